@@ -1,0 +1,10 @@
+//! The library under `mib-tui`, an explorer for the mutual information bound.
+
+mod model;
+mod numerics;
+
+pub use model::{
+    Batch, Estimator, Experiment, Facts, InputError, MODELS, Model, Parameter, PriorMass, Quantity,
+    Sampler, Sampling, Setup, Value, Values,
+};
+pub use numerics::random::{Generator, Streams};

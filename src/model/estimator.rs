@@ -1,0 +1,61 @@
+//! The ways of turning a sample into a law on Θ.
+
+/// An estimator: a law ρ̂(S) on the parameter space, from which θ̂ is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Estimator {
+    /// The posterior ∝ likelihoodᵅ × prior.
+    Tempered,
+    /// The best Gaussian approximation to it with diagonal covariance.
+    MeanField,
+    /// The best Gaussian approximation to it with full covariance.
+    FullRank,
+    /// The maximum likelihood estimator.
+    Mle,
+    /// The MLE over a finite ε-cover of Θ.
+    NetMle,
+    /// The empirical risk minimiser, with ties broken uniformly.
+    Erm,
+    /// The law ∝ exp(−λ·n·training risk) under a uniform prior.
+    Gibbs,
+}
+
+impl Estimator {
+    /// The estimators that update a prior with a tempered likelihood.
+    pub(crate) const POSTERIORS: &[Self] = &[Self::Tempered, Self::MeanField, Self::FullRank];
+
+    /// The name that `--estimator` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tempered => "tempered",
+            Self::MeanField => "mean-field",
+            Self::FullRank => "full-rank",
+            Self::Mle => "mle",
+            Self::NetMle => "net-mle",
+            Self::Erm => "erm",
+            Self::Gibbs => "gibbs",
+        }
+    }
+
+    pub(crate) fn about(self) -> &'static str {
+        match self {
+            Self::Tempered => "The posterior with the likelihood raised to the power α.",
+            Self::MeanField => {
+                "The Gaussian with independent coordinates nearest to the tempered posterior."
+            }
+            Self::FullRank => "The Gaussian nearest to the tempered posterior.",
+            Self::Mle => "The parameter of greatest likelihood.",
+            Self::NetMle => "The most likely centre among the boxes that tile Θ.",
+            Self::Erm => "The predictor of least training risk; ties are broken at random.",
+            Self::Gibbs => "A predictor drawn with weight exp(−λ·n·training risk).",
+        }
+    }
+
+    pub(crate) fn is_posterior(self) -> bool {
+        Self::POSTERIORS.contains(&self)
+    }
+
+    pub(crate) fn is_variational(self) -> bool {
+        matches!(self, Self::MeanField | Self::FullRank)
+    }
+}

@@ -1,0 +1,95 @@
+//! What the theory needs to know of an experiment besides its values.
+
+use super::Value;
+
+/// Properties of an experiment that do not depend on n.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Facts {
+    pub(crate) dimension: usize,
+    /// A constant with ‖θ−θ₀‖² ≤ constant × Dₐ(P_θ‖P₀) on all of Θ, at the chosen order.
+    pub(crate) sq_error_per_renyi: Option<f64>,
+    /// The same for KL(P₀‖P_θ), where it is known at every order. Otherwise `c_alpha` serves.
+    pub(crate) kl_per_renyi: Option<f64>,
+    /// Assumption 1, for posteriors with α < 1. None means that nobody has worked it out.
+    pub(crate) c_alpha: Option<Value>,
+    /// The limit of `mi` as n grows.
+    pub(crate) mi_limit: Option<f64>,
+    /// The model's own rate, where it is not d/n.
+    pub(crate) rate: Option<PowerRate>,
+    /// Present when the loss lies in [0, 1] and there is no likelihood.
+    pub(crate) bounded_loss: Option<BoundedLoss>,
+    /// The values that unset parameters took, such as a noise variance estimated from data.
+    pub(crate) resolved: Vec<(&'static str, f64)>,
+}
+
+impl Facts {
+    /// The facts of a model with this many free parameters, the d of d/n.
+    pub fn new(dimension: usize) -> Self {
+        Self { dimension, ..Self::default() }
+    }
+
+    /// States Assumption 1: the supremum over Θ of KL(P₀‖P_θ)/D_α(P_θ‖P₀), or why it is infinite.
+    #[must_use]
+    pub fn with_c_alpha(mut self, value: impl Into<Value>) -> Self {
+        self.c_alpha = Some(value.into());
+        self
+    }
+}
+
+/// A rate n^(−`exponent`).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct PowerRate {
+    /// For `sq_error`.
+    pub exponent: f64,
+    /// For the divergences.
+    pub divergence_exponent: f64,
+}
+
+/// A finite set of predictors under a loss in [0, 1].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct BoundedLoss {
+    /// log M.
+    pub log_predictors: f64,
+    /// The risk of the best predictor.
+    pub least_risk: f64,
+}
+
+/// How much of the prior π lies near θ₀. It gives the oracle, localised and rate bounds.
+///
+/// K(θ) is KL(P₀‖P_θ). Each function must be accurate for t from 0 to 1e12.
+pub trait PriorMass: Sync {
+    /// ψ(t) = −log π(exp(−t·K)).
+    fn psi(&self, t: f64) -> f64;
+
+    /// ψ_D(t) = −log π(exp(−t·D_α(P_θ‖P₀))), if it can be computed.
+    fn psi_renyi(&self, t: f64) -> Option<f64>;
+
+    /// ψ_F(t), the least t·ρ(K) + KL(ρ‖π) over the variational family. ψ for a tempered posterior.
+    fn psi_family(&self, t: f64) -> f64 {
+        self.psi(t)
+    }
+
+    /// t·ψ′(t) = t·π_t(K), where π_t ∝ exp(−t·K)·π. By default, a difference quotient of ψ.
+    fn local_dimension(&self, t: f64) -> f64 {
+        const STEP: f64 = 1e-3;
+        (self.psi(t * STEP.exp()) - self.psi(t * (-STEP).exp())) / (2.0 * STEP)
+    }
+
+    /// The limit as t → ∞ of t·ψ′(t), which is d/2 in a regular model; or, for a variational
+    /// posterior, of ψ_F(2t) − ψ(t).
+    fn dimension_limit(&self) -> Value;
+}
+
+/// A tiling of Θ by equal boxes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cover {
+    /// The logarithm of the number of boxes.
+    pub(crate) log_size: f64,
+    /// The farthest that a parameter is from the centre of its box.
+    pub(crate) epsilon: f64,
+    /// The least KL(P₀‖P_θ) over the centres.
+    pub(crate) least_kl: f64,
+    /// `bound_mle` is `mle_slack` + (a·`mle_kl` + `log_size`/n)/(1−a).
+    pub(crate) mle_slack: f64,
+    pub(crate) mle_kl: f64,
+}

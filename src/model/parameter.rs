@@ -1,0 +1,167 @@
+//! One specification drives a parameter's slider, `--set`, scenario files and `models`.
+
+use super::{Estimator, InputError};
+use crate::numerics::text::{rounded, shortest};
+
+/// A numerical setting of a model.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Parameter {
+    pub(crate) name: &'static str,
+    pub(crate) symbol: &'static str,
+    pub(crate) about: &'static str,
+    pub(crate) default: f64,
+    /// What leaving it unset means, if it may be. `default` is then where its slider starts.
+    pub(crate) automatic: Option<&'static str>,
+    pub(crate) min: f64,
+    pub(crate) max: f64,
+    pub(crate) whole: bool,
+    pub(crate) slider: Slider,
+    /// The estimators that it affects; empty for all.
+    pub(crate) estimators: &'static [Estimator],
+    /// Whether a table given with `--data` takes its place.
+    pub(crate) synthetic_only: bool,
+}
+
+/// The part of a parameter's range that arrow keys walk through. Typing reaches the rest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Slider {
+    pub low: f64,
+    pub high: f64,
+    /// None for steps of 1, 1.5, 2, 3, 5, 7, 10.
+    pub step: Option<f64>,
+}
+
+impl Parameter {
+    /// α, the power of the likelihood. Every model with a likelihood lists it first.
+    pub const ALPHA: Self = Self::real("alpha", 0.5, 1e-6, 1.0)
+        .described("α", "The power of the likelihood. 1 is the ordinary posterior.")
+        .stepping(0.05, 1.0, 0.05)
+        .only_for(Estimator::POSTERIORS);
+
+    /// a, the order of the Rényi divergence. Every model with a likelihood lists it second.
+    pub const ORDER: Self = Self::real("order", 0.5, 1e-12, 1.0 - 1e-12)
+        .described("order", "The order a of the Rényi divergence.")
+        .stepping(0.05, 0.95, 0.05)
+        .optional("follows α, and is ½ when α = 1");
+
+    /// A real parameter from `min` to `max`, both included. Its slider is logarithmic if `min` > 0.
+    pub const fn real(name: &'static str, default: f64, min: f64, max: f64) -> Self {
+        let step = if min > 0.0 { None } else { Some((max - min) / 40.0) };
+        Self {
+            name,
+            symbol: name,
+            about: "",
+            default,
+            automatic: None,
+            min,
+            max,
+            whole: false,
+            slider: Slider { low: min, high: max, step },
+            estimators: &[],
+            synthetic_only: false,
+        }
+    }
+
+    /// A whole-number parameter from `min` ≥ 1 to `max`.
+    pub const fn count(name: &'static str, default: u32, min: u32, max: u32) -> Self {
+        let mut parameter = Self::real(name, default as f64, min as f64, max as f64);
+        parameter.whole = true;
+        parameter
+    }
+
+    /// Gives it a label of up to seven characters for the screen, and a sentence for the help.
+    #[must_use]
+    pub const fn described(mut self, symbol: &'static str, about: &'static str) -> Self {
+        (self.symbol, self.about) = (symbol, about);
+        self
+    }
+
+    /// Gives it a slider in equal steps.
+    #[must_use]
+    pub const fn stepping(mut self, low: f64, high: f64, step: f64) -> Self {
+        self.slider = Slider { low, high, step: Some(step) };
+        self
+    }
+
+    /// Gives it a logarithmic slider.
+    pub(crate) const fn scaling(mut self, low: f64, high: f64) -> Self {
+        self.slider = Slider { low, high, step: None };
+        self
+    }
+
+    /// Leaves it unset by default, which has this `meaning`.
+    pub(crate) const fn optional(mut self, meaning: &'static str) -> Self {
+        self.automatic = Some(meaning);
+        self
+    }
+
+    pub(crate) const fn only_for(mut self, estimators: &'static [Estimator]) -> Self {
+        self.estimators = estimators;
+        self
+    }
+
+    pub(crate) const fn synthetic_only(mut self) -> Self {
+        self.synthetic_only = true;
+        self
+    }
+
+    /// The name that `--set` takes.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The values that it accepts.
+    pub fn range(&self) -> std::ops::RangeInclusive<f64> {
+        self.min..=self.max
+    }
+
+    /// Whether it takes whole numbers only.
+    pub fn is_whole(&self) -> bool {
+        self.whole
+    }
+
+    pub(crate) fn affects(&self, estimator: Estimator) -> bool {
+        self.estimators.is_empty() || self.estimators.contains(&estimator)
+    }
+
+    pub(crate) fn range_text(&self) -> String {
+        let kind = if self.whole { "a whole number" } else { "a number" };
+        format!("{kind} from {} to {}", shortest(self.min), shortest(self.max))
+    }
+
+    /// Reads a typed value. "auto" unsets it.
+    pub(crate) fn parse(&self, text: &str) -> Result<Option<f64>, InputError> {
+        let text = text.trim();
+        if text.eq_ignore_ascii_case("auto") {
+            return Ok(None);
+        }
+        let allowed = |x: &f64| self.range().contains(x) && (!self.whole || x.fract() == 0.0);
+        let value = text.replace('−', "-").parse().ok().filter(allowed);
+        value.map(Some).ok_or_else(|| {
+            let (name, range) = (self.name, self.range_text());
+            InputError::new(format!("{name} must be {range}, not '{text:.40}'"))
+        })
+    }
+
+    /// The values at which its slider stops, in increasing order.
+    pub(crate) fn stops(&self) -> Vec<f64> {
+        let Slider { low, high, step } = self.slider;
+        let candidates: Vec<f64> = match step {
+            Some(step) => ((low / step).round() as i64..=(high / step).round() as i64)
+                .map(|i| i as f64 * step)
+                .collect(),
+            None => (low.log10().floor() as i32..=high.log10().ceil() as i32)
+                .flat_map(|power| {
+                    let first: &[f64] = match (self.whole, power) {
+                        (true, 0) => &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0],
+                        _ => &[1.0, 1.5, 2.0, 3.0, 5.0, 7.0],
+                    };
+                    first.iter().map(move |digit| digit * 10f64.powi(power))
+                })
+                .collect(),
+        };
+        let tidy = candidates.into_iter().filter_map(|x| rounded(x, 12).parse().ok());
+        let inside = tidy.filter(|&x| low < x && x < high);
+        [low].into_iter().chain(inside).chain([high]).collect()
+    }
+}

@@ -1,0 +1,114 @@
+//! The name and meaning of everything that can be reported.
+
+use super::error::{InputError, choose};
+
+macro_rules! quantities {
+    ($($variant:ident, $name:literal, $label:literal, $about:literal;)*) => {
+        /// Something that is reported for a scenario at a sample size n.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Quantity {
+            $(#[doc = $about] $variant,)*
+        }
+
+        impl Quantity {
+            pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// The name in reports and in `--quantities`.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name),* }
+            }
+
+            pub(crate) fn label(self) -> &'static str {
+                match self { $(Self::$variant => $label),* }
+            }
+
+            pub(crate) fn about(self) -> &'static str {
+                match self { $(Self::$variant => $about),* }
+            }
+        }
+    };
+}
+
+quantities! {
+    SqError, "sq_error", "E‖θ̂−θ₀‖²",
+        "The squared distance from the estimate to the truth, averaged over datasets and draws.";
+    Kl, "kl", "E KL", "The average of KL(P₀‖P_θ̂): how far the fitted law is from the true one.";
+    Renyi, "renyi", "E Dₐ",
+        "The average Rényi divergence of order a from the fitted law to the true one.";
+    Hellinger2, "hellinger2", "E H²", "The average squared Hellinger distance, 1 − ∫√(pq).";
+    Llr, "llr", "E LRₙ",
+        "The average log-likelihood ratio of θ₀ to θ̂ per observation. Overfitting makes it negative.";
+    Risk, "risk", "risk", "The chosen predictor's average loss on new data.";
+    TrainRisk, "train_risk", "training risk", "The chosen predictor's average loss on its sample.";
+    GenGap, "gen_gap", "generalisation gap", "Risk minus training risk.";
+    ExcessRisk, "excess_risk", "excess risk", "Risk minus that of the best predictor.";
+    SeparatedShare, "separated_share", "separated samples",
+        "The share of samples whose classes a hyperplane separates, so that no MLE exists.";
+    SqErrorUnseparated, "sq_error_unseparated", "E‖θ̂−θ₀‖² if unseparated",
+        "The squared error, averaged over the samples that have an MLE.";
+    KlUnseparated, "kl_unseparated", "E KL if unseparated",
+        "KL(P₀‖P_θ̂), averaged over the samples that have an MLE.";
+    RenyiUnseparated, "renyi_unseparated", "E Dₐ if unseparated",
+        "The Rényi divergence, averaged over the samples that have an MLE.";
+    UnconvergedShare, "unconverged_share", "unconverged replicates",
+        "The share of replicates whose fit failed its diagnostic. They stay in every average.";
+    Mi, "mi", "I(θ̂;S)", "The mutual information: how much the estimate reveals about the sample.";
+    MiLower, "mi_lower", "I(θ̂;S) from below",
+        "A contrastive lower bound on the information. It never enters a bound.";
+    MiUpper, "mi_upper", "I(θ̂;S) from above",
+        "An upper bound on the information: E KL(ρ̂‖π′) for a π′ that does not depend on the sample.";
+    MiLimit, "mi_limit", "limit of I", "Where the information settles as n grows.";
+    KlPrior, "kl_prior", "E KL(ρ̂‖π)",
+        "How far the posterior moves from the prior. PAC-Bayes pays this in place of the information.";
+    PriorMismatch, "prior_mismatch", "KL(ρ̄‖π)",
+        "How far the average posterior is from the prior: kl_prior − mi. This is the log n.";
+    FreeEnergy, "free_energy", "free energy",
+        "The average of −log ∫exp(−h)dπ, with h the tempered empirical loss: the least that ρ(h) + KL(ρ‖π) can be.";
+    RateDN, "rate_d_n", "d/n", "The rate that the information bound gives.";
+    RateDLogN, "rate_d_log_n", "d log n / n", "The rate that classical PAC-Bayes gives.";
+    BoundMi, "bound_mi", "MI bound", "The main theorem: renyi ≤ (a·llr + mi/n)/(1−a).";
+    BoundPacBayes, "bound_pac_bayes", "PAC-Bayes",
+        "The classical bound: the main theorem with kl_prior in place of mi.";
+    BoundHellinger, "bound_hellinger", "Hellinger bound",
+        "The main theorem at a = ½: hellinger2 ≤ llr + 2·mi/n.";
+    BoundOracle, "bound_oracle", "oracle bound",
+        "B(0): the PAC-Bayes bound with the sample averaged out. Its rate is d log n / n.";
+    BoundLocalised, "bound_localised", "localised bound",
+        "The least B(β): information measured against a prior drawn in towards θ₀. Its rate is d/n.";
+    BestBeta, "best_beta", "best β", "The β at which B(β) is least.";
+    CAlpha, "c_alpha", "c(α)", "Assumption 1: the largest ratio of KL to the Rényi divergence over Θ.";
+    DPrior, "d_prior", "d(π)", "Assumption 2: the prior's dimension around θ₀, sup t·ψ′(t).";
+    DVariational, "d_variational", "d(F)",
+        "Assumption 2′: that dimension as the variational family sees it, sup of ψ_F(2t) − ψ(t).";
+    BoundRate, "bound_rate", "rate bound",
+        "kl ≤ α·(2·c_alpha/(1−α))²·d_prior/n, under Assumptions 1 and 2 (or 2′).";
+    BoundGaussian, "bound_gaussian", "Gaussian bound",
+        "The explicit bound for a Gaussian mean: sq_error ≤ v(4d + ‖θ₀‖²/2σ²)/(α(1−α)²n).";
+    ConjectureLhs, "conjecture_lhs", "|kl − llr|", "The left side of a tempting conjecture that is false.";
+    ConjectureRhs, "conjecture_rhs", "√(I/2n)", "The right side of that false conjecture.";
+    LogCover, "log_cover", "log cover", "The logarithm of the number of boxes that tile Θ.";
+    Epsilon, "epsilon", "ε", "The farthest that a parameter can be from its box's centre.";
+    BoundCover, "bound_cover", "cover bound",
+        "The main theorem for net-mle, with log_cover in place of the information.";
+    BoundMle, "bound_mle", "MLE bound", "The cover bound, plus the price of moving ε to the true MLE.";
+    BestCells, "best_cells", "best cells", "The number of cells that makes bound_mle least.";
+    BestEpsilon, "best_epsilon", "best ε", "The ε of that best cover.";
+    BoundMleBest, "bound_mle_best", "best MLE bound",
+        "The MLE bound on the best cover. Its rate is d log n / n.";
+    BoundGen, "bound_gen", "√(I/2n)", "The information bound on the generalisation gap.";
+    BoundGenPacBayes, "bound_gen_pac_bayes", "√(KL/2n)", "Its PAC-Bayes form, with kl_prior for mi.";
+    BoundGenFinite, "bound_gen_finite", "√(log M/2n)", "The classical bound among M predictors.";
+    BoundErm, "bound_erm", "ERM bound", "For erm: risk ≤ the best risk + √(log M/2n).";
+}
+
+impl Quantity {
+    pub(crate) fn named(name: &str) -> Result<Self, InputError> {
+        choose("quantity", name, Self::ALL, Self::name)
+    }
+
+    /// Whether this is an average over the samples that have an MLE.
+    pub(crate) fn is_conditional(self) -> bool {
+        matches!(self, Self::SqErrorUnseparated | Self::KlUnseparated | Self::RenyiUnseparated)
+    }
+}

@@ -1,0 +1,108 @@
+//! How a model simulates: one batch of replicates at a time.
+
+use super::Quantity;
+use crate::numerics::cancel::Cancel;
+use crate::numerics::moments::Moments;
+use crate::numerics::random::Streams;
+
+/// Simulates an experiment at one sample size.
+pub trait Sampler: Send + Sync {
+    /// The quantities that it records. Never one that the model knows to be infinite.
+    fn quantities(&self) -> Vec<Quantity>;
+
+    /// Draws a dataset for each replicate of `batch`, and records unbiased estimates.
+    ///
+    /// It may skip what the batch does not [want](Batch::wants), provided that the other values
+    /// stay the same. A shorter batch should draw the first datasets of a longer one.
+    fn fill(&self, streams: &mut Streams, batch: &mut Batch);
+
+    /// Why the replicates of `quantity` have infinite variance, if they do.
+    fn infinite_variance(&self, _quantity: Quantity) -> Option<&'static str> {
+        None
+    }
+}
+
+/// What a [`Sampler`] is for.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Sampling<'a> {
+    /// The sample size.
+    pub n: u64,
+    pub(crate) seed: u64,
+    pub(crate) cancel: &'a Cancel,
+}
+
+impl Sampling<'_> {
+    /// Random numbers independent of every batch, for fitting something before simulating.
+    pub fn pilot(&self) -> Streams {
+        Streams::pilot(self.seed, self.n)
+    }
+}
+
+/// The values that a [`Sampler`] records: a column for each quantity, a row for each replicate.
+pub struct Batch {
+    column_of: [Option<u8>; Quantity::ALL.len()],
+    columns: usize,
+    replicates: usize,
+    values: Vec<f64>,
+    cancel: Cancel,
+}
+
+impl Batch {
+    pub(crate) fn new(quantities: &[Quantity], cancel: &Cancel) -> Self {
+        let mut column_of = [None; Quantity::ALL.len()];
+        for (column, &quantity) in (0..).zip(quantities) {
+            column_of[quantity as usize] = Some(column);
+        }
+        let (columns, cancel) = (quantities.len(), cancel.clone());
+        Self { column_of, columns, replicates: 0, values: Vec::new(), cancel }
+    }
+
+    /// Has `sampler` fill this many replicates, and summarises them.
+    pub(crate) fn simulate(
+        &mut self,
+        sampler: &dyn Sampler,
+        mut streams: Streams,
+        replicates: usize,
+    ) -> Moments {
+        self.replicates = replicates;
+        self.values.clear();
+        self.values.resize(self.columns * replicates, 0.0);
+        sampler.fill(&mut streams, self);
+        Moments::of_columns(&mut self.values, replicates)
+    }
+
+    /// The index of each replicate in turn. It ends early if the result is no longer needed.
+    pub fn replicates(&self) -> impl Iterator<Item = usize> + use<> {
+        let cancel = self.cancel.clone();
+        (0..self.replicates).take_while(move |_| !cancel.is_raised())
+    }
+
+    /// Whether `quantity` is needed.
+    pub fn wants(&self, quantity: Quantity) -> bool {
+        self.column_of[quantity as usize].is_some()
+    }
+
+    /// Records one replicate's value, if it is wanted. Values start at zero.
+    #[inline]
+    pub fn record(&mut self, replicate: usize, quantity: Quantity, value: f64) {
+        if let Some(column) = self.column(quantity) {
+            column[replicate] = value;
+        }
+    }
+
+    /// All replicates of a wanted quantity, for samplers that work a column at a time.
+    #[inline]
+    pub(crate) fn column(&mut self, quantity: Quantity) -> Option<&mut [f64]> {
+        let start = usize::from(self.column_of[quantity as usize]?) * self.replicates;
+        Some(&mut self.values[start..start + self.replicates])
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.replicates
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancel.is_raised()
+    }
+}

@@ -1,0 +1,99 @@
+//! The choices from which a model builds an experiment.
+
+use super::{Estimator, InputError, Parameter, error::choose};
+use std::sync::Arc;
+
+/// An estimator, and a value for each of a model's parameters.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setup {
+    pub(crate) estimator: Estimator,
+    pub(crate) parameters: &'static [Parameter],
+    /// None where the user has not set one.
+    values: Vec<Option<f64>>,
+    pub(crate) data: Option<Arc<Dataset>>,
+}
+
+/// A user's table, ready for regression.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Dataset {
+    /// The name of each column of `design`. The last is the intercept.
+    pub terms: Vec<String>,
+    pub design: faer::Mat<f64>,
+    pub response: Vec<f64>,
+    pub response_name: String,
+}
+
+impl Setup {
+    pub(crate) fn new(parameters: &'static [Parameter], estimator: Estimator) -> Self {
+        let values = vec![None; parameters.len()];
+        Self { estimator, parameters, values, data: None }
+    }
+
+    /// The chosen estimator.
+    pub fn estimator(&self) -> Estimator {
+        self.estimator
+    }
+
+    /// The value of a parameter, or its default.
+    ///
+    /// # Panics
+    /// If the model does not list a parameter of this name.
+    pub fn get(&self, name: &str) -> f64 {
+        let at = self.position(name).unwrap_or_else(|| panic!("no parameter is called {name}"));
+        self.values[at].unwrap_or(self.parameters[at].default)
+    }
+
+    /// α, the power of the likelihood.
+    pub fn alpha(&self) -> f64 {
+        self.get("alpha")
+    }
+
+    /// The Rényi order a: α unless it was set, and ½ when α = 1.
+    pub fn order(&self) -> f64 {
+        let following = if self.alpha() < 1.0 { self.alpha() } else { 0.5 };
+        self.explicit("order").unwrap_or(following)
+    }
+
+    pub(crate) fn count(&self, name: &str) -> usize {
+        self.get(name) as usize
+    }
+
+    /// The value that the user gave a parameter, if any.
+    pub(crate) fn explicit(&self, name: &str) -> Option<f64> {
+        self.values[self.position(name)?]
+    }
+
+    pub(crate) fn parameter(&self, name: &str) -> Result<&'static Parameter, InputError> {
+        let all: Vec<_> = self.parameters.iter().collect();
+        choose("parameter", name, &all, Parameter::name)
+    }
+
+    /// Sets a parameter from text, checking its own range. The model checks them together.
+    pub(crate) fn set(&mut self, name: &str, text: &str) -> Result<(), InputError> {
+        let parameter = self.parameter(name)?;
+        if let Some(at) = self.position(parameter.name) {
+            self.values[at] = parameter.parse(text)?;
+        }
+        Ok(())
+    }
+
+    /// Whether a parameter has any effect with this estimator and data.
+    pub(crate) fn uses(&self, parameter: &Parameter) -> bool {
+        parameter.affects(self.estimator) && !(parameter.synthetic_only && self.data.is_some())
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.parameters.iter().position(|parameter| parameter.name == name)
+    }
+}
+
+/// The setup of `model` with these `name=value` pairs, separated by spaces.
+#[cfg(test)]
+pub(crate) fn setup_of(model: &dyn super::Model, estimator: Estimator, pairs: &str) -> Setup {
+    let mut setup = Setup::new(model.parameters(), estimator);
+    for (name, value) in pairs.split_whitespace().filter_map(|pair| pair.split_once('=')) {
+        setup.set(name, value).unwrap();
+    }
+    model.validate(&setup).unwrap();
+    setup
+}
