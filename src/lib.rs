@@ -2,6 +2,7 @@
 
 mod model;
 mod numerics;
+mod table;
 
 pub use model::{
     Batch, Estimator, Experiment, Facts, InputError, MODELS, Model, Parameter, PriorMass, Quantity,

@@ -1,0 +1,164 @@
+use super::number::DecimalMark;
+use super::*;
+use clap::Parser;
+
+const CLEAN: &str =
+    "dose,arm,cured\n1.5,b,yes\n-2,a,no\n1250.25,c,yes\n0.125,a,no\n3,b,no\n4,c,yes\n";
+
+#[derive(Parser)]
+struct Flags {
+    #[command(flatten)]
+    options: TableOptions,
+}
+
+fn options(flags: &str) -> TableOptions {
+    Flags::parse_from(format!("test --response cured {flags}").split_whitespace()).options
+}
+
+fn read(bytes: impl AsRef<[u8]>, flags: &str) -> Result<Loaded, InputError> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    load(file.path(), &options(flags))
+}
+
+#[track_caller]
+fn assert_refused(bytes: impl AsRef<[u8]>, flags: &str, cause: &str) {
+    let message = read(bytes, flags).unwrap_err().to_string();
+    assert!(message.contains(cause), "{message}");
+}
+
+#[test]
+fn labels_become_indicators() {
+    let Loaded { dataset, notes } = read(CLEAN, "").unwrap();
+    assert_eq!(dataset.terms, ["dose", "arm=b", "arm=c", "intercept"]);
+    assert_eq!(dataset.design.col_as_slice(0), [1.5, -2.0, 1250.25, 0.125, 3.0, 4.0]);
+    assert_eq!(dataset.design.col_as_slice(2), [0.0, 0.0, 1.0, 0.0, 0.0, 1.0]);
+    assert_eq!(dataset.response, [1.0, 0.0, 1.0, 0.0, 0.0, 1.0]);
+    let coding =
+        ["'cured' is 1 for 'yes' and 0 for 'no'", "the indicators of 'arm' compare with 'a'"];
+    assert_eq!(notes, coding);
+}
+
+#[test]
+fn files_as_people_save_them_read_like_the_clean_one() {
+    let european = CLEAN.replace(',', ";").replace('.', ",");
+    let quoted = format!("\"{}\"", CLEAN.trim().replace(',', "\", \"").replace('\n', "\"\n\""));
+    let variants = [
+        european.replace("1250", "1.250"),
+        european.replace("1250", "1\u{a0}250"),
+        format!("sep=;\n{european}"),
+        european,
+        quoted,
+        CLEAN.replace(',', "\t"),
+        CLEAN.replace(',', " , "),
+        CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
+        CLEAN.replace('\n', ",\n\n  \n,,,\n"),
+        CLEAN.replace("1250.25", "\"1,250.25\"").replace("-2", "−2e0"),
+        CLEAN.replace("3,b,no", "3,B,NO"),
+        format!("\u{feff}{CLEAN}"),
+        format!("Trial of 2024; all arms\n\n{CLEAN}"),
+        format!("cured,,\nExported by,someone,\n,,\n{CLEAN}"),
+    ];
+    let clean = read(CLEAN, "").unwrap().dataset;
+    for text in variants {
+        assert_eq!(read(&text, "").map(|loaded| loaded.dataset).as_ref(), Ok(&clean), "{text:?}");
+    }
+    assert_eq!(read(CLEAN.to_uppercase(), "").unwrap().dataset.design, clean.design);
+    let utf16: Vec<u8> =
+        format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(read(utf16, "").unwrap().dataset, clean);
+}
+
+#[test]
+fn an_ambiguous_file_names_the_flag_that_settles_it() {
+    let thousands = "x;cured\n1.250;0\n3;1\n";
+    assert_refused(thousands, "", "row 2, column 'x': '1.250' may be a fraction or thousands");
+    assert_eq!(read(thousands, "--decimal comma").unwrap().dataset.design[(0, 0)], 1250.0);
+    assert_eq!(read(thousands, "--decimal point").unwrap().dataset.design[(0, 0)], 1.25);
+
+    let latin = b"caf\xe9,cured\n1,0\n2,1\n";
+    assert_refused(latin, "", "--encoding");
+    assert_eq!(read(latin, "--encoding latin1").unwrap().dataset.terms[0], "café");
+
+    let mixed = "size,cured\n1,0\nbig,1\nbig,0\n";
+    assert_refused(mixed, "", "--categorical");
+    assert_eq!(read(mixed, "--categorical size").unwrap().dataset.terms[0], "size=big");
+}
+
+#[test]
+fn only_well_grouped_thousands_are_numbers() {
+    for cell in ["1,23", "0,125", "1234,567", "1.2,345", "1 2", "inf", "1e60", "--1", "1,234,5"] {
+        assert_eq!(DecimalMark::Point.parse(cell), None, "{cell}");
+    }
+    assert_eq!(DecimalMark::Comma.parse("-1.234.567,5e1"), Some(-12_345_675.0));
+}
+
+#[test]
+fn a_bad_cell_is_located_and_dropped_only_on_request() {
+    for (cell, ending) in [("", "\n"), ("NaN", "\r\n"), ("about 3", "\r"), ("#DIV/0!", "\n")] {
+        let text = CLEAN.replace("\n3,", &format!("\n\n{cell},")).replace('\n', ending) + "5,a,no";
+        assert_refused(&text, "", "row 7, column 'dose'");
+        let Loaded { dataset, notes } = read(&text, "--drop-missing").unwrap();
+        assert_eq!(dataset.design.col_as_slice(0), [1.5, -2.0, 1250.25, 0.125, 4.0, 5.0]);
+        assert!(notes[0].starts_with("dropped 1 of 7 rows; the first is row 7"), "{notes:?}");
+        assert_eq!(read(&text, "--exclude DOSE").unwrap().dataset.response.len(), 7);
+    }
+}
+
+#[test]
+fn unusable_tables_are_refused_with_the_cause() {
+    assert_refused("", "", "the file is empty");
+    assert_refused("x,cured\n", "", "no rows below the header");
+    assert_refused("x,cured\n1,0\n1,1\n", "", "column 'x' is constant");
+    assert_refused("x,cured\n1,0\n2,0\n", "", "the same in every row");
+    assert_refused("x,x,cured\n1,2,0\n2,1,1\n", "", "column 'x' appears twice");
+    assert_refused("x,cured\n1,0\n2,5,1\n3,1\n", "", "row 3 has 3 cells");
+    assert_refused("x,cured\n$1,0\n$2,1\n$3,1\n", "", "3 different texts");
+    assert_refused(CLEAN, "--predictors dos", "did you mean 'dose'?");
+    assert_refused(CLEAN, "--predictors cured", "cannot also be a predictor");
+    assert_refused(CLEAN, "--delimiter ;", "check --delimiter");
+    assert_refused(CLEAN.replace("3,b,no", "3,b,maybe"), "", "two labels, but it has 3");
+}
+
+#[test]
+fn tables_beyond_the_limits_are_refused() {
+    let names: String = (0..MAX_TERMS).map(|i| format!("x{i},")).collect();
+    assert_refused(names + "cured\n", "--delimiter ,", "limit of 1,000 terms");
+    assert_refused(format!("cured\n{}", "1\n".repeat(MAX_ROWS + 1)), "", "2,000,000 rows");
+    assert!(check_size(500_000, 100).is_ok() && check_size(500_001, 100).is_err());
+    let sparse = tempfile::NamedTempFile::new().unwrap();
+    sparse.as_file().set_len(MAX_BYTES + 1).unwrap();
+    assert!(load(sparse.path(), &options("")).unwrap_err().to_string().contains("1 GiB"));
+}
+
+#[test]
+fn control_characters_never_leave_the_reader() {
+    let loaded = read(CLEAN.replace("arm", "\x1b[2Jarm").replace(",a,", ",a\x07,"), "").unwrap();
+    let shown = loaded.dataset.terms.concat() + &loaded.notes.concat();
+    assert!(shown.contains("[2Jarm") && !shown.contains(char::is_control), "{shown:?}");
+}
+
+#[test]
+fn an_unnamed_index_is_left_out_with_a_note() {
+    let loaded = read(",x,cured\n0,5,0\n1,7,1\n", "--standardize").unwrap();
+    assert_eq!(loaded.dataset.design, faer::mat![[-1.0, 1.0], [1.0, 1.0]]);
+    assert_eq!(loaded.notes, ["left out column 1, which has no name"]);
+}
+
+#[test]
+fn the_embedded_table_predicts_the_vote() {
+    let dataset = load(Path::new(ANES96), &TableOptions::default()).unwrap().dataset;
+    assert_eq!((dataset.design.shape(), dataset.response.iter().sum()), ((944, 10), 393.0));
+}
+
+#[test]
+fn options_survive_flags_and_scenario_files() {
+    let all = options(
+        "--predictors a,b --exclude=-c --categorical a --standardize --drop-missing \
+         --delimiter tab --decimal comma --skip-rows 2 --encoding latin1",
+    );
+    assert_eq!(options(&all.to_flags()[2..].join(" ")), all);
+    assert_eq!(toml::from_str(&toml::to_string(&all).unwrap()), Ok(all));
+    assert_eq!(toml::to_string(&TableOptions::default()).unwrap(), "");
+}
