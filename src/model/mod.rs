@@ -1,5 +1,6 @@
 //! The models, and the traits through which the rest of the crate sees them.
 
+mod bounded;
 mod error;
 mod estimator;
 mod facts;

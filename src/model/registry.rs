@@ -11,4 +11,6 @@ pub const MODELS: &[&dyn Model] = &[
     // Regression.
 
     // Bounded loss.
+    &super::bounded::Finite,
+    &super::bounded::Histogram,
 ];

@@ -1,0 +1,241 @@
+//! `histogram`: a classifier on [0, 1] that gives one label to each of its equal bins.
+
+use super::vote::{self, Average, Law, Terms};
+use super::{ESTIMATORS, INVERSE_TEMP, LOSSES, Rule, binomial, divergence};
+use crate::model::pictures::{Fitted, Marginal, Pictures};
+use crate::model::{
+    Batch, Estimator, Experiment, Facts, InputError, Model, Parameter, Quantity, Sampler, Sampling,
+    Setup, Values,
+};
+use crate::numerics::random::{Generator, Streams};
+use rand_distr::Distribution;
+use std::f64::consts::TAU;
+
+/// The labellings of a bin that `mi_lower` contrasts. It falls short by about 1/(2 × this) a bin.
+const CONTRASTS: usize = 16;
+
+const PARAMETERS: &[Parameter] = &[
+    Parameter::count("bins", 16, 1, 1024)
+        .described("bins", "The number of equal bins. Each gets a label, so M = 2^bins.")
+        .scaling(1.0, 500.0),
+    Parameter::real("signal", 0.8, 0.05, 1.0)
+        .described("signal", "The swing of P(Y=1∣X=x) = ½ + ½·signal·cos(2π·waves·√x).")
+        .stepping(0.05, 1.0, 0.05),
+    Parameter::real("waves", 2.0, 0.25, 20.0)
+        .described("waves", "How many times P(Y=1∣X=x) falls and rises as x runs from 0 to 1.")
+        .stepping(0.5, 8.0, 0.5),
+    INVERSE_TEMP,
+];
+
+pub(crate) struct Histogram;
+
+impl Model for Histogram {
+    fn name(&self) -> &'static str {
+        "histogram"
+    }
+
+    fn title(&self) -> &'static str {
+        "Histogram rule"
+    }
+
+    fn about(&self) -> &'static str {
+        "A classifier that gives one label to each equal bin of [0, 1]. More bins lower the \
+         training risk, while the true risk falls and then rises."
+    }
+
+    fn estimators(&self) -> &'static [Estimator] {
+        ESTIMATORS
+    }
+
+    fn parameters(&self) -> &'static [Parameter] {
+        PARAMETERS
+    }
+
+    fn build(&self, setup: &Setup) -> Result<Box<dyn Experiment>, InputError> {
+        let (count, signal) = (setup.get("bins"), setup.get("signal"));
+        let frequency = TAU * setup.get("waves");
+        // An antiderivative of cos(frequency·√x), at a bin's left edge.
+        let integral = |edge: usize| {
+            let angle = frequency * (edge as f64 / count).sqrt();
+            2.0 * (angle * angle.sin() + angle.cos()) / (frequency * frequency)
+        };
+        let bin = |j| {
+            let tilt = signal * count * (integral(j + 1) - integral(j));
+            Bin { accuracy: 0.5 + 0.5 * tilt.abs(), one_is_right: tilt >= 0.0 }
+        };
+        let bins = (0..setup.count("bins")).map(bin).collect();
+        Ok(Box::new(Classifier { bins, rule: Rule::of(setup) }))
+    }
+
+    fn losses(&self, _estimator: Estimator) -> &'static [Quantity] {
+        LOSSES
+    }
+
+    fn batch_size(&self) -> usize {
+        64
+    }
+}
+
+struct Bin {
+    /// The chance that an observation in it has the likelier label.
+    accuracy: f64,
+    one_is_right: bool,
+}
+
+impl Bin {
+    fn draw_lead(&self, count: u64, generator: &mut Generator) -> i64 {
+        2 * binomial(count, self.accuracy).sample(generator) as i64 - count as i64
+    }
+
+    fn chance_of_one(&self, law: Law) -> f64 {
+        law[usize::from(!self.one_is_right)]
+    }
+}
+
+struct Classifier {
+    bins: Vec<Bin>,
+    rule: Rule,
+}
+
+impl Classifier {
+    fn width(&self) -> f64 {
+        1.0 / self.bins.len() as f64
+    }
+
+    fn least_risk(&self) -> f64 {
+        self.width() * self.bins.iter().map(|bin| 1.0 - bin.accuracy).sum::<f64>()
+    }
+
+    fn averages(&self, n: u64) -> Vec<Average> {
+        let average = |bin: &Bin| vote::average(self.rule, n, self.width(), bin.accuracy);
+        self.bins.iter().map(average).collect()
+    }
+
+    /// Each bin's count of observations and its lead.
+    fn draw(&self, n: u64, data: &mut Generator) -> Vec<(u64, i64)> {
+        let mut left = n;
+        let draw = |(j, bin): (usize, &Bin)| {
+            let count = binomial(left, 1.0 / (self.bins.len() - j) as f64).sample(data);
+            left -= count;
+            (count, bin.draw_lead(count, data))
+        };
+        self.bins.iter().enumerate().map(draw).collect()
+    }
+
+    /// Adds the bins' terms up into the quantities other than the information.
+    fn totals(&self, n: u64, terms: impl Iterator<Item = Terms>) -> Vec<(Quantity, f64)> {
+        let (mut sum, mut excess) = (Terms::default(), 0.0);
+        for (bin, terms) in self.bins.iter().zip(terms) {
+            sum.add(1.0, terms);
+            excess += terms.wrong * (2.0 * bin.accuracy - 1.0);
+        }
+        let coin_mistakes = 0.5 * n as f64;
+        let mut totals = vec![
+            (Quantity::Risk, self.least_risk() + self.width() * excess),
+            (Quantity::TrainRisk, (coin_mistakes - sum.gain) / n as f64),
+            (Quantity::KlPrior, sum.kl_prior),
+        ];
+        if let Some(inverse_temp) = self.rule.inverse_temp() {
+            totals.push((Quantity::FreeEnergy, inverse_temp * coin_mistakes - sum.log_evidence));
+        }
+        totals
+    }
+}
+
+impl Experiment for Classifier {
+    fn facts(&self) -> Facts {
+        super::facts(self.bins.len() as f64, self.least_risk())
+    }
+
+    fn exact(&self, n: u64) -> Values {
+        let averages = self.averages(n);
+        let mi_upper: f64 = averages.iter().map(|average| average.information).sum();
+        let totals = self.totals(n, averages.iter().map(|average| average.terms));
+        let values = Values::default().with(Quantity::MiUpper, mi_upper);
+        totals.into_iter().fold(values, |values, (quantity, value)| values.with(quantity, value))
+    }
+
+    fn sampler(&self, sampling: Sampling) -> Box<dyn Sampler + '_> {
+        Box::new(Trial { classifier: self, n: sampling.n, averages: self.averages(sampling.n) })
+    }
+
+    fn pictures(&self) -> Option<&dyn Pictures> {
+        Some(self)
+    }
+}
+
+impl Pictures for Classifier {
+    fn marginal(&self, sampling: Sampling, _localisation: f64) -> Option<Marginal<'_>> {
+        let n = sampling.n;
+        let heights = |laws: Vec<Law>| -> Vec<f64> {
+            self.bins.iter().zip(laws).map(|(bin, law)| bin.chance_of_one(law)).collect()
+        };
+        Some(Marginal {
+            axis: "x (each bin's chance of label 1)".into(),
+            grid: (0..self.bins.len()).map(|j| (j as f64 + 0.5) * self.width()).collect(),
+            discrete: true,
+            truth: None,
+            prior: Some(vec![0.5; self.bins.len()]),
+            localised_prior: None,
+            average: Some(heights(self.averages(n).iter().map(|a| a.terms.law()).collect())),
+            draw: Box::new(move |streams| {
+                let votes = self.draw(n, &mut streams.data);
+                Fitted::Law(heights(votes.iter().map(|v| vote::law(self.rule, v.1)).collect()))
+            }),
+        })
+    }
+}
+
+/// The experiment at one sample size.
+struct Trial<'a> {
+    classifier: &'a Classifier,
+    n: u64,
+    averages: Vec<Average>,
+}
+
+impl Trial<'_> {
+    /// A lower estimate of I(θ̂; S ∣ counts) ≤ I(θ̂; S). Given their counts the bins are
+    /// independent, so each is contrasted with fresh labellings of its own observations.
+    fn contrast(&self, counts: impl Iterator<Item = (u64, Law)>, detail: &mut Generator) -> f64 {
+        let Classifier { bins, rule } = self.classifier;
+        let mut sum = 0.0;
+        for ((bin, average), (count, law)) in bins.iter().zip(&self.averages).zip(counts) {
+            if average.information > 0.0 && count > 0 {
+                let mut laws = [law; CONTRASTS];
+                laws[1..].fill_with(|| vote::law(*rule, bin.draw_lead(count, detail)));
+                let mixture = [0, 1].map(|label| mean(laws.map(|law| law[label])));
+                sum += mean(laws.map(|law| divergence(&law, &mixture)));
+            }
+        }
+        sum
+    }
+}
+
+fn mean(values: [f64; CONTRASTS]) -> f64 {
+    values.iter().sum::<f64>() / CONTRASTS as f64
+}
+
+impl Sampler for Trial<'_> {
+    fn quantities(&self) -> Vec<Quantity> {
+        self.classifier.rule.quantities(&[Quantity::MiLower, Quantity::MiUpper])
+    }
+
+    fn fill(&self, streams: &mut Streams, batch: &mut Batch) {
+        let rule = self.classifier.rule;
+        for i in batch.replicates() {
+            let votes = self.classifier.draw(self.n, &mut streams.data);
+            let laws: Vec<Law> = votes.iter().map(|&(_, lead)| vote::law(rule, lead)).collect();
+            let terms = votes.iter().zip(&laws).map(|(vote, &law)| Terms::of(rule, vote.1, law));
+            for (quantity, value) in self.classifier.totals(self.n, terms) {
+                batch.record(i, quantity, value);
+            }
+            let pairs = laws.iter().zip(&self.averages);
+            let upper = pairs.map(|(law, average)| divergence(law, &average.terms.law())).sum();
+            batch.record(i, Quantity::MiUpper, upper);
+            if batch.wants(Quantity::MiLower) {
+                let counts = votes.iter().map(|vote| vote.0).zip(laws);
+                batch.record(i, Quantity::MiLower, self.contrast(counts, &mut streams.data_detail));
+            }
+        }
+    }
+}
