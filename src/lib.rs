@@ -1,5 +1,6 @@
 //! The library under `mib-tui`, an explorer for the mutual information bound.
 
+mod figure;
 mod model;
 mod numerics;
 mod table;

@@ -78,6 +78,11 @@ pub trait PriorMass: Sync {
     /// The limit as t → ∞ of t·ψ′(t), which is d/2 in a regular model; or, for a variational
     /// posterior, of ψ_F(2t) − ψ(t).
     fn dimension_limit(&self) -> Value;
+
+    /// The values of t among which a supremum that exceeds that limit is to be sought.
+    fn search_range(&self) -> (f64, f64) {
+        (1e-6, 1e10)
+    }
 }
 
 /// A tiling of Θ by equal boxes.

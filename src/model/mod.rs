@@ -4,6 +4,7 @@ mod bounded;
 mod error;
 mod estimator;
 mod facts;
+mod linear_gaussian;
 mod parameter;
 pub(crate) mod pictures;
 mod quantity;

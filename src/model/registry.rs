@@ -5,7 +5,9 @@ use super::Model;
 /// The built-in models, in the order of the model pane.
 pub const MODELS: &[&dyn Model] = &[
     // Linear-Gaussian models.
-
+    &super::linear_gaussian::Gaussian,
+    &super::linear_gaussian::Correlated,
+    &super::linear_gaussian::Sequence,
     // Conjugate models.
 
     // Regression.

@@ -47,6 +47,12 @@ pub trait Model: Sync {
         (10, 100_000)
     }
 
+    /// The precision that it opens on.
+    #[doc(hidden)]
+    fn starting_precision(&self) -> f64 {
+        0.01
+    }
+
     /// Whether it can take its design from a table.
     #[doc(hidden)]
     fn takes_data(&self) -> bool {

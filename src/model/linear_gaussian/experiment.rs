@@ -1,0 +1,203 @@
+//! The tempered posterior, its mean-field approximation and the MLE of any linear-Gaussian model.
+
+use super::forms::{Form, Shrinkage, hellinger_from_exponent};
+use super::mean_field::MeanField;
+use super::sampler::FormSampler;
+use super::spectrum::{Mode, Rotation, Spectrum};
+use crate::model::pictures::Pictures;
+use crate::model::{
+    Estimator, Experiment, Facts, PriorMass, Quantity, Sampler, Sampling, Setup, Value, Values,
+};
+
+/// One observation has precision A, so K(θ) = ½(θ−θ₀)ᵀA(θ−θ₀) and Dₐ = aK. The prior is N(0, Λ).
+pub struct LinearGaussian {
+    pub(super) spectrum: Spectrum,
+    pub(super) estimator: Estimator,
+    pub(super) alpha: f64,
+    pub(super) order: f64,
+    /// A model may add to these.
+    pub facts: Facts,
+    /// n times `bound_gaussian`, where it applies.
+    pub(super) explicit_bound: Option<f64>,
+}
+
+impl LinearGaussian {
+    /// For the estimators `tempered`, `mean-field` and `mle`.
+    pub fn new(spectrum: Spectrum, setup: &Setup) -> Self {
+        let (estimator, alpha, order) = (setup.estimator, setup.alpha(), setup.order());
+        let least = spectrum.modes.iter().map(|mode| mode.precision).fold(f64::INFINITY, f64::min);
+        let facts = Facts {
+            sq_error_per_renyi: Some(2.0 / (order * least)),
+            kl_per_renyi: Some(1.0 / order),
+            ..Facts::new(spectrum.dimension()).with_c_alpha(1.0 / alpha)
+        };
+        let mut this = Self { spectrum, estimator, alpha, order, facts, explicit_bound: None };
+        this.facts.mi_limit = match this.mean_field_rotation() {
+            Some(rotation) => {
+                rotation.information_limit(this.spectrum.modes.iter().map(|m| m.precision), alpha)
+            }
+            None => estimator.is_posterior().then(|| this.half_dimension() * alpha.ln_1p()),
+        };
+        this
+    }
+
+    pub(super) fn quantities(&self) -> &'static [Quantity] {
+        use Quantity::*;
+        let all = &[SqError, Kl, Renyi, Hellinger2, Llr, Mi, KlPrior, FreeEnergy];
+        if self.estimator.is_posterior() { all } else { &all[..5] }
+    }
+
+    /// The estimator along one mode.
+    pub(super) fn shrinkage(&self, mode: Mode, n: f64) -> Shrinkage {
+        let strength = if self.estimator.is_posterior() { n * self.alpha } else { f64::INFINITY };
+        Shrinkage::new(mode, n, strength)
+    }
+
+    /// An original coordinate, as if the others were known: its variance is mean-field's 1/Pⱼⱼ.
+    pub(super) fn conditional(&self, j: usize, n: f64) -> Shrinkage {
+        let precision = self.spectrum.coordinate_precision(j);
+        self.shrinkage(Mode { precision, ..self.spectrum.direction(j) }, n)
+    }
+
+    pub(super) fn at(&self, n: u64) -> AtSize<'_> {
+        let n = n as f64;
+        let centres = self.spectrum.modes.iter().map(|&mode| self.shrinkage(mode, n)).collect();
+        let coordinates = self.mean_field_rotation().map_or(0, |r| r.diagonal.len());
+        let widths = (0..coordinates).map(|j| self.conditional(j, n)).collect();
+        AtSize { experiment: self, centres, widths }
+    }
+
+    /// None unless the posterior is mean-field and that differs from the tempered one.
+    fn mean_field_rotation(&self) -> Option<&Rotation> {
+        self.spectrum.rotation.as_ref().filter(|_| self.estimator == Estimator::MeanField)
+    }
+
+    fn half_dimension(&self) -> f64 {
+        self.facts.dimension as f64 / 2.0
+    }
+
+    /// Σ over modes of `term`(multiplicity, t·A·Λ, θ₀²/Λ), halved.
+    fn over_modes(&self, t: f64, term: impl Fn(f64, f64, f64) -> f64) -> f64 {
+        let term = |m: &Mode| {
+            term(
+                m.multiplicity as f64,
+                t * m.precision * m.prior_var,
+                m.truth.powi(2) / m.prior_var,
+            )
+        };
+        0.5 * self.spectrum.modes.iter().map(term).sum::<f64>()
+    }
+
+    /// ½(Σ f(Aⱼⱼ) − Σ f(eigenvalue)) for mean-field, and 0 otherwise.
+    fn mean_field_gap(&self, f: impl Fn(f64) -> f64) -> f64 {
+        let diagonal = self.mean_field_rotation().into_iter().flat_map(|r| &r.diagonal);
+        diagonal.zip(&self.spectrum.modes).map(|(&a, mode)| 0.5 * (f(a) - f(mode.precision))).sum()
+    }
+}
+
+/// The estimator at one sample size.
+pub(super) struct AtSize<'a> {
+    experiment: &'a LinearGaussian,
+    centres: Vec<Shrinkage>,
+    /// Empty unless the posterior is mean-field.
+    widths: Vec<Shrinkage>,
+}
+
+impl AtSize<'_> {
+    /// Not for the `mi` and `hellinger2` of a [mean-field](Self::mean_field) posterior.
+    pub fn form(&self, quantity: Quantity) -> Form {
+        let is_tempered = self.widths.is_empty() || quantity == Quantity::FreeEnergy;
+        let widths = if is_tempered { &self.centres } else { &self.widths };
+        match quantity {
+            Quantity::Renyi => self.form(Quantity::Kl).scaled(self.experiment.order),
+            _ => Form::new(quantity, &self.centres, widths),
+        }
+    }
+
+    pub fn mean_field(&self) -> Option<MeanField<'_>> {
+        let rotation = self.experiment.mean_field_rotation()?;
+        Some(MeanField { rotation, centres: &self.centres, widths: &self.widths })
+    }
+
+    fn exact(&self, quantity: Quantity) -> Option<f64> {
+        let modes = &self.experiment.spectrum.modes;
+        match (quantity, self.mean_field()) {
+            (Quantity::Mi, Some(mean_field)) => mean_field.information(),
+            (Quantity::Hellinger2, Some(mean_field)) => {
+                mean_field.hellinger_exponent().map(hellinger_from_exponent)
+            }
+            (Quantity::Hellinger2, None) => {
+                Some(hellinger_from_exponent(self.form(quantity).soft_mean(modes)))
+            }
+            _ => Some(self.form(quantity).mean(modes)),
+        }
+    }
+}
+
+impl Experiment for LinearGaussian {
+    fn facts(&self) -> Facts {
+        self.facts.clone()
+    }
+
+    fn exact(&self, n: u64) -> Values {
+        let at = self.at(n);
+        let mut values = Values::default();
+        for &quantity in self.quantities() {
+            let failed = Value::Unknown("the design is too ill-conditioned to factorise");
+            values.set(quantity, at.exact(quantity).map_or(failed, Value::from));
+        }
+        if !self.estimator.is_posterior() {
+            let why = "a continuous point estimate reveals infinitely many digits of the sample";
+            values.set(Quantity::Mi, Value::Infinite(why));
+        }
+        if let Some(bound) = self.explicit_bound {
+            values.set(Quantity::BoundGaussian, bound / n as f64);
+        }
+        values
+    }
+
+    fn sampler(&self, sampling: Sampling) -> Box<dyn Sampler + '_> {
+        Box::new(FormSampler::new(self, sampling.n))
+    }
+
+    fn prior_mass(&self) -> Option<&dyn PriorMass> {
+        Some(self)
+    }
+
+    fn pictures(&self) -> Option<&dyn Pictures> {
+        Some(self)
+    }
+}
+
+impl PriorMass for LinearGaussian {
+    fn psi(&self, t: f64) -> f64 {
+        self.over_modes(t, |count, odds, distance| {
+            count * odds.ln_1p() + distance * odds / (1.0 + odds)
+        })
+    }
+
+    fn psi_renyi(&self, t: f64) -> Option<f64> {
+        Some(self.psi(self.alpha * t))
+    }
+
+    fn psi_family(&self, t: f64) -> f64 {
+        let prior_var = self.spectrum.modes[0].prior_var;
+        self.psi(t) + self.mean_field_gap(|precision| (t * precision * prior_var).ln_1p())
+    }
+
+    fn local_dimension(&self, t: f64) -> f64 {
+        self.over_modes(t, |count, odds, distance| {
+            (count + distance / (1.0 + odds)) * odds / (1.0 + odds)
+        })
+    }
+
+    fn dimension_limit(&self) -> Value {
+        let doubling = if self.estimator.is_variational() { 2f64.ln() } else { 1.0 };
+        (self.half_dimension() * doubling + self.mean_field_gap(f64::ln)).into()
+    }
+
+    fn search_range(&self) -> (f64, f64) {
+        let scales = self.spectrum.modes.iter().map(|m| (m.precision * m.prior_var).recip());
+        scales.fold((f64::INFINITY, 0.0), |(low, high), t| (low.min(t / 100.0), high.max(t * 1e6)))
+    }
+}
