@@ -102,11 +102,15 @@ quantities! {
     BoundErm, "bound_erm", "ERM bound", "For erm: risk ≤ the best risk + √(log M/2n).";
 }
 
-impl Quantity {
-    pub(crate) fn named(name: &str) -> Result<Self, InputError> {
+impl std::str::FromStr for Quantity {
+    type Err = InputError;
+
+    fn from_str(name: &str) -> Result<Self, InputError> {
         choose("quantity", name, Self::ALL, Self::name)
     }
+}
 
+impl Quantity {
     /// Whether this is an average over the samples that have an MLE.
     pub(crate) fn is_conditional(self) -> bool {
         matches!(self, Self::SqErrorUnseparated | Self::KlUnseparated | Self::RenyiUnseparated)

@@ -31,3 +31,15 @@ pub fn assert_close(actual: f64, expected: f64, tolerance: f64) {
         "{actual:e} is not within {tolerance:e} of {expected:e}"
     );
 }
+
+/// Settings for a property test that makes the same draws every time.
+#[cfg(test)]
+pub fn seeded_cases(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

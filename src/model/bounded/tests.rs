@@ -60,7 +60,7 @@ fn finite_matches_the_reference_table() {
     let rows: Vec<_> = rows.iter().filter(|row| row[0] == "finite").filter(primitive).collect();
     assert_eq!(rows.len(), 6);
     for row in rows {
-        let (n, quantity) = (row[3].parse().unwrap(), Quantity::named(row[4]).unwrap());
+        let (n, quantity) = (row[3].parse().unwrap(), row[4].parse::<Quantity>().unwrap());
         let value = exact(&*build(&Finite, Erm, row[2]), n, quantity);
         assert_close(value, row[5].parse().unwrap(), 1e-8);
     }

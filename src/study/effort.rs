@@ -1,0 +1,49 @@
+//! How many replicates a point gets.
+
+use crate::model::{InputError, Parameter};
+use crate::numerics::text::parse_count;
+
+const MOST_REPLICATES: u64 = 1_000_000_000_000;
+
+pub const PRECISION: Parameter = Parameter::real("precision", 0.01, 1e-4, 0.5)
+    .described("precision", "The relative standard error of the loss at which simulation stops.")
+    .scaling(1e-4, 0.1);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Effort {
+    /// Exactly this many; 0 for exact values only.
+    Replicates(u64),
+    /// Until the loss has this relative standard error.
+    Precision(f64),
+}
+
+impl Effort {
+    pub fn replicates(text: &str) -> Result<Self, InputError> {
+        // One replicate has no standard error.
+        let count = parse_count(text).filter(|&count| count != 1 && count <= MOST_REPLICATES);
+        count.map(Self::Replicates).ok_or_else(|| {
+            InputError::new(format!(
+                "reps must be 0 (exact values only) or a whole number from 2 to 1e12, not '{text:.40}'"
+            ))
+        })
+    }
+
+    pub fn precision(text: &str) -> Result<Self, InputError> {
+        Ok(Self::Precision(PRECISION.parse(text)?.unwrap_or(PRECISION.default)))
+    }
+
+    /// The most replicates that a point may get. A model with small batches is a slow one.
+    pub fn cap(self, batch_size: u64) -> u64 {
+        match self {
+            Self::Replicates(count) => count,
+            // 400/precision² is enough for a loss whose standard deviation is 20 times its mean.
+            Self::Precision(precision) => {
+                let batches = (400.0 / (precision * precision)) as u64 / batch_size;
+                batch_size * batches.min(256 * batch_size).max(FEWEST_BATCHES)
+            }
+        }
+    }
+}
+
+/// Precision is first judged after this many batches.
+pub const FEWEST_BATCHES: u64 = 4;

@@ -1,0 +1,157 @@
+//! Simulation in batches, on every core, with the same result for any number of threads.
+
+use super::effort::FEWEST_BATCHES;
+use super::{Effort, Scenario};
+use crate::model::{Batch, Quantity, Sampler, Sampling, Value};
+use crate::numerics::cancel::Cancel;
+use crate::numerics::moments::Moments;
+use crate::numerics::random::Streams;
+use crate::theory::{Case, Point, Sample, needs};
+use rayon::prelude::*;
+
+/// A step merges at most this many batches, which bounds the memory.
+const LONGEST_STEP: u64 = 8192;
+/// Batches are merged in runs of this length, then the runs in order: a tree that no thread can change.
+const RUN: u64 = 16;
+/// A loss with infinite variance has no precision, and gets this many batches.
+const BATCHES_WITHOUT_PRECISION: u64 = 64;
+
+/// The computation of one scenario.
+#[derive(Clone, Copy)]
+pub struct Study<'a> {
+    pub scenario: &'a Scenario,
+    pub case: &'a Case,
+    pub cancel: &'a Cancel,
+    /// None for every quantity.
+    wanted: Option<&'a [Quantity]>,
+}
+
+impl<'a> Study<'a> {
+    pub fn new(scenario: &'a Scenario, case: &'a Case, cancel: &'a Cancel) -> Self {
+        Self { scenario, case, cancel, wanted: None }
+    }
+
+    /// Skips the work for other quantities. The values of these do not change.
+    pub fn only(self, wanted: Option<&'a [Quantity]>) -> Self {
+        Self { wanted, ..self }
+    }
+
+    pub fn exact(&self, n: u64) -> Point {
+        self.case.exact(n, |quantity| self.wanted.is_none_or(|wanted| wanted.contains(&quantity)))
+    }
+
+    pub fn sampling(&self, n: u64) -> Sampling<'a> {
+        Sampling { n, seed: self.scenario.seed, cancel: self.cancel }
+    }
+
+    /// One point, to the end. It is incomplete if the study was cancelled.
+    pub fn point(&self, n: u64, mut on_step: impl FnMut(&Simulation)) -> Point {
+        let mut simulation = self.simulation(self.exact(n));
+        while !simulation.is_finished() && !self.cancel.is_raised() {
+            simulation.step();
+            on_step(&simulation);
+        }
+        simulation.point
+    }
+
+    /// Adds replicates to the exact values of `point`, a step at a time.
+    pub fn simulation(&self, point: Point) -> Simulation<'a> {
+        let is_infinite = |quantity| matches!(point.exact(quantity), Some(Value::Infinite(_)));
+        let fallbacks = [self.scenario.loss, Quantity::Renyi].into_iter();
+        let mut judges = fallbacks.chain(self.scenario.losses().iter().copied());
+        let judge = judges.find(|&loss| !is_infinite(loss)).unwrap_or(self.scenario.loss);
+        let batch_size = self.scenario.model.batch_size() as u64;
+        let target = self.scenario.effort.cap(batch_size);
+        let sampler = (target > 0).then(|| self.case.experiment.sampler(self.sampling(point.n())));
+        let mut sample = Sample::default();
+        if let Some(sampler) = &sampler {
+            let is_judged = matches!(self.scenario.effort, Effort::Precision(_));
+            let is_needed = |&input: &Quantity| {
+                self.wanted.is_none_or(|wanted| wanted.iter().any(|&output| needs(output, input)))
+                    || (is_judged && needs(judge, input))
+                    || input == Quantity::UnconvergedShare
+            };
+            sample.quantities = sampler.quantities().into_iter().filter(is_needed).collect();
+            sample.infinite_variance =
+                sample.quantities.iter().map(|&q| sampler.infinite_variance(q)).collect();
+        }
+        let sampler = sampler.filter(|_| !sample.quantities.is_empty());
+        Simulation { study: *self, point, sampler, sample, judge, batch_size, target }
+    }
+}
+
+pub struct Simulation<'a> {
+    study: Study<'a>,
+    pub point: Point,
+    /// None once it is finished.
+    sampler: Option<Box<dyn Sampler + 'a>>,
+    sample: Sample,
+    /// The loss whose precision decides when to stop.
+    judge: Quantity,
+    batch_size: u64,
+    /// The most replicates that it may take.
+    target: u64,
+}
+
+impl Simulation<'_> {
+    pub fn is_finished(&self) -> bool {
+        self.sampler.is_none()
+    }
+
+    /// The relative standard error of the loss that it is judged on.
+    pub fn precision(&self) -> Option<f64> {
+        let loss = self.point.simulated(self.judge)?;
+        Some(if loss.se == 0.0 { 0.0 } else { loss.se / loss.value.abs() })
+    }
+
+    /// From 0 to 1. Under a target precision it is an estimate.
+    pub fn progress(&self) -> f64 {
+        let towards_cap = self.point.replicates() as f64 / self.target as f64;
+        match (self.study.scenario.effort, self.precision()) {
+            _ if self.is_finished() => 1.0,
+            (Effort::Precision(goal), Some(reached)) => {
+                towards_cap.max((goal / reached).powi(2)).min(1.0)
+            }
+            _ => towards_cap,
+        }
+    }
+
+    /// Simulates up to the next of a fixed series of batch counts, each half as large again.
+    pub fn step(&mut self) {
+        let Some(sampler) = self.sampler.as_deref() else { return };
+        let first = self.sample.moments.count() / self.batch_size;
+        let length = (first / 2).clamp(FEWEST_BATCHES, LONGEST_STEP);
+        let end = (first + length).min(self.target.div_ceil(self.batch_size));
+        let run = if length < 32 * RUN { 1 } else { RUN };
+        let runs: Vec<Moments> = (0..(end - first).div_ceil(run) as usize)
+            .into_par_iter()
+            .map(|index| first + index as u64 * run)
+            .map(|start| self.simulate(sampler, start..end.min(start + run)))
+            .collect();
+        if self.study.cancel.is_raised() {
+            return;
+        }
+        runs.iter().for_each(|moments| self.sample.moments.merge(moments));
+        self.point = self.point.with_sample(self.sample.clone());
+        let is_precise = match (self.study.scenario.effort, self.precision()) {
+            (Effort::Replicates(_), _) => false,
+            (Effort::Precision(goal), Some(reached)) if reached.is_finite() => reached <= goal,
+            _ => end >= BATCHES_WITHOUT_PRECISION,
+        };
+        if is_precise || self.sample.moments.count() >= self.target {
+            self.sampler = None;
+        }
+    }
+
+    fn simulate(&self, sampler: &dyn Sampler, batches: std::ops::Range<u64>) -> Moments {
+        let Study { scenario, cancel, .. } = self.study;
+        let mut batch = Batch::new(&self.sample.quantities, cancel);
+        let mut moments = Moments::default();
+        for index in batches.take_while(|_| !cancel.is_raised()) {
+            let replicates = self.batch_size.min(self.target - index * self.batch_size);
+            let streams = Streams::new(scenario.seed, self.point.n(), index);
+            moments.merge(&batch.simulate(sampler, streams, replicates as usize));
+        }
+        moments
+    }
+}

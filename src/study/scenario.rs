@@ -1,0 +1,165 @@
+//! A model, an estimator, their settings and a seed: all that fixes a result.
+
+use super::sizes::{LARGEST_N, size_error};
+use super::{Effort, Sizes, Study};
+use crate::model::{Estimator, InputError, Model, Parameter, Quantity, Setup, choose};
+use crate::numerics::cancel::Cancel;
+use crate::numerics::text::{parse_count, shortest};
+use crate::theory::{Case, Point};
+
+/// A model with an estimator, parameter values, a simulation effort and a seed.
+///
+/// A scenario fixes its results bit for bit on one build and kind of CPU, whatever the threads.
+#[derive(Clone)]
+pub struct Scenario {
+    pub(crate) model: &'static dyn Model,
+    pub(crate) setup: Setup,
+    pub(crate) sizes: Sizes,
+    pub(crate) effort: Effort,
+    pub(crate) seed: u64,
+    /// The loss that is plotted, and that the precision is about.
+    pub(crate) loss: Quantity,
+}
+
+impl Scenario {
+    /// The model's defaults, with seed 1.
+    pub fn new(model: &'static dyn Model) -> Self {
+        let estimator = model.estimators()[0];
+        let (low, high) = model.starting_sizes();
+        Self {
+            model,
+            setup: Setup::new(model.parameters(), estimator),
+            sizes: Sizes::Range(low, high),
+            effort: Effort::Precision(model.starting_precision()),
+            seed: 1,
+            loss: model.losses(estimator)[0],
+        }
+    }
+
+    /// Chooses an estimator. It fails if the model lacks it.
+    pub fn set_estimator(&mut self, estimator: Estimator) -> Result<(), InputError> {
+        self.set_estimator_named(estimator.name())
+    }
+
+    /// Sets a parameter from text, as `--set` does. It fails if the value is outside its range.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), InputError> {
+        self.setup.set(name, value)
+    }
+
+    /// Simulates exactly this many datasets: at least 2, or 0 for exact values only.
+    pub fn set_replicates(&mut self, replicates: u64) -> Result<(), InputError> {
+        self.effort = Effort::replicates(&replicates.to_string())?;
+        Ok(())
+    }
+
+    /// Chooses the seed.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.seed = seed;
+    }
+
+    /// Computes every exact value at sample size `n` (1 to 1e9), and simulates on rayon's threads.
+    /// It fails if the parameters do not fit together.
+    pub fn evaluate(&self, n: u64) -> Result<Point, InputError> {
+        if !(1..=LARGEST_N).contains(&n) {
+            return Err(size_error(&n.to_string()));
+        }
+        let (case, never) = (self.case()?, Cancel::default());
+        Ok(Study::new(self, &case, &never).point(n, |_| {}))
+    }
+
+    pub(crate) fn case(&self) -> Result<Case, InputError> {
+        Case::new(self.model, &self.setup)
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), InputError> {
+        self.model.validate(&self.setup)
+    }
+
+    pub(crate) fn losses(&self) -> &'static [Quantity] {
+        self.model.losses(self.setup.estimator)
+    }
+
+    pub(crate) fn set_estimator_named(&mut self, name: &str) -> Result<(), InputError> {
+        let kind = format!("{} estimator", self.model.name());
+        let was_default = self.loss == self.losses()[0];
+        self.setup.estimator = choose(&kind, name, self.model.estimators(), Estimator::name)?;
+        if was_default || !self.losses().contains(&self.loss) {
+            self.loss = self.losses()[0];
+        }
+        Ok(())
+    }
+
+    /// Sets whatever flags and scenario files call `key`: a setting of the run, or a parameter.
+    pub(crate) fn assign(&mut self, key: &str, text: &str) -> Result<(), InputError> {
+        match key {
+            "estimator" => self.set_estimator_named(text)?,
+            "loss" => self.loss = choose("loss", text, self.losses(), Quantity::name)?,
+            "n" => self.sizes = Sizes::parse(text)?,
+            "reps" => self.effort = Effort::replicates(text)?,
+            "precision" => self.effort = Effort::precision(text)?,
+            "seed" => {
+                self.seed = parse_count(text).ok_or_else(|| {
+                    InputError::new(format!(
+                        "seed must be a whole number from 0 to 1.8e19, not '{text:.40}'"
+                    ))
+                })?;
+            }
+            _ => self.set(key, text)?,
+        }
+        Ok(())
+    }
+
+    /// The settings of the run, as [`assign`](Self::assign) reads them.
+    pub(crate) fn run_settings(&self) -> [(&'static str, String); 5] {
+        [
+            ("estimator", self.setup.estimator.name().into()),
+            ("loss", self.loss.name().into()),
+            ("n", self.sizes.to_string()),
+            match self.effort {
+                Effort::Replicates(count) => ("reps", count.to_string()),
+                Effort::Precision(precision) => ("precision", shortest(precision)),
+            },
+            ("seed", self.seed.to_string()),
+        ]
+    }
+
+    /// The value that a parameter takes; None if it is unset and has none. `resolved` holds those
+    /// that the experiment worked out.
+    pub(crate) fn value(&self, parameter: &Parameter, resolved: &[(&str, f64)]) -> Option<f64> {
+        let setup = &self.setup;
+        let is_replaced = parameter.synthetic_only && setup.data.is_some();
+        let worked_out =
+            resolved.iter().find(|(name, _)| *name == parameter.name).map(|pair| pair.1);
+        match parameter.name {
+            "order" => Some(setup.order()),
+            name => worked_out.or(setup.explicit(name).filter(|_| !is_replaced)).or_else(|| {
+                (parameter.automatic.is_none() && !is_replaced).then_some(parameter.default)
+            }),
+        }
+    }
+
+    /// The parameters that have an effect.
+    pub(crate) fn parameters(&self) -> impl Iterator<Item = &'static Parameter> + '_ {
+        self.model.parameters().iter().filter(|parameter| self.setup.uses(parameter))
+    }
+}
+
+impl PartialEq for Scenario {
+    fn eq(&self, other: &Self) -> bool {
+        self.model.name() == other.model.name()
+            && (&self.sizes, self.effort, self.seed, self.loss)
+                == (&other.sizes, other.effort, other.seed, other.loss)
+            && self.setup == other.setup
+    }
+}
+
+impl std::fmt::Debug for Scenario {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let values = self.parameters().map(|p| (p.name, self.value(p, &[])));
+        f.debug_map()
+            .entry(&"model", &self.model.name())
+            .entries(self.run_settings())
+            .entries(values)
+            .finish()
+    }
+}

@@ -1,0 +1,185 @@
+//! Verdicts on the theory's claims.
+
+use super::assumptions::{Assessed, Status};
+use super::claims::{Claim, Kind, Side, claims};
+use super::rules::{Term, Terms};
+use super::{Estimate, Point, Reading};
+use crate::model::Quantity;
+use crate::numerics::special::two_sided_normal_quantile;
+
+/// Exact values are good to this, relative to the terms that they are made of.
+const ROUNDING: f64 = 1e-6;
+/// The chance that noise alone gives a wrong verdict anywhere in one audit.
+const FAMILY_ERROR: f64 = 1e-3;
+
+/// What the evidence says of one result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The evidence shows it, or for an identity agrees with it.
+    Holds,
+    /// The evidence shows the opposite.
+    Violated,
+    /// The two sides are too close for the simulation to tell.
+    Unresolved,
+    /// One of its assumptions fails.
+    NotApplicable,
+}
+
+impl Verdict {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Holds => "holds",
+            Self::Violated => "violated",
+            Self::Unresolved => "unresolved",
+            Self::NotApplicable => "not applicable",
+        }
+    }
+}
+
+/// One result of the theory, checked at one point by one method.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The result's name, such as "main theorem".
+    pub name: &'static str,
+    /// Such as "renyi ≤ bound_mi".
+    pub statement: &'static str,
+    /// False for the conjecture, whose violation is expected.
+    pub is_theorem: bool,
+    /// The verdict.
+    pub verdict: Verdict,
+    /// None where a side has no value because an assumption fails.
+    pub(crate) sides: Option<[Reading; 2]>,
+    /// Right minus left, if either is simulated and both are finite.
+    pub(crate) margin: Option<Reading>,
+    pub(crate) assumptions: Vec<Assessed>,
+    pub(crate) note: String,
+    is_identity: bool,
+    rounding: f64,
+    is_trustworthy: bool,
+}
+
+impl Finding {
+    pub(crate) fn is_simulated(&self) -> bool {
+        self.margin.is_some()
+    }
+
+    /// Right ÷ left.
+    pub(crate) fn ratio(&self) -> Option<f64> {
+        let [left, right] = self.sides?;
+        Some(right.value / left.value).filter(|ratio| !ratio.is_nan() && left.value > 0.0)
+    }
+
+    /// Decides it, counting a simulated margin only beyond `threshold` standard errors.
+    fn judge(&mut self, threshold: f64) {
+        let Some([left, right]) = self.sides.filter(|_| self.verdict != Verdict::NotApplicable)
+        else {
+            return;
+        };
+        let margin = if left.value == right.value { 0.0 } else { right.value - left.value };
+        let noise = threshold * self.margin.and_then(|margin| margin.se).unwrap_or(0.0);
+        let excess = if self.is_identity { margin.abs() } else { -margin };
+        self.verdict =
+            if excess <= self.rounding - noise || (self.is_identity && excess <= self.rounding) {
+                Verdict::Holds
+            } else if excess > self.rounding + noise && self.is_trustworthy {
+                Verdict::Violated
+            } else if self.is_identity && self.is_trustworthy && excess.is_finite() {
+                Verdict::Holds
+            } else {
+                Verdict::Unresolved
+            };
+    }
+}
+
+/// Decides `findings` together, allowing for how many simulated comparisons they make (Bonferroni).
+pub fn judge_together<'a>(findings: impl IntoIterator<Item = &'a mut Finding>) {
+    let findings: Vec<_> = findings.into_iter().collect();
+    let comparisons = findings.iter().filter(|finding| finding.is_simulated()).count().max(1);
+    let threshold = two_sided_normal_quantile(FAMILY_ERROR / comparisons as f64);
+    findings.into_iter().for_each(|finding| finding.judge(threshold));
+}
+
+impl Point {
+    /// Checks every result that applies: on exact values where both sides have one, and again on
+    /// the simulation.
+    pub fn audit(&self) -> Vec<Finding> {
+        let has_mi = self.information() == Quantity::Mi;
+        let c_alpha = self.exact(Quantity::CAlpha).and_then(|c| c.finite());
+        let mut findings = Vec::new();
+        for claim in claims(&self.premises, self.n() as f64, has_mi, c_alpha) {
+            let exact = self.compare(&claim, &self.exact);
+            let simulated = self.compare(&claim, &self.mixed);
+            let is_new = |finding: &Finding| finding.is_simulated() || exact.is_none();
+            let simulated = simulated.filter(is_new);
+            findings.extend(exact.into_iter().chain(simulated));
+        }
+        judge_together(&mut findings);
+        findings
+    }
+
+    fn compare(&self, claim: &Claim, terms: &Terms) -> Option<Finding> {
+        let assumptions: Vec<_> = claim.assumptions.iter().map(|&a| self.assess(a)).collect();
+        let failed = assumptions.iter().find(|assumption| assumption.status == Status::Fails);
+        let mut finding = Finding {
+            name: claim.name,
+            statement: claim.statement,
+            is_theorem: claim.kind != Kind::Conjecture,
+            verdict: if failed.is_some() { Verdict::NotApplicable } else { Verdict::Unresolved },
+            sides: None,
+            margin: None,
+            note: failed.map(Assessed::to_string).unwrap_or_default(),
+            is_identity: claim.kind == Kind::Identity,
+            rounding: 0.0,
+            is_trustworthy: true,
+            assumptions,
+        };
+        let is_applicable = finding.verdict != Verdict::NotApplicable;
+        let [Some(left), Some(right)] = claim.sides.each_ref().map(|side| total(side, terms))
+        else {
+            return (!is_applicable).then_some(finding);
+        };
+        let reading = |side: &Result<Estimate, &str>| match side {
+            Ok(estimate) => Reading {
+                value: estimate.value,
+                se: estimate.is_simulated().then(|| self.sample.summarise(estimate).se),
+            },
+            Err(_) => Reading { value: f64::INFINITY, se: None },
+        };
+        finding.sides = Some([reading(&left), reading(&right)]);
+        match (left, right) {
+            (Ok(left), Ok(right)) => {
+                let margin = right - left;
+                finding.rounding = ROUNDING * margin.magnitude;
+                if margin.is_simulated() {
+                    let summary = self.sample.summarise(&margin);
+                    finding.margin = Some(Reading { value: summary.value, se: Some(summary.se) });
+                    finding.is_trustworthy = summary.caveat.is_none();
+                    finding.note = summary.caveat.map_or(finding.note, String::from);
+                }
+            }
+            (_, Err(why)) if is_applicable => {
+                finding.note = format!("it says nothing, since {why}")
+            }
+            (Err(why), _) if is_applicable => finding.note = why.into(),
+            _ => {}
+        }
+        Some(finding)
+    }
+}
+
+/// A side's value, or why it is +∞. None if it has no value.
+fn total(side: &Side, terms: &Terms) -> Option<Result<Estimate, &'static str>> {
+    let mut sum = Ok(Estimate::constant(0.0));
+    for &(factor, quantity) in side {
+        sum = match terms.get(&quantity)? {
+            // The bounds are on the gap's size.
+            Term::Finite(gap) if quantity == Quantity::GenGap => Ok(gap.clone().abs()),
+            Term::Finite(estimate) => sum.map(|sum| sum + estimate.clone() * factor),
+            Term::Infinite(why) if factor > 0.0 => Err(*why),
+            _ => return None,
+        };
+    }
+    Some(sum)
+}

@@ -1,0 +1,139 @@
+//! Numbers that remember which simulated means they came from, so that errors are paired.
+
+use crate::model::Quantity;
+use crate::numerics::moments::Moments;
+use std::ops::{Add, Div, Mul, Sub};
+
+/// A value with its gradient in the simulated means (the delta method). Exact values have none.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Estimate {
+    pub value: f64,
+    /// The size of the terms that it is made of, which sets its rounding error.
+    pub magnitude: f64,
+    gradient: Vec<f64>,
+    /// Whether an exact value of something that varies between datasets went into it.
+    pub partly_exact: bool,
+}
+
+impl Estimate {
+    pub fn constant(value: f64) -> Self {
+        Self { value, magnitude: value.abs(), gradient: Vec::new(), partly_exact: false }
+    }
+
+    pub fn is_simulated(&self) -> bool {
+        !self.gradient.is_empty()
+    }
+
+    pub fn abs(self) -> Self {
+        let sign = self.value.signum();
+        self * sign
+    }
+
+    /// Of a value that cannot be negative, though its estimate can: that counts as 0.
+    pub fn sqrt(self) -> Self {
+        let root = self.value.max(0.0).sqrt();
+        let slope = if root > 0.0 { 0.5 / root } else { 0.0 };
+        Self { value: root, magnitude: root, ..self * slope }
+    }
+
+    pub fn ratio(self, denominator: Self) -> Self {
+        let (value, scale) = (self.value / denominator.value, denominator.value);
+        Self { value, ..(self - denominator * value) / scale }
+    }
+}
+
+impl Add for Estimate {
+    type Output = Self;
+
+    fn add(mut self, other: Self) -> Self {
+        self.gradient.resize(self.gradient.len().max(other.gradient.len()), 0.0);
+        self.gradient.iter_mut().zip(&other.gradient).for_each(|(own, other)| *own += other);
+        self.value += other.value;
+        self.magnitude += other.magnitude;
+        self.partly_exact |= other.partly_exact;
+        self
+    }
+}
+
+impl Sub for Estimate {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self.add(other.mul(-1.0))
+    }
+}
+
+impl Mul<f64> for Estimate {
+    type Output = Self;
+
+    fn mul(mut self, factor: f64) -> Self {
+        self.gradient.iter_mut().for_each(|slope| *slope *= factor);
+        self.value *= factor;
+        self.magnitude *= factor.abs();
+        self
+    }
+}
+
+impl Div<f64> for Estimate {
+    type Output = Self;
+
+    fn div(self, divisor: f64) -> Self {
+        self.mul(divisor.recip())
+    }
+}
+
+/// The replicates of one point so far.
+#[derive(Clone, Debug, Default)]
+pub struct Sample {
+    pub quantities: Vec<Quantity>,
+    /// For each quantity, why its variance is infinite, if it is.
+    pub infinite_variance: Vec<Option<&'static str>>,
+    pub moments: Moments,
+}
+
+/// A value from random draws.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Simulated {
+    /// The estimate.
+    pub value: f64,
+    /// Its standard error; infinite if the replicates' variance is.
+    pub se: f64,
+    /// The number of datasets behind it.
+    pub replicates: u64,
+    /// Why the standard error cannot be trusted, if it cannot.
+    pub caveat: Option<&'static str>,
+}
+
+impl Sample {
+    /// With fewer replicates, a mean is too far from normal for its error bar.
+    const FEWEST: u64 = 30;
+    /// One replicate in a thousand rarely carries this share of a light-tailed variance.
+    const HEAVY_SHARE: f64 = 0.2;
+
+    pub(super) fn estimates(&self) -> impl Iterator<Item = (Quantity, Estimate)> {
+        self.quantities.iter().enumerate().map(|(column, &quantity)| {
+            let mut gradient = vec![0.0; column + 1];
+            gradient[column] = 1.0;
+            (quantity, Estimate { gradient, ..Estimate::constant(self.moments.mean(column)) })
+        })
+    }
+
+    pub(super) fn summarise(&self, estimate: &Estimate) -> Simulated {
+        let (moments, replicates) = (&self.moments, self.moments.count());
+        let used = || estimate.gradient.iter().copied().enumerate().filter(|slope| slope.1 != 0.0);
+        let covariance = |(i, a): (usize, f64)| {
+            used().map(move |(j, b)| a * moments.covariance_of_means(i, j) * b)
+        };
+        // Terms that cancel exactly can leave a variance that is negative by rounding.
+        let variance = used().flat_map(covariance).sum::<f64>().abs();
+        let infinite = used().find_map(|(column, _)| self.infinite_variance[column]);
+        let heavy_share = Self::HEAVY_SHARE.max(100.0 / replicates as f64);
+        let is_heavy = used().any(|(column, _)| moments.largest_share(column) > heavy_share);
+        let caveat = infinite
+            .or((replicates < Self::FEWEST).then_some("too few replicates to trust the error"))
+            .or(is_heavy.then_some("heavy tail: one replicate carries much of the variance"));
+        let se = if infinite.is_some() { f64::INFINITY } else { variance.sqrt() };
+        Simulated { value: estimate.value, se, replicates, caveat }
+    }
+}

@@ -1,0 +1,22 @@
+//! The bounds, their assumptions and the verdicts on them, written once for all models.
+
+mod assumptions;
+mod audit;
+mod case;
+mod claims;
+mod cover;
+mod estimate;
+mod localisation;
+mod point;
+mod rate;
+mod rules;
+mod transfer;
+
+pub use assumptions::Status;
+pub use audit::{Finding, Verdict, judge_together};
+pub use case::{Case, Premises};
+use estimate::Estimate;
+pub use estimate::{Sample, Simulated};
+pub use point::{Point, Reading};
+pub use rate::{Observation, Rate, RateFit};
+pub use rules::needs;

@@ -1,0 +1,141 @@
+//! Everything known of one scenario at one sample size.
+
+use super::rules::{Term, Terms, derive};
+use super::{Estimate, Premises, Sample, Simulated};
+use crate::model::{Quantity, Value, Values};
+use std::sync::Arc;
+
+/// The exact and simulated values of a scenario at one sample size.
+#[derive(Clone, Debug)]
+pub struct Point {
+    pub(crate) premises: Arc<Premises>,
+    n: u64,
+    /// The exact values from which the rules start.
+    given: Values,
+    pub(super) exact: Terms,
+    /// Simulated where there are replicates, and exact otherwise.
+    pub(super) mixed: Terms,
+    pub(super) sample: Sample,
+}
+
+/// One value of a quantity, by whichever method.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reading {
+    /// May be infinite.
+    pub value: f64,
+    /// None if it is exact.
+    pub se: Option<f64>,
+}
+
+impl Point {
+    pub(super) fn new(premises: Arc<Premises>, n: u64, given: Values, sample: Sample) -> Self {
+        let mut exact: Terms =
+            given.iter().map(|(quantity, value)| (quantity, value.into())).collect();
+        let mut mixed = exact.clone();
+        for term in mixed.values_mut() {
+            if let Term::Finite(estimate) = term {
+                estimate.partly_exact = true;
+            }
+        }
+        if sample.moments.count() >= 2 {
+            let is_finite = |quantity| !matches!(given.get(quantity), Some(Value::Infinite(_)));
+            let estimates = sample.estimates().filter(|(quantity, _)| is_finite(*quantity));
+            mixed.extend(estimates.map(|(quantity, estimate)| (quantity, Term::Finite(estimate))));
+        }
+        derive(&premises.context(n), &mut exact);
+        derive(&premises.context(n), &mut mixed);
+        Self { premises, n, given, exact, mixed, sample }
+    }
+
+    /// The same exact values, with these replicates.
+    pub(crate) fn with_sample(&self, sample: Sample) -> Self {
+        Self::new(Arc::clone(&self.premises), self.n, self.given.clone(), sample)
+    }
+
+    /// The sample size.
+    pub fn n(&self) -> u64 {
+        self.n
+    }
+
+    /// The exact value of `quantity`; None if it does not apply, or can only be simulated.
+    pub fn exact(&self, quantity: Quantity) -> Option<Value> {
+        Some(match self.exact.get(&quantity)? {
+            Term::Finite(estimate) => estimate.value.into(),
+            Term::Infinite(why) => Value::Infinite(why),
+            Term::Unknown(why) => Value::Unknown(why),
+        })
+    }
+
+    /// The value of `quantity` from random draws; None if it is not simulated.
+    pub fn simulated(&self, quantity: Quantity) -> Option<Simulated> {
+        self.estimate(quantity).map(|estimate| self.sample.summarise(estimate))
+    }
+
+    fn estimate(&self, quantity: Quantity) -> Option<&Estimate> {
+        match self.mixed.get(&quantity)? {
+            Term::Finite(estimate) => estimate.is_simulated().then_some(estimate),
+            _ => None,
+        }
+    }
+
+    /// Whether the simulated `quantity` rests on an exact value too.
+    pub(crate) fn is_partly_exact(&self, quantity: Quantity) -> bool {
+        self.estimate(quantity).is_some_and(|estimate| estimate.partly_exact)
+    }
+
+    /// The exact value if there is one, and otherwise the simulated one.
+    pub(crate) fn reading(&self, quantity: Quantity) -> Option<Reading> {
+        match self.exact(quantity) {
+            Some(Value::Finite(value)) => Some(Reading { value, se: None }),
+            Some(Value::Infinite(_)) => Some(Reading { value: f64::INFINITY, se: None }),
+            _ => self.simulated(quantity).map(|s| Reading { value: s.value, se: Some(s.se) }),
+        }
+    }
+
+    /// `numerator` ÷ `denominator`, with a paired error unless both are exact.
+    pub(crate) fn ratio(&self, numerator: Quantity, denominator: Quantity) -> Option<Reading> {
+        let term = |quantity| match (self.exact.get(&quantity), self.mixed.get(&quantity)) {
+            (Some(Term::Finite(estimate)), _) | (_, Some(Term::Finite(estimate))) => {
+                Some(estimate.clone())
+            }
+            _ => None,
+        };
+        let ratio = term(numerator)?.ratio(term(denominator)?);
+        let se = ratio.is_simulated().then(|| self.sample.summarise(&ratio).se);
+        ratio.value.is_finite().then_some(Reading { value: ratio.value, se })
+    }
+
+    /// Why `quantity` is infinite or could not be computed, if that is so.
+    pub(crate) fn excuse(&self, quantity: Quantity) -> Option<String> {
+        match (self.exact(quantity), self.mixed.get(&quantity)) {
+            (Some(Value::Infinite(why)), _) => {
+                Some(format!("{} is infinite: {why}", quantity.name()))
+            }
+            (Some(Value::Unknown(why)), _) | (_, Some(&Term::Unknown(why))) => {
+                Some(format!("{} was not computed: {why}", quantity.name()))
+            }
+            _ => None,
+        }
+    }
+
+    /// The quantity that stands for the information in the bounds.
+    pub(crate) fn information(&self) -> Quantity {
+        let is_known =
+            matches!(self.mixed.get(&Quantity::Mi), Some(Term::Finite(_) | Term::Infinite(_)));
+        if !is_known && self.mixed.contains_key(&Quantity::MiUpper) {
+            Quantity::MiUpper
+        } else {
+            Quantity::Mi
+        }
+    }
+
+    pub(crate) fn replicates(&self) -> u64 {
+        self.sample.moments.count()
+    }
+
+    /// How many replicates failed their diagnostic.
+    pub(crate) fn unconverged(&self) -> u64 {
+        let share = self.simulated(Quantity::UnconvergedShare);
+        share.map_or(0, |share| (share.value * share.replicates as f64).round() as u64)
+    }
+}
