@@ -9,6 +9,7 @@ mod parameter;
 pub(crate) mod pictures;
 mod quantity;
 mod registry;
+pub(crate) mod regression;
 mod sampler;
 mod setup;
 mod traits;

@@ -11,7 +11,8 @@ pub const MODELS: &[&dyn Model] = &[
     // Conjugate models.
 
     // Regression.
-
+    &super::regression::linear::LinearModel,
+    &super::regression::logistic::LogisticModel,
     // Bounded loss.
     &super::bounded::Finite,
     &super::bounded::Histogram,

@@ -1,5 +1,6 @@
 //! Numerical building blocks that know nothing of models.
 
+pub mod branchless;
 pub mod cancel;
 pub mod moments;
 pub mod optimise;

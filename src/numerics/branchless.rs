@@ -1,0 +1,79 @@
+//! exp and log as straight-line arithmetic, so that loops over them vectorise.
+//!
+//! Each is good to a few units in the last place. They use no fused multiply-add, and so give the
+//! same bits with every instruction set.
+
+use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
+
+/// eˣ, with x clamped to ±708.
+#[inline(always)]
+pub fn exp(x: f64) -> f64 {
+    let (power, fraction) = split_exp(x);
+    power * fraction + power
+}
+
+/// eˣ − 1, with x clamped to ±708.
+#[inline(always)]
+pub fn exp_m1(x: f64) -> f64 {
+    let (power, fraction) = split_exp(x);
+    power * fraction + (power - 1.0)
+}
+
+/// log(1 + e^(−|x|)): what log(1 + eˣ) adds to max(x, 0).
+#[inline(always)]
+pub fn softplus_excess(x: f64) -> f64 {
+    unit_ln_1p(exp(-x.abs()))
+}
+
+/// log(1 + x) for x in [0, 1], as 2·atanh((y−1)/(y+1)) with y = 1 + x or half of that.
+#[inline(always)]
+pub fn unit_ln_1p(x: f64) -> f64 {
+    let halved = if x > SQRT_2 - 1.0 { 1.0 } else { 0.0 };
+    let s = (x - halved) / (x + 2.0 + halved);
+    let (s2, s4) = (s * s, (s * s) * (s * s));
+    let even = 2.0 + s4 * (2.0 / 5.0 + s4 * (2.0 / 9.0 + s4 * (2.0 / 13.0 + s4 * (2.0 / 17.0))));
+    let odd = 2.0 / 7.0 + s4 * (2.0 / 11.0 + s4 * (2.0 / 15.0 + s4 * (2.0 / 19.0)));
+    halved * LN_2 + s * (even + s2 * (2.0 / 3.0 + s4 * odd))
+}
+
+/// The larger of `x` and 0, without the care for NaN that keeps `f64::max` from vectorising well.
+#[inline(always)]
+pub fn positive_part(x: f64) -> f64 {
+    if x > 0.0 { x } else { 0.0 }
+}
+
+/// 2ᵏ and eʳ − 1, where x = k·log 2 + r and |r| ≤ ½·log 2.
+#[inline(always)]
+fn split_exp(x: f64) -> (f64, f64) {
+    // Adding 1.5·2⁵² rounds to a whole number and leaves it in the low bits.
+    const ROUND: f64 = 6_755_399_441_055_744.0;
+    const LN_2_HIGH: f64 = 0.693_147_180_369_123_8;
+    const LN_2_LOW: f64 = 1.908_214_929_270_587_7e-10;
+    let x = x.clamp(-708.0, 708.0);
+    let shifted = x * LOG2_E + ROUND;
+    let k = shifted - ROUND;
+    let r = (x - k * LN_2_HIGH) - k * LN_2_LOW;
+    // The Taylor series, with its even and odd terms in two independent chains.
+    let r2 = r * r;
+    let even = 1.0 / 40_320.0 + r2 * (1.0 / 3_628_800.0 + r2 * (1.0 / 479_001_600.0));
+    let even = 0.5 + r2 * (1.0 / 24.0 + r2 * (1.0 / 720.0 + r2 * even));
+    let odd = 1.0 / 362_880.0 + r2 * (1.0 / 39_916_800.0 + r2 * (1.0 / 6_227_020_800.0));
+    let odd = 1.0 / 6.0 + r2 * (1.0 / 120.0 + r2 * (1.0 / 5_040.0 + r2 * odd));
+    (f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52), r + r2 * (even + r * odd))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::numerics::{assert_close, log_grid};
+
+    #[test]
+    fn they_match_the_standard_library() {
+        for x in log_grid(1e-20, 700.0, 20_000).into_iter().flat_map(|x| [x, -x]) {
+            assert_close(exp(x), x.exp(), 1e-15);
+            assert_close(exp_m1(x), x.exp_m1(), 1e-15);
+            assert_close(softplus_excess(x), (-x.abs()).exp().ln_1p(), 1e-15);
+        }
+        assert!(exp(-1e300) < 1e-307 && exp(1e300).is_finite());
+    }
+}
