@@ -1,12 +1,16 @@
 //! The library under `mib-tui`, an explorer for the mutual information bound.
 
+mod cli;
 mod figure;
 mod model;
 mod numerics;
+mod report;
+mod scene;
 mod study;
 mod table;
 mod theory;
 
+pub use cli::run_command_line;
 pub use model::{
     Batch, Estimator, Experiment, Facts, InputError, MODELS, Model, Parameter, PriorMass, Quantity,
     Sampler, Sampling, Setup, Value, Values,

@@ -4,7 +4,7 @@ use super::{Estimator, InputError, Parameter, error::choose};
 use std::sync::Arc;
 
 /// An estimator, and a value for each of a model's parameters.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Setup {
     pub(crate) estimator: Estimator,
     pub(crate) parameters: &'static [Parameter],
@@ -21,6 +21,15 @@ pub(crate) struct Dataset {
     pub design: faer::Mat<f64>,
     pub response: Vec<f64>,
     pub response_name: String,
+}
+
+impl PartialEq for Setup {
+    /// Tables are compared by identity, so that this is instant.
+    fn eq(&self, other: &Self) -> bool {
+        let table = |setup: &Self| setup.data.as_ref().map(Arc::as_ptr);
+        (self.estimator, &self.values, table(self))
+            == (other.estimator, &other.values, table(other))
+    }
 }
 
 impl Setup {

@@ -37,7 +37,10 @@ impl<'a> Study<'a> {
     }
 
     pub fn exact(&self, n: u64) -> Point {
-        self.case.exact(n, |quantity| self.wanted.is_none_or(|wanted| wanted.contains(&quantity)))
+        match self.wanted {
+            Some(wanted) => self.case.exact(n, |quantity| wanted.contains(&quantity)),
+            None => self.case.complete(n),
+        }
     }
 
     pub fn sampling(&self, n: u64) -> Sampling<'a> {

@@ -1,11 +1,17 @@
 //! Scenario in, results out: batches, threads and cancellation.
 
+mod curve;
 mod effort;
 mod engine;
 mod scenario;
 mod sizes;
+mod sweep;
+mod target;
 
+pub use curve::{Curve, CurvePoint};
 pub use effort::{Effort, PRECISION};
 pub use engine::{Simulation, Study};
-pub use scenario::Scenario;
+pub use scenario::{DataSource, Scenario};
 pub use sizes::{LARGEST_N, Sizes, parse_size};
+pub use sweep::{Shard, Sweep, split_pair};
+pub use target::TARGET;

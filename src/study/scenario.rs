@@ -2,10 +2,13 @@
 
 use super::sizes::{LARGEST_N, size_error};
 use super::{Effort, Sizes, Study};
-use crate::model::{Estimator, InputError, Model, Parameter, Quantity, Setup, choose};
+use crate::model::{Estimator, InputError, Model, Parameter, Quantity, Setup, choose, printable};
 use crate::numerics::cancel::Cancel;
-use crate::numerics::text::{parse_count, shortest};
+use crate::numerics::text::{parse_count, rounded, shortest};
+use crate::table::{self, TableOptions};
 use crate::theory::{Case, Point};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 /// A model with an estimator, parameter values, a simulation effort and a seed.
 ///
@@ -19,6 +22,16 @@ pub struct Scenario {
     pub(crate) seed: u64,
     /// The loss that is plotted, and that the precision is about.
     pub(crate) loss: Quantity,
+    pub(crate) source: Option<DataSource>,
+}
+
+/// Where a scenario's table came from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DataSource {
+    pub path: PathBuf,
+    pub options: TableOptions,
+    /// What reading it skipped, dropped or recoded.
+    pub notes: Vec<String>,
 }
 
 impl Scenario {
@@ -33,6 +46,7 @@ impl Scenario {
             effort: Effort::Precision(model.starting_precision()),
             seed: 1,
             loss: model.losses(estimator)[0],
+            source: None,
         }
     }
 
@@ -136,6 +150,74 @@ impl Scenario {
                 (parameter.automatic.is_none() && !is_replaced).then_some(parameter.default)
             }),
         }
+    }
+
+    /// Each parameter that has a value of its own, as text. Defaults are included, so that a saved
+    /// scenario does not depend on them.
+    pub(crate) fn stated_values(&self) -> Vec<(&'static str, String)> {
+        let stated = |parameter: &Parameter| {
+            let has_default = parameter.automatic.is_none() && self.source.is_none();
+            let value =
+                self.setup.explicit(parameter.name).or(has_default.then_some(parameter.default));
+            Some((parameter.name, shortest(value?)))
+        };
+        self.model.parameters().iter().filter_map(stated).collect()
+    }
+
+    /// Takes the design, and θ₀, from the table at `path`.
+    pub(crate) fn load_table(
+        &mut self,
+        path: PathBuf,
+        options: TableOptions,
+    ) -> Result<(), InputError> {
+        if !self.model.takes_data() {
+            let name = self.model.name();
+            return Err(InputError::new(format!(
+                "{name} takes no table: choose the model linear or logistic"
+            )));
+        }
+        let loaded = table::load(&path, &options)?;
+        self.setup.data = Some(Arc::new(loaded.dataset));
+        self.source = Some(DataSource { path, options, notes: loaded.notes });
+        Ok(())
+    }
+
+    /// Another model, with the seed and whatever was changed from the defaults, as far as it fits.
+    /// Only the parameters for which `is_carried` is true come along.
+    pub(crate) fn switched(
+        &self,
+        model: &'static dyn Model,
+        is_carried: impl Fn(&str) -> bool,
+    ) -> Self {
+        let (defaults, mut next) = (Self::new(self.model), Self::new(model));
+        let before = defaults.run_settings().into_iter().chain(defaults.stated_values());
+        let before: Vec<_> = before.collect();
+        let values = self.stated_values().into_iter().filter(|pair| is_carried(pair.0));
+        for (key, text) in
+            self.run_settings().into_iter().chain(values).filter(|pair| !before.contains(pair))
+        {
+            let mut changed = next.clone();
+            if changed.assign(key, &text).and_then(|()| changed.validate()).is_ok() {
+                next = changed;
+            }
+        }
+        next
+    }
+
+    /// The model, the estimator and the parameters in a line.
+    pub(crate) fn summary(&self, resolved: &[(&str, f64)]) -> String {
+        let what_if = self.source.as_ref().map(|source| {
+            let name = source.path.file_name().unwrap_or_default().to_string_lossy();
+            printable(&format!(
+                "what if the fit to {} were the truth",
+                name.trim_start_matches("builtin:")
+            ))
+        });
+        let values = self.parameters().filter_map(|parameter| {
+            Some(format!("{} = {}", parameter.symbol, rounded(self.value(parameter, resolved)?, 6)))
+        });
+        let names = [self.model.name(), self.setup.estimator.name()].map(String::from);
+        names.into_iter().chain(what_if).chain(values).collect::<Vec<_>>().join(", ")
     }
 
     /// The parameters that have an effect.

@@ -5,7 +5,8 @@ use super::rules::Context;
 use super::{Estimate, Point, Sample};
 use crate::model::Quantity::{self, *};
 use crate::model::{Estimator, Experiment, Facts, InputError, Model, Setup, Value, Values};
-use std::sync::{Arc, OnceLock};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// Which results apply to an experiment. It does not depend on n.
 #[derive(Clone, Debug)]
@@ -48,6 +49,8 @@ pub struct Case {
     pub premises: Arc<Premises>,
     cells: Option<f64>,
     prior_dimension: OnceLock<Option<Value>>,
+    /// The points that have every exact value, since several charts ask for the same ones.
+    complete: Mutex<BTreeMap<u64, Point>>,
 }
 
 impl Case {
@@ -63,7 +66,13 @@ impl Case {
         let cells =
             value("cells").filter(|_| matches!(estimator, Estimator::Mle | Estimator::NetMle));
         let premises = Arc::new(Premises { facts, estimator, alpha, order });
-        Ok(Self { experiment, premises, cells, prior_dimension: OnceLock::new() })
+        Ok(Self {
+            experiment,
+            premises,
+            cells,
+            prior_dimension: OnceLock::new(),
+            complete: Mutex::default(),
+        })
     }
 
     /// B(β) at `n`, where it applies.
@@ -71,6 +80,17 @@ impl Case {
         let mass =
             self.experiment.prior_mass().filter(|_| self.premises.rates_obstacle().is_none());
         Some(LocalisedBound::new(mass?, n, self.premises.alpha))
+    }
+
+    /// Every exact value at `n`.
+    pub fn complete(&self, n: u64) -> Point {
+        let cache = || self.complete.lock().expect("no holder panics");
+        let known = cache().get(&n).cloned();
+        known.unwrap_or_else(|| {
+            let point = self.exact(n, |_| true);
+            cache().insert(n, point.clone());
+            point
+        })
     }
 
     /// The exact values at `n`. It skips the slow ones for which `wanted` is false.

@@ -1,0 +1,195 @@
+//! The flags that describe a scenario, and how it is looked at.
+
+use crate::model::{InputError, Model, choose};
+use crate::scene::{self, Scene};
+use crate::study::{Scenario, split_pair};
+use crate::table::TableOptions;
+use std::path::PathBuf;
+
+const MOST_THREADS: u64 = 1024;
+
+/// The flags that every command shares. Values stay text here: the scenario checks them.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Scenario")]
+pub struct ModelFlags {
+    /// The model; `mib-tui models` lists them [default: gaussian]
+    #[arg(long, value_name = "NAME")]
+    pub model: Option<String>,
+
+    /// The estimator [default: the model's first]
+    #[arg(long, value_name = "NAME")]
+    pub estimator: Option<String>,
+
+    /// Sets a parameter, such as alpha=0.9. May be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<String>,
+
+    /// Fixes every random draw [default: 1]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    pub seed: Option<String>,
+
+    /// The number of threads, which never changes a result [default: one for each core]
+    #[arg(long, value_name = "T", allow_negative_numbers = true)]
+    threads: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct ScenarioFlags {
+    /// A scenario file, or a preset's name. Flags override it
+    #[arg(value_name = "SCENARIO")]
+    pub file: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub common: ModelFlags,
+
+    /// Sample sizes from 1 to 1e9: a list such as 10,100,1e3, or a range such as 10..1e6
+    #[arg(long, value_name = "SIZES", allow_negative_numbers = true)]
+    pub n: Option<String>,
+
+    /// The loss that is plotted, and that --precision is about [default: the model's first]
+    #[arg(long, value_name = "NAME")]
+    loss: Option<String>,
+
+    /// Simulates exactly this many datasets at each point; 0 for exact values only
+    #[arg(long, value_name = "R", conflicts_with = "precision", allow_negative_numbers = true)]
+    pub reps: Option<String>,
+
+    /// Simulates until the loss has this relative standard error [default: 0.002 or 0.01, by model]
+    #[arg(long, value_name = "P", allow_negative_numbers = true)]
+    pub precision: Option<String>,
+
+    /// Takes the design from this table, and θ₀ from its fit: a what-if for linear or logistic
+    #[arg(long, value_name = "DATA.csv", help_heading = "Your table")]
+    pub data: Option<PathBuf>,
+
+    #[command(flatten, next_help_heading = "Your table")]
+    table: TableOptions,
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "View")]
+pub struct ViewFlags {
+    /// The view or chart; `mib-tui models` lists them [default: rates]
+    #[arg(long, value_name = "NAME")]
+    pub view: Option<String>,
+
+    /// Sets a view setting, such as times_n=true, cursor=100 or beta=0.2. May be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    show: Vec<String>,
+
+    /// Asks how many observations bring the loss, and its bound, below this
+    #[arg(long, value_name = "LOSS", allow_negative_numbers = true)]
+    target: Option<String>,
+}
+
+impl ModelFlags {
+    /// Sizes the pool of threads. Call it once, before any computation.
+    pub fn start_threads(&self) -> color_eyre::Result<()> {
+        let count = self.threads.as_deref().map(|text| {
+            let count = crate::numerics::text::parse_count(text)
+                .filter(|count| (1..=MOST_THREADS).contains(count));
+            count.ok_or_else(|| {
+                InputError::new(format!(
+                    "threads must be a whole number from 1 to {MOST_THREADS}, not '{text:.40}'"
+                ))
+            })
+        });
+        let count = count.transpose()?.unwrap_or(0) as usize;
+        Ok(rayon::ThreadPoolBuilder::new().num_threads(count).build_global()?)
+    }
+
+    pub fn model(
+        &self,
+        models: &[&'static dyn Model],
+    ) -> Result<Option<&'static dyn Model>, InputError> {
+        self.model.as_ref().map(|name| choose("model", name, models, Model::name)).transpose()
+    }
+
+    /// Applies the estimator, the parameters and the seed.
+    pub fn apply(&self, scenario: &mut Scenario) -> Result<(), InputError> {
+        assign_given(scenario, [("estimator", &self.estimator), ("seed", &self.seed)])?;
+        for pair in &self.set {
+            let (name, value) = split_pair("--set", pair)?;
+            scenario.set(name, value)?;
+        }
+        Ok(())
+    }
+}
+
+fn assign_given<const N: usize>(
+    scenario: &mut Scenario,
+    flags: [(&str, &Option<String>); N],
+) -> Result<(), InputError> {
+    flags
+        .into_iter()
+        .try_for_each(|(key, text)| text.as_ref().map_or(Ok(()), |text| scenario.assign(key, text)))
+}
+
+impl ScenarioFlags {
+    /// The file's scene, or the default one, with the flags on top. It is not yet validated.
+    pub fn scene(&self, models: &[&'static dyn Model]) -> Result<Scene, InputError> {
+        let mut scene = match &self.file {
+            Some(path) => scene::open(path, models)?,
+            None => Scenario::new(models[0]).into(),
+        };
+        let source = scene.scenario.source.clone();
+        let model =
+            self.common.model(models)?.filter(|model| model.name() != scene.scenario.model.name());
+        if let Some(model) = model {
+            scene.scenario = scene.scenario.switched(model, |_| true);
+        }
+        let has_options = self.table != TableOptions::default();
+        let stored = source.filter(|_| scene.scenario.model.takes_data());
+        let path = self.data.clone().or(stored.as_ref().map(|source| source.path.clone()));
+        match path {
+            Some(path) if self.data.is_some() || has_options || model.is_some() => {
+                let options =
+                    self.table_over(stored.map(|source| source.options).unwrap_or_default());
+                scene.scenario.load_table(path, options)?;
+            }
+            None if has_options => {
+                return Err(InputError::new("the flags for reading a table need --data DATA.csv"));
+            }
+            _ => {}
+        }
+        self.apply(&mut scene.scenario)?;
+        Ok(scene)
+    }
+
+    pub fn apply(&self, scenario: &mut Scenario) -> Result<(), InputError> {
+        self.common.apply(scenario)?;
+        assign_given(
+            scenario,
+            [
+                ("loss", &self.loss),
+                ("n", &self.n),
+                ("reps", &self.reps),
+                ("precision", &self.precision),
+            ],
+        )
+    }
+
+    /// `stored`, with each table flag that was given in place of its key.
+    fn table_over(&self, stored: TableOptions) -> TableOptions {
+        let [stored, given] = [&stored, &self.table]
+            .map(|options| toml::Table::try_from(options).unwrap_or_default());
+        stored
+            .into_iter()
+            .chain(given)
+            .collect::<toml::Table>()
+            .try_into()
+            .unwrap_or_else(|_| self.table.clone())
+    }
+}
+
+impl ViewFlags {
+    pub fn apply(&self, scene: &mut Scene) -> Result<(), InputError> {
+        let named = [("chart", &self.view), ("target", &self.target)];
+        let named = named.into_iter().filter_map(|(key, text)| Some(Ok((key, text.as_deref()?))));
+        for pair in named.chain(self.show.iter().map(|pair| split_pair("--show", pair))) {
+            let (key, text) = pair?;
+            scene.look.assign(key, text, &scene.scenario)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,182 @@
+//! `mib-tui run`: numbers for a scenario or a sweep.
+
+use super::flags::ScenarioFlags;
+use super::journal::Journal;
+use super::output::{OutputFlags, Progress, note};
+use crate::model::{InputError, Model, Quantity};
+use crate::numerics::cancel::Cancel;
+use crate::report::{Format, Header, Record, shard_line, write_results};
+use crate::study::{Scenario, Shard, Study, Sweep, TARGET};
+use crate::theory::Case;
+use signal_hook::consts::TERM_SIGNALS;
+use std::collections::{BTreeMap, BTreeSet};
+use std::process::ExitCode;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Reports only these, and skips the work for the rest
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    quantities: Vec<String>,
+
+    /// Runs every listed value of a parameter, or of `estimator`. May be repeated
+    #[arg(long, value_name = "NAME=V1,V2")]
+    sweep: Vec<String>,
+
+    /// Runs every K-th point, starting with point I, and writes a file for `merge`
+    #[arg(long, value_name = "I/K")]
+    shard: Option<String>,
+
+    /// Asks how many observations bring the loss, and its bound, below this
+    #[arg(long, value_name = "LOSS", conflicts_with_all = ["sweep", "shard"], allow_negative_numbers = true)]
+    target: Option<String>,
+
+    #[command(flatten)]
+    scenario: ScenarioFlags,
+
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+/// A sweep with the quantities to report.
+struct Job {
+    sweep: Sweep,
+    /// None for all.
+    quantities: Option<Vec<Quantity>>,
+    header: Header,
+}
+
+pub fn run(args: &Args, models: &[&'static dyn Model]) -> color_eyre::Result<ExitCode> {
+    args.scenario.common.start_threads()?;
+    let scenario = args.scenario.scene(models)?.scenario;
+    let target = args.target.as_ref().map(|text| TARGET.parse(text)).transpose()?.flatten();
+    let job = Job::new(args, &scenario)?;
+    let output = args.output.open()?;
+    super::note_surprises(
+        &scenario,
+        if args.sweep.is_empty() { &args.scenario.common.set } else { &[] },
+    );
+
+    let (mut journal, mut records) = Journal::open(args.output.output.as_deref(), &job.header)?;
+    let interrupt = Cancel::default();
+    for &signal in TERM_SIGNALS {
+        // A second signal ends the program at once.
+        signal_hook::flag::register_conditional_default(signal, interrupt.flag())?;
+        signal_hook::flag::register(signal, interrupt.flag())?;
+    }
+    job.compute(&mut records, &mut journal, &interrupt)?;
+    if interrupt.is_raised() {
+        let fate = if journal.save() {
+            "the same command resumes from them"
+        } else {
+            "they could not be kept"
+        };
+        note(format_args!("interrupted after {} finished points; {fate}", records.len()));
+        return Ok(ExitCode::from(130));
+    }
+    // Nothing is left to wind down, so from here the first signal ends the program.
+    interrupt.raise();
+
+    let records: Vec<Record> = records.into_values().collect();
+    let answer = target.map(|target| answer_target(&scenario, target)).transpose()?;
+    let (in_table, aside) =
+        if output.format == Format::Table { (answer, None) } else { (None, answer) };
+    let written = output.write(|out| {
+        if args.shard.is_some() {
+            out.write_all(shard_line(&job.header).as_bytes())?;
+            return records
+                .iter()
+                .try_for_each(|record| out.write_all(shard_line(record).as_bytes()));
+        }
+        write_results(out, output.format, &job.header.model, &job.header.parameters, &records)?;
+        in_table.map_or(Ok(()), |answer| writeln!(out, "\n{answer}"))
+    });
+    written.inspect_err(|_| _ = journal.save())?;
+    journal.discard();
+    job.note_gaps(&records);
+    aside.into_iter().for_each(note);
+    Ok(ExitCode::SUCCESS)
+}
+
+fn answer_target(scenario: &Scenario, target: f64) -> Result<String, InputError> {
+    let (case, never) = (scenario.case()?, Cancel::default());
+    let study = Study::new(scenario, &case, &never);
+    Ok(study.answer_target(target, &study.curve()))
+}
+
+impl Job {
+    fn new(args: &Args, scenario: &Scenario) -> Result<Self, InputError> {
+        let mut quantities = Vec::new();
+        for name in &args.quantities {
+            let quantity: Quantity = name.parse()?;
+            quantities.extend((!quantities.contains(&quantity)).then_some(quantity));
+        }
+        let shard = args.shard.as_deref().map_or(Ok(Shard::WHOLE), Shard::parse)?;
+        let sweep = Sweep::new(scenario.clone(), &args.sweep)?;
+        let names: Vec<_> = quantities.iter().map(|quantity| quantity.name()).collect();
+        let version = env!("CARGO_PKG_VERSION");
+        let run = format!("{} quantities={} version={version}", sweep.identity(), names.join(","));
+        let header = Header::new(run, scenario.model, sweep.points(), shard);
+        Ok(Self { sweep, quantities: Some(quantities).filter(|list| !list.is_empty()), header })
+    }
+
+    /// Adds the points that `records` lacks, until all are there or `interrupt` is raised.
+    fn compute(
+        &self,
+        records: &mut BTreeMap<usize, Record>,
+        journal: &mut Journal,
+        interrupt: &Cancel,
+    ) -> Result<(), InputError> {
+        let indices = self.header.shard.indices(self.header.points);
+        let mut progress = Progress::new(indices.len());
+        let mut built: Option<(Scenario, Case)> = None;
+        for index in indices {
+            if records.contains_key(&index) {
+                continue;
+            }
+            let scenario = self.sweep.scenario(index)?;
+            let (scenario, case) = match built.take().filter(|built| built.0 == scenario) {
+                Some(same) => built.insert(same),
+                None => built.insert((scenario.clone(), scenario.case()?)),
+            };
+            let study = Study::new(scenario, case, interrupt).only(self.quantities.as_deref());
+            let point = study.point(self.sweep.size(index), |simulation| {
+                progress.update(records.len() as f64 + simulation.progress());
+                journal.save_if_slow();
+            });
+            if interrupt.is_raised() {
+                break;
+            }
+            let record = Record::new(
+                index,
+                scenario,
+                &point,
+                self.quantities.as_deref().unwrap_or(Quantity::ALL),
+            );
+            journal.add(&record);
+            records.insert(index, record);
+            progress.update(records.len() as f64);
+        }
+        Ok(())
+    }
+
+    /// Says what has no row although it was asked for, or applies.
+    fn note_gaps(&self, records: &[Record]) {
+        note_warnings(records);
+        let has_row =
+            |name| records.iter().flat_map(|record| &record.rows).any(|row| row.quantity == name);
+        for quantity in
+            self.quantities.iter().flatten().filter(|q| !records.is_empty() && !has_row(q.name()))
+        {
+            note(format_args!("{} has no value in this scenario", quantity.name()));
+        }
+    }
+}
+
+pub fn note_warnings(records: &[Record]) {
+    records
+        .iter()
+        .flat_map(|record| &record.warnings)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .for_each(note);
+}

@@ -1,0 +1,13 @@
+//! Results as tables, CSV, JSON and figure files.
+
+mod audit;
+mod file;
+mod results;
+mod shard;
+mod text;
+
+pub use audit::{Audited, write_audit};
+pub use file::Destination;
+pub use results::{Record, write_results};
+pub use shard::{Header, ShardFile, merge, shard_line};
+pub use text::{Format, Number, spreadsheet_text, write_aligned, write_cells};

@@ -1,0 +1,161 @@
+//! The output of `run` and `merge`.
+
+use super::text::{Format, Number, write_aligned, write_cells};
+use crate::model::{Quantity, Value};
+use crate::numerics::text::{grouped, rounded, shortest, with_error};
+use crate::study::{Effort, Scenario};
+use crate::theory::{Point, Simulated};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use std::io::{self, Write};
+
+/// One point of a sweep. Shards store these, so the fields are part of the shard format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub index: usize,
+    pub estimator: String,
+    /// In the order of the model's parameters.
+    pub values: Vec<Option<f64>>,
+    /// The scenario in a line.
+    pub summary: String,
+    pub n: u64,
+    pub rows: Vec<Row>,
+    /// What has no row although it applies, and why.
+    pub warnings: Vec<String>,
+}
+
+/// A value of one quantity: exact if it has no `se`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub quantity: String,
+    pub value: Number,
+    pub se: Option<Number>,
+    pub reps: Option<u64>,
+    pub note: String,
+}
+
+impl Record {
+    pub fn new(index: usize, scenario: &Scenario, point: &Point, quantities: &[Quantity]) -> Self {
+        let (mut rows, mut warnings) = (Vec::new(), Vec::new());
+        for &quantity in quantities {
+            let mut add = |value, se: Option<f64>, reps, note: String| {
+                let quantity = quantity.name().into();
+                rows.push(Row { quantity, value: Number(value), se: se.map(Number), reps, note });
+            };
+            let mut notes = Vec::new();
+            if matches!(quantity, Quantity::ConjectureLhs | Quantity::ConjectureRhs) {
+                notes.push("the conjecture is false".into());
+            }
+            match point.exact(quantity) {
+                Some(Value::Finite(value)) => add(value, None, None, notes.join("; ")),
+                Some(Value::Infinite(why)) => add(f64::INFINITY, None, None, why.into()),
+                _ => warnings.extend(point.excuse(quantity)),
+            }
+            if let Some(simulated) = point.simulated(quantity) {
+                notes.extend(simulated.caveat.map(String::from));
+                notes.extend(simulation_notes(scenario, point, quantity));
+                add(
+                    simulated.value,
+                    Some(simulated.se),
+                    Some(simulated.replicates),
+                    notes.join("; "),
+                );
+            }
+        }
+        let resolved = &point.premises.facts.resolved;
+        Self {
+            index,
+            estimator: scenario.setup.estimator().name().into(),
+            values: scenario
+                .model
+                .parameters()
+                .iter()
+                .map(|p| scenario.value(p, resolved))
+                .collect(),
+            summary: scenario.summary(resolved),
+            n: point.n(),
+            rows,
+            warnings,
+        }
+    }
+}
+
+fn simulation_notes(
+    scenario: &Scenario,
+    point: &Point,
+    quantity: Quantity,
+) -> impl Iterator<Item = String> {
+    let is_imprecise = |loss: Simulated| match scenario.effort {
+        Effort::Precision(goal) => loss.se > goal * loss.value.abs(),
+        Effort::Replicates(_) => false,
+    };
+    let missed = quantity == scenario.loss && point.simulated(quantity).is_some_and(is_imprecise);
+    let unconverged = point.unconverged();
+    [
+        point.is_partly_exact(quantity).then(|| "some of its inputs are exact".into()),
+        missed.then(|| "stopped short of the precision asked for".into()),
+        (unconverged > 0).then(|| format!("{unconverged} replicates did not converge")),
+        scenario.source.as_ref().map(|_| "what-if".into()),
+    ]
+    .into_iter()
+    .flatten()
+}
+
+/// Writes the records of one model, whose parameters have these names.
+pub fn write_results(
+    out: &mut dyn Write,
+    format: Format,
+    model: &str,
+    parameters: &[String],
+    records: &[Record],
+) -> io::Result<()> {
+    if format == Format::Table {
+        return write_tables(out, records);
+    }
+    let tail = ["n", "quantity", "method", "value", "se", "reps", "note"];
+    let columns = ["model", "estimator"].into_iter().chain(parameters.iter().map(String::as_str));
+    let cells = |record: &Record, row: &Row| {
+        let method = if row.se.is_some() { "simulated" } else { "exact" };
+        let mut cells = vec![json!(model), json!(record.estimator)];
+        cells.extend(record.values.iter().map(|value| json!(value)));
+        cells.extend([json!(record.n), json!(row.quantity), json!(method), json!(row.value)]);
+        cells.extend([json!(row.se), json!(row.reps), json!(row.note)]);
+        cells
+    };
+    let rows = records.iter().flat_map(|record| record.rows.iter().map(|row| cells(record, row)));
+    write_cells(out, format, &columns.chain(tail).collect::<Vec<_>>(), rows)
+}
+
+fn write_tables(out: &mut dyn Write, records: &[Record]) -> io::Result<()> {
+    for (index, group) in records.chunk_by(|a, b| a.summary == b.summary).enumerate() {
+        writeln!(out, "{}{}", if index == 0 { "" } else { "\n" }, group[0].summary)?;
+        let mut lines = vec![
+            ["n", "quantity", "exact", "simulated", "replicates", "note"].map(String::from).into(),
+        ];
+        for record in group {
+            if record.rows.len() > 4 && lines.len() > 1 {
+                lines.push(Vec::new());
+            }
+            let quantities = record.rows.chunk_by(|a, b| a.quantity == b.quantity);
+            lines.extend(quantities.map(|rows| table_line(record.n, rows)));
+        }
+        write_aligned(out, "", &lines)?;
+    }
+    Ok(())
+}
+
+/// The exact and simulated rows of one quantity, side by side.
+fn table_line(n: u64, rows: &[Row]) -> Vec<String> {
+    let mut line = vec![String::new(); 6];
+    (line[0], line[1]) = (shortest(n as f64), rows[0].quantity.clone());
+    for row in rows {
+        match row.se {
+            None => line[2] = rounded(row.value.0, 6),
+            Some(se) => {
+                (line[3], line[4]) = (with_error(row.value.0, se.0), grouped(row.reps.unwrap_or(0)))
+            }
+        }
+        line[5].clone_from(&row.note);
+    }
+    line
+}

@@ -1,0 +1,155 @@
+//! The views, and the charts in each.
+
+use crate::model::{Estimator, InputError, choose};
+use crate::study::Scenario;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum View {
+    Rates,
+    Bound,
+    Information,
+    Posterior,
+    Map,
+    Divergences,
+    Audit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Chart {
+    Rates,
+    Bound,
+    Beta,
+    Cover,
+    Epsilon,
+    Tightness,
+    Information,
+    Posterior,
+    Ellipses,
+    Objective,
+    Map,
+    Profile,
+    Divergences,
+    Ratio,
+    Orders,
+    Audit,
+}
+
+/// Each chart with its view, its name for `--view`, and what it shows.
+pub const CHARTS: [(Chart, View, &str, &str); 16] = [
+    (Chart::Rates, View::Rates, "rates", "A loss against n, with its bounds and the two rates."),
+    (
+        Chart::Bound,
+        View::Bound,
+        "bound",
+        "n·B(β) against n: it climbs like log n at β = 0, and is level for any β > 0.",
+    ),
+    (Chart::Beta, View::Bound, "beta", "B(β) against β at the cursor's n."),
+    (Chart::Cover, View::Bound, "cover", "The cover's bounds against the number of cells."),
+    (Chart::Epsilon, View::Bound, "epsilon", "The best ε against n."),
+    (Chart::Tightness, View::Bound, "tightness", "Each bound ÷ the loss, against n."),
+    (
+        Chart::Information,
+        View::Information,
+        "information",
+        "The information and the distance from the prior, against n.",
+    ),
+    (
+        Chart::Posterior,
+        View::Posterior,
+        "posterior",
+        "One posterior for each dataset, piling up into their average.",
+    ),
+    (
+        Chart::Ellipses,
+        View::Posterior,
+        "ellipses",
+        "The exact and variational posteriors of one dataset in two coordinates.",
+    ),
+    (
+        Chart::Objective,
+        View::Posterior,
+        "objective",
+        "The Donsker–Varadhan objective of a Gaussian ρ that you move.",
+    ),
+    (Chart::Map, View::Map, "map", "A bound ÷ the loss, over n and a parameter."),
+    (
+        Chart::Profile,
+        View::Map,
+        "profile",
+        "Any quantity against that parameter, at the cursor's n.",
+    ),
+    (
+        Chart::Divergences,
+        View::Divergences,
+        "divergences",
+        "KL, Rényi and Hellinger against θ, with their Fisher approximations.",
+    ),
+    (
+        Chart::Ratio,
+        View::Divergences,
+        "ratio",
+        "KL ÷ Rényi, whose supremum is the constant of Assumption 1.",
+    ),
+    (
+        Chart::Orders,
+        View::Divergences,
+        "orders",
+        "The Rényi divergence against its order, tending to KL.",
+    ),
+    (
+        Chart::Audit,
+        View::Audit,
+        "audit",
+        "Every result that applies, with both sides and a verdict.",
+    ),
+];
+
+impl View {
+    pub const ALL: [Self; 7] = [
+        Self::Rates,
+        Self::Bound,
+        Self::Information,
+        Self::Posterior,
+        Self::Map,
+        Self::Divergences,
+        Self::Audit,
+    ];
+
+    pub fn title(self) -> &'static str {
+        ["Rates", "Bound", "Information", "Posterior", "Map", "Divergences", "Audit"][self as usize]
+    }
+
+    /// Its charts that suit the scenario's estimator; never none.
+    pub fn charts(self, scenario: &Scenario) -> Vec<Chart> {
+        let estimator = scenario.setup.estimator();
+        let has_cover = matches!(estimator, Estimator::Mle | Estimator::NetMle)
+            && scenario.setup.parameter("cells").is_ok();
+        let suits = |chart: &Chart| match chart {
+            Chart::Bound | Chart::Beta | Chart::Ellipses | Chart::Objective => {
+                estimator.is_posterior()
+            }
+            Chart::Cover | Chart::Epsilon => has_cover,
+            _ => true,
+        };
+        CHARTS.iter().filter(|entry| entry.1 == self).map(|entry| entry.0).filter(suits).collect()
+    }
+}
+
+impl Chart {
+    pub fn named(name: &str) -> Result<Self, InputError> {
+        choose("view", name, &CHARTS.map(|entry| entry.0), Self::name)
+    }
+
+    pub fn view(self) -> View {
+        CHARTS[self as usize].1
+    }
+
+    pub fn name(self) -> &'static str {
+        CHARTS[self as usize].2
+    }
+
+    /// The chart that a view opens on, if it suits.
+    pub fn first_of(view: View) -> Self {
+        CHARTS.iter().find(|entry| entry.1 == view).map_or(Self::Rates, |entry| entry.0)
+    }
+}

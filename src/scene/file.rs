@@ -1,0 +1,233 @@
+//! Scenario files and tours: TOML with a format version.
+
+use super::Scene;
+use crate::model::{InputError, Model, choose, printable};
+use crate::study::Scenario;
+use crate::table::TableOptions;
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use toml::{Spanned, Value};
+
+const FORMAT: i64 = 1;
+const MOST_BYTES: u64 = 1 << 20;
+
+type Entry = Option<Spanned<Value>>;
+type Entries = BTreeMap<String, Spanned<Value>>;
+
+/// A scenario file, a tour, or one scene of a tour.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stored {
+    #[serde(rename = "format")]
+    _format: Entry,
+    title: Option<String>,
+    text: Option<String>,
+    r#try: Option<String>,
+    focus: Option<String>,
+    model: Option<Spanned<String>>,
+    estimator: Entry,
+    loss: Entry,
+    n: Entry,
+    reps: Entry,
+    precision: Entry,
+    seed: Entry,
+    data: Option<Spanned<PathBuf>>,
+    #[serde(default)]
+    table: TableOptions,
+    #[serde(default)]
+    set: Entries,
+    #[serde(default)]
+    view: Entries,
+    #[serde(default)]
+    scene: Vec<Stored>,
+}
+
+/// A scene with what a tour says about it.
+#[derive(Clone, Debug)]
+pub struct Stop {
+    pub scene: Scene,
+    pub title: String,
+    pub text: String,
+    pub suggestion: String,
+    /// The name of the control that is selected.
+    pub focus: Option<String>,
+}
+
+/// The text of a scenario file or a tour.
+pub struct Document {
+    name: String,
+    text: String,
+    /// What a relative `data` path starts from.
+    folder: PathBuf,
+}
+
+impl Document {
+    pub fn embedded(name: &str, text: &str) -> Self {
+        Self { name: name.into(), text: text.into(), folder: PathBuf::new() }
+    }
+
+    pub fn read(path: &Path) -> Result<Self, InputError> {
+        let name = path.display().to_string();
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)
+            .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|error| InputError::new(format!("cannot read {name}: {error}")))?;
+        if bytes.len() as u64 > MOST_BYTES {
+            return Err(
+                InputError::new("it is over the limit of 1 MB for a scenario file").at(name)
+            );
+        }
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if is_malformed {
+            return Err(InputError::new("it is not UTF-8 text").at(name));
+        }
+        Ok(Self { name, text: text.into(), folder: path.parent().unwrap_or(path).into() })
+    }
+
+    /// The file's one scene.
+    pub fn scene(&self, models: &[&'static dyn Model]) -> Result<Scene, InputError> {
+        let stored = self.parse()?;
+        if !stored.scene.is_empty() {
+            return Err(InputError::new("it is a tour: open it with `mib-tui tour`").at(&self.name));
+        }
+        Ok(self.stop(stored, models)?.scene)
+    }
+
+    /// Its `[[scene]]` tables in order, or its one scene.
+    pub fn stops(&self, models: &[&'static dyn Model]) -> Result<Vec<Stop>, InputError> {
+        let stored = self.parse()?;
+        if stored.scene.is_empty() {
+            return Ok(vec![self.stop(stored, models)?]);
+        }
+        let Stored { estimator, loss, n, reps, precision, seed, set, view, .. } = &stored;
+        let settings = [estimator, loss, n, reps, precision, seed].into_iter().flatten();
+        let strays = settings.chain(set.values()).chain(view.values()).map(Spanned::span);
+        let stray =
+            strays.min_by_key(|span| span.start).or(stored.model.as_ref().map(Spanned::span));
+        if let Some(span) = stray.or(stored.data.as_ref().map(Spanned::span)) {
+            return Err(
+                self.at(span, InputError::new("in a tour, settings belong inside a [[scene]]"))
+            );
+        }
+        stored.scene.into_iter().map(|scene| self.stop(scene, models)).collect()
+    }
+
+    fn parse(&self) -> Result<Stored, InputError> {
+        let located = |error: toml::de::Error| {
+            self.at(error.span().unwrap_or(0..0), InputError::new(error.message()))
+        };
+        // The version comes first: a newer file's keys would otherwise look like mistakes.
+        let table: toml::Table = toml::from_str(&self.text).map_err(located)?;
+        match table.get("format") {
+            None | Some(Value::Integer(FORMAT)) => toml::from_str(&self.text).map_err(located),
+            Some(other) => Err(InputError::new(format!(
+                "it has format {other}, and this mib-tui reads format {FORMAT}; a newer one may open it"
+            ))
+            .at(&self.name)),
+        }
+    }
+
+    fn stop(&self, stored: Stored, models: &[&'static dyn Model]) -> Result<Stop, InputError> {
+        let model = match &stored.model {
+            Some(name) => choose("model", name.as_ref(), models, Model::name)
+                .map_err(|e| self.at(name.span(), e))?,
+            None => models[0],
+        };
+        let mut scene = Scene::from(Scenario::new(model));
+        if let Some(path) = stored.data {
+            let is_embedded = path.as_ref() == Path::new(crate::table::ANES96);
+            let whole =
+                if is_embedded { path.as_ref().clone() } else { self.folder.join(path.as_ref()) };
+            scene.scenario.load_table(whole, stored.table).map_err(|e| self.at(path.span(), e))?;
+        }
+        if let (Some(_), Some(precision)) = (&stored.reps, &stored.precision) {
+            return Err(
+                self.at(precision.span(), InputError::new("give reps or precision, not both"))
+            );
+        }
+        let settings = [
+            ("estimator", stored.estimator),
+            ("loss", stored.loss),
+            ("n", stored.n),
+            ("reps", stored.reps),
+            ("precision", stored.precision),
+            ("seed", stored.seed),
+        ];
+        for (key, value) in settings.iter().filter_map(|(key, value)| Some((key, value.as_ref()?)))
+        {
+            self.apply(value, |text| scene.scenario.assign(key, text))?;
+        }
+        for (key, value) in &stored.set {
+            self.apply(value, |text| scene.scenario.set(key, text))?;
+        }
+        for (key, value) in &stored.view {
+            self.apply(value, |text| scene.look.assign(key, text, &scene.scenario))?;
+        }
+        let [title, text, suggestion] = [stored.title, stored.text, stored.r#try]
+            .map(|text| printable(text.unwrap_or_default().trim()));
+        Ok(Stop { scene, title, text, suggestion, focus: stored.focus })
+    }
+
+    fn apply(
+        &self,
+        value: &Spanned<Value>,
+        assign: impl FnOnce(&str) -> Result<(), InputError>,
+    ) -> Result<(), InputError> {
+        assign(&as_text(value.as_ref())).map_err(|error| self.at(value.span(), error))
+    }
+
+    fn at(&self, span: std::ops::Range<usize>, error: InputError) -> InputError {
+        let line = 1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+        error.at(format_args!("{}, line {line}", self.name))
+    }
+}
+
+fn as_text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(as_text).collect::<Vec<_>>().join(","),
+        other => other.to_string(),
+    }
+}
+
+fn as_value(text: String) -> Value {
+    // A whole number too large for TOML stays text, where it keeps its digits.
+    let real = || text.parse().ok().filter(|_| text.parse::<u64>().is_err()).map(Value::Float);
+    let typed = text
+        .parse()
+        .ok()
+        .map(Value::Integer)
+        .or_else(real)
+        .or(text.parse().ok().map(Value::Boolean));
+    typed.unwrap_or(Value::String(text))
+}
+
+impl Scene {
+    /// The scenario file for this scene, to be saved in `folder`.
+    pub fn to_toml(&self, folder: &Path) -> String {
+        fn entries(pairs: impl IntoIterator<Item = (&'static str, String)>) -> toml::Table {
+            pairs.into_iter().map(|(key, text)| (key.into(), as_value(text))).collect()
+        }
+        let scenario = &self.scenario;
+        let head = [("format", FORMAT.to_string()), ("model", scenario.model.name().into())];
+        let mut file = entries(head.into_iter().chain(scenario.run_settings()));
+        if let Some(source) = &scenario.source {
+            // A table beside the file is named relative to it, so that the two can move together.
+            let whole = source.path.canonicalize().unwrap_or(source.path.clone());
+            let inside = folder
+                .join(".")
+                .canonicalize()
+                .ok()
+                .and_then(|folder| whole.strip_prefix(folder).ok());
+            file.insert("data".into(), inside.unwrap_or(&whole).to_string_lossy().as_ref().into());
+            file.extend(
+                Value::try_from(&source.options).ok().map(|options| ("table".into(), options)),
+            );
+        }
+        file.insert("set".into(), entries(scenario.stated_values()).into());
+        file.insert("view".into(), entries(self.look.changes()).into());
+        file.to_string()
+    }
+}

@@ -1,0 +1,121 @@
+//! How a scenario is looked at. None of this changes a result.
+
+use super::Chart;
+use crate::model::{InputError, Parameter, Quantity, choose};
+use crate::numerics::text::shortest;
+use crate::study::{Scenario, TARGET, parse_size};
+
+pub const BETA: Parameter = Parameter::real("beta", 0.0, 0.0, 1.0)
+    .described("β", "How far the prior is drawn in towards θ₀, from 0 (not at all) up to 1−α.");
+
+pub const DATASETS: Parameter = Parameter::count("datasets", 12, 1, 200)
+    .described("dataset", "How many datasets have been drawn.")
+    .stepping(1.0, 200.0, 1.0);
+
+pub const SHIFT: Parameter = Parameter::real("shift", 1.5, -4.0, 4.0)
+    .described(
+        "ρ mean",
+        "The mean of your ρ, in posterior standard deviations from the posterior's.",
+    )
+    .stepping(-4.0, 4.0, 0.25);
+
+pub const STRETCH: Parameter = Parameter::real("stretch", 1.5, 0.1, 4.0)
+    .described("ρ sd", "The standard deviation of your ρ, as a multiple of the posterior's.")
+    .stepping(0.1, 3.0, 0.1);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Look {
+    pub chart: Chart,
+    /// The cursor sits on the simulated n nearest to this.
+    pub cursor: u64,
+    pub times_n: bool,
+    pub beta: f64,
+    /// The keys of the series that are not drawn.
+    pub hide: Vec<String>,
+    pub target: Option<f64>,
+    pub datasets: u64,
+    pub shift: f64,
+    pub stretch: f64,
+    /// The parameter of the map and the profile; None for the first.
+    pub across: Option<&'static str>,
+    /// The map's bound; None for the first that is finite.
+    pub bound: Option<Quantity>,
+    /// The profile's quantity; None for the loss with its bounds.
+    pub quantity: Option<Quantity>,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self {
+            chart: Chart::Rates,
+            cursor: 1000,
+            times_n: false,
+            beta: BETA.default,
+            hide: Vec::new(),
+            target: None,
+            datasets: DATASETS.default as u64,
+            shift: SHIFT.default,
+            stretch: STRETCH.default,
+            across: None,
+            bound: None,
+            quantity: None,
+        }
+    }
+}
+
+impl Look {
+    /// Every setting, as [`assign`](Self::assign) reads it.
+    pub fn settings(&self) -> [(&'static str, String); 12] {
+        let optional = |text: Option<&str>| text.unwrap_or("auto").to_owned();
+        [
+            ("chart", self.chart.name().into()),
+            ("cursor", self.cursor.to_string()),
+            ("times_n", self.times_n.to_string()),
+            ("beta", shortest(self.beta)),
+            ("hide", self.hide.join(",")),
+            ("target", optional(self.target.map(shortest).as_deref())),
+            ("datasets", self.datasets.to_string()),
+            ("shift", shortest(self.shift)),
+            ("stretch", shortest(self.stretch)),
+            ("across", optional(self.across)),
+            ("bound", optional(self.bound.map(Quantity::name))),
+            ("quantity", optional(self.quantity.map(Quantity::name))),
+        ]
+    }
+
+    /// The settings that differ from the defaults.
+    pub fn changes(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let defaults = Self::default().settings();
+        self.settings().into_iter().filter(move |pair| !defaults.contains(pair))
+    }
+
+    pub fn assign(&mut self, key: &str, text: &str, scenario: &Scenario) -> Result<(), InputError> {
+        let text = text.trim();
+        let number = |parameter: Parameter| Ok(parameter.parse(text)?.unwrap_or(parameter.default));
+        let given = Some(text).filter(|text| !text.eq_ignore_ascii_case("auto"));
+        match choose("view setting", key, &self.settings().map(|pair| pair.0), |key| key)? {
+            "chart" => self.chart = Chart::named(text)?,
+            "cursor" => self.cursor = parse_size(text)?,
+            "times_n" => {
+                self.times_n = choose("times_n", text, &["true", "false"], |word| word)? == "true"
+            }
+            "beta" => self.beta = number(BETA)?,
+            "hide" => {
+                self.hide = text.split(',').map(|key| key.trim().to_owned()).collect();
+                self.hide.retain(|key| !key.is_empty());
+            }
+            "target" => self.target = TARGET.parse(text)?,
+            "datasets" => self.datasets = number(DATASETS)? as u64,
+            "shift" => self.shift = number(SHIFT)?,
+            "stretch" => self.stretch = number(STRETCH)?,
+            "across" => {
+                self.across = given
+                    .map(|name| scenario.setup.parameter(name).map(Parameter::name))
+                    .transpose()?
+            }
+            "bound" => self.bound = given.map(str::parse).transpose()?,
+            _ => self.quantity = given.map(str::parse).transpose()?,
+        }
+        Ok(())
+    }
+}

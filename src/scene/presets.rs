@@ -1,0 +1,36 @@
+//! The scenarios and the tour that are built into the program.
+
+use super::{Document, Scene, Stop};
+use crate::model::{InputError, Model};
+use std::path::Path;
+
+/// Each preset's name, its title in the model pane, and its file.
+pub const PRESETS: [(&str, &str, &str); 7] = [
+    ("anes96", "1996 election", include_str!("../../assets/scenarios/anes96.toml")),
+    ("logarithm", "Spot the log n", include_str!("../../assets/scenarios/logarithm.toml")),
+    ("tight", "A tight bound", include_str!("../../assets/scenarios/tight.toml")),
+    ("mean-field", "Mean-field's cost", include_str!("../../assets/scenarios/mean-field.toml")),
+    ("restricted", "Restricted coin", include_str!("../../assets/scenarios/restricted.toml")),
+    ("cover", "MLE on a cover", include_str!("../../assets/scenarios/cover.toml")),
+    ("overfitting", "Overfitting", include_str!("../../assets/scenarios/overfitting.toml")),
+];
+
+/// The scenario file at `path`, or else the preset of that name.
+pub fn open(path: &Path, models: &[&'static dyn Model]) -> Result<Scene, InputError> {
+    let is_name = !path.exists() && path.extension().is_none() && path.components().count() == 1;
+    if is_name {
+        preset(&path.to_string_lossy(), models)
+    } else {
+        Document::read(path)?.scene(models)
+    }
+}
+
+pub fn preset(name: &str, models: &[&'static dyn Model]) -> Result<Scene, InputError> {
+    let (name, _, text) =
+        crate::model::choose("scenario file or preset", name, &PRESETS, |preset| preset.0)?;
+    Document::embedded(name, text).scene(models)
+}
+
+pub fn guided_tour(models: &[&'static dyn Model]) -> Result<Vec<Stop>, InputError> {
+    Document::embedded("the tour", include_str!("../../assets/tour.toml")).stops(models)
+}
