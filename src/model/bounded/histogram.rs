@@ -132,7 +132,8 @@ impl Classifier {
         let coin_mistakes = 0.5 * n as f64;
         let mut totals = vec![
             (Quantity::Risk, self.least_risk() + self.width() * excess),
-            (Quantity::TrainRisk, (coin_mistakes - sum.gain) / n as f64),
+            // One observation is fitted perfectly, and rounding could take that 0 below zero.
+            (Quantity::TrainRisk, (coin_mistakes - sum.gain).max(0.0) / n as f64),
             (Quantity::KlPrior, sum.kl_prior),
         ];
         if let Some(inverse_temp) = self.rule.inverse_temp() {

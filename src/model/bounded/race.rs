@@ -56,7 +56,7 @@ pub(super) fn run(groups: &[Group], n: u64, inverse_temp: f64) -> Outcome {
     let mut states = Vec::with_capacity(runners.len());
     for count in (bottom..=top).rev().step_by(stride as usize) {
         runners.iter_mut().for_each(|r| r.slide(count - kernel.behind, count + kernel.ahead));
-        for (phase, row) in &kernel.phases {
+        for row in &kernel.phases {
             states.clear();
             states.extend(runners.iter().map(|runner| runner.state(count - kernel.behind, row)));
             let survivals = states.iter().zip(groups).map(|(s, g)| s.survival.powi(g.size as i32));
@@ -67,8 +67,8 @@ pub(super) fn run(groups: &[Group], n: u64, inverse_temp: f64) -> Outcome {
             for ((state, group), share) in states.iter().zip(groups).zip(&mut shares) {
                 let rivals = group.size as f64 * (nobody_yet / state.survival);
                 *share += rivals * state.density;
-                mistakes += rivals * (count as f64 * state.density + state.offset);
-                jitter += rivals * (phase * state.density - inverse_temp * state.offset);
+                mistakes += rivals * state.mistakes;
+                jitter += rivals * state.jitter;
             }
         }
     }
@@ -88,30 +88,43 @@ struct State {
     /// The chance that its own time is later.
     survival: f64,
     density: f64,
-    /// `density` times the mean of K − count, given that time.
-    offset: f64,
+    /// `density` times the mean of K, given that time.
+    mistakes: f64,
+    /// The same for X.
+    jitter: f64,
 }
 
-/// The state of a predictor whose K is known, for K − count from −`behind` to `ahead`.
+/// A row for each phase: the law of X where K − count runs from −`behind` to `ahead`.
 struct Kernel {
     behind: i64,
     ahead: i64,
-    phases: Vec<(f64, Vec<State>)>,
+    phases: Vec<Vec<Noise>>,
+}
+
+/// The law of X at one value.
+#[derive(Clone, Copy)]
+struct Noise {
+    value: f64,
+    survival: f64,
+    density: f64,
+}
+
+impl Noise {
+    fn at(value: f64) -> Self {
+        let survival = (-value.exp()).exp();
+        Self { value, survival, density: value.exp() * survival }
+    }
 }
 
 impl Kernel {
     fn new(inverse_temp: f64, log_size: f64) -> Self {
         let behind = (LATEST / inverse_temp) as i64;
         let ahead = ((EARLIEST + log_size) / inverse_temp).ceil() as i64;
-        let state = |phase: f64, offset: f64| {
-            let rate = (phase - inverse_temp * offset).exp();
-            let survival = (-rate).exp();
-            State { survival, density: rate * survival, offset: offset * rate * survival }
-        };
         let steps = (inverse_temp / TIME_STEP).ceil();
         let phases = (0..steps as u32).map(|step| inverse_temp * f64::from(step) / steps);
-        let row = |phase| (-behind..=ahead).map(|offset| state(phase, offset as f64)).collect();
-        Self { behind, ahead, phases: phases.map(|phase| (phase, row(phase))).collect() }
+        let noise = |phase: f64, offset: i64| Noise::at(phase - inverse_temp * offset as f64);
+        let row = |phase| (-behind..=ahead).map(|offset| noise(phase, offset)).collect();
+        Self { behind, ahead, phases: phases.map(row).collect() }
     }
 }
 
@@ -181,15 +194,17 @@ impl Runner {
     }
 
     /// Averages a row of the kernel, which starts at the count `low`, over the window.
-    fn state(&self, low: i64, row: &[State]) -> State {
+    fn state(&self, low: i64, row: &[Noise]) -> State {
         let mut sum = State { survival: self.beyond, ..State::default() };
-        let mut at = self.next - low;
+        let mut count = self.next;
         for mass in &self.window {
-            at += self.stride;
-            let known = row[at as usize];
-            sum.survival += mass * known.survival;
-            sum.density += mass * known.density;
-            sum.offset += mass * known.offset;
+            count += self.stride;
+            let noise = row[(count - low) as usize];
+            let density = mass * noise.density;
+            sum.survival += mass * noise.survival;
+            sum.density += density;
+            sum.mistakes += density * count as f64;
+            sum.jitter += density * noise.value;
         }
         sum
     }

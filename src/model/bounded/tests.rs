@@ -126,6 +126,12 @@ fn a_clear_winner_reveals_nothing() {
 }
 
 #[test]
+fn a_perfect_fit_has_no_negative_training_risk() {
+    assert_eq!(exact(&*build(&Finite, Gibbs, "predictors=110 best_risk=0"), 1000, TrainRisk), 0.0);
+    assert!((0.0..1e-14).contains(&exact(&*build(&Histogram, Erm, "bins=293"), 1, TrainRisk)));
+}
+
+#[test]
 fn impossible_classes_are_refused_with_the_limit() {
     for (name, value, limit) in [("best_risk", "0.9", "at most 1"), ("predictors", "129", "128")] {
         let mut setup = Setup::new(Finite.parameters(), Erm);
