@@ -1,12 +1,14 @@
 //! Results as tables, CSV, JSON and figure files.
 
 mod audit;
+mod figure;
 mod file;
 mod results;
 mod shard;
 mod text;
 
 pub use audit::{Audited, write_audit};
+pub use figure::{FigureFormat, render};
 pub use file::Destination;
 pub use results::{Record, write_results};
 pub use shard::{Header, ShardFile, merge, shard_line};
