@@ -1,10 +1,12 @@
 //! The models, and the traits through which the rest of the crate sees them.
 
 mod bounded;
+mod categorical;
 mod error;
 mod estimator;
 mod facts;
 mod linear_gaussian;
+mod one_parameter;
 mod parameter;
 pub(crate) mod pictures;
 mod quantity;
@@ -13,6 +15,7 @@ pub(crate) mod regression;
 mod sampler;
 mod setup;
 mod traits;
+mod uniform;
 mod value;
 
 pub use error::InputError;

@@ -9,7 +9,11 @@ pub const MODELS: &[&dyn Model] = &[
     &super::linear_gaussian::Correlated,
     &super::linear_gaussian::Sequence,
     // Conjugate models.
-
+    &super::one_parameter::BERNOULLI,
+    &super::one_parameter::POISSON,
+    &super::one_parameter::EXPONENTIAL,
+    &super::categorical::Categorical,
+    &super::uniform::Uniform,
     // Regression.
     &super::regression::linear::LinearModel,
     &super::regression::logistic::LogisticModel,

@@ -2,10 +2,15 @@
 
 pub mod branchless;
 pub mod cancel;
+pub mod counts;
+pub mod divergence;
+pub mod draws;
 pub mod moments;
 pub mod optimise;
+pub mod quadrature;
 pub mod random;
 pub mod special;
+pub mod stirling;
 pub mod text;
 
 /// `count` ≥ 2 evenly spaced values from `low` to `high`, both included.

@@ -1,0 +1,62 @@
+//! What is particular to a one-parameter model.
+
+use super::scale::Scale;
+use super::statistic::Statistic;
+use crate::model::Quantity;
+
+/// An exponential family with its θ₀. Parameters are given as offsets x on its [`Scale`].
+///
+/// A sample enters through a statistic s alone: n·LRₙ(x) = n·K(x) − (s − E s)·η(x). The default
+/// methods are those of a count.
+pub(super) trait Family: Send + Sync {
+    fn scale(&self) -> Scale;
+
+    /// The law of s.
+    fn statistic(&self, n: f64) -> Statistic;
+
+    /// What a sample adds to the two parameters of the conjugate prior, before tempering.
+    fn evidence(&self, n: f64, s: f64) -> (f64, f64);
+
+    /// The unrestricted MLE.
+    fn mle(&self, n: f64, s: f64) -> f64 {
+        s / n
+    }
+
+    /// The statistic whose MLE is `theta`, which is also its mean under `theta`.
+    fn statistic_of(&self, n: f64, theta: f64) -> f64 {
+        n * theta
+    }
+
+    /// η(x), the natural parameter less that of θ₀.
+    fn natural(&self, x: f64) -> f64 {
+        x
+    }
+
+    /// K(x) = KL(P₀‖P_θ).
+    fn kl(&self, x: f64) -> f64;
+
+    /// Dₐ(P_θ‖P₀), which at `order` 1 is KL(P_θ‖P₀).
+    fn renyi(&self, x: f64, order: f64) -> f64;
+
+    /// The supremum of |∂Dₐ/∂θ| between two offsets on either side of 0.
+    fn lipschitz(&self, domain: (f64, f64), order: f64) -> f64;
+
+    /// The Fisher information for θ at θ₀.
+    fn fisher(&self) -> f64;
+
+    /// Why K/Dₐ is unbounded between two offsets, if it is.
+    fn unbounded_ratio(&self, domain: (f64, f64)) -> Option<&'static str>;
+
+    /// Why the MLE over `domain` has an infinite `quantity`, if it has.
+    fn infinite_for_mle(
+        &self,
+        quantity: Quantity,
+        n: f64,
+        domain: (f64, f64),
+    ) -> Option<&'static str>;
+
+    /// Why that quantity's replicates have infinite variance, if they do.
+    fn heavy_for_mle(&self, _: Quantity, _n: f64, _domain: (f64, f64)) -> Option<&'static str> {
+        None
+    }
+}

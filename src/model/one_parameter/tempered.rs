@@ -1,0 +1,154 @@
+//! The tempered posterior of a one-parameter model.
+
+use super::coordinate::{Coordinate, LOSSES};
+use super::law::Law;
+use super::mixture::Mixture;
+use super::sampler::{Estimate, Fit, Outcome, Simulation};
+use crate::model::pictures::Pictures;
+use crate::model::{Experiment, Facts, PriorMass, Quantity, Sampler, Sampling, Values};
+use crate::numerics::quadrature::integrate;
+use Quantity::{FreeEnergy, Hellinger2, Kl, KlPrior, Llr, Mi, Renyi, SqError};
+
+pub(super) struct Tempered {
+    pub coordinate: Coordinate,
+    pub alpha: f64,
+    pub prior: Law,
+    pub prior_ln_mass: f64,
+    /// What restricting the prior adds to its `ln_mass`.
+    prior_ln_cut: f64,
+}
+
+impl Tempered {
+    pub fn new(coordinate: Coordinate, alpha: f64, prior: (f64, f64)) -> Self {
+        let prior = Law::new(coordinate.scale, prior, coordinate.domain);
+        let prior_ln_mass = prior.ln_mass();
+        let prior_ln_cut = prior_ln_mass - prior.whole_ln_mass();
+        Self { coordinate, alpha, prior, prior_ln_mass, prior_ln_cut }
+    }
+
+    fn updated(&self, power: f64, n: f64, s: f64) -> (f64, f64) {
+        let ((a, b), evidence) = (self.prior.parameters, self.coordinate.family.evidence(n, s));
+        (a + power * evidence.0, b + power * evidence.1)
+    }
+
+    /// The law ∝ likelihood^`power` × π.
+    pub fn posterior(&self, power: f64, n: f64, s: f64) -> Law {
+        Law::new(self.coordinate.scale, self.updated(power, n, s), self.coordinate.domain)
+    }
+
+    pub fn mixture(&self, n: f64) -> Option<Mixture> {
+        // A wait moves the posterior's log rate by the data's share of it; its width is 1/√shape.
+        let sharpness = |s: f64| {
+            let (shape, rate) = self.updated(self.alpha, n, s);
+            shape.sqrt() * (1.0 - self.prior.parameters.1 / rate)
+        };
+        let statistics = self.coordinate.family.statistic(n).rule(sharpness)?;
+        Mixture::new(self.prior, &statistics, |s| self.posterior(self.alpha, n, s))
+    }
+
+    fn averages(&self, n: f64) -> Option<[f64; 8]> {
+        let (coordinate, mixture) = (&self.coordinate, self.mixture(n)?);
+        let mut losses = [0.0; LOSSES.len()];
+        for (x, mass) in mixture.masses() {
+            losses.iter_mut().zip(coordinate.losses(x)).for_each(|(sum, loss)| *sum += mass * loss);
+        }
+        let [sq_error, kl, renyi, hellinger2] = losses;
+
+        // llr = kl − Cov(s, η)/n. Centring η as well keeps rounding in E s out of it.
+        let mean = coordinate.mean_statistic(n);
+        let centre = coordinate.family.natural(self.posterior(self.alpha, n, mean).peak);
+        let natural = mixture.rule.iter().map(|node| coordinate.family.natural(node.at) - centre);
+        let natural: Vec<f64> = natural.collect();
+        let (mut covariance, mut free_energy) = (0.0, 0.0);
+        for member in &mixture.members {
+            let (s, posterior) = (member.statistic, &member.posterior);
+            covariance += member.weight * (s - mean) * mixture.mean(posterior, |j| natural[j]);
+            let h = |x: f64| n * self.alpha * coordinate.llr(x, n, s);
+            free_energy += member.weight * mixture.free_energy(posterior, h);
+        }
+        let mi = mixture.information();
+        let (llr, kl_prior) = (kl - covariance / n, mi + mixture.prior_mismatch());
+        Some([sq_error, kl, renyi, hellinger2, llr, mi, kl_prior, free_energy])
+    }
+}
+
+impl Fit for Tempered {
+    fn coordinate(&self) -> &Coordinate {
+        &self.coordinate
+    }
+
+    fn quantities(&self, _n: f64) -> Vec<Quantity> {
+        vec![SqError, Kl, Renyi, Hellinger2, Llr, KlPrior, FreeEnergy]
+    }
+
+    fn sq_error(&self, n: f64, s: f64) -> f64 {
+        let Coordinate { scale, range, .. } = self.coordinate;
+        if range == scale.full_range() {
+            scale.sq_error(self.updated(self.alpha, n, s))
+        } else {
+            self.outcome(n, s).sq_error
+        }
+    }
+
+    /// Closed forms, or a quadrature where Θ cuts the posterior.
+    fn outcome(&self, n: f64, s: f64) -> Outcome {
+        let (coordinate, family) = (&self.coordinate, &self.coordinate.family);
+        let (law, prior) = (self.posterior(self.alpha, n, s), &self.prior);
+        let (llr_at_peak, prior_fall) =
+            (coordinate.llr(law.peak, n, s), -prior.ln_height(law.peak));
+        let [sq_error, kl, llr, kl_prior, ln_mass] = if law.is_whole() {
+            let typical = family.evidence(1.0, coordinate.mean_statistic(1.0));
+            [
+                coordinate.scale.sq_error(law.parameters),
+                family.kl(law.peak) + law.whole_spread(typical),
+                llr_at_peak + law.whole_spread(family.evidence(n, s)) / n,
+                prior_fall + law.whole_shape_divergence(prior) + self.prior_ln_cut,
+                law.whole_ln_mass(),
+            ]
+        } else {
+            law.rule().map_or([f64::NAN; 5], |(rule, ln_mass)| {
+                let kl = integrate(&rule, |x| family.kl(x));
+                let natural = integrate(&rule, |x| family.natural(x));
+                let ln_ratio = integrate(&rule, |x| law.ln_height(x) - prior.ln_height(x));
+                [
+                    integrate(&rule, |x| coordinate.scale.error(x).powi(2)),
+                    kl,
+                    kl - (s - coordinate.mean_statistic(n)) / n * natural,
+                    ln_ratio - ln_mass + self.prior_ln_mass,
+                    ln_mass,
+                ]
+            })
+        };
+        let free_energy =
+            n * self.alpha * llr_at_peak + prior_fall + (self.prior_ln_mass - ln_mass);
+        Outcome { sq_error, kl, llr, kl_prior, free_energy, estimate: Estimate::Law(law) }
+    }
+}
+
+impl Experiment for Tempered {
+    fn facts(&self) -> Facts {
+        let Coordinate { domain: (low, high), copies, .. } = self.coordinate;
+        let mut facts = self.coordinate.facts();
+        facts.c_alpha = (self.alpha < 1.0).then(|| self.coordinate.kl_per_renyi(self.alpha));
+        facts.mi_limit =
+            (low < 0.0 && 0.0 < high).then(|| 0.5 * copies as f64 * self.alpha.ln_1p());
+        facts
+    }
+
+    fn exact(&self, n: u64) -> Values {
+        let names = [SqError, Kl, Renyi, Hellinger2, Llr, Mi, KlPrior, FreeEnergy];
+        self.coordinate.totals(names, self.averages(n as f64))
+    }
+
+    fn sampler(&self, sampling: Sampling) -> Box<dyn Sampler + '_> {
+        Box::new(Simulation::new(self, sampling.n))
+    }
+
+    fn prior_mass(&self) -> Option<&dyn PriorMass> {
+        Some(self)
+    }
+
+    fn pictures(&self) -> Option<&dyn Pictures> {
+        Some(self)
+    }
+}
