@@ -7,10 +7,10 @@ use crate::model::{
     Batch, Estimator, Experiment, Facts, InputError, Model, Parameter, Quantity, Sampler, Sampling,
     Setup, Value, Values,
 };
+use crate::numerics::draws::CountSampler;
 use crate::numerics::linear_grid;
 use crate::numerics::moments::dot;
 use crate::numerics::random::{Generator, Streams};
-use rand_distr::Distribution;
 use std::iter::repeat_n;
 
 /// The exact values cost a sum for each distinct risk.
@@ -86,7 +86,7 @@ impl Model for Finite {
     }
 
     fn batch_size(&self) -> usize {
-        256
+        64
     }
 }
 
@@ -120,8 +120,12 @@ impl Class {
         (groups.iter().zip(&outcome.shares).flat_map(each).collect(), outcome)
     }
 
-    fn trial(&self, n: u64) -> Trial<'_, impl Distribution<u64> + Send + Sync> {
-        let mistakes = self.excess.iter().map(|excess| binomial(n, self.best + excess)).collect();
+    fn trial(&self, n: u64) -> Trial<'_> {
+        let mistakes = self
+            .excess
+            .iter()
+            .map(|excess| CountSampler::new(binomial(n, self.best + excess)))
+            .collect();
         Trial { class: self, n: n as f64, mistakes, average: self.average(n).0 }
     }
 }
@@ -178,10 +182,10 @@ impl Pictures for Class {
 }
 
 /// The experiment at one sample size.
-struct Trial<'a, D> {
+struct Trial<'a> {
     class: &'a Class,
     n: f64,
-    mistakes: Vec<D>,
+    mistakes: Vec<CountSampler>,
     average: Vec<f64>,
 }
 
@@ -195,9 +199,9 @@ struct Choice {
     mean_weight: f64,
 }
 
-impl<D: Distribution<u64>> Trial<'_, D> {
+impl Trial<'_> {
     fn draw(&self, data: &mut Generator) -> Choice {
-        let counts: Vec<u64> = self.mistakes.iter().map(|law| law.sample(data)).collect();
+        let counts: Vec<u64> = self.mistakes.iter().map(|law| law.draw(data) as u64).collect();
         let fewest = counts.iter().copied().fold(u64::MAX, u64::min);
         let mut law: Vec<f64> = counts.iter().map(|k| self.class.rule.weight(k - fewest)).collect();
         let total: f64 = law.iter().sum();
@@ -208,7 +212,7 @@ impl<D: Distribution<u64>> Trial<'_, D> {
     }
 }
 
-impl<D: Distribution<u64> + Send + Sync> Sampler for Trial<'_, D> {
+impl Sampler for Trial<'_> {
     fn quantities(&self) -> Vec<Quantity> {
         self.class.rule.quantities(&[Quantity::Mi])
     }

@@ -7,8 +7,8 @@ use crate::model::{
     Batch, Estimator, Experiment, Facts, InputError, Model, Parameter, Quantity, Sampler, Sampling,
     Setup, Values,
 };
+use crate::numerics::draws::CountSampler;
 use crate::numerics::random::{Generator, Streams};
-use rand_distr::Distribution;
 use std::f64::consts::TAU;
 
 /// The labellings of a bin that `mi_lower` contrasts. It falls short by about 1/(2 × this) a bin.
@@ -72,7 +72,16 @@ impl Model for Histogram {
     }
 
     fn batch_size(&self) -> usize {
-        64
+        32
+    }
+
+    /// Beyond this nearly every bin is decided, and the gap is far below the simulation's noise.
+    fn starting_sizes(&self) -> (u64, u64) {
+        (10, 3000)
+    }
+
+    fn starting_precision(&self) -> f64 {
+        0.02
     }
 }
 
@@ -84,7 +93,7 @@ struct Bin {
 
 impl Bin {
     fn draw_lead(&self, count: u64, generator: &mut Generator) -> i64 {
-        2 * binomial(count, self.accuracy).sample(generator) as i64 - count as i64
+        2 * CountSampler::new(binomial(count, self.accuracy)).draw(generator) as i64 - count as i64
     }
 
     fn chance_of_one(&self, law: Law) -> f64 {
@@ -115,7 +124,8 @@ impl Classifier {
     fn draw(&self, n: u64, data: &mut Generator) -> Vec<(u64, i64)> {
         let mut left = n;
         let draw = |(j, bin): (usize, &Bin)| {
-            let count = binomial(left, 1.0 / (self.bins.len() - j) as f64).sample(data);
+            let law = binomial(left, 1.0 / (self.bins.len() - j) as f64);
+            let count = CountSampler::new(law).draw(data) as u64;
             left -= count;
             (count, bin.draw_lead(count, data))
         };

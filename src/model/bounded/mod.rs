@@ -1,6 +1,5 @@
 //! Learning among finitely many predictors under a loss in [0, 1], with no likelihood.
 
-mod counts;
 mod finite;
 mod histogram;
 mod race;
@@ -10,8 +9,8 @@ pub(super) use finite::Finite;
 pub(super) use histogram::Histogram;
 
 use super::{BoundedLoss, Estimator, Facts, Parameter, PowerRate, Quantity, Setup};
-use counts::deviance;
-use rand_distr::{Binomial, Distribution};
+use crate::numerics::counts::Count;
+use crate::numerics::divergence::deviance;
 use std::f64::consts::LN_2;
 
 const ESTIMATORS: &[Estimator] = &[Estimator::Erm, Estimator::Gibbs];
@@ -79,11 +78,13 @@ fn facts(bits: f64, least_risk: f64) -> Facts {
 /// An average posterior leaves out samples too rare to matter, so a zero in `reference` stands
 /// for the least positive number.
 fn divergence(law: &[f64], reference: &[f64]) -> f64 {
-    law.iter().zip(reference).map(|(&p, &q)| deviance(p, q.max(f64::MIN_POSITIVE))).sum()
+    let term =
+        |(&p, &q): (&f64, &f64)| if p > 0.0 { deviance(p, q.max(f64::MIN_POSITIVE)) } else { q };
+    law.iter().zip(reference).map(term).sum()
 }
 
-fn binomial(trials: u64, chance: f64) -> impl Distribution<u64> + Send + Sync {
-    Binomial::new(trials, chance).expect("the models' chances lie in [0, 1]")
+fn binomial(trials: u64, chance: f64) -> Count {
+    Count::Binomial { trials: trials as f64, chance }
 }
 
 #[cfg(test)]

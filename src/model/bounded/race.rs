@@ -5,7 +5,8 @@
 //! −γ − E H(ρ̂). The times are independent, so each average is one integral over the winning time.
 //! Its integrand is analytic, and the trapezoid rule gives it to about 1e-11.
 
-use super::counts::binomial_ln_pmf;
+use super::binomial;
+use crate::numerics::counts::Count;
 use std::collections::VecDeque;
 use std::f64::consts::EULER_GAMMA;
 
@@ -132,10 +133,9 @@ impl Kernel {
 ///
 /// Where the law and the kernel are both smooth, only multiples of `stride` carry mass.
 struct Runner {
-    n: f64,
-    risk: f64,
+    law: Count,
     sd: f64,
-    /// Counts outside `fewest..=most` have probability below 1e-18.
+    /// Counts outside `fewest..=most` are too rare to matter.
     fewest: i64,
     most: i64,
     stride: i64,
@@ -148,17 +148,16 @@ struct Runner {
 
 impl Runner {
     fn new(group: Group, n: u64, smooth_stride: i64) -> Self {
-        let (n, risk) = (n as f64, group.risk);
-        let sd = (n * risk * (1.0 - risk)).sqrt();
-        let reach = if sd > 0.0 { 9.0 * sd + 20.0 } else { 0.0 };
-        let (fewest, most) = ((n * risk - reach).max(0.0) as i64, (n * risk + reach).min(n) as i64);
+        let law = binomial(n, group.risk);
+        let (sd, span) = (law.variance().sqrt(), law.span());
+        let (fewest, most) = (span.0 as i64, span.1 as i64);
         let stride = smooth_stride.min(power_of_two_below(sd / 3.0));
         let next = most - most % stride;
-        Self { n, risk, sd, fewest, most, stride, next, window: VecDeque::new(), beyond: 0.0 }
+        Self { law, sd, fewest, most, stride, next, window: VecDeque::new(), beyond: 0.0 }
     }
 
     fn mass(&self, count: f64) -> f64 {
-        self.stride as f64 * binomial_ln_pmf(count, self.n, self.risk).exp()
+        self.stride as f64 * self.law.ln_probability(count).exp()
     }
 
     fn slide(&mut self, low: i64, high: i64) {
