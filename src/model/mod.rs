@@ -9,6 +9,8 @@ mod linear_gaussian;
 mod one_parameter;
 mod parameter;
 pub(crate) mod pictures;
+#[cfg(test)]
+mod probe;
 mod quantity;
 mod registry;
 pub(crate) mod regression;

@@ -125,6 +125,8 @@ impl Update {
             (along(ln_share), least)
         };
         let (from_prior, flatter) = (best(false), best(true));
-        if from_prior.1 < flatter.1 { from_prior.0 } else { flatter.0 }
+        let (fitted, least) = if from_prior.1 < flatter.1 { from_prior } else { flatter };
+        // The prior stays unless it is beaten by more than rounding.
+        if least < cross_entropy(self.prior) - 1e-13 * self.classes { fitted } else { self.prior }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::scale::Scale;
 use super::statistic::Statistic;
-use super::{Family, OneParameter, gamma_parameters, positive_truth};
-use crate::model::Quantity;
+use super::{Family, OneParameter, gamma_parameters, positive_truth, prior_shape};
+use crate::model::{Parameter, Quantity};
 use crate::numerics::divergence::{exp_excess, renyi_term};
 
 pub(in crate::model) const EXPONENTIAL: OneParameter = OneParameter {
@@ -11,7 +11,11 @@ pub(in crate::model) const EXPONENTIAL: OneParameter = OneParameter {
     title: "Exponential",
     about: "Waiting times with rate θ and a Gamma prior. Assumption 1 fails as θ grows; set upper \
             to restore it.",
-    parameters: &gamma_parameters(positive_truth(1.5, "The true rate: 1 ÷ the mean wait."), 2.0),
+    parameters: &gamma_parameters(
+        positive_truth(1.5, "The true rate: 1 ÷ the mean wait."),
+        // A large shape makes posteriors far narrower than their average, which is slow to mix.
+        Parameter { max: 1e3, ..prior_shape("prior_a", 2.0) },
+    ),
     family: |truth| Box::new(Exponential { truth }),
 };
 
@@ -21,13 +25,13 @@ struct Exponential {
 
 /// Whether the MLE n/ΣX lacks the moment that `quantity`, raised to `power`, calls for.
 /// It has those below the nth; `kl` grows like θ̂ and `sq_error` like θ̂².
-fn lacks_moment(quantity: Quantity, power: f64, n: f64, (_, high): (f64, f64)) -> bool {
+fn lacks_moment(quantity: Quantity, power: f64, n: f64) -> bool {
     let growth = match quantity {
         Quantity::Kl => 1.0,
         Quantity::SqError => 2.0,
         _ => 0.0,
     };
-    high.is_infinite() && n <= growth * power
+    n <= growth * power
 }
 
 impl Family for Exponential {
@@ -95,12 +99,13 @@ impl Family for Exponential {
         if asked == Quantity::Mi {
             return Some("the MLE is a continuous function of the sample; try net-mle");
         }
-        lacks_moment(asked, 1.0, n, domain)
+        (domain.1.is_infinite() && lacks_moment(asked, 1.0, n))
             .then_some("so few waits can sum to nearly 0, which makes the MLE huge; try net-mle")
     }
 
-    fn heavy_for_mle(&self, asked: Quantity, n: f64, domain: (f64, f64)) -> Option<&'static str> {
-        lacks_moment(asked, 2.0, n, domain)
-            .then_some("so few waits can sum to nearly 0, which gives the MLE a heavy tail")
+    /// A limit 100 times out leaves the variance finite, but still in samples too rare to meet.
+    fn heavy_tail(&self, asked: Quantity, n: f64, headroom: f64) -> Option<&'static str> {
+        (headroom > 100f64.ln() && lacks_moment(asked, 2.0, n))
+            .then_some("so few waits can sum to nearly 0, which gives the estimate a heavy tail")
     }
 }

@@ -55,8 +55,9 @@ pub(super) trait Family: Send + Sync {
         domain: (f64, f64),
     ) -> Option<&'static str>;
 
-    /// Why that quantity's replicates have infinite variance, if they do.
-    fn heavy_for_mle(&self, _: Quantity, _n: f64, _domain: (f64, f64)) -> Option<&'static str> {
+    /// Why a quantity's replicates have an infinite variance, or one too large to estimate, if they
+    /// do. Θ or the prior keeps the estimate's offset within `headroom` above its usual value.
+    fn heavy_tail(&self, _: Quantity, _n: f64, _headroom: f64) -> Option<&'static str> {
         None
     }
 }

@@ -96,6 +96,11 @@ impl Mixture {
         Some(Self { prior: Sampled::new(prior, &rule, 0..rule.len()), rule, members, average })
     }
 
+    /// A single posterior beside its prior.
+    pub fn of_one(prior: Law, posterior: Law) -> Option<Self> {
+        Self::new(prior, &[Node { at: 0.0, weight: 1.0 }], |_| posterior)
+    }
+
     /// Each offset that ρ̄ reaches, with its mass.
     pub fn masses(&self) -> impl Iterator<Item = (f64, f64)> + '_ {
         let all = self.rule.iter().zip(&self.average);
@@ -130,7 +135,7 @@ impl Mixture {
         let peak = posterior.law.peak;
         let ln_prior = self.prior.law.ln_height(peak) - self.prior.ln_mass;
         let energy = h(peak) - ln_prior - posterior.ln_mass;
-        if energy.abs() > 1e-5 {
+        if energy.abs() > 1e-4 {
             return energy;
         }
         // The terms above are of order 1, so a small result is better summed directly.

@@ -73,13 +73,13 @@ const fn upper(start: f64, max: f64, unset: &'static str) -> Parameter {
 }
 
 /// The parameters of a model on θ > 0 with a Gamma prior.
-const fn gamma_parameters(truth: Parameter, shape: f64) -> [Parameter; 9] {
+const fn gamma_parameters(truth: Parameter, shape: Parameter) -> [Parameter; 9] {
     [
         Parameter::ALPHA,
         Parameter::ORDER,
         COORDINATES,
         truth,
-        prior_shape("prior_a", shape).described("shape", "The shape of the Gamma prior."),
+        shape.described("shape", "The shape of the Gamma prior."),
         Parameter::real("prior_b", 1.0, 1e-6, 1e4)
             .described("rate", "The rate of the Gamma prior, whose mean is shape ÷ rate.")
             .scaling(0.01, 100.0)

@@ -141,8 +141,7 @@ impl Fit for Point {
     }
 
     fn infinite_variance(&self, quantity: Quantity, n: f64) -> Option<&'static str> {
-        let Coordinate { family, domain, .. } = &self.coordinate;
-        family.heavy_for_mle(quantity, n, *domain)
+        self.coordinate.family.heavy_tail(quantity, n, self.coordinate.domain.1)
     }
 
     fn sq_error(&self, n: f64, s: f64) -> f64 {

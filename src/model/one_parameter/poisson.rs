@@ -2,7 +2,7 @@
 
 use super::scale::Scale;
 use super::statistic::Statistic;
-use super::{Family, OneParameter, gamma_parameters, positive_truth};
+use super::{Family, OneParameter, gamma_parameters, positive_truth, prior_shape};
 use crate::model::Quantity;
 use crate::numerics::counts::Count;
 use crate::numerics::divergence::{exp_excess, renyi_term};
@@ -12,7 +12,10 @@ pub(in crate::model) const POISSON: OneParameter = OneParameter {
     title: "Poisson",
     about: "Counts with mean θ and a Gamma prior. Assumption 1 fails as θ nears 0; set lower to \
             restore it.",
-    parameters: &gamma_parameters(positive_truth(2.0, "The true mean count."), 1.0),
+    parameters: &gamma_parameters(
+        positive_truth(2.0, "The true mean count."),
+        prior_shape("prior_a", 1.0),
+    ),
     family: |truth| Box::new(Poisson { truth }),
 };
 

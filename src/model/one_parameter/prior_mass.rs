@@ -49,8 +49,7 @@ impl Tempered {
 
 impl PriorMass for Tempered {
     fn psi(&self, t: f64) -> f64 {
-        let certain = [Node { at: 0.0, weight: 1.0 }];
-        Mixture::new(self.prior, &certain, |_| self.drawn_in(t)).map_or(f64::NAN, |mixture| {
+        Mixture::of_one(self.prior, self.drawn_in(t)).map_or(f64::NAN, |mixture| {
             let h = |x: f64| t * self.coordinate.family.kl(x);
             self.coordinate.copies as f64 * mixture.free_energy(&mixture.members[0].posterior, h)
         })

@@ -70,6 +70,50 @@ impl Tempered {
         let (llr, kl_prior) = (kl - covariance / n, mi + mixture.prior_mismatch());
         Some([sq_error, kl, renyi, hellinger2, llr, mi, kl_prior, free_energy])
     }
+
+    /// −log π(exp(−h)), from the posterior's density at its peak: it is exp(−h)·π over that mean.
+    fn free_energy(&self, law: &Law, ln_mass: f64, n: f64, s: f64) -> f64 {
+        let h = n * self.alpha * self.coordinate.llr(law.peak, n, s);
+        h - self.prior.ln_height(law.peak) + (self.prior_ln_mass - ln_mass)
+    }
+
+    /// The numbers of an [`Outcome`] in closed form, for a posterior that Θ leaves whole.
+    fn whole_averages(&self, law: &Law, n: f64, s: f64) -> [f64; 5] {
+        let (coordinate, family, prior) = (&self.coordinate, &self.coordinate.family, &self.prior);
+        let typical = family.evidence(1.0, coordinate.mean_statistic(1.0));
+        [
+            coordinate.scale.sq_error(law.parameters),
+            family.kl(law.peak) + law.whole_spread(typical),
+            coordinate.llr(law.peak, n, s) + law.whole_spread(family.evidence(n, s)) / n,
+            law.whole_shape_divergence(prior) - prior.ln_height(law.peak) + self.prior_ln_cut,
+            self.free_energy(law, law.whole_ln_mass(), n, s),
+        ]
+    }
+
+    /// The same by quadrature, for one that Θ cuts.
+    fn cut_averages(&self, law: &Law, n: f64, s: f64) -> Option<[f64; 5]> {
+        let (coordinate, family, (rule, ln_mass)) =
+            (&self.coordinate, &self.coordinate.family, law.rule()?);
+        let sq_error = integrate(&rule, |x| coordinate.scale.error(x).powi(2));
+        let (kl, natural) =
+            (integrate(&rule, |x| family.kl(x)), integrate(&rule, |x| family.natural(x)));
+        let llr = kl - (s - coordinate.mean_statistic(n)) / n * natural;
+        let ln_ratio = integrate(&rule, |x| law.ln_height(x) - self.prior.ln_height(x));
+        let kl_prior = ln_ratio - ln_mass + self.prior_ln_mass;
+        if kl_prior > 1e-6 {
+            return Some([sq_error, kl, llr, kl_prior, self.free_energy(law, ln_mass, n, s)]);
+        }
+        // A posterior this close to the prior differs from it by less than two rules do.
+        let pair = Mixture::of_one(self.prior, *law)?;
+        let h = |x: f64| n * self.alpha * coordinate.llr(x, n, s);
+        Some([
+            sq_error,
+            kl,
+            llr,
+            pair.prior_mismatch(),
+            pair.free_energy(&pair.members[0].posterior, h),
+        ])
+    }
 }
 
 impl Fit for Tempered {
@@ -81,6 +125,12 @@ impl Fit for Tempered {
         vec![SqError, Kl, Renyi, Hellinger2, Llr, KlPrior, FreeEnergy]
     }
 
+    fn infinite_variance(&self, quantity: Quantity, n: f64) -> Option<&'static str> {
+        let peak = |s: f64| self.posterior(self.alpha, n, s).peak;
+        let headroom = peak(0.0) - peak(self.coordinate.mean_statistic(n));
+        self.coordinate.family.heavy_tail(quantity, n, headroom)
+    }
+
     fn sq_error(&self, n: f64, s: f64) -> f64 {
         let Coordinate { scale, range, .. } = self.coordinate;
         if range == scale.full_range() {
@@ -90,37 +140,14 @@ impl Fit for Tempered {
         }
     }
 
-    /// Closed forms, or a quadrature where Θ cuts the posterior.
     fn outcome(&self, n: f64, s: f64) -> Outcome {
-        let (coordinate, family) = (&self.coordinate, &self.coordinate.family);
-        let (law, prior) = (self.posterior(self.alpha, n, s), &self.prior);
-        let (llr_at_peak, prior_fall) =
-            (coordinate.llr(law.peak, n, s), -prior.ln_height(law.peak));
-        let [sq_error, kl, llr, kl_prior, ln_mass] = if law.is_whole() {
-            let typical = family.evidence(1.0, coordinate.mean_statistic(1.0));
-            [
-                coordinate.scale.sq_error(law.parameters),
-                family.kl(law.peak) + law.whole_spread(typical),
-                llr_at_peak + law.whole_spread(family.evidence(n, s)) / n,
-                prior_fall + law.whole_shape_divergence(prior) + self.prior_ln_cut,
-                law.whole_ln_mass(),
-            ]
+        let law = self.posterior(self.alpha, n, s);
+        let averages = if law.is_whole() {
+            Some(self.whole_averages(&law, n, s))
         } else {
-            law.rule().map_or([f64::NAN; 5], |(rule, ln_mass)| {
-                let kl = integrate(&rule, |x| family.kl(x));
-                let natural = integrate(&rule, |x| family.natural(x));
-                let ln_ratio = integrate(&rule, |x| law.ln_height(x) - prior.ln_height(x));
-                [
-                    integrate(&rule, |x| coordinate.scale.error(x).powi(2)),
-                    kl,
-                    kl - (s - coordinate.mean_statistic(n)) / n * natural,
-                    ln_ratio - ln_mass + self.prior_ln_mass,
-                    ln_mass,
-                ]
-            })
+            self.cut_averages(&law, n, s)
         };
-        let free_energy =
-            n * self.alpha * llr_at_peak + prior_fall + (self.prior_ln_mass - ln_mass);
+        let [sq_error, kl, llr, kl_prior, free_energy] = averages.unwrap_or([f64::NAN; 5]);
         Outcome { sq_error, kl, llr, kl_prior, free_energy, estimate: Estimate::Law(law) }
     }
 }
