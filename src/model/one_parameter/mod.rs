@@ -24,6 +24,7 @@ mod tests;
 pub(super) use bernoulli::{BERNOULLI, one_class};
 pub(super) use exponential::EXPONENTIAL;
 pub(super) use poisson::POISSON;
+pub(super) use sampler::rarely_varies;
 
 use super::{Estimator, Experiment, InputError, Model, Parameter, Setup};
 use crate::numerics::text::shortest;

@@ -2,12 +2,18 @@
 
 use super::coordinate::Coordinate;
 use super::law::Law;
-use super::statistic::Source;
+use super::statistic::{Source, Statistic};
 use crate::model::{Batch, Quantity, Sampler};
 use crate::numerics::divergence::hellinger2_of_renyi;
 use crate::numerics::random::{Generator, Streams};
 use Quantity::{FreeEnergy, Hellinger2, Kl, KlPrior, Llr, Renyi, SqError};
 use std::sync::OnceLock;
+
+/// The warning for a simulation in which a dataset differs from the usual one with this `chance`.
+/// A run may meet none that does, and then show no variance at all.
+pub(in crate::model) fn rarely_varies(chance: f64) -> Option<&'static str> {
+    (chance < 0.01).then_some("over 99% of datasets give one estimate, so a run can miss the rest")
+}
 
 /// An estimator, as a function of one coordinate's statistic s.
 pub(super) trait Fit: Sync {
@@ -16,9 +22,7 @@ pub(super) trait Fit: Sync {
     /// What is finite, and so can be simulated.
     fn quantities(&self, n: f64) -> Vec<Quantity>;
 
-    fn infinite_variance(&self, _quantity: Quantity, _n: f64) -> Option<&'static str> {
-        None
-    }
+    fn infinite_variance(&self, quantity: Quantity, n: f64) -> Option<&'static str>;
 
     fn outcome(&self, n: f64, s: f64) -> Outcome;
 
@@ -101,7 +105,12 @@ impl<F: Fit> Sampler for Simulation<'_, F> {
     }
 
     fn infinite_variance(&self, quantity: Quantity) -> Option<&'static str> {
-        self.fit.infinite_variance(quantity, self.n)
+        let Coordinate { family, copies, .. } = self.fit.coordinate();
+        match family.statistic(self.n) {
+            // A count with a small variance leaves its usual value with about that chance.
+            Statistic::Count(count) => rarely_varies(*copies as f64 * count.variance()),
+            Statistic::Wait { .. } => self.fit.infinite_variance(quantity, self.n),
+        }
     }
 
     fn fill(&self, streams: &mut Streams, batch: &mut Batch) {

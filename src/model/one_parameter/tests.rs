@@ -86,6 +86,15 @@ fn the_localised_prior_is_integrated_wherever_its_mass_lies() {
 }
 
 #[test]
+fn a_simulation_that_may_never_meet_an_event_claims_no_precision() {
+    for model in [&BERNOULLI, &POISSON] {
+        let rare = build(model, Tempered, "theta0=1e-6");
+        let warning = |n| rare.sampler(sampling(n)).infinite_variance(Llr);
+        assert!(warning(100).is_some() && warning(1_000_000).is_none());
+    }
+}
+
+#[test]
 fn assumption_1_is_decided_by_the_edge_that_matters() {
     let c_alpha = |model, settings| build(model, Tempered, settings).facts().c_alpha;
     let restricted = c_alpha(&BERNOULLI, "theta0=0.5 lower=0.1 upper=0.9");

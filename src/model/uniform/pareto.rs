@@ -5,6 +5,7 @@
 
 use super::{INFINITE_KL, draw_gap};
 use crate::model::Quantity::{self, FreeEnergy, Hellinger2, Kl, KlPrior, Llr, Mi, Renyi, SqError};
+use crate::model::one_parameter::rarely_varies;
 use crate::model::pictures::{Fitted, Marginal, Pictures, Section};
 use crate::model::{Batch, Experiment, Facts, PriorMass, Sampler, Sampling, Setup, Value, Values};
 use crate::numerics::divergence::{exp_excess, exp_slope, ln_ratio, renyi_term};
@@ -119,6 +120,10 @@ impl Posterior {
 impl Sampler for Posterior {
     fn quantities(&self) -> Vec<Quantity> {
         AVERAGES.into_iter().filter(|&q| q != SqError || self.has_variance()).collect()
+    }
+
+    fn infinite_variance(&self, _quantity: Quantity) -> Option<&'static str> {
+        rarely_varies(-(-self.n * self.model.room).exp_m1())
     }
 
     fn fill(&self, streams: &mut Streams, batch: &mut Batch) {

@@ -58,6 +58,13 @@ fn simulation_agrees_with_the_exact_values() {
 }
 
 #[test]
+fn a_posterior_that_the_data_seldom_move_claims_no_precision() {
+    let tight = build(&Uniform, Tempered, "prior_b=0.9999");
+    let warning = |n| tight.sampler(sampling(n)).infinite_variance(Llr);
+    assert!(warning(10).is_some() && warning(10_000).is_none());
+}
+
+#[test]
 fn the_picture_shows_densities() {
     for n in [10, 1_000_000_000] {
         assert_marginal_is_consistent(&*build(&Uniform, Tempered, ""), n);
