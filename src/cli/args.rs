@@ -1,6 +1,6 @@
 //! The command line. Help, completions and the man page all come from these definitions.
 
-use super::{check, merge, run};
+use super::{check, merge, plot, run};
 
 /// Explores the mutual information bound: why a tempered posterior converges at d/n, with no log n.
 ///
@@ -18,6 +18,8 @@ pub enum Command {
     Run(run::Args),
     /// Audits every result; exits 1 if a theorem is violated. With no model, covers them all
     Check(check::Args),
+    /// Writes a chart as SVG, PNG, PDF, CSV or pgfplots
+    Plot(plot::Args),
     /// Joins the shards of a run into the bytes of an unsharded one
     Merge(merge::Args),
     /// Lists the models, estimators, parameters, quantities, views and presets

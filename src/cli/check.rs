@@ -31,8 +31,7 @@ pub fn run(args: &Args, models: &[&'static dyn Model]) -> color_eyre::Result<Exi
             scenario.sizes = Sizes::List(vec![10, 100, 1000]);
         }
         if flags.file.is_none() && flags.reps.is_none() && flags.precision.is_none() {
-            scenario.effort =
-                Effort::Replicates((32 * scenario.model.batch_size() as u64).min(4096));
+            scenario.effort = Effort::quick(scenario.model);
         }
     }
     let output = args.output.open()?;

@@ -7,12 +7,15 @@ mod journal;
 mod merge;
 mod models;
 mod output;
+mod plot;
 mod run;
 
 use crate::model::{InputError, MODELS, Model};
+use crate::scene::Scene;
 use crate::study::Scenario;
 use args::{Arguments, Command};
 use clap::{CommandFactory, Parser};
+use flags::{ScenarioFlags, ViewFlags};
 use output::{note, print};
 use std::process::ExitCode;
 
@@ -33,6 +36,7 @@ fn dispatch(arguments: Arguments, models: &[&'static dyn Model]) -> color_eyre::
         None => {}
         Some(Command::Run(args)) => return run::run(&args, models),
         Some(Command::Check(args)) => return check::run(&args, models),
+        Some(Command::Plot(args)) => plot::run(&args, models)?,
         Some(Command::Merge(args)) => merge::run(&args)?,
         Some(Command::Models) => print(|out| models::write(out, models))?,
         Some(Command::Completions { shell }) => {
@@ -43,6 +47,19 @@ fn dispatch(arguments: Arguments, models: &[&'static dyn Model]) -> color_eyre::
         Some(Command::Man { command }) => print_man_page(command.as_deref())?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Starts the threads, and reads the scene that the flags describe.
+fn open_scene(
+    scenario: &ScenarioFlags,
+    view: &ViewFlags,
+    models: &[&'static dyn Model],
+) -> color_eyre::Result<Scene> {
+    scenario.common.start_threads()?;
+    let mut scene = scenario.scene(models)?;
+    view.apply(&mut scene)?;
+    scene.scenario.validate()?;
+    Ok(scene)
 }
 
 fn print_man_page(name: Option<&str>) -> color_eyre::Result<()> {

@@ -143,6 +143,15 @@ impl Parameter {
         })
     }
 
+    /// At most `most` of its slider's stops, evenly chosen.
+    pub(crate) fn few_stops(&self, most: usize) -> Vec<f64> {
+        let stops = self.stops();
+        let stride = stops.len().div_ceil(most);
+        // Counting from the default, or else from the top, tends to keep the round values.
+        let anchor = stops.iter().position(|&stop| stop == self.default).unwrap_or(stops.len() - 1);
+        stops.into_iter().skip(anchor % stride).step_by(stride).collect()
+    }
+
     /// The values at which its slider stops, in increasing order.
     pub(crate) fn stops(&self) -> Vec<f64> {
         let Slider { low, high, step } = self.slider;

@@ -1,6 +1,7 @@
 //! Results as tables, CSV, JSON and figure files.
 
 mod audit;
+mod export;
 mod figure;
 mod file;
 mod results;
@@ -8,6 +9,7 @@ mod shard;
 mod text;
 
 pub use audit::{Audited, write_audit};
+pub use export::Export;
 pub use figure::{FigureFormat, render};
 pub use file::Destination;
 pub use results::{Record, write_results};

@@ -17,12 +17,14 @@ pub enum View {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Chart {
     Rates,
+    Estimators,
     Bound,
     Beta,
     Cover,
     Epsilon,
     Tightness,
     Information,
+    Mi,
     Posterior,
     Ellipses,
     Objective,
@@ -35,8 +37,14 @@ pub enum Chart {
 }
 
 /// Each chart with its view, its name for `--view`, and what it shows.
-pub const CHARTS: [(Chart, View, &str, &str); 16] = [
+pub const CHARTS: [(Chart, View, &str, &str); 18] = [
     (Chart::Rates, View::Rates, "rates", "A loss against n, with its bounds and the two rates."),
+    (
+        Chart::Estimators,
+        View::Rates,
+        "estimators",
+        "The loss of every estimator of the model, on the same datasets.",
+    ),
     (
         Chart::Bound,
         View::Bound,
@@ -52,6 +60,12 @@ pub const CHARTS: [(Chart, View, &str, &str); 16] = [
         View::Information,
         "information",
         "The information and the distance from the prior, against n.",
+    ),
+    (
+        Chart::Mi,
+        View::Information,
+        "mi",
+        "The information alone, or its bracket, closing on its limit.",
     ),
     (
         Chart::Posterior,
@@ -129,6 +143,7 @@ impl View {
                 estimator.is_posterior()
             }
             Chart::Cover | Chart::Epsilon => has_cover,
+            Chart::Estimators => scenario.model.estimators().len() > 1,
             _ => true,
         };
         CHARTS.iter().filter(|entry| entry.1 == self).map(|entry| entry.0).filter(suits).collect()

@@ -1,6 +1,6 @@
 //! How many replicates a point gets.
 
-use crate::model::{InputError, Parameter};
+use crate::model::{InputError, Model, Parameter};
 use crate::numerics::text::parse_count;
 
 const MOST_REPLICATES: u64 = 1_000_000_000_000;
@@ -30,6 +30,19 @@ impl Effort {
 
     pub fn precision(text: &str) -> Result<Self, InputError> {
         Ok(Self::Precision(PRECISION.parse(text)?.unwrap_or(PRECISION.default)))
+    }
+
+    /// Enough for an audit of `model`.
+    pub fn quick(model: &dyn Model) -> Self {
+        Self::Replicates((32 * model.batch_size() as u64).min(4096))
+    }
+
+    /// No finer than 3%, for charts with many points.
+    pub fn coarse(self) -> Self {
+        match self {
+            Self::Precision(precision) => Self::Precision(precision.max(0.03)),
+            fixed => fixed,
+        }
     }
 
     /// The most replicates that a point may get. A model with small batches is a slow one.

@@ -48,8 +48,23 @@ impl<'a> Study<'a> {
     }
 
     /// One point, to the end. It is incomplete if the study was cancelled.
-    pub fn point(&self, n: u64, mut on_step: impl FnMut(&Simulation)) -> Point {
-        let mut simulation = self.simulation(self.exact(n));
+    pub fn point(&self, n: u64, on_step: impl FnMut(&Simulation)) -> Point {
+        self.finish(self.exact(n), on_step)
+    }
+
+    /// One point, simulated only if a wanted quantity has no exact value.
+    pub fn cheapest_point(&self, n: u64) -> Point {
+        let point = self.exact(n);
+        let is_known = |&quantity: &Quantity| point.reading(quantity).is_some();
+        if self.wanted.unwrap_or_default().iter().all(is_known) {
+            point
+        } else {
+            self.finish(point, |_| {})
+        }
+    }
+
+    fn finish(&self, exact: Point, mut on_step: impl FnMut(&Simulation)) -> Point {
+        let mut simulation = self.simulation(exact);
         while !simulation.is_finished() && !self.cancel.is_raised() {
             simulation.step();
             on_step(&simulation);

@@ -1,5 +1,6 @@
 //! Scenario in, results out: batches, threads and cancellation.
 
+mod counterexample;
 mod curve;
 mod effort;
 mod engine;
@@ -8,6 +9,7 @@ mod sizes;
 mod sweep;
 mod target;
 
+pub use counterexample::find_counterexample;
 pub use curve::{Curve, CurvePoint};
 pub use effort::{Effort, PRECISION};
 pub use engine::{Simulation, Study};

@@ -123,6 +123,22 @@ impl Scenario {
         Ok(())
     }
 
+    /// The same scenario with another value of one parameter, if the model accepts it.
+    pub(crate) fn varied(&self, parameter: &Parameter, value: f64) -> Result<Self, InputError> {
+        let mut varied = self.clone();
+        varied.set(parameter.name, &shortest(value))?;
+        varied.validate()?;
+        Ok(varied)
+    }
+
+    /// The same scenario with each of the model's estimators.
+    pub(crate) fn with_each_estimator(&self) -> impl Iterator<Item = Self> {
+        self.model.estimators().iter().filter_map(|&estimator| {
+            let mut other = self.clone();
+            other.set_estimator(estimator).ok().map(|()| other)
+        })
+    }
+
     /// The settings of the run, as [`assign`](Self::assign) reads them.
     pub(crate) fn run_settings(&self) -> [(&'static str, String); 5] {
         [

@@ -1,0 +1,158 @@
+//! The Divergences view: the distances between two laws of the model.
+
+use super::draft::{Draft, Trace};
+use super::{Dash, Ink, Scale};
+use crate::model::Value;
+use crate::model::pictures::Section;
+use crate::numerics::linear_grid;
+use crate::numerics::text::rounded;
+use crate::scene::Chart;
+use crate::theory::{Case, Premises};
+
+pub fn divergence_chart(chart: Chart, case: &Case) -> Draft {
+    let Some(section) = case.experiment.pictures().and_then(|pictures| pictures.section()) else {
+        return Draft::empty(
+            "Divergences",
+            "This model has no likelihood to measure divergences with.",
+        );
+    };
+    match chart {
+        Chart::Ratio => ratio(&section, &case.premises),
+        Chart::Orders => orders(&section, case.premises.order),
+        _ => against_theta(&section, case.premises.order),
+    }
+}
+
+fn along<'a>(
+    section: &Section,
+    f: impl Fn(f64) -> f64 + 'a,
+) -> impl Iterator<Item = (f64, f64)> + 'a {
+    linear_grid(section.range.0, section.range.1, 201)
+        .into_iter()
+        .map(move |theta| (theta, f(theta)))
+}
+
+fn against_theta(section: &Section, order: f64) -> Draft {
+    let mut draft =
+        Draft::new("Divergences from P₀", (&section.axis, Scale::Linear), ("nats", Scale::Linear));
+    let at = &section.at;
+    let kl = Trace::of_pairs("kl", "KL(P₀‖P_θ)", along(section, |theta| at(theta, order).kl));
+    draft.add(
+        kl.tag("KL").about("The Kullback–Leibler divergence, about ½·J·δ² near θ₀.").unframed(),
+    );
+    let renyi = Trace::of_pairs(
+        "renyi",
+        format!("Dₐ, a = {}", rounded(order, 12)),
+        along(section, |theta| at(theta, order).renyi),
+    );
+    draft.add(
+        renyi
+            .line(Ink::Information, Dash::Long)
+            .tag("Dₐ")
+            .about("The Rényi divergence, about (a/2)·J·δ² near θ₀."),
+    );
+    // 1 − H² = exp(−D_½/2).
+    let hellinger = Trace::of_pairs(
+        "hellinger2",
+        "H²",
+        along(section, |theta| -(-at(theta, 0.5).renyi / 2.0).exp_m1()),
+    );
+    let about = "The squared Hellinger distance: at most 1, and about ⅛·J·δ² near θ₀.";
+    draft.add(hellinger.line(Ink::PacBayes, Dash::DashDot).tag("H²").about(about));
+    let middle = |end: f64| at(section.truth + 0.75 * (end - section.truth), order).kl;
+    draft.y_includes.extend([0.0, middle(section.range.0), middle(section.range.1)]);
+    let Some(fisher) = section.fisher else {
+        draft.notes.push("This model is not regular, so it has no Fisher approximation. KL is infinite where it is not drawn.".into());
+        return draft;
+    };
+    for (label, factor) in [("Fisher approximations", 0.5), ("", order / 2.0), ("", 0.125)] {
+        let parabola = along(section, |theta| factor * fisher * (theta - section.truth).powi(2));
+        let about = "½, a/2 and ⅛ of J·δ², where J is the Fisher information and δ = θ − θ₀.";
+        draft.add(Trace::of_pairs("fisher", label, parabola).guide(Dash::Sparse).about(about));
+    }
+    draft.notes.push(format!(
+        "Near θ₀ they are ½, a/2 and ⅛ of J·δ², with J = {}. The talk prints ¼ for H².",
+        rounded(fisher, 4)
+    ));
+    draft
+}
+
+fn ratio(section: &Section, premises: &Premises) -> Draft {
+    let mut draft = Draft::new(
+        "KL ÷ Dₐ, the ratio behind Assumption 1",
+        (&section.axis, Scale::Linear),
+        ("KL ÷ Dₐ", Scale::Linear),
+    );
+    let ratio = |theta| {
+        let divergences = (section.at)(theta, premises.order);
+        divergences.kl / divergences.renyi
+    };
+    // At θ₀ itself it is 0 ÷ 0.
+    let pairs = along(section, ratio).filter(|pair| !pair.1.is_nan());
+    draft.add(
+        Trace::of_pairs("ratio", "KL ÷ Dₐ", pairs)
+            .tag("ratio")
+            .about("Assumption 1 asks this to be bounded on all of Θ."),
+    );
+    let level = |height: f64| along(section, move |_| height);
+    if section.fisher.is_some() {
+        let near = Trace::of_pairs("local_ratio", "1/a", level(premises.order.recip()))
+            .guide(Dash::Sparse);
+        draft.add(near.tag("1/a").about("The ratio near θ₀."));
+    }
+    draft.y_includes.push(0.0);
+    let c_alpha = premises.facts.c_alpha.filter(|_| premises.rates_obstacle().is_none());
+    let note = match c_alpha {
+        Some(Value::Finite(c)) => {
+            let supremum = Trace::of_pairs("c_alpha", "c(α)", level(c))
+                .line(Ink::Explicit, Dash::Long)
+                .tag("c(α)");
+            draft.add(supremum.about("The ratio's supremum over Θ.").readout(rounded(c, 6)));
+            format!("Assumption 1 holds: the supremum over Θ is {}.", rounded(c, 6))
+        }
+        Some(Value::Infinite(why)) => format!("Assumption 1 fails: {why}."),
+        Some(Value::Unknown(why)) => format!("Assumption 1 is unknown: {why}."),
+        None => format!(
+            "Assumption 1 plays no part: {}.",
+            premises.rates_obstacle().unwrap_or("it is unknown for this model")
+        ),
+    };
+    draft.notes.push(note);
+    draft
+}
+
+fn orders(section: &Section, order: f64) -> Draft {
+    let ends =
+        [section.range.0, section.range.1].map(|end| section.truth + 0.6 * (end - section.truth));
+    let has_limit =
+        |theta: &f64| *theta != section.truth && (section.at)(*theta, 0.5).reverse_kl.is_finite();
+    let theta = ends.into_iter().rfind(has_limit).unwrap_or(ends[1]);
+    let title = format!("Dₐ against a, at {} = {}", section.axis, rounded(theta, 3));
+    let mut draft = Draft::new(title, ("a", Scale::Linear), ("nats", Scale::Linear));
+    let pairs =
+        linear_grid(1e-9, 1.0 - 1e-9, 101).into_iter().map(|a| (a, (section.at)(theta, a).renyi));
+    let here = (section.at)(theta, order);
+    let renyi = Trace::of_pairs("renyi", "Dₐ(P_θ‖P₀)", pairs).ink(Ink::Information).tag("Dₐ");
+    draft.add(
+        renyi.about("The Rényi divergence grows with its order.").readout(rounded(here.renyi, 4)),
+    );
+    let level = |key, label, height: f64| {
+        Trace::of_pairs(key, label, [(0.0, height), (1.0, height)]).readout(rounded(height, 4))
+    };
+    draft.add(
+        level("reverse_kl", "KL(P_θ‖P₀)", here.reverse_kl)
+            .line(Ink::Localised, Dash::Long)
+            .about("Its limit as a → 1."),
+    );
+    draft.add(
+        level("kl", "KL(P₀‖P_θ)", here.kl)
+            .line(Ink::Risk, Dash::Dotted)
+            .about("The other direction, which is the loss kl."),
+    );
+    draft.y_includes.push(0.0);
+    draft.cursor = Some(order);
+    draft.notes.push(
+        "As a → 1, Dₐ(P_θ‖P₀) tends to KL(P_θ‖P₀). The talk prints the other direction.".into(),
+    );
+    draft
+}
