@@ -9,6 +9,7 @@ mod scene;
 mod study;
 mod table;
 mod theory;
+mod tui;
 
 pub use cli::run_command_line;
 pub use model::{

@@ -1,6 +1,6 @@
 //! The command line. Help, completions and the man page all come from these definitions.
 
-use super::{check, merge, plot, run};
+use super::{check, explore, merge, plot, run};
 
 /// Explores the mutual information bound: why a tempered posterior converges at d/n, with no log n.
 ///
@@ -10,6 +10,9 @@ use super::{check, merge, plot, run};
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
+
+    #[command(flatten)]
+    pub explorer: explore::Args,
 }
 
 #[derive(Debug, clap::Subcommand)]
@@ -22,6 +25,8 @@ pub enum Command {
     Plot(plot::Args),
     /// Joins the shards of a run into the bytes of an unsharded one
     Merge(merge::Args),
+    /// Opens the explorer on a guided tour
+    Tour(explore::TourArgs),
     /// Lists the models, estimators, parameters, quantities, views and presets
     Models,
     /// Prints a completion script for a shell

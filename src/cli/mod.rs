@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod explore;
 mod flags;
 mod journal;
 mod merge;
@@ -33,7 +34,8 @@ pub fn run_command_line(extra_models: &[&'static dyn Model]) -> ExitCode {
 
 fn dispatch(arguments: Arguments, models: &[&'static dyn Model]) -> color_eyre::Result<ExitCode> {
     match arguments.command {
-        None => {}
+        None => return explore::run(&arguments.explorer, models),
+        Some(Command::Tour(args)) => return explore::run_tour(&args, models),
         Some(Command::Run(args)) => return run::run(&args, models),
         Some(Command::Check(args)) => return check::run(&args, models),
         Some(Command::Plot(args)) => plot::run(&args, models)?,

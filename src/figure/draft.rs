@@ -24,6 +24,34 @@ pub struct Caption {
     pub about: &'static str,
 }
 
+/// The tag, colour and dash that a quantity has in every chart.
+pub fn style_of(quantity: Quantity) -> (&'static str, Ink, Dash) {
+    use {Dash::*, Quantity::*};
+    match quantity {
+        BoundMi | BoundHellinger | BoundGen => ("MI", Ink::Information, Long),
+        BoundPacBayes | BoundGenPacBayes => ("PAC", Ink::PacBayes, Short),
+        BoundLocalised => ("local", Ink::Localised, DashDot),
+        BoundOracle => ("B(0)", Ink::Classical, Dotted),
+        BoundRate => ("rate", Ink::Explicit, Dotted),
+        BoundGaussian => ("Gauss", Ink::Explicit, DashDot),
+        BoundCover => ("cover", Ink::PacBayes, Short),
+        BoundMle => ("MLE", Ink::Classical, Short),
+        BoundMleBest => ("best", Ink::Localised, DashDot),
+        BoundGenFinite | BoundErm => ("log M", Ink::Classical, DashDot),
+        Mi => ("I", Ink::Information, Solid),
+        MiUpper => ("upper", Ink::Information, Solid),
+        MiLower => ("lower", Ink::Risk, Long),
+        MiLimit => ("limit", Ink::Guide, Sparse),
+        KlPrior => ("KL", Ink::PacBayes, Long),
+        PriorMismatch => ("gap", Ink::Localised, Dotted),
+        LogCover => ("cover", Ink::Classical, DashDot),
+        TrainRisk => ("train", Ink::PacBayes, Long),
+        GenGap => ("gap", Ink::Risk, Solid),
+        SqError | Kl | Renyi | Hellinger2 | Risk | ExcessRisk => ("risk", Ink::Risk, Solid),
+        _ => ("", Ink::Risk, Solid),
+    }
+}
+
 /// A series under construction.
 pub struct Trace {
     series: Series,
@@ -58,30 +86,7 @@ impl Trace {
 
     /// A quantity in its own style.
     pub fn of_quantity(quantity: Quantity, points: impl IntoIterator<Item = Datum>) -> Self {
-        use {Dash::*, Quantity::*};
-        let (tag, ink, dash) = match quantity {
-            BoundMi | BoundHellinger | BoundGen => ("MI", Ink::Information, Long),
-            BoundPacBayes | BoundGenPacBayes => ("PAC", Ink::PacBayes, Short),
-            BoundLocalised => ("local", Ink::Localised, DashDot),
-            BoundOracle => ("B(0)", Ink::Classical, Dotted),
-            BoundRate => ("rate", Ink::Explicit, Dotted),
-            BoundGaussian => ("Gauss", Ink::Explicit, DashDot),
-            BoundCover => ("cover", Ink::PacBayes, Short),
-            BoundMle => ("MLE", Ink::Classical, Short),
-            BoundMleBest => ("best", Ink::Localised, DashDot),
-            BoundGenFinite | BoundErm => ("log M", Ink::Classical, DashDot),
-            Mi => ("I", Ink::Information, Solid),
-            MiUpper => ("upper", Ink::Information, Solid),
-            MiLower => ("lower", Ink::Risk, Long),
-            MiLimit => ("limit", Ink::Guide, Sparse),
-            KlPrior => ("KL", Ink::PacBayes, Long),
-            PriorMismatch => ("gap", Ink::Localised, Dotted),
-            LogCover => ("cover", Ink::Classical, DashDot),
-            TrainRisk => ("train", Ink::PacBayes, Long),
-            GenGap => ("gap", Ink::Risk, Solid),
-            SqError | Kl | Renyi | Hellinger2 | Risk | ExcessRisk => ("risk", Ink::Risk, Solid),
-            _ => ("", Ink::Risk, Solid),
-        };
+        let (tag, ink, dash) = style_of(quantity);
         Self::new(quantity.name(), quantity.label(), points)
             .line(ink, dash)
             .tag(tag)

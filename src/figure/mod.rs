@@ -15,5 +15,5 @@ pub use axis::{Axis, Scale, Tick};
 pub use bound::theorem_loss;
 pub use build::{compute, finished, from_curve, to_compute};
 pub use data::{Dash, Datum, ERROR_BAR, Figure, HeatCell, HeatMap, Ink, Method, Series, Shape};
-pub use draft::{Caption, Panel};
+pub use draft::{Caption, Panel, style_of};
 pub use map::map_rows;

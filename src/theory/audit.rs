@@ -4,11 +4,13 @@ use super::assumptions::{Assessed, Status};
 use super::claims::{Claim, Kind, Side, claims};
 use super::rules::{Term, Terms};
 use super::{Estimate, Point, Reading};
-use crate::model::Quantity;
+use crate::model::Quantity::{self, FreeEnergy, KlPrior, Mi, MiLower, MiUpper};
 use crate::numerics::special::two_sided_normal_quantile;
 
 /// Exact values are good to this, relative to the terms that they are made of.
 const ROUNDING: f64 = 1e-6;
+/// Information is a difference of logarithms, so it also has this absolute error.
+const NATS_ROUNDING: f64 = 1e-11;
 /// The chance that noise alone gives a wrong verdict anywhere in one audit.
 const FAMILY_ERROR: f64 = 1e-3;
 
@@ -176,7 +178,11 @@ fn total(side: &Side, terms: &Terms) -> Option<Result<Estimate, &'static str>> {
         sum = match terms.get(&quantity)? {
             // The bounds are on the gap's size.
             Term::Finite(gap) if quantity == Quantity::GenGap => Ok(gap.clone().abs()),
-            Term::Finite(estimate) => sum.map(|sum| sum + estimate.clone() * factor),
+            Term::Finite(estimate) => sum.map(|mut sum| {
+                let is_in_nats = matches!(quantity, Mi | MiUpper | MiLower | KlPrior | FreeEnergy);
+                sum.magnitude += if is_in_nats { NATS_ROUNDING / ROUNDING } else { 0.0 };
+                sum + estimate.clone() * factor
+            }),
             Term::Infinite(why) if factor > 0.0 => Err(*why),
             _ => return None,
         };

@@ -161,6 +161,12 @@ impl Case {
         values.set(Epsilon, cover.epsilon);
         match is_net {
             true => values.set(BoundCover, context.cover_bound(&cover)),
+            false if cover.mle_slack.is_infinite() => {
+                values.set(
+                    BoundMle,
+                    Value::Infinite("the divergence is infinitely steep at an edge of Θ"),
+                );
+            }
             false => values.set(BoundMle, context.mle_bound(&cover)),
         }
         if let Some((cells, best)) = context.best_cover(self.experiment.as_ref()) {

@@ -33,6 +33,6 @@ impl Context {
         // The bound is a step function of a real argument, which can stall the search nearby.
         let nearby = (-8..=8).map(|step| (found + f64::from(step)).clamp(1.0, MOST_CELLS));
         let cells = nearby.min_by(|a, b| bound(*a).total_cmp(&bound(*b)))?;
-        Some((cells, experiment.cover(cells)?))
+        Some((cells, experiment.cover(cells).filter(|cover| cover.mle_slack.is_finite())?))
     }
 }

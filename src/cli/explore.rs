@@ -1,0 +1,80 @@
+//! `mib-tui` with no command, and `mib-tui tour`: the explorer.
+
+use super::flags::{ScenarioFlags, ViewFlags};
+use super::output::note;
+use crate::model::Model;
+use crate::scene::{Document, Scene, Stop, guided_tour};
+use crate::tui::{Palette, Theme, explore};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    scenario: ScenarioFlags,
+
+    #[command(flatten)]
+    view: ViewFlags,
+
+    #[command(flatten)]
+    screen: ScreenFlags,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct TourArgs {
+    /// A tour of your own: a TOML file of [[scene]] tables
+    #[arg(value_name = "TOUR")]
+    file: Option<PathBuf>,
+
+    #[command(flatten)]
+    screen: ScreenFlags,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Screen")]
+struct ScreenFlags {
+    /// The colours [default: dark, or mono if NO_COLOR is set]
+    #[arg(long)]
+    theme: Option<Palette>,
+
+    /// Draws with ASCII only, for terminals and fonts without Braille
+    #[arg(long)]
+    ascii: bool,
+}
+
+pub fn run(args: &Args, models: &[&'static dyn Model]) -> color_eyre::Result<ExitCode> {
+    args.screen.open(models, super::open_scene(&args.scenario, &args.view, models)?, Vec::new())
+}
+
+pub fn run_tour(args: &TourArgs, models: &[&'static dyn Model]) -> color_eyre::Result<ExitCode> {
+    let stops = match &args.file {
+        Some(path) => Document::read(path)?.stops(models)?,
+        None => guided_tour(models)?,
+    };
+    for (number, stop) in (1..).zip(&stops) {
+        stop.scene.scenario.validate().map_err(|error| error.at(format_args!("scene {number}")))?;
+    }
+    args.screen.open(models, stops[0].scene.clone(), stops)
+}
+
+impl ScreenFlags {
+    fn open(
+        &self,
+        models: &[&'static dyn Model],
+        scene: Scene,
+        tour: Vec<Stop>,
+    ) -> color_eyre::Result<ExitCode> {
+        let no_colour = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        let palette = self.theme.unwrap_or(if no_colour { Palette::Mono } else { Palette::Dark });
+        // The palette decides, so that a theme that is asked for wins over NO_COLOR.
+        crossterm::style::force_color_output(true);
+        let exit = explore(models, scene, tour, Theme { palette, ascii: self.ascii })?;
+        for path in exit.abandoned {
+            note(format_args!(
+                "{} was not written: its simulation had not finished",
+                path.display()
+            ));
+        }
+        Ok(exit.code.into())
+    }
+}

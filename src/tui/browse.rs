@@ -1,0 +1,90 @@
+//! Moving between models, presets and the scenes of a tour.
+
+use super::state::{Entry, Pane, State, Tour};
+use crate::model::Model;
+use crate::scene::{self, Look, Scene, Stop};
+use std::path::Path;
+
+impl State {
+    /// Selects a row of the model pane. A model opens at once; the other rows wait for Enter.
+    pub fn browse_to(&mut self, entry: usize) {
+        if let Entry::Model(model) = self.entries()[entry]
+            && entry != self.entry
+        {
+            self.switch_model(model);
+        }
+        self.entry = entry;
+    }
+
+    pub fn choose_entry(&mut self, entry: usize) {
+        match self.entries()[entry] {
+            Entry::Model(_) => self.focus = Pane::Parameters,
+            Entry::Preset { name, .. } => match scene::preset(name, &self.models) {
+                Ok(scene) => {
+                    self.remember();
+                    self.open(scene);
+                    self.entry = entry;
+                }
+                Err(error) => self.complain(error),
+            },
+            Entry::Tour => self.start_guided_tour(),
+        }
+    }
+
+    /// Keeps the scenario for when its model is chosen again. The sample table is a preset's, not the model's.
+    fn remember(&mut self) {
+        let scenario = &self.scene.scenario;
+        if scenario
+            .source
+            .as_ref()
+            .is_none_or(|source| source.path != Path::new(crate::table::ANES96))
+        {
+            self.visited.retain(|visited| visited.model.name() != scenario.model.name());
+            self.visited.push(scenario.clone());
+        }
+    }
+
+    fn switch_model(&mut self, model: &'static dyn Model) {
+        self.remember();
+        let visited =
+            self.visited.iter().find(|visited| visited.model.name() == model.name()).cloned();
+        let scenario = visited.unwrap_or_else(|| {
+            let mut fresh =
+                self.scene.scenario.switched(model, |name| matches!(name, "alpha" | "order"));
+            fresh.loss = fresh.losses()[0];
+            fresh
+        });
+        let look = Look { across: None, bound: None, quantity: None, ..self.scene.look.clone() };
+        self.commit(Scene { scenario, look });
+        self.steady_until = None;
+    }
+
+    pub fn start_guided_tour(&mut self) {
+        match scene::guided_tour(&self.models) {
+            Ok(stops) => self.start_tour(stops),
+            Err(error) => self.complain(error),
+        }
+    }
+
+    pub fn start_tour(&mut self, stops: Vec<Stop>) {
+        self.remember();
+        self.tour = Some(Tour { stops, at: 0 });
+        self.turn_page(0);
+    }
+
+    pub fn turn_page(&mut self, direction: isize) {
+        let Some(tour) = &mut self.tour else { return };
+        tour.at = tour.at.saturating_add_signed(direction);
+        let Some(stop) = tour.stops.get(tour.at).cloned() else {
+            self.tour = None;
+            return self.inform("That was the tour. The explorer is yours: ? lists the keys.");
+        };
+        (self.ghost, self.locked_axes, self.next_dataset) = (None, None, None);
+        self.open(stop.scene);
+        self.selected.remove(&self.scene.chart());
+        if let Some(control) = stop.focus.and_then(|key| self.control(&key)) {
+            self.selected.insert(self.scene.chart(), control.key);
+            self.focus = Pane::Parameters;
+        }
+    }
+}

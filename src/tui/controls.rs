@@ -1,0 +1,301 @@
+//! The rows of the parameter pane, each of which sets something from text.
+
+use crate::model::{InputError, Parameter, Quantity};
+use crate::numerics::text::{rounded, shortest};
+use crate::scene::{BETA, Chart, DATASETS, Look, SHIFT, STRETCH, Scene};
+use crate::study::{Effort, LARGEST_N, PRECISION, Scenario, Sizes, TARGET, parse_size};
+use crate::theory::Point;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Owner {
+    Scenario,
+    Look,
+    LeastN,
+    GreatestN,
+}
+
+#[derive(Clone, Debug)]
+enum Options {
+    Slider { stops: Vec<f64>, value: f64 },
+    Names(Vec<&'static str>),
+    Counter(u64),
+}
+
+#[derive(Clone, Debug)]
+pub struct Control {
+    pub key: &'static str,
+    pub label: &'static str,
+    pub about: String,
+    pub shown: String,
+    /// Whether the value was worked out and not chosen.
+    pub is_automatic: bool,
+    owner: Owner,
+    options: Options,
+}
+
+impl Control {
+    fn new(
+        owner: Owner,
+        key: &'static str,
+        label: &'static str,
+        about: &str,
+        shown: String,
+        options: Options,
+    ) -> Self {
+        Self { key, label, about: about.into(), shown, is_automatic: false, owner, options }
+    }
+
+    fn slider(owner: Owner, parameter: &Parameter, value: Option<f64>) -> Self {
+        let unset =
+            parameter.automatic.map_or(String::new(), |meaning| format!(" Unset: {meaning}."));
+        let about = format!("{}{unset} It is {}.", parameter.about, parameter.range_text());
+        let shown = value.map_or("–".into(), |value| rounded(value, 12));
+        let options =
+            Options::Slider { stops: parameter.stops(), value: value.unwrap_or(parameter.default) };
+        Self {
+            is_automatic: value.is_none(),
+            ..Self::new(owner, parameter.name, parameter.symbol, &about, shown, options)
+        }
+    }
+
+    fn names(
+        owner: Owner,
+        key: &'static str,
+        about: &str,
+        current: &str,
+        names: Vec<&'static str>,
+    ) -> Self {
+        Self::new(owner, key, key, about, current.into(), Options::Names(names))
+    }
+
+    fn size(
+        owner: Owner,
+        key: &'static str,
+        label: &'static str,
+        about: &str,
+        value: u64,
+        stops: Vec<u64>,
+    ) -> Self {
+        let options = Options::Slider {
+            stops: stops.into_iter().map(|n| n as f64).collect(),
+            value: value as f64,
+        };
+        Self::new(owner, key, label, about, shortest(value as f64), options)
+    }
+
+    /// Where its slider's knob is, from 0 to 1; None if it has no slider.
+    pub fn position(&self) -> Option<f64> {
+        let Options::Slider { stops, value } = &self.options else { return None };
+        let below = stops.iter().filter(|&stop| stop < value).count();
+        Some((below as f64 / (stops.len().max(2) - 1) as f64).min(1.0))
+    }
+
+    /// The value one step away, as text; None at the slider's end.
+    pub fn stepped(&self, direction: isize) -> Option<String> {
+        match &self.options {
+            Options::Slider { stops, value } if direction > 0 => {
+                stops.iter().find(|&stop| stop > value).copied().map(shortest)
+            }
+            Options::Slider { stops, value } => {
+                stops.iter().rfind(|&stop| stop < value).copied().map(shortest)
+            }
+            Options::Names(names) => {
+                let at = names.iter().position(|name| *name == self.shown).unwrap_or(0) as isize;
+                Some(
+                    names[(at + direction).checked_rem_euclid(names.len() as isize)? as usize]
+                        .into(),
+                )
+            }
+            Options::Counter(count) => {
+                count.checked_add_signed(direction as i64).map(|count| count.to_string())
+            }
+        }
+    }
+
+    /// The value at a position of its slider, as text.
+    pub fn dragged(&self, position: f64) -> Option<String> {
+        let Options::Slider { stops, .. } = &self.options else { return None };
+        stops.get((position * (stops.len() - 1) as f64).round() as usize).copied().map(shortest)
+    }
+
+    /// Its default, as text.
+    pub fn default_text(&self, scene: &Scene) -> String {
+        let defaults = Scenario::new(scene.scenario.model);
+        let settings = defaults.run_settings().into_iter().chain(Look::default().settings());
+        match (self.owner, self.key) {
+            (Owner::LeastN, _) => defaults.sizes.ends().0.to_string(),
+            (Owner::GreatestN, _) => defaults.sizes.ends().1.to_string(),
+            (_, "loss") => scene.scenario.losses()[0].name().into(),
+            _ => settings
+                .into_iter()
+                .find(|pair| pair.0 == self.key)
+                .map_or("auto".into(), |pair| pair.1),
+        }
+    }
+
+    /// The scene with this control set to `text`, if that is valid.
+    pub fn applied(&self, scene: &Scene, text: &str) -> Result<Scene, InputError> {
+        let mut next = scene.clone();
+        let (low, high) = scene.scenario.sizes.ends();
+        match self.owner {
+            Owner::Scenario => next.scenario.assign(self.key, text)?,
+            Owner::Look => next.look.assign(self.key, text, &scene.scenario)?,
+            Owner::LeastN => next.scenario.sizes = Sizes::range(parse_size(text)?, high)?,
+            Owner::GreatestN => next.scenario.sizes = Sizes::range(low, parse_size(text)?)?,
+        }
+        next.scenario.validate()?;
+        Ok(next)
+    }
+}
+
+/// The chart's own controls, then the scenario's. `point` is the one at the cursor, once it is known.
+pub fn controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
+    let scenario = &scene.scenario;
+    let estimator = scenario.setup.estimator();
+    let mut controls = chart_controls(scene, point);
+    let estimators = scenario.model.estimators().iter().map(|estimator| estimator.name()).collect();
+    controls.push(Control::names(
+        Owner::Scenario,
+        "estimator",
+        estimator.about(),
+        estimator.name(),
+        estimators,
+    ));
+    let losses = scenario.losses().iter().map(|loss| loss.name()).collect();
+    controls.push(Control::names(
+        Owner::Scenario,
+        "loss",
+        scenario.loss.about(),
+        scenario.loss.name(),
+        losses,
+    ));
+    let resolved = point.map_or(&[][..], |point| &point.premises.facts.resolved);
+    for parameter in scenario.parameters() {
+        let is_automatic =
+            parameter.automatic.is_some() && scenario.setup.explicit(parameter.name).is_none();
+        let control =
+            Control::slider(Owner::Scenario, parameter, scenario.value(parameter, resolved));
+        controls.push(Control { is_automatic, ..control });
+    }
+    let ((low, high), decades) =
+        (scenario.sizes.ends(), || (0..=LARGEST_N.ilog10()).map(|power| 10u64.pow(power)));
+    controls.push(Control::size(
+        Owner::LeastN,
+        "n_from",
+        "n from",
+        "The smallest sample size.",
+        low,
+        decades().collect(),
+    ));
+    controls.push(Control::size(
+        Owner::GreatestN,
+        "n_to",
+        "n to",
+        "The largest sample size, up to 1e9.",
+        high,
+        decades().collect(),
+    ));
+    controls.push(match scenario.effort {
+        Effort::Precision(precision) => {
+            Control::slider(Owner::Scenario, &PRECISION, Some(precision))
+        }
+        Effort::Replicates(count) => {
+            let about = "The number of datasets simulated at each n; 0 for exact values only.";
+            Control::size(
+                Owner::Scenario,
+                "reps",
+                "reps",
+                about,
+                count,
+                [0].into_iter().chain(decades().skip(1)).collect(),
+            )
+        }
+    });
+    let about = "Fixes every random draw. Moving a parameter keeps the same random numbers.";
+    controls.push(Control::new(
+        Owner::Scenario,
+        "seed",
+        "seed",
+        about,
+        scenario.seed.to_string(),
+        Options::Counter(scenario.seed),
+    ));
+    let about = "The sample size at which values are read out.";
+    controls.push(Control::size(
+        Owner::Look,
+        "cursor",
+        "at n",
+        about,
+        scene.cursor(),
+        scenario.sizes.values(),
+    ));
+    if scene.chart() == Chart::Rates {
+        controls.push(Control::slider(Owner::Look, &TARGET, scene.look.target));
+    }
+    controls
+}
+
+fn chart_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
+    let look = &scene.look;
+    let slider = |parameter, value| Control::slider(Owner::Look, parameter, Some(value));
+    let datasets = || slider(&DATASETS, look.datasets as f64);
+    let across = || {
+        let names = scene.scenario.parameters().map(Parameter::name).collect();
+        Control::names(
+            Owner::Look,
+            "across",
+            "The parameter that varies.",
+            scene.across().name,
+            names,
+        )
+    };
+    let choice = |key, about, current: Option<Quantity>, offered: Vec<Quantity>| {
+        let has_value =
+            |&quantity: &Quantity| point.is_some_and(|point| point.reading(quantity).is_some());
+        let names =
+            ["auto"].into_iter().chain(offered.into_iter().filter(has_value).map(Quantity::name));
+        Control::names(
+            Owner::Look,
+            key,
+            about,
+            current.map_or("auto", Quantity::name),
+            names.collect(),
+        )
+    };
+    match scene.chart() {
+        Chart::Bound | Chart::Beta => {
+            // Small steps first: even a small β removes the logarithm, from a large enough n.
+            let room = 1.0 - scene.scenario.setup.alpha();
+            let shares =
+                [0.0, 2e-6, 2e-5, 2e-4, 0.002, 0.02, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
+            let stops =
+                shares.iter().filter_map(|share| rounded(share * room, 3).parse().ok()).collect();
+            vec![Control {
+                options: Options::Slider { stops, value: look.beta },
+                ..slider(&BETA, look.beta)
+            }]
+        }
+        Chart::Posterior | Chart::Ellipses => vec![datasets()],
+        Chart::Objective => {
+            vec![slider(&SHIFT, look.shift), slider(&STRETCH, look.stretch), datasets()]
+        }
+        Chart::Map => {
+            let bounds =
+                point.iter().flat_map(|point| point.premises.bounds_on(scene.scenario.loss));
+            vec![
+                across(),
+                choice(
+                    "bound",
+                    "The bound that is mapped.",
+                    look.bound,
+                    bounds.map(|b| b.0).collect(),
+                ),
+            ]
+        }
+        Chart::Profile => {
+            let about = "What is plotted; auto is the loss with its bounds.";
+            vec![across(), choice("quantity", about, look.quantity, Quantity::ALL.into())]
+        }
+        _ => Vec::new(),
+    }
+}

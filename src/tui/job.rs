@@ -1,0 +1,79 @@
+//! The work that the screen asks for, and what comes back.
+
+use crate::figure::{self, Panel};
+use crate::model::InputError;
+use crate::numerics::cancel::Cancel;
+use crate::scene::Scene;
+use crate::study::{Curve, CurvePoint, Scenario, Study, find_counterexample};
+use crate::theory::Case;
+
+/// Each lane runs one job at a time, and a newer job cancels the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lane {
+    Curve,
+    MainChart,
+    SideChart,
+    Target,
+    Search,
+}
+
+pub const LANES: [Lane; 5] =
+    [Lane::Curve, Lane::MainChart, Lane::SideChart, Lane::Target, Lane::Search];
+
+#[derive(Clone, Debug)]
+pub enum Task {
+    Curve(Scenario),
+    Chart(Box<Scene>),
+    Target(Scenario, f64, Curve),
+    Counterexample(Scenario),
+}
+
+#[derive(Clone, Debug)]
+pub struct Job {
+    /// Never reused, so that a late report of an earlier job is known for what it is.
+    pub id: u64,
+    pub task: Task,
+}
+
+#[derive(Debug)]
+pub enum Report {
+    Point(CurvePoint),
+    Panel(Panel),
+    Answer(String),
+    Counterexample(Option<(Scenario, u64)>),
+    Refused(InputError),
+    Done,
+}
+
+impl Task {
+    pub fn scenario(&self) -> &Scenario {
+        match self {
+            Self::Curve(scenario) | Self::Target(scenario, ..) | Self::Counterexample(scenario) => {
+                scenario
+            }
+            Self::Chart(scene) => &scene.scenario,
+        }
+    }
+
+    pub fn run(
+        &self,
+        case: &Result<Case, InputError>,
+        cancel: &Cancel,
+        report: &(dyn Fn(Report) + Sync),
+    ) {
+        match (self, case.as_ref().map(|case| Study::new(self.scenario(), case, cancel))) {
+            (_, Err(error)) => report(Report::Refused(error.clone())),
+            (Self::Curve(_), Ok(study)) => study.trace(|point| report(Report::Point(point))),
+            (Self::Chart(scene), Ok(study)) => {
+                figure::compute(scene, &study, &|panel| report(Report::Panel(panel)))
+            }
+            (Self::Target(_, target, curve), Ok(study)) => {
+                report(Report::Answer(study.answer_target(*target, curve)))
+            }
+            (Self::Counterexample(scenario), _) => {
+                report(Report::Counterexample(find_counterexample(scenario, cancel)))
+            }
+        }
+        report(Report::Done);
+    }
+}

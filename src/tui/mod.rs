@@ -1,0 +1,21 @@
+//! The explorer.
+
+mod ascii;
+mod browse;
+mod controls;
+mod dialog;
+mod event_loop;
+mod files;
+mod job;
+mod keys;
+mod mouse;
+mod results;
+mod state;
+mod terminal;
+mod theme;
+mod update;
+mod view;
+mod worker;
+
+pub use event_loop::explore;
+pub use theme::{Palette, Theme};

@@ -1,0 +1,120 @@
+//! The results that the screen may draw. They always belong to the current scene.
+
+use super::job::{Job, LANES, Lane, Report, Task};
+use crate::figure::{self, Panel};
+use crate::model::InputError;
+use crate::scene::Scene;
+use crate::study::{Curve, Scenario};
+use crate::theory::Point;
+
+/// What a lane was last asked for.
+#[derive(Default)]
+struct Slot {
+    /// 0 if it has no job.
+    id: u64,
+    scene: Option<Scene>,
+    panel: Option<Panel>,
+    has_reported: bool,
+    is_done: bool,
+}
+
+#[derive(Default)]
+pub struct Results {
+    scenario: Option<Scenario>,
+    pub curve: Curve,
+    /// Why the model would not build this scenario.
+    pub refusal: Option<InputError>,
+    pub answer: Option<String>,
+    /// The target, and the fewest replicates at any point, when the answer was last asked for.
+    asked: Option<(f64, u64)>,
+    slots: [Slot; LANES.len()],
+    last_id: u64,
+    /// For each lane that is to change, its next job if any.
+    orders: Vec<(Lane, Option<Job>)>,
+}
+
+impl Results {
+    /// Drops whatever belongs to other scenes than `main` and `side`, and orders what they lack.
+    pub fn follow(&mut self, main: &Scene, side: Option<&Scene>) {
+        if self.scenario.as_ref() != Some(&main.scenario) {
+            *self = Self {
+                last_id: self.last_id,
+                scenario: Some(main.scenario.clone()),
+                ..Self::default()
+            };
+            self.orders.extend(LANES.map(|lane| (lane, None)));
+            self.order(Lane::Curve, Some(Task::Curve(main.scenario.clone())));
+        }
+        for (lane, scene) in [(Lane::MainChart, Some(main)), (Lane::SideChart, side)] {
+            let wanted = scene.and_then(figure::to_compute);
+            if self.slots[lane as usize].scene != wanted {
+                self.order(lane, wanted.clone().map(|scene| Task::Chart(Box::new(scene))));
+                self.slots[lane as usize].scene = wanted;
+            }
+        }
+        self.follow_target(main);
+    }
+
+    /// The answer is asked for again whenever the least refined point has grown.
+    fn follow_target(&mut self, scene: &Scene) {
+        if self.asked.map(|asked| asked.0) != scene.look.target && self.asked.take().is_some() {
+            self.answer = None;
+            self.order(Lane::Target, None);
+        }
+        let Some(target) = scene.look.target else { return };
+        let sizes = scene.scenario.sizes.values().into_iter();
+        let fewest =
+            sizes.map(|n| self.curve.at(n).map_or(0, Point::replicates)).min().unwrap_or(0);
+        let stage = if self.is_busy(Lane::Curve) { fewest } else { u64::MAX };
+        if stage > 0 && self.asked != Some((target, stage)) && !self.is_busy(Lane::Target) {
+            self.asked = Some((target, stage));
+            self.order(
+                Lane::Target,
+                Some(Task::Target(scene.scenario.clone(), target, self.curve.clone())),
+            );
+        }
+    }
+
+    pub fn order(&mut self, lane: Lane, task: Option<Task>) {
+        self.last_id += 1;
+        let job = task.map(|task| Job { id: self.last_id, task });
+        self.slots[lane as usize] =
+            Slot { id: job.as_ref().map_or(0, |job| job.id), ..Slot::default() };
+        self.orders.push((lane, job));
+    }
+
+    pub fn take_orders(&mut self) -> Vec<(Lane, Option<Job>)> {
+        std::mem::take(&mut self.orders)
+    }
+
+    /// Keeps a report of a current job. It hands back the outcome of a search for a counterexample.
+    pub fn receive(&mut self, id: u64, report: Report) -> Option<Option<(Scenario, u64)>> {
+        let slot = self.slots.iter_mut().find(|slot| slot.id == id)?;
+        slot.has_reported = true;
+        match report {
+            Report::Point(point) => self.curve.insert(point),
+            Report::Panel(panel) => slot.panel = Some(panel),
+            Report::Answer(answer) => self.answer = Some(answer),
+            Report::Counterexample(found) => return Some(found),
+            Report::Refused(error) => self.refusal = Some(error),
+            Report::Done => slot.is_done = true,
+        }
+        None
+    }
+
+    pub fn is_busy(&self, lane: Lane) -> bool {
+        let slot = &self.slots[lane as usize];
+        slot.id != 0 && !slot.is_done
+    }
+
+    /// Whether something that is usually instant has yet to arrive.
+    pub fn is_incomplete(&self) -> bool {
+        let is_silent = |lane: Lane| self.is_busy(lane) && !self.slots[lane as usize].has_reported;
+        self.is_busy(Lane::Curve) || is_silent(Lane::MainChart) || is_silent(Lane::SideChart)
+    }
+
+    /// The chart of the scene that `lane` follows, if there is anything of it yet.
+    pub fn panel(&self, lane: Lane, scene: &Scene) -> Option<Panel> {
+        figure::from_curve(scene, &self.curve).or_else(|| self.slots[lane as usize].panel.clone())
+    }
+}

@@ -1,0 +1,220 @@
+//! Everything that the explorer knows.
+
+use super::controls::{Control, controls};
+use super::dialog::Dialog;
+use super::job::Lane;
+use super::results::Results;
+use super::theme::Theme;
+use super::view::Drawn;
+use crate::figure::{Axis, Panel, Series};
+use crate::model::{Model, printable};
+use crate::scene::{Chart, Look, PRESETS, Scene, Stop, View};
+use crate::study::Scenario;
+use crate::theory::Point;
+use ratatui::layout::Size;
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+/// From this size on, a second chart stands beside the first.
+const ROOMY: Size = Size::new(140, 30);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pane {
+    Models,
+    Parameters,
+    Chart,
+}
+
+/// A row of the model pane.
+#[derive(Clone, Copy)]
+pub enum Entry {
+    Model(&'static dyn Model),
+    Preset { name: &'static str, title: &'static str },
+    Tour,
+}
+
+pub struct Notice {
+    pub text: String,
+    pub is_error: bool,
+}
+
+pub struct Tour {
+    pub stops: Vec<Stop>,
+    pub at: usize,
+}
+
+/// Something that belongs to one chart with one quantity on its y axis.
+#[derive(Clone)]
+pub struct Pinned<T> {
+    pub chart: Chart,
+    labels: [String; 2],
+    pub item: T,
+}
+
+impl<T> Pinned<T> {
+    pub fn new(chart: Chart, panel: &Panel, item: T) -> Self {
+        Self { chart, labels: [panel.figure.x.label.clone(), panel.figure.y.label.clone()], item }
+    }
+
+    pub fn on(&self, chart: Chart, panel: &Panel) -> Option<&T> {
+        let labels = [&panel.figure.x.label, &panel.figure.y.label];
+        (chart == self.chart && labels == self.labels.each_ref()).then_some(&self.item)
+    }
+}
+
+pub struct State {
+    pub models: Vec<&'static dyn Model>,
+    pub scene: Scene,
+    pub results: Results,
+    pub theme: Theme,
+    pub size: Size,
+    pub focus: Pane,
+    /// The selected row of the model pane.
+    pub entry: usize,
+    /// The key of the control that was last selected with each chart.
+    pub selected: BTreeMap<Chart, &'static str>,
+    /// The selected row of the map or the audit.
+    pub row: usize,
+    pub dialog: Option<Dialog>,
+    pub notice: Option<Notice>,
+    pub tour: Option<Tour>,
+    pub history: Vec<Scene>,
+    /// Each model as it was left.
+    pub visited: Vec<Scenario>,
+    pub is_paused: bool,
+    /// When the next dataset is due, while they play.
+    pub next_dataset: Option<Instant>,
+    /// Until when the axes hold still after a change.
+    pub steady_until: Option<Instant>,
+    pub ghost: Option<Pinned<Vec<Series>>>,
+    pub locked_axes: Option<Pinned<[Axis; 2]>>,
+    /// The control whose slider the mouse is holding.
+    pub dragging: Option<&'static str>,
+    /// What the last frame left behind.
+    pub drawn: Drawn,
+}
+
+impl State {
+    pub fn new(models: &[&'static dyn Model], scene: Scene, theme: Theme, size: Size) -> Self {
+        let mut state = Self {
+            models: models.into(),
+            scene,
+            results: Results::default(),
+            theme,
+            size,
+            focus: Pane::Parameters,
+            entry: 0,
+            selected: BTreeMap::new(),
+            row: 0,
+            dialog: None,
+            notice: None,
+            tour: None,
+            history: Vec::new(),
+            visited: Vec::new(),
+            is_paused: false,
+            next_dataset: None,
+            steady_until: None,
+            ghost: None,
+            locked_axes: None,
+            dragging: None,
+            drawn: Drawn::default(),
+        };
+        state.arrive();
+        state
+    }
+
+    /// Points the selections at a scene that has just been opened.
+    pub fn arrive(&mut self) {
+        let scenario = &self.scene.scenario;
+        self.entry =
+            self.models.iter().position(|model| model.name() == scenario.model.name()).unwrap_or(0);
+        if let Some(source) = scenario.source.as_ref().filter(|source| !source.notes.is_empty()) {
+            self.inform(source.notes.join("; "));
+        }
+        self.focus_on_chart();
+    }
+
+    /// The map and the audit have rows of their own to select; other charts are driven by parameters.
+    pub fn focus_on_chart(&mut self) {
+        let chart = self.scene.chart();
+        self.focus =
+            if matches!(chart, Chart::Map | Chart::Audit) { Pane::Chart } else { Pane::Parameters };
+        let value =
+            self.scene.scenario.value(self.scene.across(), &[]).unwrap_or(f64::NEG_INFINITY);
+        let rows = crate::figure::map_rows(&self.scene);
+        self.row = if chart == Chart::Map {
+            rows.iter().rposition(|&row| row <= value).unwrap_or(0)
+        } else {
+            0
+        };
+    }
+
+    pub fn inform(&mut self, text: impl AsRef<str>) {
+        self.notice = Some(Notice { text: printable(text.as_ref()), is_error: false });
+    }
+
+    pub fn complain(&mut self, error: impl std::fmt::Display) {
+        self.notice = Some(Notice { text: printable(&error.to_string()), is_error: true });
+    }
+
+    pub fn entries(&self) -> Vec<Entry> {
+        let presets = PRESETS.iter().map(|&(name, title, _)| Entry::Preset { name, title });
+        self.models
+            .iter()
+            .map(|&model| Entry::Model(model))
+            .chain(presets)
+            .chain([Entry::Tour])
+            .collect()
+    }
+
+    /// The point at the cursor, once it has arrived.
+    pub fn point(&self) -> Option<&Point> {
+        self.results.curve.at(self.scene.cursor())
+    }
+
+    /// The controls, and which is selected: at first the chart's own, or else the first parameter.
+    pub fn controls(&self) -> (Vec<Control>, usize) {
+        let controls = controls(&self.scene, self.point());
+        let chosen = self.selected.get(&self.scene.chart());
+        let chosen = controls.iter().position(|control| Some(&control.key) == chosen);
+        let first =
+            controls.iter().position(|control| !matches!(control.key, "estimator" | "loss"));
+        let selected = chosen.or(first).unwrap_or(0);
+        (controls, selected)
+    }
+
+    pub fn main_panel(&self) -> Option<Panel> {
+        self.results.panel(Lane::MainChart, &self.scene)
+    }
+
+    /// The scene of the second chart, if there is room for one.
+    pub fn side_scene(&self) -> Option<Scene> {
+        let (chart, scenario) = (self.scene.chart(), &self.scene.scenario);
+        if self.size.width < ROOMY.width
+            || self.size.height < ROOMY.height
+            || chart.view() == View::Audit
+        {
+            return None;
+        }
+        let charts = chart.view().charts(scenario);
+        let look = self.scene.look.clone();
+        let has_plane =
+            scenario.model.estimators().iter().any(|estimator| estimator.is_variational());
+        let look = match chart {
+            Chart::Rates if !scenario.setup.estimator().is_variational() => {
+                Look { times_n: !look.times_n, ..look }
+            }
+            Chart::Posterior if charts.len() > 1 && !has_plane => {
+                Look { chart: Chart::Objective, ..look }
+            }
+            _ => Look { chart: charts.into_iter().find(|&other| other != chart)?, ..look },
+        };
+        Some(Scene { scenario: scenario.clone(), look })
+    }
+
+    /// Brings the results into line with the scene. Call it after every change.
+    pub fn follow(&mut self) {
+        let side = self.side_scene();
+        self.results.follow(&self.scene, side.as_ref());
+    }
+}

@@ -1,0 +1,88 @@
+//! Colours. They are indexed, and sit on the terminal's own background.
+
+use crate::figure::Ink;
+use ratatui::style::{Color, Modifier, Style};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Palette {
+    #[default]
+    Dark,
+    Light,
+    Mono,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Theme {
+    pub palette: Palette,
+    pub ascii: bool,
+}
+
+/// From a tight bound to a loose one, growing lighter all the way.
+const HEAT: [u8; 10] = [17, 18, 24, 30, 36, 35, 71, 113, 149, 227];
+
+impl Theme {
+    pub fn next_palette(&mut self) {
+        self.palette = match self.palette {
+            Palette::Dark => Palette::Light,
+            Palette::Light => Palette::Mono,
+            Palette::Mono => Palette::Dark,
+        };
+    }
+
+    /// Mono sets no colour at all: under NO_COLOR each change of colour would become a reset.
+    fn colour(self, dark: u8, light: u8) -> Style {
+        match self.palette {
+            Palette::Dark => Style::new().fg(Color::Indexed(dark)),
+            Palette::Light => Style::new().fg(Color::Indexed(light)),
+            Palette::Mono => Style::new(),
+        }
+    }
+
+    pub fn ink(self, ink: Ink) -> Style {
+        match ink {
+            Ink::Risk => self.colour(39, 26),
+            Ink::Information => self.colour(77, 28),
+            Ink::PacBayes => self.colour(208, 166),
+            Ink::Localised => self.colour(141, 91),
+            Ink::Classical => self.colour(204, 160),
+            Ink::Explicit => self.colour(178, 94),
+            Ink::Guide => self.colour(245, 242),
+            Ink::Faint => self.colour(240, 249),
+        }
+    }
+
+    pub fn muted(self) -> Style {
+        self.ink(Ink::Guide)
+    }
+
+    pub fn faint(self) -> Style {
+        self.ink(Ink::Faint)
+    }
+
+    pub fn accent(self) -> Style {
+        self.ink(Ink::Risk).add_modifier(Modifier::BOLD)
+    }
+
+    pub fn good(self) -> Style {
+        self.ink(Ink::Information)
+    }
+
+    pub fn doubtful(self) -> Style {
+        self.ink(Ink::Explicit)
+    }
+
+    pub fn bad(self) -> Style {
+        self.ink(Ink::Classical).add_modifier(Modifier::BOLD)
+    }
+
+    /// The fill and the style of a heat map's cell, for a position from 0 to 1 on its scale.
+    pub fn heat(self, position: f64) -> (&'static str, Style) {
+        let level = |levels: usize| ((position * levels as f64) as usize).min(levels - 1);
+        if self.palette == Palette::Mono {
+            return (["·", "░", "▒", "▓", "█"][level(5)], Style::new());
+        }
+        let level = level(HEAT.len());
+        let text = if level < 4 { 231 } else { 16 };
+        (" ", Style::new().bg(Color::Indexed(HEAT[level])).fg(Color::Indexed(text)))
+    }
+}

@@ -1,0 +1,316 @@
+//! How keys and time change the state. Nothing here does input or output.
+
+use super::controls::Control;
+use super::dialog::{Dialog, Question};
+use super::job::{Lane, Report, Task};
+use super::keys::{Action, action_of};
+use super::state::{Pane, Pinned, State};
+use crate::figure::map_rows;
+use crate::numerics::text::shortest;
+use crate::scene::{Chart, DATASETS, Look, Scene, View};
+use crate::study::Scenario;
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+/// Longer than a keyboard waits before it repeats a held key.
+const STEADY: Duration = Duration::from_millis(700);
+const DATASET_INTERVAL: Duration = Duration::from_millis(150);
+const UNDO_DEPTH: usize = 500;
+
+/// What the outside world is asked to do.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    Quit,
+    Suspend,
+    Write { file: FileKind, path: PathBuf, may_replace: bool },
+    Open(PathBuf),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Figure,
+    Scenario,
+}
+
+impl State {
+    pub fn handle(&mut self, event: Event, now: Instant) -> Option<Effect> {
+        let effect = match event {
+            Event::Key(key) => self.press(key, now),
+            Event::Mouse(mouse) => self.point_with(mouse, now),
+            Event::Resize(width, height) => {
+                self.size = (width, height).into();
+                None
+            }
+            _ => None,
+        };
+        self.follow();
+        effect
+    }
+
+    pub fn receive(&mut self, id: u64, report: Report) {
+        match self.results.receive(id, report) {
+            Some(Some((scenario, n))) => {
+                self.open(Scene {
+                    scenario,
+                    look: Look { chart: Chart::Audit, cursor: n, ..self.scene.look.clone() },
+                });
+                self.row = usize::MAX;
+                self.inform(format!("The conjecture fails here, at n = {}.", shortest(n as f64)));
+            }
+            Some(None) => self.inform("No counterexample was found near this scenario."),
+            None => {}
+        }
+        self.follow();
+    }
+
+    /// When [`tick`](Self::tick) next has something to do.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.steady_until.into_iter().chain(self.next_dataset).min()
+    }
+
+    pub fn tick(&mut self, now: Instant) {
+        self.steady_until = self.steady_until.filter(|&until| until > now);
+        if self.next_dataset.is_some_and(|due| due <= now) {
+            let goes_on = self.scene.chart().view() == View::Posterior
+                && self.scene.look.datasets < DATASETS.max as u64;
+            self.next_dataset = goes_on.then_some(now + DATASET_INTERVAL);
+            if goes_on && !self.results.is_busy(Lane::MainChart) {
+                self.scene.look.datasets += 1;
+                self.follow();
+            }
+        }
+    }
+
+    fn press(&mut self, key: KeyEvent, now: Instant) -> Option<Effect> {
+        match (key.modifiers, key.code) {
+            (KeyModifiers::CONTROL, KeyCode::Char('c')) => return Some(Effect::Quit),
+            (KeyModifiers::CONTROL, KeyCode::Char('z')) => return Some(Effect::Suspend),
+            _ => {}
+        }
+        let had_notice = self.notice.take().is_some();
+        if let Some(dialog) = self.dialog.take() {
+            return self.answer(dialog, key, now);
+        }
+        let (action, argument) =
+            action_of(key).filter(|pair| !(had_notice && pair.0 == Action::Close))?;
+        self.act(action, argument, now)
+    }
+
+    pub fn act(&mut self, action: Action, argument: isize, now: Instant) -> Option<Effect> {
+        match action {
+            Action::Quit => return Some(Effect::Quit),
+            Action::Change => self.change(argument, now),
+            Action::Select => self.select(argument),
+            Action::Type => self.enter(now),
+            Action::Restore => {
+                let control = self.selected_control();
+                self.set(&control, &control.default_text(&self.scene), now);
+            }
+            Action::Pane => {
+                self.focus =
+                    cycled(&[Pane::Models, Pane::Parameters, Pane::Chart], self.focus, argument)
+            }
+            Action::View => self.show(Chart::first_of(View::ALL[argument as usize])),
+            Action::Chart => {
+                let chart = self.scene.chart();
+                self.show(cycled(&chart.view().charts(&self.scene.scenario), chart, argument));
+            }
+            Action::Cursor => self.step("cursor", argument, now),
+            Action::Loss => self.step("loss", argument, now),
+            Action::Estimator => self.step("estimator", argument, now),
+            Action::Seed => self.step("seed", 1, now),
+            Action::TimesN if self.scene.chart().view() == View::Rates => {
+                self.scene.look.times_n ^= true
+            }
+            Action::TimesN => self.inform("×n belongs to the Rates view: press 1."),
+            Action::Play if self.scene.chart().view() == View::Posterior => self.play(now),
+            Action::Play | Action::Pause => self.is_paused ^= true,
+            Action::Curves => self.dialog = Some(self.curve_list()),
+            Action::Ghost | Action::Lock => self.pin(action),
+            Action::Counterexample => self.search(),
+            Action::Undo => self.undo(),
+            Action::Reset => self.reset(),
+            Action::Export => self.ask(
+                Question::Write(FileKind::Figure),
+                &format!("{}.svg", self.scene.chart().name()),
+            ),
+            Action::Save => self.ask(
+                Question::Write(FileKind::Scenario),
+                &format!("{}.toml", self.scene.scenario.model.name()),
+            ),
+            Action::Open => self.ask(Question::Open, ""),
+            Action::Command => self.dialog = Some(Dialog::Command),
+            Action::Help => self.dialog = Some(Dialog::Help { scroll: 0 }),
+            Action::Tour => self.start_guided_tour(),
+            Action::Scene => self.turn_page(argument),
+            Action::Close => self.tour = None,
+            Action::Theme => self.theme.next_palette(),
+        }
+        None
+    }
+
+    pub fn selected_control(&self) -> Control {
+        let (mut controls, selected) = self.controls();
+        controls.swap_remove(selected)
+    }
+
+    pub fn control(&self, key: &str) -> Option<Control> {
+        self.controls().0.into_iter().find(|control| control.key == key)
+    }
+
+    fn change(&mut self, direction: isize, now: Instant) {
+        match self.focus {
+            Pane::Models if direction > 0 => self.choose_entry(self.entry),
+            Pane::Models => {}
+            Pane::Parameters => self.step(self.selected_control().key, direction, now),
+            Pane::Chart => self.step("cursor", direction, now),
+        }
+    }
+
+    pub fn select(&mut self, direction: isize) {
+        let moved = |at: usize, count: usize| {
+            at.min(count.max(1) - 1).saturating_add_signed(direction).min(count.max(1) - 1)
+        };
+        match (self.focus, self.scene.chart()) {
+            (Pane::Models, _) => self.browse_to(moved(self.entry, self.entries().len())),
+            (Pane::Parameters, chart) => {
+                let (controls, at) = self.controls();
+                self.selected.insert(chart, controls[moved(at, controls.len())].key);
+            }
+            // The map's rows count upwards.
+            (Pane::Chart, Chart::Map) => {
+                self.row =
+                    self.row.saturating_add_signed(-direction).min(map_rows(&self.scene).len() - 1)
+            }
+            (Pane::Chart, _) => self.row = moved(self.row, self.drawn.audit_rows),
+        }
+    }
+
+    fn enter(&mut self, now: Instant) {
+        match (self.focus, self.scene.chart()) {
+            (Pane::Models, _) => self.choose_entry(self.entry),
+            (Pane::Parameters, _) => self.ask(Question::Value(self.selected_control().key), ""),
+            (Pane::Chart, Chart::Map) => {
+                let (across, rows) = (self.scene.across(), map_rows(&self.scene));
+                let text = shortest(rows[self.row.min(rows.len() - 1)]);
+                self.inform(format!(
+                    "Adopted {} = {text}, at n = {}.",
+                    across.symbol,
+                    shortest(self.scene.cursor() as f64)
+                ));
+                self.control(across.name).inspect(|control| self.set(control, &text, now));
+            }
+            (Pane::Chart, _) => self.ask(Question::Value("cursor"), ""),
+        }
+    }
+
+    fn step(&mut self, key: &str, direction: isize, now: Instant) {
+        if let Some(control) = self.control(key)
+            && let Some(text) = control.stepped(direction)
+        {
+            self.set(&control, &text, now);
+        }
+    }
+
+    /// Sets a control from text. A bad value leaves the old one, and says why.
+    pub fn set(&mut self, control: &Control, text: &str, now: Instant) {
+        match control.applied(&self.scene, text) {
+            Ok(scene) => {
+                let is_sliding = control.position().is_some()
+                    && !matches!(control.key, "cursor" | "n_from" | "n_to");
+                self.steady_until = is_sliding.then_some(now + STEADY);
+                self.commit(scene);
+            }
+            Err(error) => self.complain(error),
+        }
+    }
+
+    /// Makes a change that can be undone.
+    pub fn commit(&mut self, scene: Scene) {
+        if scene != self.scene {
+            self.history.push(std::mem::replace(&mut self.scene, scene));
+            self.history.drain(..self.history.len().saturating_sub(UNDO_DEPTH));
+        }
+    }
+
+    pub fn open(&mut self, scene: Scene) {
+        self.commit(scene);
+        self.steady_until = None;
+        self.arrive();
+    }
+
+    fn show(&mut self, chart: Chart) {
+        self.scene.look.chart = chart;
+        self.steady_until = None;
+        self.focus_on_chart();
+    }
+
+    fn undo(&mut self) {
+        let Some(scene) = self.history.pop() else {
+            return self.inform("There is nothing to undo.");
+        };
+        let focus = self.focus;
+        (self.scene, self.steady_until) = (scene, None);
+        self.arrive();
+        self.focus = focus;
+    }
+
+    /// The table, if there is one, stays.
+    fn reset(&mut self) {
+        let old = &self.scene.scenario;
+        let mut scenario = Scenario { source: old.source.clone(), ..Scenario::new(old.model) };
+        scenario.setup.data.clone_from(&old.setup.data);
+        (self.ghost, self.locked_axes) = (None, None);
+        self.open(Scene {
+            scenario,
+            look: Look { chart: self.scene.look.chart, ..Look::default() },
+        });
+    }
+
+    fn play(&mut self, now: Instant) {
+        self.next_dataset = self.next_dataset.xor(Some(now));
+        if self.next_dataset.is_some() && self.scene.look.datasets == DATASETS.max as u64 {
+            self.scene.look.datasets = 1;
+        }
+    }
+
+    /// Pins the main chart's curves or axes, or lets go of those that are pinned on it.
+    fn pin(&mut self, action: Action) {
+        fn toggle<T>(
+            pinned: &mut Option<Pinned<T>>,
+            is_here: impl Fn(&Pinned<T>) -> bool,
+            new: Pinned<T>,
+        ) -> bool {
+            *pinned = (!pinned.as_ref().is_some_and(is_here)).then_some(new);
+            pinned.is_some()
+        }
+        let (chart, Some(panel)) = (self.scene.chart(), self.main_panel()) else { return };
+        let figure = &panel.figure;
+        let text = if action == Action::Ghost {
+            let new = Pinned::new(chart, &panel, figure.series.clone());
+            let is_on = toggle(&mut self.ghost, |old| old.on(chart, &panel).is_some(), new);
+            if is_on { "These curves stay as a ghost; g removes it." } else { "The ghost is gone." }
+        } else {
+            let new = Pinned::new(chart, &panel, [figure.x.clone(), figure.y.clone()]);
+            let is_on = toggle(&mut self.locked_axes, |old| old.on(chart, &panel).is_some(), new);
+            if is_on { "The axes are locked; a frees them." } else { "The axes are free." }
+        };
+        self.inform(text);
+    }
+
+    fn search(&mut self) {
+        if self.scene.scenario.setup.parameter("order").is_err() {
+            return self.inform(
+                "For a bounded loss the conjecture is a theorem; choose a model with a likelihood.",
+            );
+        }
+        self.results.order(Lane::Search, Some(Task::Counterexample(self.scene.scenario.clone())));
+        self.inform("Searching for a counterexample…");
+    }
+}
+
+fn cycled<T: Copy + PartialEq>(items: &[T], current: T, direction: isize) -> T {
+    let at = items.iter().position(|&item| item == current).unwrap_or(0) as isize;
+    items[(at + direction).rem_euclid(items.len() as isize) as usize]
+}

@@ -1,0 +1,70 @@
+//! The help: this chart, the keys, the parameters, and where the formulas depart from the talk.
+
+use super::painter::{BOLD, PLAIN, Painter, Spans};
+use crate::scene::{CHARTS, Chart};
+use crate::tui::keys::BINDINGS;
+use crate::tui::state::State;
+
+const IDEA: &str = "A sample S of size n comes from the true parameter θ₀. An estimator turns it into a law ρ̂, \
+    and θ̂ is a draw from that. Classical PAC-Bayes bounds the error through the distance from ρ̂ to the \
+    prior π, which grows like log n. The new bound uses the mutual information I(θ̂;S), which does not grow. \
+    A number with ± or ≈ is simulated; any other is exact. Curves more than 2% apart are drawn at least one \
+    dot apart.";
+
+const DEPARTURES: [(&str, &str); 6] = [
+    ("H²", "It is about ⅛·δ′Jδ, not ¼, under the talk's own definition."),
+    ("a → 1", "Dₐ(Q‖R) tends to KL(Q‖R), not KL(R‖Q)."),
+    ("Gaussian KL", "KL(ρ̂‖π) has one ½ on the mean term, and σ² in the logarithm."),
+    (
+        "π_β",
+        "The talk leaves it undefined. Here it is ∝ exp(−β·KL)·π, which gives the talk's constant.",
+    ),
+    (
+        "LRₙ",
+        "It is already an average, so the Hellinger corollary has LRₙ and not LRₙ/n, and the MLE's bound divides by 1−α once.",
+    ),
+    (
+        "Assumption 2′",
+        "As printed it gives a 1/n² bound, which the Gaussian model breaks. Here it is the supremum of ψ_F(2t) − ψ(t).",
+    ),
+];
+
+pub fn lines(painter: &Painter, state: &State, width: u16) -> Vec<Spans> {
+    let (theme, scenario) = (painter.theme, &state.scene.scenario);
+    let mut lines = Vec::new();
+    let mut section = |title: &str, body: Vec<Spans>| {
+        lines.push(vec![(title.into(), theme.accent())]);
+        lines.extend(body);
+        lines.push(Vec::new());
+    };
+    let item = |head: &str, text: &str| painter.hang((head, BOLD), 16, text, width);
+
+    let mut chart = painter.wrap(CHARTS[state.scene.chart() as usize].3, width, PLAIN);
+    if let Some(panel) = state.main_panel().filter(|_| state.scene.chart() != Chart::Audit) {
+        for (series, caption) in
+            panel.figure.series.iter().zip(&panel.captions).filter(|pair| !pair.0.label.is_empty())
+        {
+            let text = format!("{} ({})", caption.about, series.method.name());
+            chart.extend(painter.hang((&series.label, theme.ink(series.ink)), 16, &text, width));
+        }
+        chart.extend(
+            panel.figure.notes.iter().flat_map(|note| painter.wrap(note, width, theme.muted())),
+        );
+    }
+    section("This chart", chart);
+    section(
+        "Keys",
+        BINDINGS.iter().flat_map(|binding| item(binding.label, binding.help)).collect(),
+    );
+    let mut model = painter.wrap(scenario.model.about(), width, PLAIN);
+    let table_notes = scenario.source.iter().flat_map(|source| &source.notes);
+    model.extend(table_notes.flat_map(|note| painter.wrap(note, width, theme.muted())));
+    model.extend(state.controls().0.iter().flat_map(|control| item(control.label, &control.about)));
+    section(scenario.model.title(), model);
+    section("The idea", painter.wrap(IDEA, width, PLAIN));
+    section(
+        "Where this departs from Alquier's talk",
+        DEPARTURES.iter().flat_map(|(head, text)| item(head, text)).collect(),
+    );
+    lines
+}

@@ -1,0 +1,119 @@
+//! The Bound view's ladder: each bound at the cursor's n, with its numbers filled in.
+
+use super::painter::{BOLD, PLAIN, Painter, Spans};
+use crate::figure::{style_of, theorem_loss};
+use crate::model::Quantity::{self, *};
+use crate::numerics::text::{rounded, shortest};
+use crate::theory::{Point, Status};
+
+/// From this width there is room for each formula in symbols, and for what it gives away.
+const WIDE: u16 = 100;
+
+/// A bound, its short name, its formula, and what it gives away over the rung before.
+const RUNGS: [(Quantity, &str, &str, &str); 11] = [
+    (BoundMi, "MI", "(a·llr + mi/n)/(1−a)", "one change of measure"),
+    (BoundPacBayes, "PAC", "(a·llr + kl_prior/n)/(1−a)", "the prior's mismatch: the log n"),
+    (BoundOracle, "oracle", "ψ(nα)/(n(1−α))", "fitting each sample"),
+    (BoundLocalised, "local", "(ψ(nα) − ψ_D(nβ))/(n(1−α−β))", "the oracle at the best β"),
+    (BoundRate, "kl ≤", "α(2c/(1−α))²·d/n", "worst-case constants"),
+    (BoundCover, "cover", "(a·min K + log_cover/n)/(1−a)", "every cell as if equally likely"),
+    (BoundMle, "MLE", "slack + (a·K + log_cover/n)/(1−a)", "moving ε from the cover"),
+    (BoundMleBest, "best", "the same on the best cover", ""),
+    (BoundGen, "MI", "√(mi/2n)", "Hoeffding's inequality"),
+    (BoundGenPacBayes, "PAC", "√(kl_prior/2n)", "the prior's mismatch"),
+    (BoundGenFinite, "log M", "√(log M/2n)", "every predictor as if equally likely"),
+];
+
+pub fn lines(painter: &Painter, point: &Point, width: u16) -> Vec<Spans> {
+    let (theme, loss) = (painter.theme, theorem_loss(&point.premises));
+    let value = |quantity| {
+        point
+            .reading(quantity)
+            .map(|r| format!("{}{}", if r.se.is_some() { "≈" } else { "" }, rounded(r.value, 3)))
+    };
+    let method = match point.reading(loss).and_then(|reading| reading.se) {
+        Some(se) => format!("± {}; ≈ is simulated", rounded(se, 1)),
+        None => "exact".into(),
+    };
+    let mut lines = vec![vec![
+        (painter.padded(if loss == Renyi { loss.label() } else { "gap" }, 7), theme.accent()),
+        (painter.padded(&value(loss).unwrap_or("–".into()), 9), BOLD),
+        (format!("at n = {}, {method}", shortest(point.n() as f64)), theme.muted()),
+    ]];
+    for (bound, name, formula, price) in RUNGS {
+        let Some(text) = value(bound) else { continue };
+        let ratio = point.ratio(bound, if bound == BoundRate { Kl } else { loss });
+        let ratio = ratio.map_or(String::new(), |ratio| format!("{}×", rounded(ratio.value, 3)));
+        let filled = filled_in(point, bound).unwrap_or_default();
+        let mut line = vec![
+            (painter.padded(name, 7), theme.ink(style_of(bound).1)),
+            (painter.padded(&text, 9), BOLD),
+            (painter.padded(&ratio, 6), PLAIN),
+        ];
+        match width >= WIDE {
+            true => line.extend([
+                (format!("  {}", painter.padded(formula, 34)), PLAIN),
+                (painter.padded(&filled, 38), PLAIN),
+                (price.into(), theme.muted()),
+            ]),
+            false => {
+                line.push((if filled.is_empty() { formula.into() } else { filled }, theme.muted()))
+            }
+        }
+        lines.push(line);
+    }
+    let mut assumptions = point.assumptions();
+    // Those that fail come first, in case there is no room for all.
+    assumptions.sort_by_key(|assumption| assumption.status == Status::Holds);
+    for assumption in assumptions {
+        let mark = match assumption.status {
+            Status::Holds => ("✓", theme.good()),
+            Status::Fails => ("✗", theme.bad()),
+            Status::Unknown => ("?", theme.doubtful()),
+        };
+        lines.extend(painter.hang(mark, 2, &assumption.to_string(), width));
+    }
+    lines
+}
+
+/// A bound's formula with this point's numbers, where they are all finite.
+fn filled_in(point: &Point, bound: Quantity) -> Option<String> {
+    let premises = &point.premises;
+    let raw = |quantity| Some(point.reading(quantity)?.value).filter(|value| value.is_finite());
+    let text = |value: f64| rounded(value, 3);
+    let number = |quantity| raw(quantity).map(text);
+    let (size, n) = (point.n() as f64, shortest(point.n() as f64));
+    let (a, rest) = (rounded(premises.order, 6), text(1.0 - premises.order));
+    let theorem =
+        |fit, complexity| Some(format!("({a}·{fit} + {}/{n})/{rest}", number(complexity)?));
+    let root = |complexity: String| Some(format!("√({complexity}/(2·{n}))"));
+    // The terms that are not quantities of their own are recovered from the bounds.
+    let psi = || Some(raw(BoundOracle)? * size * (1.0 - premises.alpha));
+    match bound {
+        BoundMi => theorem(number(Llr)?, point.information()),
+        BoundPacBayes => theorem(number(Llr)?, KlPrior),
+        BoundOracle => Some(format!("{}/({n}·{rest})", text(psi()?))),
+        BoundLocalised => {
+            let room = 1.0 - premises.alpha - raw(BestBeta)?;
+            let refund =
+                if raw(BestBeta)? == 0.0 { 0.0 } else { psi()? - raw(bound)? * size * room };
+            Some(format!("({} − {})/({n}·{})", text(psi()?), text(refund), text(room)))
+        }
+        BoundRate => Some(format!(
+            "{a}·(2·{}/{rest})²·{}/{n}",
+            number(CAlpha)?,
+            number(premises.dimension_quantity())?
+        )),
+        BoundCover => theorem(
+            text(((1.0 - premises.order) * raw(bound)? - raw(LogCover)? / size) / premises.order),
+            LogCover,
+        ),
+        BoundMle => Some(format!("at ε = {}, log_cover = {}", number(Epsilon)?, number(LogCover)?)),
+        BoundMleBest => {
+            Some(format!("at ε = {}, {} cells", number(BestEpsilon)?, shortest(raw(BestCells)?)))
+        }
+        BoundGen => root(number(point.information())?),
+        BoundGenPacBayes => root(number(KlPrior)?),
+        _ => root(text(premises.facts.bounded_loss?.log_predictors)),
+    }
+}
