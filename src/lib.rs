@@ -2,6 +2,7 @@
 
 mod cli;
 mod figure;
+mod fit;
 mod model;
 mod numerics;
 mod report;

@@ -1,6 +1,6 @@
 //! The command line. Help, completions and the man page all come from these definitions.
 
-use super::{check, explore, merge, plot, run};
+use super::{check, explore, fit, merge, plot, run};
 
 /// Explores the mutual information bound: why a tempered posterior converges at d/n, with no log n.
 ///
@@ -23,6 +23,8 @@ pub enum Command {
     Check(check::Args),
     /// Writes a chart as SVG, PNG, PDF, CSV or pgfplots
     Plot(plot::Args),
+    /// Fits a linear or logistic regression to your table. Here alpha defaults to 1
+    Fit(fit::Args),
     /// Joins the shards of a run into the bytes of an unsharded one
     Merge(merge::Args),
     /// Opens the explorer on a guided tour

@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod explore;
+mod fit;
 mod flags;
 mod journal;
 mod merge;
@@ -39,6 +40,7 @@ fn dispatch(arguments: Arguments, models: &[&'static dyn Model]) -> color_eyre::
         Some(Command::Run(args)) => return run::run(&args, models),
         Some(Command::Check(args)) => return check::run(&args, models),
         Some(Command::Plot(args)) => plot::run(&args, models)?,
+        Some(Command::Fit(args)) => fit::run(&args, models)?,
         Some(Command::Merge(args)) => merge::run(&args)?,
         Some(Command::Models) => print(|out| models::write(out, models))?,
         Some(Command::Completions { shell }) => {

@@ -3,6 +3,7 @@
 use super::{TableOptions, check_size};
 use crate::model::{InputError, printable};
 use csv::StringRecord;
+use unicode_normalization::UnicodeNormalization;
 
 /// The header is looked for among this many rows, which also decide the delimiter.
 const OPENING_ROWS: usize = 50;
@@ -89,14 +90,32 @@ fn delimiter(text: &str, options: &TableOptions) -> Result<u8, InputError> {
         Some(_) => Err(InputError::new("--delimiter takes one ASCII character, or 'tab'")),
         None if text.trim().is_empty() => Err(InputError::new("the file is empty")),
         None => {
-            let lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
-            let opening = lines.take(OPENING_ROWS).collect::<Vec<_>>().join("\n");
+            let opening = opening_lines(text, options).join("\n");
             let opening = &opening[..opening.floor_char_boundary(1 << 16)];
             let sniffed = csv_nose::Sniffer::new().sniff_bytes(opening.as_bytes());
             let delimiter = sniffed.ok().map(|found| found.dialect.delimiter).filter(u8::is_ascii);
             delimiter.ok_or_else(|| InputError::new("name the delimiter with --delimiter"))
         }
     }
+}
+
+/// The first lines of the table, without a title above the response's name, which would count
+/// against the right delimiter.
+fn opening_lines<'a>(text: &'a str, options: &TableOptions) -> Vec<&'a str> {
+    let lines = text.lines().flat_map(|line| line.split('\r')).skip(options.skip_rows.unwrap_or(0));
+    let mut lines: Vec<_> =
+        lines.filter(|line| !line.trim().is_empty()).take(OPENING_ROWS).collect();
+    let words = |text: &str| {
+        let cells: Vec<String> = text.split('\t').map(key).collect();
+        format!(" {} ", cells.join(" ").replace(|c: char| !c.is_alphanumeric(), " "))
+    };
+    let response = words(options.response.as_deref().unwrap_or_default());
+    lines.split_off(
+        lines
+            .iter()
+            .position(|line| words(&format!("{line:.60000}")).contains(&response))
+            .unwrap_or(0),
+    )
 }
 
 /// The rows that hold anything.
@@ -201,7 +220,14 @@ fn position(names: &[String], wanted: &str) -> Result<usize, InputError> {
     }
 }
 
-/// A name without its letter case and word breaks.
+/// A name, [`folded`] and without its word breaks.
 fn key(name: &str) -> String {
-    printable(name).to_lowercase().replace(|c: char| c.is_whitespace() || c == '_', "")
+    folded(name).replace([' ', '_'], "")
+}
+
+/// Text without the differences that people do not mean: letter case, kinds and runs of spaces,
+/// and Unicode's several encodings of one letter.
+pub fn folded(text: &str) -> String {
+    let normal: String = printable(text).nfkc().collect();
+    normal.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }

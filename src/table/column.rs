@@ -1,9 +1,9 @@
 //! Whether a column holds numbers or labels, and the terms that it becomes.
 
-use super::cells::RawColumn;
+use super::cells::{RawColumn, folded};
 use super::number::{DecimalMark, LARGEST};
 use crate::model::{InputError, printable};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 const MISSING: &[&str] = &["", "na", "n/a", "nan", "null", "#n/a", ".", "-", "?"];
 
@@ -28,7 +28,9 @@ impl Column {
         let name = &raw.name;
         let present = || raw.cells.iter().filter(|cell| !is_missing(cell));
         if present().next().is_none() {
-            return Err(InputError::new(format!("column '{name}' has no values")));
+            return Err(InputError::new(format!(
+                "column '{name}' has no values: fill it, or leave it out with --exclude"
+            )));
         }
         let numbers: Vec<f64> =
             raw.cells.iter().map(|cell| mark.parse(cell).unwrap_or(f64::NAN)).collect();
@@ -58,25 +60,29 @@ impl Column {
         match &self.raw.cells[row] {
             "" => "the cell is empty".into(),
             cell if is_missing(cell) => format!("'{cell}' is a missing value"),
-            cell if cell.parse::<f64>().is_ok_and(|x| x.abs() > LARGEST) => {
+            cell if cell.parse::<f64>().is_ok_and(|x| x.is_finite() && x.abs() > LARGEST) => {
                 format!("'{cell:.40}' is over the limit of {LARGEST:e}")
             }
-            cell if cell.contains(['.', ',']) => {
+            cell if DecimalMark::Point.parse(cell).or(DecimalMark::Comma.parse(cell)).is_some() => {
                 format!("'{cell:.40}' is not a number with this table's --decimal mark")
             }
             cell => format!("'{cell:.40}' is not a number"),
         }
     }
 
-    /// Labels that differ only in letter case are one label.
+    /// Labels that are the same once [`folded`] are one label.
     pub fn values(&self, rows: &[usize]) -> Result<Values, InputError> {
         if let Some(numbers) = &self.numbers {
             return Ok(Values::Numbers(rows.iter().map(|&row| numbers[row]).collect()));
         }
         let cells = || rows.iter().map(|&row| &self.raw.cells[row]);
-        let mut spellings = BTreeMap::new();
+        // Each spelling is folded once, and the first that occurs names its label.
+        let (mut keys, mut spellings) = (HashMap::new(), BTreeMap::new());
         for cell in cells() {
-            spellings.entry(cell.to_lowercase()).or_insert(cell);
+            keys.entry(cell).or_insert_with(|| {
+                spellings.entry(folded(cell)).or_insert(cell);
+                folded(cell)
+            });
         }
         let count = spellings.len();
         if !self.raw.categorical && count > MOST_LABELS.min(rows.len() / 2).max(2) {
@@ -86,8 +92,8 @@ impl Column {
                 self.raw.name, &self.raw.cells[rows[0]]
             )));
         }
-        let keys: Vec<&String> = spellings.keys().collect();
-        let codes = cells().map(str::to_lowercase).map(|key| keys.partition_point(|k| **k < key));
+        let sorted: Vec<&String> = spellings.keys().collect();
+        let codes = cells().map(|cell| sorted.partition_point(|key| **key < keys[cell]));
         Ok(Values::Labels(spellings.values().copied().map(printable).collect(), codes.collect()))
     }
 }

@@ -30,14 +30,18 @@ pub fn build(
             Values::Labels(labels, codes) if labels.len() > 1 => {
                 check_size(rows.len(), terms.len() + labels.len())?;
                 notes.push(format!("the indicators of '{name}' compare with '{}'", labels[0]));
+                notes.extend(lone_label(name, &labels, &codes));
                 for (code, label) in labels.iter().enumerate().skip(1) {
                     let indicator = codes.iter().map(|&c| f64::from(c == code)).collect();
                     terms.push((format!("{name}={label}"), indicator));
                 }
             }
+            _ if options.predictors.is_empty() => {
+                notes.push(format!("left out column '{name}', which is constant"));
+            }
             _ => {
                 return Err(InputError::new(format!(
-                    "column '{name}' is constant, like the intercept: leave it out with --exclude"
+                    "column '{name}' is constant, like the intercept: take it out of --predictors"
                 )));
             }
         }
@@ -96,6 +100,14 @@ fn response(
         ))),
         _ => Err(InputError::new(format!("the response '{name}' is the same in every row"))),
     }
+}
+
+/// A note on the first label that occurs once, which is how a misspelling looks.
+fn lone_label(name: &str, labels: &[String], codes: &[usize]) -> Option<String> {
+    let mut counts = vec![0; labels.len()];
+    codes.iter().for_each(|&code| counts[code] += 1);
+    let label = &labels[counts.iter().position(|&count| count == 1)?];
+    Some(format!("only one row of '{name}' is '{label}': check its spelling"))
 }
 
 fn varies(values: &[f64]) -> bool {

@@ -87,6 +87,22 @@ fn an_ambiguous_file_names_the_flag_that_settles_it() {
 }
 
 #[test]
+fn spellings_of_one_label_are_merged_and_a_lone_one_is_noted() {
+    let text =
+        "drink,cured\nCafé noir,0\ncafe\u{301}\u{a0} noir,1\ntea,0\nｔｅａ,1\ntea,0\ntea.,1\n";
+    let Loaded { dataset, notes } = read(text, "").unwrap();
+    assert_eq!(dataset.terms, ["drink=tea", "drink=tea.", "intercept"]);
+    assert_eq!(notes[1], "only one row of 'drink' is 'tea.': check its spelling");
+}
+
+#[test]
+fn a_title_does_not_turn_decimal_commas_into_delimiters() {
+    let rows: String = (0..60).map(|i| format!("{i},5;1{i},25;{}\n", i % 2)).collect();
+    let dataset = read(format!("Cured patients\n\nx;z;cured\n{rows}"), "").unwrap().dataset;
+    assert_eq!((dataset.design[(1, 0)], dataset.design[(1, 1)]), (1.5, 11.25));
+}
+
+#[test]
 fn only_well_grouped_thousands_are_numbers() {
     for cell in ["1,23", "0,125", "1234,567", "1.2,345", "1 2", "inf", "1e60", "--1", "1,234,5"] {
         assert_eq!(DecimalMark::Point.parse(cell), None, "{cell}");
@@ -110,7 +126,7 @@ fn a_bad_cell_is_located_and_dropped_only_on_request() {
 fn unusable_tables_are_refused_with_the_cause() {
     assert_refused("", "", "the file is empty");
     assert_refused("x,cured\n", "", "no rows below the header");
-    assert_refused("x,cured\n1,0\n1,1\n", "", "column 'x' is constant");
+    assert_refused("x,cured\n1,0\n1,1\n", "--predictors x", "column 'x' is constant");
     assert_refused("x,cured\n1,0\n2,0\n", "", "the same in every row");
     assert_refused("x,x,cured\n1,2,0\n2,1,1\n", "", "column 'x' appears twice");
     assert_refused("x,cured\n1,0\n2,5,1\n3,1\n", "", "row 3 has 3 cells");
@@ -140,10 +156,13 @@ fn control_characters_never_leave_the_reader() {
 }
 
 #[test]
-fn an_unnamed_index_is_left_out_with_a_note() {
-    let loaded = read(",x,cured\n0,5,0\n1,7,1\n", "--standardize").unwrap();
+fn an_unnamed_index_and_a_constant_are_left_out_with_notes() {
+    let loaded = read(",x,cured,site\n0,5,0,A\n1,7,1,A\n", "--standardize").unwrap();
     assert_eq!(loaded.dataset.design, faer::mat![[-1.0, 1.0], [1.0, 1.0]]);
-    assert_eq!(loaded.notes, ["left out column 1, which has no name"]);
+    assert_eq!(
+        loaded.notes,
+        ["left out column 1, which has no name", "left out column 'site', which is constant"]
+    );
 }
 
 #[test]

@@ -49,6 +49,10 @@ impl Gaussian {
         Self { mean: self.mean.clone(), root, spread }
     }
 
+    pub fn sd(&self, coordinate: usize) -> f64 {
+        self.spread.col(coordinate).norm_l2()
+    }
+
     /// log det L.
     pub fn log_scale(&self) -> f64 {
         self.root.diagonal().column_vector().iter().map(|x| x.ln()).sum()

@@ -8,6 +8,7 @@ use super::gaussian::{Gaussian, Summary, mirrored_normals, squared_lengths};
 use super::optimiser::Optimum;
 use super::smc;
 use super::target::Target;
+use crate::numerics::moments::dot;
 use crate::numerics::random::Generator;
 use crate::numerics::special::log_sum_exp;
 use faer::{Col, ColRef, Mat, MatRef};
@@ -32,11 +33,15 @@ pub struct Weighted {
     pub draws: Mat<f64>,
     /// They add up to 1.
     pub weights: Vec<f64>,
+    /// The weights that the same draws have for g; zeros if g is not used as a control.
+    pub(super) controls: Vec<f64>,
     pub summary: Summary,
     /// ρ̂(h).
     pub loss: f64,
     /// log π(exp(−h)).
     pub log_evidence: f64,
+    /// Its Monte Carlo standard error.
+    pub log_evidence_error: f64,
     pub method: Method,
     pub converged: bool,
 }
@@ -51,12 +56,7 @@ pub fn sample(target: Target, guide: &Optimum, count: usize, random: &mut Genera
     }
 }
 
-pub fn importance(
-    target: Target,
-    guide: &Optimum,
-    count: usize,
-    random: &mut Generator,
-) -> Weighted {
+fn importance(target: Target, guide: &Optimum, count: usize, random: &mut Generator) -> Weighted {
     let (law, dimension) = (&guide.law, target.dimension() as f64);
     let freedom = 3.0 * dimension + 6.0;
     let points = student_points(count, target.dimension(), freedom, random);
@@ -78,8 +78,23 @@ pub fn importance(
     let second = second + Mat::<f64>::identity(shift.nrows(), shift.nrows());
     let loss = guide.loss + loss_shift;
     let summary = summarise(target, law, (shift, second), loss + log_evidence);
-    let method = Method::Importance;
-    Weighted { draws, weights, summary, loss, log_evidence, method, converged: true }
+    Weighted {
+        log_evidence_error: paired_error(count, |s| corrections[s]),
+        draws,
+        weights,
+        controls,
+        summary,
+        loss,
+        log_evidence,
+        method: Method::Importance,
+        converged: true,
+    }
+}
+
+/// The standard error of a sum of centred terms, whose antithetic pairs are independent.
+fn paired_error(count: usize, term: impl Fn(usize) -> f64) -> f64 {
+    let pair = |first: usize| (first..count.min(first + 2)).map(&term).sum::<f64>();
+    (0..count).step_by(2).map(|first| pair(first).powi(2)).sum::<f64>().sqrt()
 }
 
 /// Antithetic rows from the standard Student law with this many degrees of freedom.
@@ -150,6 +165,15 @@ pub fn resample(
 impl Weighted {
     pub fn effective_size(&self) -> f64 {
         effective_size(&self.weights)
+    }
+
+    /// The Monte Carlo standard error of one coordinate's mean.
+    pub fn mean_error(&self, coordinate: usize) -> f64 {
+        let values = self.draws.col_as_slice(coordinate);
+        let (mean, control_mean) = (dot(values, &self.weights), dot(values, &self.controls));
+        paired_error(values.len(), |s| {
+            self.weights[s] * (values[s] - mean) - self.controls[s] * (values[s] - control_mean)
+        })
     }
 
     /// `count` equally weighted draws.

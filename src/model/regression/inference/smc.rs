@@ -8,6 +8,7 @@ use super::importance::{
     Method, Weighted, effective_size, moments, normalised, resample, summarise,
 };
 use super::target::Target;
+use crate::numerics::moments::Moments;
 use crate::numerics::random::Generator;
 use faer::{Col, Mat};
 use rand::RngExt;
@@ -42,13 +43,14 @@ pub fn sample(target: Target, start: &Gaussian, count: usize, random: &mut Gener
     let mut path = Path { target, start, beta: 0.0, step: 0.4 };
     let mut particles = path.at(normals(count, target.dimension(), random));
     let mut log_evidence = target.prior_log_scale() - start.log_scale();
-    let (mut stages, mut converged) = (0, true);
+    let (mut stages, mut converged, mut variance) = (0, true, 0.0);
     while path.beta < 1.0 && !target.cancel.is_raised() {
         stages += 1;
         converged &= stages < MOST_STAGES;
         let beta = if stages < MOST_STAGES { path.next_beta(&particles) } else { 1.0 };
         let (weights, log_total) = particles.weights(beta - path.beta);
         log_evidence += log_total - (count as f64).ln();
+        variance += weights.iter().map(|w| (w - 1.0 / count as f64).powi(2)).sum::<f64>();
         path.beta = beta;
         particles = path.at(resample(particles.points.as_ref(), &weights, count, random));
         converged &= path.mix(&mut particles, random);
@@ -62,6 +64,8 @@ pub fn sample(target: Target, start: &Gaussian, count: usize, random: &mut Gener
         summary: summarise(target, start, moments, loss + log_evidence),
         loss,
         log_evidence,
+        log_evidence_error: variance.sqrt(),
+        controls: vec![0.0; count],
         method: Method::Sequential(stages),
         converged,
     }
@@ -154,7 +158,7 @@ impl Path<'_> {
 
 /// Pearson's correlation; 0 if either variable is constant.
 fn correlation(x: &[f64], y: &[f64]) -> f64 {
-    let moments = crate::numerics::moments::Moments::of_columns(&mut [x, y].concat(), x.len());
+    let moments = Moments::of_columns(&mut [x, y].concat(), x.len());
     let scale = (moments.covariance_of_means(0, 0) * moments.covariance_of_means(1, 1)).sqrt();
     if scale > 0.0 { moments.covariance_of_means(0, 1) / scale } else { 0.0 }
 }

@@ -2,7 +2,7 @@
 //!
 //! From above: I ≤ E KL(ρ̂‖π′). From below (Nguyen, Wainwright and Jordan), for any T > 0:
 //! I ≥ E log T(S, θ̂) + 1 − E T(S′, θ̂), where S′ is a fresh sample. Here T is the density ratio
-//! of S's variational fit to π′, scaled and capped. Both hold whatever the pilot chose, and no
+//! of S's variational fit to π′, scaled and bounded. Both hold whatever the pilot chose, and no
 //! replicate shares a sample with another, so their standard errors are the ordinary ones.
 
 use super::posterior::Fit;
@@ -12,6 +12,8 @@ use faer::{Col, Mat, MatRef};
 
 /// The cap on T keeps its tail light, and the lower bound below 1 + log 64.
 const LARGEST_RATIO: f64 = 64.0;
+/// The floor on T limits the harm of draws that the variational fit finds very unlikely.
+const SMALLEST_RATIO: f64 = 1e-3;
 
 pub struct Bracket {
     pub reference: Gaussian,
@@ -65,7 +67,8 @@ impl Bracket {
     /// log T at each draw.
     fn log_ratios(&self, law: &Gaussian, draws: MatRef<f64>) -> Vec<f64> {
         let pairs = law.log_densities(draws).into_iter().zip(self.reference.log_densities(draws));
-        pairs.map(|(own, usual)| (own - usual - self.log_scale).min(LARGEST_RATIO.ln())).collect()
+        let (low, high) = (SMALLEST_RATIO.ln(), LARGEST_RATIO.ln());
+        pairs.map(|(own, usual)| (own - usual - self.log_scale).clamp(low, high)).collect()
     }
 }
 

@@ -110,7 +110,7 @@ impl Logistic {
 }
 
 fn normal_curve(grid: &[f64], law: &Gaussian) -> Vec<f64> {
-    let variance = law.spread.col(0).squared_norm_l2();
+    let variance = law.sd(0).powi(2);
     grid.iter().map(|&x| normal_density(x, law.mean[0], variance)).collect()
 }
 

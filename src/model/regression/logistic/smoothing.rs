@@ -7,17 +7,30 @@ use faer::{Mat, Side};
 use std::f64::consts::TAU;
 use std::sync::LazyLock;
 
-const NODES: usize = 16;
-/// Up to this variance the softplus is smooth enough for Gauss–Hermite quadrature.
+/// Up to these variances the softplus is smooth enough for each Gauss–Hermite rule.
 const NARROW: f64 = 0.36;
+const MODERATE: f64 = 2.5;
+static NARROW_RULE: LazyLock<Hermite<16>> = LazyLock::new(Hermite::new);
+static MODERATE_RULE: LazyLock<Hermite<64>> = LazyLock::new(Hermite::new);
 
-/// Nodes and weights for N(0, 1), from the eigenvectors of the Jacobi matrix (Golub and Welsch).
-static HERMITE: LazyLock<([f64; NODES], [f64; NODES])> = LazyLock::new(|| {
-    let entry = |i: usize, j: usize| if i == j + 1 { (i as f64).sqrt() } else { 0.0 };
-    let eigen = Mat::from_fn(NODES, NODES, entry).self_adjoint_eigen(Side::Lower);
-    let eigen = eigen.expect("a fixed tridiagonal matrix has eigenvalues");
-    (std::array::from_fn(|k| eigen.S()[k]), std::array::from_fn(|k| eigen.U()[(0, k)].powi(2)))
-});
+/// A quadrature rule for N(0, 1).
+struct Hermite<const N: usize> {
+    nodes: [f64; N],
+    weights: [f64; N],
+}
+
+impl<const N: usize> Hermite<N> {
+    /// From the eigenvectors of the Jacobi matrix (Golub and Welsch).
+    fn new() -> Self {
+        let entry = |i: usize, j: usize| if i == j + 1 { (i as f64).sqrt() } else { 0.0 };
+        let eigen = Mat::from_fn(N, N, entry).self_adjoint_eigen(Side::Lower);
+        let eigen = eigen.expect("a fixed tridiagonal matrix has eigenvalues");
+        Self {
+            nodes: std::array::from_fn(|k| eigen.S()[k]),
+            weights: std::array::from_fn(|k| eigen.U()[(0, k)].powi(2)),
+        }
+    }
+}
 
 /// The logistic law is N(0, 4K²) with K from Kolmogorov's law. These are the variances and
 /// weights of the trapezoid rule in log K, which converges geometrically.
@@ -39,7 +52,9 @@ pub fn softplus(mean: f64, variance: f64) -> Smoothed {
     if variance == 0.0 {
         at(mean)
     } else if variance <= NARROW {
-        by_quadrature(mean, variance.sqrt(), &HERMITE)
+        by_quadrature(mean, variance.sqrt(), &NARROW_RULE)
+    } else if variance <= MODERATE {
+        by_quadrature(mean, variance.sqrt(), &MODERATE_RULE)
     } else {
         by_mixture(mean, variance)
     }
@@ -57,16 +72,24 @@ pub fn at(eta: f64) -> Smoothed {
 }
 
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn by_quadrature(mean: f64, sd: f64, rule: &([f64; NODES], [f64; NODES])) -> Smoothed {
-    let (mut values, mut slopes, mut curvatures) = (rule.1, rule.1, rule.1);
-    for k in 0..NODES {
-        let point = at(mean + sd * rule.0[k]);
+fn by_quadrature<const N: usize>(mean: f64, sd: f64, rule: &Hermite<N>) -> Smoothed {
+    let (mut values, mut slopes, mut curvatures) = (rule.weights, rule.weights, rule.weights);
+    for k in 0..N {
+        let point = at(mean + sd * rule.nodes[k]);
         values[k] *= point.value;
         slopes[k] *= point.slope;
         curvatures[k] *= point.curvature;
     }
-    let [value, slope, curvature] = [values, slopes, curvatures].map(|terms| terms.iter().sum());
-    Smoothed { value, slope, curvature }
+    Smoothed { value: total(values), slope: total(slopes), curvature: total(curvatures) }
+}
+
+/// The sum of 2ᵏ terms, by halves, which vectorises.
+#[inline(always)]
+fn total<const N: usize>(mut terms: [f64; N]) -> f64 {
+    for half in (0..N.ilog2()).rev().map(|power| 1 << power) {
+        (0..half).for_each(|k| terms[k] += terms[k + half]);
+    }
+    terms[0]
 }
 
 /// softplus(η) = E (η − L)₊ for a logistic L, and η − L is a mixture of Gaussians.
@@ -90,8 +113,8 @@ mod tests {
     use crate::numerics::special::normal_density;
 
     #[test]
-    fn both_rules_match_a_fine_grid() {
-        for variance in [1e-6, 0.1, NARROW, 0.37, 4.0, 900.0] {
+    fn all_rules_match_a_fine_grid() {
+        for variance in [1e-6, 0.1, NARROW, 0.37, MODERATE, 2.51, 9.0, 900.0] {
             for mean in [-30.0, -6.0, -1.0, 0.0, 2.5] {
                 let reach = 10.0 * f64::sqrt(variance);
                 let grid = linear_grid(mean - reach, mean + reach, 4001);

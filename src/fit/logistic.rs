@@ -1,0 +1,100 @@
+//! The MLE and the posteriors of a table with a two-valued response.
+
+use super::prior::Prior;
+use super::{Fit, Settings, gaussian_terms, normal_reach};
+use crate::model::regression::inference::{self, Family, Gaussian, Method, Optimum, Weighted};
+use crate::model::regression::logistic::{Sample, classes};
+use crate::model::{Dataset, Estimator, InputError, Setup};
+use crate::numerics::cancel::Cancel;
+use crate::numerics::random::Streams;
+use crate::numerics::text::{grouped, shortest};
+
+/// The default prior's scale, in log-odds.
+const PRIOR_SCALE: f64 = 5.0;
+
+pub fn fit(setup: &Setup, data: &Dataset, settings: Settings) -> Result<Fit, InputError> {
+    let mut fit = if setup.estimator() == Estimator::Mle {
+        let mle = Sample::of_table(data, 1.0)?.named_mle(&data.terms)?;
+        optimised(data, &mle, settings.level, "Newton's method", ("log_likelihood", -mle.loss))
+    } else {
+        posterior(setup, data, settings)?
+    };
+    let (zero, one) = classes(data)?;
+    if (zero, one) != (0.0, 1.0) {
+        let (name, zero, one) = (&data.response_name, shortest(zero), shortest(one));
+        fit.notes.push(format!("'{name}' is 1 for {one} and 0 for {zero}"));
+    }
+    Ok(fit)
+}
+
+fn posterior(setup: &Setup, data: &Dataset, settings: Settings) -> Result<Fit, InputError> {
+    let sample = Sample::of_table(data, setup.alpha())?;
+    let (prior, cancel) = (Prior::new(setup, data, PRIOR_SCALE, 0.0), Cancel::default());
+    let target = sample.target(&prior.precisions, &cancel);
+    let guide = inference::optimise(target, Family::of(setup.estimator()));
+    let (algorithm, elbo) = ("natural-gradient descent, by quadrature", ("elbo", -guide.objective));
+    let mut fit = optimised(data, &guide, settings.level, algorithm, elbo);
+    if setup.estimator() == Estimator::Tempered {
+        let random = &mut Streams::new(settings.seed, 0, 0).posterior;
+        let posterior = inference::sample(target, &guide, settings.draws, random);
+        fit = sampled(fit, &posterior, settings.level);
+    }
+    fit.warnings.extend(sample.obstacle(&data.terms));
+    let correlated = Gaussian::new(guide.law.mean, target.precision_root(&guide.curvatures));
+    prior.report(&mut fit, data, &correlated);
+    Ok(fit)
+}
+
+fn optimised(
+    data: &Dataset,
+    optimum: &Optimum,
+    level: f64,
+    algorithm: &str,
+    score: (&'static str, f64),
+) -> Fit {
+    let warning = (!optimum.converged).then(|| "the optimiser did not converge".into());
+    Fit {
+        terms: gaussian_terms(data, &optimum.law, normal_reach(level)),
+        algorithm: algorithm.into(),
+        diagnostics: vec![score, ("steps", optimum.steps as f64)],
+        notes: Vec::new(),
+        warnings: warning.into_iter().collect(),
+    }
+}
+
+/// The terms of `guide`, with the values of the posterior that was sampled around it.
+fn sampled(guide: Fit, posterior: &Weighted, level: f64) -> Fit {
+    let mut terms = guide.terms;
+    for (j, term) in terms.iter_mut().enumerate() {
+        term.mean = posterior.summary.mean[j];
+        term.sd = posterior.summary.covariance[(j, j)].sqrt();
+        term.interval = posterior.interval(j, level);
+        term.se = Some(posterior.mean_error(j));
+    }
+    let draws = posterior.weights.len();
+    let mut diagnostics = vec![
+        ("log_evidence", posterior.log_evidence),
+        ("log_evidence_se", posterior.log_evidence_error),
+        ("draws", draws as f64),
+    ];
+    let algorithm = match posterior.method {
+        Method::Importance => {
+            diagnostics.push(("effective_draws", posterior.effective_size().round()));
+            "importance sampling around the full-rank fit".into()
+        }
+        Method::Sequential(stages) => {
+            format!(
+                "sequential Monte Carlo, {} particles in {stages} stages",
+                grouped(draws as u64)
+            )
+        }
+    };
+    let warning = (!posterior.converged).then(|| "the sampler did not converge".into());
+    Fit {
+        terms,
+        algorithm,
+        diagnostics,
+        notes: Vec::new(),
+        warnings: warning.into_iter().collect(),
+    }
+}

@@ -1,0 +1,43 @@
+//! Student's t quantiles. Those of statrs hang for many degrees of freedom.
+
+use crate::numerics::optimise::golden_minimum;
+use std::f64::consts::FRAC_PI_2;
+
+/// The t ≥ 0 with P(|T| ≤ t) = `level`.
+pub fn reach(level: f64, freedom: usize) -> f64 {
+    let miss = |angle: f64| (within(angle, freedom) - level).abs();
+    // The search starts close, because the probability is flat at 1 far beyond the quantile.
+    let widest = (2.0 * super::normal_reach(level) / (freedom as f64).sqrt()).min(FRAC_PI_2);
+    (freedom as f64).sqrt() * golden_minimum(miss, 0.0, widest, 75).0.tan()
+}
+
+/// P(|T| ≤ √ν·tan(`angle`)), which is a finite series in cos² for whole ν.
+fn within(angle: f64, freedom: usize) -> f64 {
+    let (sin, cos) = angle.sin_cos();
+    let (mut term, mut sum) = (1.0, 0.0);
+    for k in (2 + freedom % 2..=freedom).step_by(2) {
+        sum += term;
+        term *= cos * cos * (k - 1) as f64 / k as f64;
+    }
+    if freedom.is_multiple_of(2) { sin * sum } else { (angle + sin * cos * sum) / FRAC_PI_2 }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::numerics::assert_close;
+
+    #[test]
+    fn quantiles_match_scipy() {
+        for (level, freedom, expected) in [
+            (0.95, 1, 12.70620474),
+            (0.95, 2, 4.30265273),
+            (0.5, 3, 0.7648923284),
+            (0.95, 9, 2.262157163),
+            (0.999, 4, 8.610301581),
+            (0.999, 30, 3.645958635),
+            (0.95, 1999000, 1.959965171),
+        ] {
+            assert_close(super::reach(level, freedom), expected, 1e-8);
+        }
+    }
+}

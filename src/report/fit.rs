@@ -1,0 +1,79 @@
+//! The output of `fit`.
+
+use super::text::{Format, Number, write_aligned, write_cells};
+use crate::fit::{Fit, Term};
+use crate::numerics::text::rounded;
+use serde_json::json;
+use std::io::{self, Write};
+
+pub struct FitReport<'a> {
+    pub fit: &'a Fit,
+    /// The model, the data and the estimator.
+    pub title: &'a str,
+    /// The probability of each interval.
+    pub level: f64,
+}
+
+const NUMBER_COLUMNS: [&str; 6] = ["mean", "sd", "lower", "upper", "se", "prior_sd"];
+
+fn numbers(term: &Term) -> [Option<f64>; 6] {
+    let (lower, upper) = term.interval;
+    [Some(term.mean), Some(term.sd), Some(lower), Some(upper), term.se, term.prior_sd]
+}
+
+impl FitReport<'_> {
+    pub fn write(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {
+        if format == Format::Table {
+            return self.write_table(out);
+        }
+        let fit = self.fit;
+        let shared = [
+            ("level", json!(self.level)),
+            ("method", json!(self.method())),
+            ("algorithm", json!(fit.algorithm)),
+            ("warnings", json!(fit.warnings.join("; "))),
+        ];
+        let diagnostics = fit.diagnostics.iter().map(|&(name, value)| (name, json!(Number(value))));
+        let (names, shared): (Vec<_>, Vec<_>) = shared.into_iter().chain(diagnostics).unzip();
+        let cells = |term: &Term| {
+            let numbers = numbers(term).map(|number| json!(number.map(Number)));
+            [&[json!(term.name)], &numbers[..], &shared].concat()
+        };
+        let columns = [&["term"], &NUMBER_COLUMNS[..], &names].concat();
+        write_cells(out, format, &columns, fit.terms.iter().map(cells))
+    }
+
+    fn method(&self) -> &'static str {
+        if self.fit.terms[0].se.is_some() { "simulated" } else { "exact" }
+    }
+
+    fn write_table(&self, out: &mut dyn Write) -> io::Result<()> {
+        let fit = self.fit;
+        let percent = |share: f64| format!("{}%", rounded(100.0 * share, 6));
+        let mut header = NUMBER_COLUMNS.map(String::from);
+        (header[2], header[3]) = (percent(0.5 - 0.5 * self.level), percent(0.5 + 0.5 * self.level));
+        let shown = header.into_iter().zip(numbers(&fit.terms[0])).filter(|pair| pair.1.is_some());
+        let shown = shown.map(|(name, _)| format!(" {name}"));
+        let mut lines = vec![["term".into()].into_iter().chain(shown).collect()];
+        lines.extend(fit.terms.iter().map(|term| {
+            // The mean and the interval get the digits that it takes to tell them apart.
+            let located = 3 + (term.mean.abs() / term.sd).log10().clamp(1.0, 12.0) as usize;
+            let columns = numbers(term).into_iter().zip([located, 4, located, located, 1, 3]);
+            let texts = columns.filter_map(|(number, digits)| Some(signed(number?, digits)));
+            [term.name.clone()].into_iter().chain(texts).collect()
+        }));
+        writeln!(out, "{}\n", self.title)?;
+        write_aligned(out, "  ", &lines)?;
+        writeln!(out, "\n{}: {}", self.method(), fit.algorithm)?;
+        let diagnostic = |&(name, value): &(&str, f64)| {
+            vec![name.into(), signed(value, if name.ends_with("_se") { 2 } else { 7 })]
+        };
+        write_aligned(out, "  ", &fit.diagnostics.iter().map(diagnostic).collect::<Vec<_>>())?;
+        fit.notes.iter().try_for_each(|note| writeln!(out, "{note}"))
+    }
+}
+
+/// A number with room for a sign, so that first digits line up.
+fn signed(value: f64, digits: usize) -> String {
+    format!("{}{}", if value < 0.0 { "" } else { " " }, rounded(value, digits))
+}
