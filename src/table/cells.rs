@@ -7,6 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The header is looked for among this many rows, which also decide the delimiter.
 const OPENING_ROWS: usize = 50;
+/// The bytes of a line that the detection of the delimiter sees.
+const LONGEST_OPENING_LINE: usize = 1 << 17;
 
 /// The cells of the predictors, followed by those of the response.
 pub struct Cells {
@@ -91,7 +93,6 @@ fn delimiter(text: &str, options: &TableOptions) -> Result<u8, InputError> {
         None if text.trim().is_empty() => Err(InputError::new("the file is empty")),
         None => {
             let opening = opening_lines(text, options).join("\n");
-            let opening = &opening[..opening.floor_char_boundary(1 << 16)];
             let sniffed = csv_nose::Sniffer::new().sniff_bytes(opening.as_bytes());
             let delimiter = sniffed.ok().map(|found| found.dialect.delimiter).filter(u8::is_ascii);
             delimiter.ok_or_else(|| InputError::new("name the delimiter with --delimiter"))
@@ -103,6 +104,7 @@ fn delimiter(text: &str, options: &TableOptions) -> Result<u8, InputError> {
 /// against the right delimiter.
 fn opening_lines<'a>(text: &'a str, options: &TableOptions) -> Vec<&'a str> {
     let lines = text.lines().flat_map(|line| line.split('\r')).skip(options.skip_rows.unwrap_or(0));
+    let lines = lines.map(|line| &line[..line.floor_char_boundary(LONGEST_OPENING_LINE)]);
     let mut lines: Vec<_> =
         lines.filter(|line| !line.trim().is_empty()).take(OPENING_ROWS).collect();
     let words = |text: &str| {
@@ -110,12 +112,7 @@ fn opening_lines<'a>(text: &'a str, options: &TableOptions) -> Vec<&'a str> {
         format!(" {} ", cells.join(" ").replace(|c: char| !c.is_alphanumeric(), " "))
     };
     let response = words(options.response.as_deref().unwrap_or_default());
-    lines.split_off(
-        lines
-            .iter()
-            .position(|line| words(&format!("{line:.60000}")).contains(&response))
-            .unwrap_or(0),
-    )
+    lines.split_off(lines.iter().position(|line| words(line).contains(&response)).unwrap_or(0))
 }
 
 /// The rows that hold anything.

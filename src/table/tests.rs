@@ -103,6 +103,17 @@ fn a_title_does_not_turn_decimal_commas_into_delimiters() {
 }
 
 #[test]
+fn the_delimiter_of_a_wide_table_is_detected() {
+    for (delimiter, mark) in [(",", "."), (";", ","), ("\t", ".")] {
+        let names: String = (0..900).map(|j| format!("x{j}{delimiter}")).collect();
+        let cells = |i| (0..900).map(move |j| format!("-{}{mark}25{delimiter}", i * j + i));
+        let rows = (0..20).map(|i| format!("{}{}\n", cells(i).collect::<String>(), i % 2));
+        let loaded = read(format!("{names}cured\n{}", rows.collect::<String>()), "").unwrap();
+        assert_eq!(loaded.dataset.design.shape(), (20, 901));
+    }
+}
+
+#[test]
 fn only_well_grouped_thousands_are_numbers() {
     for cell in ["1,23", "0,125", "1234,567", "1.2,345", "1 2", "inf", "1e60", "--1", "1,234,5"] {
         assert_eq!(DecimalMark::Point.parse(cell), None, "{cell}");
