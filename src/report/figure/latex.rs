@@ -1,5 +1,6 @@
 //! Text with mathematical symbols as LaTeX. Nothing in the text can become a command.
 
+use super::scripts::{Level, runs};
 use crate::model::printable;
 
 /// Each raised or lowered character, above the one that it stands for.
@@ -21,7 +22,7 @@ const TEXTS: &str = r##"\\textbackslash{} {\{ }\} $\$ &\& #\# %\% _\_ ^\textasci
     ‘\textquoteleft{} ’\textquoteright{} “\textquotedblleft{} ”\textquotedblright{} €\texteuro{}
     £\pounds{}"##;
 
-/// The longest bracket that is set under a root sign or as an exponent.
+/// The longest bracket that is set under a root sign.
 const LONGEST_GROUP: usize = 40;
 
 enum Piece {
@@ -32,6 +33,15 @@ enum Piece {
 /// `text` for pdflatex with the T1 encoding and amsmath. A character that it lacks becomes its
 /// code point, such as [U+4E2D].
 pub(super) fn from_text(text: &str) -> String {
+    let run = |(level, text)| match level {
+        Level::Base => on_one_level(text),
+        Level::Lowered => format!(r"\textsubscript{{{}}}", on_one_level(text)),
+        Level::Raised => format!(r"\textsuperscript{{{}}}", on_one_level(text)),
+    };
+    runs(text).into_iter().map(run).collect()
+}
+
+fn on_one_level(text: &str) -> String {
     let characters: Vec<char> = printable(text).chars().collect();
     let (mut rest, mut latex, mut in_math) = (&characters[..], String::new(), false);
     while !rest.is_empty() {
@@ -58,14 +68,14 @@ fn first_piece(rest: &[char]) -> (Piece, usize) {
             return (Piece::Math(format!("{{}}{sign}{{{}}}", run.join(" "))), run.len());
         }
     }
-    if let [sign @ ('√' | '^'), '(', inside @ ..] = rest
+    if let ['√', '(', inside @ ..] = rest
         && let Some(length) = bracket_length(inside)
     {
-        let command = if *sign == '√' { r"\sqrt" } else { "{}^" };
         let inside = from_text(&inside[..length].iter().collect::<String>());
-        return (Piece::Math(format!(r"{command}{{\text{{{inside}}}}}")), length + 3);
+        return (Piece::Math(format!(r"\sqrt{{\text{{{inside}}}}}")), length + 3);
     }
     match *rest {
+        ['√', letter @ 'a'..='z', ..] => (Piece::Math(format!(r"\sqrt{{{letter}}}")), 2),
         [base, '\u{302}', ..] => (Piece::Math(format!(r"\hat{{{}}}", in_math(base))), 2),
         [base, '\u{304}', ..] => (Piece::Math(format!(r"\bar{{{}}}", in_math(base))), 2),
         _ => match spelling(MATHS, rest[0]) {

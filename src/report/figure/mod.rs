@@ -8,6 +8,7 @@ mod page;
 mod pdf;
 mod pgfplots;
 mod png;
+mod scripts;
 mod style;
 mod svg;
 

@@ -68,7 +68,7 @@ impl<'a> Page<'a> {
             x: (3..=8).rev().map(across).find(Ruler::fits_across).unwrap_or_else(|| across(2)),
             y: Ruler::new(&figure.y, heat.map(|heat| &heat.ys[..]), 8),
             legend: figure.series.iter().filter(|s| !s.label.is_empty()).map(Entry::of).collect(),
-            tags: if heat.is_some() { Vec::new() } else { tags(figure, &layers) },
+            tags: if heat.is_some() { Vec::new() } else { tags(figure) },
             heat: heat.map(Heat::of),
             layers,
             notes: notes.iter().map(|note| printable(note)).collect(),
@@ -92,7 +92,12 @@ impl<'a> Ruler<'a> {
         let (ticks, minor_ticks): (Vec<(f64, String)>, _) = match cells {
             Some(cells) => (cell_ticks(cells, most), Vec::new()),
             None => {
-                let ticks = axis.ticks(most).into_iter();
+                let mut ticks = axis.ticks(most);
+                // A log axis shorter than a decade can hold only two of 1, 2 and 5.
+                if ticks.len() < 3 && axis.max < 10.0 * axis.min {
+                    ticks = Axis { scale: Scale::Linear, ..axis.clone() }.ticks(most);
+                }
+                let ticks = ticks.into_iter();
                 let ticks = ticks.filter_map(|tick| Some((place(tick.value)?, tick.label)));
                 (ticks.collect(), minor_values(axis).into_iter().filter_map(place).collect())
             }
@@ -164,28 +169,35 @@ impl Entry {
     }
 }
 
-/// The tags of the curves that reach the right of the frame, moved apart until none overlap.
-fn tags(figure: &Figure, layers: &[(Style, Marks)]) -> Vec<Tag> {
-    let tag = |(series, (style, marks)): (&Series, &(Style, Marks))| {
-        let &[across, height] =
-            marks.lines.last().and_then(|l| l.last()).or(marks.symbols.last())?;
-        let wanted = !series.tag.is_empty() && !matches!(series.shape, Shape::Rule(_));
-        (wanted && across > 0.9).then_some(Tag { text: series.tag, height, colour: style.colour })
+/// The tags of the curves that end near the right of the frame, moved apart until none overlap.
+fn tags(figure: &Figure) -> Vec<Tag> {
+    let tag = |series: &Series| {
+        let end = series.points.iter().rfind(|datum| figure.y.position(datum.y).is_some())?;
+        let (across, height) = (figure.x.position(end.x)?, figure.y.position(end.y)?);
+        let is_curve = !series.tag.is_empty() && !matches!(series.shape, Shape::Rule(_));
+        let tag = Tag { text: series.tag, height, colour: Style::of(series).colour };
+        (is_curve && across > 0.9 && figure.y.holds(end.y)).then_some(tag)
     };
-    let mut tags: Vec<Tag> = figure.series.iter().rev().zip(layers).filter_map(tag).collect();
+    let mut tags: Vec<Tag> = figure.series.iter().filter_map(tag).collect();
     tags.sort_by(|a, b| a.height.total_cmp(&b.height));
     tags.dedup_by_key(|tag| tag.text);
     let gap = TEXT_SIZE / FRAME[1];
-    let (mut floor, mut ceiling) = (0.0, 1.0);
-    for tag in &mut tags {
-        tag.height = tag.height.max(floor);
-        floor = tag.height + gap;
+    let push_up = |heights: &mut [f64], floor: f64| {
+        heights.iter_mut().fold(floor, |floor, height| {
+            *height = height.max(floor);
+            *height + gap
+        });
+    };
+    // Pushing half as far as needed first, and then down, leaves a crowd centred on its curves.
+    let mut heights: Vec<f64> = tags.iter().map(|tag| tag.height).collect();
+    push_up(&mut heights, 0.0);
+    let mut ceiling = 1.0;
+    for (height, tag) in heights.iter_mut().zip(&tags).rev() {
+        *height = f64::midpoint(*height, tag.height).min(ceiling);
+        ceiling = *height - gap;
     }
-    for tag in tags.iter_mut().rev() {
-        tag.height = tag.height.min(ceiling);
-        ceiling = tag.height - gap;
-    }
-    tags
+    push_up(&mut heights, -gap / 2.0);
+    tags.into_iter().zip(heights).map(|(tag, height)| Tag { height, ..tag }).collect()
 }
 
 impl<'a> Heat<'a> {

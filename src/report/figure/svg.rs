@@ -3,6 +3,7 @@
 use super::font::{self, FAMILIES};
 use super::geometry::{Block, Marks, Spot};
 use super::page::{Entry, FRAME, Heat, Page, Ruler, TEXT_SIZE, widest};
+use super::scripts::{Level, runs};
 use super::style::{ERROR_BAR_WIDTH, HEAT, Style, Symbol};
 use crate::figure::Shape;
 use crate::model::printable;
@@ -68,6 +69,19 @@ fn escaped(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
+fn with_scripts(text: &str, size: f64) -> String {
+    let run = |(level, text)| {
+        let rise = match level {
+            Level::Base => return escaped(text),
+            Level::Lowered => -0.2,
+            Level::Raised => 0.35,
+        };
+        let (size, rise, text) = (0.7 * size, rise * size, escaped(text));
+        format!(r#"<tspan font-size="{size:.1}" baseline-shift="{rise:.1}">{text}</tspan>"#)
+    };
+    runs(text).into_iter().map(run).collect()
+}
+
 fn place([across, up]: Spot) -> Place {
     [across * FRAME[0], (1.0 - up) * FRAME[1]]
 }
@@ -108,7 +122,7 @@ impl Canvas {
         colour: &str,
         anchor: &str,
     ) -> fmt::Result {
-        let (baseline, text) = (y + 0.35 * size, escaped(text));
+        let (baseline, text) = (y + 0.35 * size, with_scripts(text, size));
         writeln!(
             self.0,
             r#"<text x="{x:.2}" y="{baseline:.2}" font-size="{size}" fill="{colour}" text-anchor="{anchor}">{text}</text>"#

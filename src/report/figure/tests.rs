@@ -1,6 +1,7 @@
 //! What each format promises, on figures that use every kind of mark.
 
 use super::geometry::Marks;
+use super::page::{FRAME, TEXT_SIZE};
 use super::{FigureFormat, Page, font, latex, render};
 use crate::figure::{
     Axis, Dash, Datum, Figure, HeatCell, HeatMap, Ink, Method, Scale, Series, Shape,
@@ -11,7 +12,7 @@ use std::path::Path;
 const COMMAND: &str = "mib-tui plot --set alpha=0.5 -o rates.svg";
 
 /// Markup in each of the formats, as a column's name might hold it.
-const AWKWARD: &str = "=SUM(A1) </text><b>&amp; \\input{x} 100% $a_b^^41 #1 ~\n√(}) Größe 中";
+const AWKWARD: &str = "=SUM(A1) </text><b>&amp; \\input{x} 100% $a_b^^e #1 ~\n√(}) Größe 中";
 
 fn series(label: &str, shape: Shape, ink: Ink, points: Vec<Datum>) -> Series {
     let method =
@@ -121,6 +122,15 @@ fn the_legend_says_how_each_series_was_obtained() {
 }
 
 #[test]
+fn the_tags_of_curves_that_meet_part_evenly() {
+    let mut figure = rates();
+    figure.series[2].points = figure.series[1].points.clone();
+    let [low, high] = [0, 1].map(|i| Page::of(&figure).tags[i].height);
+    assert!((high - low - TEXT_SIZE / FRAME[1]).abs() < 1e-12);
+    assert!((low.midpoint(high) - figure.y.position(18e-5).unwrap()).abs() < 1e-12);
+}
+
+#[test]
 fn lines_break_at_gaps_and_stop_at_the_frame() {
     let points = [(0.0, 0.5), (0.25, 0.0), (0.5, 2.0), (0.6, f64::INFINITY), (0.7, 0.25)];
     let points = points.map(|(x, y)| Datum::exact(x, y)).to_vec();
@@ -142,6 +152,7 @@ fn an_interval_that_reaches_zero_runs_to_the_bottom_of_a_log_axis() {
 fn symbols_become_latex_maths() {
     let cases = [
         ("E‖θ̂−θ₀‖²", r"E$\Vert \hat{\theta} {-} \theta {}_{0} \Vert {}^{2} $"),
+        ("P_θ, n^−0.5. a_b", r"P\textsubscript{$\theta $}, n\textsuperscript{${-} $0.5}. a\_b"),
         ("10⁻¹²", r"10${}^{{-} 1 2} $"),
         ("√(I/2n) ≤ ½", r"$\sqrt{\text{I/2n}} $ ${\le} $ $\tfrac12 $"),
     ];
@@ -168,7 +179,7 @@ fn users_text_stays_text() {
     assert!(svg.contains("&lt;/text&gt;&lt;b&gt;&amp;amp;") && !svg.contains("<b>"));
 
     let tex = text(&awkward(), FigureFormat::Tex);
-    let escaped = r"\textbackslash{}input\{x\} 100\% \$a\_b\textasciicircum{}\textasciicircum{}41";
+    let escaped = r"\textbackslash{}input\{x\} 100\% \$a\_b\textasciicircum{}\textasciicircum{}e";
     assert!(tex.contains(escaped) && tex.contains("Größe [U+4E2D]") && !tex.contains(r"\input"));
 
     let table = text(&awkward(), FigureFormat::Csv);
