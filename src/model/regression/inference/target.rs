@@ -12,8 +12,8 @@ const TILE_ROWS: usize = 48;
 
 /// A convex loss for each row, as a function of its linear predictor η.
 pub trait RowLoss: Sync {
-    /// Adds the loss at each of `etas` to its total.
-    fn add_losses(&self, row: usize, etas: &[f64], totals: &mut [f64]);
+    /// Adds the loss at each of `etas` to its total. It may overwrite `etas`.
+    fn add_losses(&self, row: usize, etas: &mut [f64], totals: &mut [f64]);
 
     /// Adds the losses likewise, and replaces each η by the slope there.
     fn add_losses_with_slopes(&self, row: usize, etas: &mut [f64], totals: &mut [f64]);

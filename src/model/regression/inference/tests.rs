@@ -13,8 +13,8 @@ const NOISE_VAR: f64 = 2.0;
 const PRECISIONS: [f64; 3] = [0.5, 2.0, 0.1];
 
 impl RowLoss for Dataset {
-    fn add_losses(&self, row: usize, etas: &[f64], totals: &mut [f64]) {
-        self.add_losses_with_slopes(row, &mut etas.to_vec(), totals);
+    fn add_losses(&self, row: usize, etas: &mut [f64], totals: &mut [f64]) {
+        self.add_losses_with_slopes(row, etas, totals);
     }
 
     fn add_losses_with_slopes(&self, row: usize, etas: &mut [f64], totals: &mut [f64]) {

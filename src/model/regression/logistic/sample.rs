@@ -2,7 +2,7 @@
 
 use super::smoothing;
 use crate::model::regression::inference::{RowLoss, Smoothed, Target};
-use crate::numerics::branchless::{positive_part, softplus_excess};
+use crate::numerics::branchless::{exp, positive_part, unit_ln_1p};
 use crate::numerics::cancel::Cancel;
 use faer::Mat;
 
@@ -29,13 +29,6 @@ impl Counts {
         self.ones + self.zeros
     }
 
-    /// Minus the log-likelihood, as a sum of positive terms.
-    #[inline(always)]
-    fn loss(self, eta: f64) -> f64 {
-        let misfit = self.ones * positive_part(-eta) + self.zeros * positive_part(eta);
-        misfit + self.total() * softplus_excess(eta)
-    }
-
     /// The loss at `eta`, from the softplus `tail` at −|`eta`|, by softplus(η) = η + softplus(−η).
     #[inline(always)]
     fn reflected(self, eta: f64, tail: Smoothed) -> Smoothed {
@@ -49,7 +42,7 @@ impl Counts {
 }
 
 impl RowLoss for Sample {
-    fn add_losses(&self, row: usize, etas: &[f64], totals: &mut [f64]) {
+    fn add_losses(&self, row: usize, etas: &mut [f64], totals: &mut [f64]) {
         add_losses(self.counts[row], etas, totals);
     }
 
@@ -62,10 +55,16 @@ impl RowLoss for Sample {
     }
 }
 
+/// Minus the log-likelihood, as a sum of positive terms. The exponential and the logarithm have a
+/// loop each, because shorter chains of dependent operations overlap better.
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn add_losses(counts: Counts, etas: &[f64], totals: &mut [f64]) {
-    for (total, &eta) in totals.iter_mut().zip(etas) {
-        *total += counts.loss(eta);
+fn add_losses(counts: Counts, etas: &mut [f64], totals: &mut [f64]) {
+    for (total, eta) in totals.iter_mut().zip(&mut *etas) {
+        *total += counts.ones * positive_part(-*eta) + counts.zeros * positive_part(*eta);
+        *eta = exp(-eta.abs());
+    }
+    for (total, odds) in totals.iter_mut().zip(etas) {
+        *total += counts.total() * unit_ln_1p(*odds);
     }
 }
 
