@@ -70,7 +70,8 @@ pub enum Dash {
     Solid,
     Long,
     Short,
-    DashDot,
+    /// A dash and a dot in turn.
+    Chain,
     Dotted,
     Sparse,
 }

@@ -58,7 +58,7 @@ fn against_theta(section: &Section, order: f64) -> Draft {
         along(section, |theta| -(-at(theta, 0.5).renyi / 2.0).exp_m1()),
     );
     let about = "The squared Hellinger distance: at most 1, and about ⅛·J·δ² near θ₀.";
-    draft.add(hellinger.line(Ink::PacBayes, Dash::DashDot).tag("H²").about(about));
+    draft.add(hellinger.line(Ink::PacBayes, Dash::Chain).tag("H²").about(about));
     let middle = |end: f64| at(section.truth + 0.75 * (end - section.truth), order).kl;
     draft.y_includes.extend([0.0, middle(section.range.0), middle(section.range.1)]);
     let Some(fisher) = section.fisher else {

@@ -14,7 +14,7 @@ pub fn information(scene: &Scene, curve: &Curve) -> Draft {
     if let Some(loss) = curve.points().next().and_then(|point| point.premises.facts.bounded_loss) {
         let pairs = curve.points().map(|point| (point.n() as f64, loss.log_predictors));
         let ceiling =
-            Trace::of_pairs("log_predictors", "log M", pairs).line(Ink::Classical, Dash::DashDot);
+            Trace::of_pairs("log_predictors", "log M", pairs).line(Ink::Classical, Dash::Chain);
         let about = "The most that a choice among M predictors can reveal.";
         draft.add(ceiling.tag("log M").about(about).readout(rounded(loss.log_predictors, 4)));
     }

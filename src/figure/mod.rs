@@ -11,7 +11,7 @@ mod map;
 mod posterior;
 mod rates;
 
-pub use axis::{Axis, Scale, Tick};
+pub use axis::{Axis, Scale};
 pub use bound::theorem_loss;
 pub use build::{compute, finished, from_curve, to_compute};
 pub use data::{Dash, Datum, ERROR_BAR, Figure, HeatCell, HeatMap, Ink, Method, Series, Shape};

@@ -59,7 +59,7 @@ pub fn pile(scene: &Scene, study: &Study) -> Draft {
     let localised = law("localised_prior", "localised prior", &marginal.localised_prior);
     draft.add(
         localised
-            .line(Ink::Localised, Dash::DashDot)
+            .line(Ink::Localised, Dash::Chain)
             .about(about)
             .readout(format!("β = {}", rounded(beta, 2)))
             .unframed(),

@@ -81,7 +81,7 @@ fn guide(rate: Rate, has_likelihood: bool, pairs: impl Iterator<Item = (f64, f64
         Rate::Power(1.0) if has_likelihood => ("rate_d_n", rate.name(), "d/n", Dash::Sparse),
         Rate::Power(1.0) => ("rate_fast", "1/n".into(), "1/n", Dash::Sparse),
         Rate::LogOverN => ("rate_d_log_n", rate.name(), "log n", Dash::Dotted),
-        Rate::Power(_) => ("rate_own", rate.name(), "guide", Dash::DashDot),
+        Rate::Power(_) => ("rate_own", rate.name(), "guide", Dash::Chain),
     };
     let about = "A rate, scaled to meet the loss at the cursor. Only its slope matters.";
     Trace::of_pairs(key, label, pairs).guide(dash).tag(tag).about(about)
@@ -164,7 +164,7 @@ pub fn estimators(scene: &Scene, study: &Study, show: &(dyn Fn(Draft) + Sync)) {
             (Ink::Risk, Dash::Solid),
             (Ink::PacBayes, Dash::Long),
             (Ink::Information, Dash::Short),
-            (Ink::Localised, Dash::DashDot),
+            (Ink::Localised, Dash::Chain),
         ];
         for (((other, case), points), (ink, dash)) in
             others.iter().zip(&cases).zip(curves).zip(styles.into_iter().cycle())

@@ -16,8 +16,9 @@ pub trait Sampler: Send + Sync {
     /// stay the same. A shorter batch should draw the first datasets of a longer one.
     fn fill(&self, streams: &mut Streams, batch: &mut Batch);
 
-    /// Why the replicates of `quantity` have infinite variance, if they do.
-    fn infinite_variance(&self, _quantity: Quantity) -> Option<&'static str> {
+    /// Why no standard error can be claimed for `quantity`, if none can: its variance is infinite,
+    /// or lies in datasets too rare to be drawn. The error is then reported as infinite.
+    fn unreliable_error(&self, _quantity: Quantity) -> Option<&'static str> {
         None
     }
 }

@@ -56,6 +56,7 @@ impl Values {
         self.0.get(&quantity).copied()
     }
 
+    #[cfg(test)]
     pub(crate) fn finite(&self, quantity: Quantity) -> Option<f64> {
         self.get(quantity)?.finite()
     }

@@ -11,9 +11,8 @@ mod text;
 
 pub use audit::{Audited, write_audit};
 pub use export::Export;
-pub use figure::{FigureFormat, render};
 pub use file::Destination;
 pub use fit::FitReport;
 pub use results::{Record, write_results};
 pub use shard::{Header, ShardFile, merge, shard_line};
-pub use text::{Format, Number, spreadsheet_text, write_aligned, write_cells};
+pub use text::{Format, write_aligned};

@@ -90,8 +90,8 @@ impl<'a> Study<'a> {
                     || input == Quantity::UnconvergedShare
             };
             sample.quantities = sampler.quantities().into_iter().filter(is_needed).collect();
-            sample.infinite_variance =
-                sample.quantities.iter().map(|&q| sampler.infinite_variance(q)).collect();
+            sample.unreliable_error =
+                sample.quantities.iter().map(|&q| sampler.unreliable_error(q)).collect();
         }
         let sampler = sampler.filter(|_| !sample.quantities.is_empty());
         Simulation { study: *self, point, sampler, sample, judge, batch_size, target }

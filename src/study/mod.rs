@@ -13,7 +13,7 @@ pub use counterexample::find_counterexample;
 pub use curve::{Curve, CurvePoint};
 pub use effort::{Effort, PRECISION};
 pub use engine::{Simulation, Study};
-pub use scenario::{DataSource, Scenario};
+pub use scenario::Scenario;
 pub use sizes::{LARGEST_N, Sizes, parse_size};
 pub use sweep::{Shard, Sweep, split_pair};
 pub use target::TARGET;

@@ -86,8 +86,8 @@ impl Div<f64> for Estimate {
 #[derive(Clone, Debug, Default)]
 pub struct Sample {
     pub quantities: Vec<Quantity>,
-    /// For each quantity, why its variance is infinite, if it is.
-    pub infinite_variance: Vec<Option<&'static str>>,
+    /// For each quantity, why no standard error can be claimed, if none can.
+    pub unreliable_error: Vec<Option<&'static str>>,
     pub moments: Moments,
 }
 
@@ -97,7 +97,7 @@ pub struct Sample {
 pub struct Simulated {
     /// The estimate.
     pub value: f64,
-    /// Its standard error; infinite if the replicates' variance is.
+    /// Its standard error; infinite if none can be claimed.
     pub se: f64,
     /// The number of datasets behind it.
     pub replicates: u64,
@@ -127,7 +127,7 @@ impl Sample {
         };
         // Terms that cancel exactly can leave a variance that is negative by rounding.
         let variance = used().flat_map(covariance).sum::<f64>().abs();
-        let infinite = used().find_map(|(column, _)| self.infinite_variance[column]);
+        let infinite = used().find_map(|(column, _)| self.unreliable_error[column]);
         let heavy_share = Self::HEAVY_SHARE.max(100.0 / replicates as f64);
         let is_heavy = used().any(|(column, _)| moments.largest_share(column) > heavy_share);
         let caveat = infinite

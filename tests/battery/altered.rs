@@ -127,7 +127,7 @@ impl Sampler for AlteredSampler<'_> {
         self.sampler.fill(streams, batch);
     }
 
-    fn infinite_variance(&self, quantity: Quantity) -> Option<&'static str> {
-        self.sampler.infinite_variance(quantity)
+    fn unreliable_error(&self, quantity: Quantity) -> Option<&'static str> {
+        self.sampler.unreliable_error(quantity)
     }
 }

@@ -140,7 +140,7 @@ impl Fit for Point {
         QUANTITIES.into_iter().filter(|&q| q != Mi && self.infinite(q, n).is_none()).collect()
     }
 
-    fn infinite_variance(&self, quantity: Quantity, n: f64) -> Option<&'static str> {
+    fn unreliable_error(&self, quantity: Quantity, n: f64) -> Option<&'static str> {
         self.coordinate.family.heavy_tail(quantity, n, self.coordinate.domain.1)
     }
 

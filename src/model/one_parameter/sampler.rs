@@ -22,7 +22,7 @@ pub(super) trait Fit: Sync {
     /// What is finite, and so can be simulated.
     fn quantities(&self, n: f64) -> Vec<Quantity>;
 
-    fn infinite_variance(&self, quantity: Quantity, n: f64) -> Option<&'static str>;
+    fn unreliable_error(&self, quantity: Quantity, n: f64) -> Option<&'static str>;
 
     fn outcome(&self, n: f64, s: f64) -> Outcome;
 
@@ -104,12 +104,12 @@ impl<F: Fit> Sampler for Simulation<'_, F> {
         self.fit.quantities(self.n)
     }
 
-    fn infinite_variance(&self, quantity: Quantity) -> Option<&'static str> {
+    fn unreliable_error(&self, quantity: Quantity) -> Option<&'static str> {
         let Coordinate { family, copies, .. } = self.fit.coordinate();
         match family.statistic(self.n) {
             // A count with a small variance leaves its usual value with about that chance.
             Statistic::Count(count) => rarely_varies(*copies as f64 * count.variance()),
-            Statistic::Wait { .. } => self.fit.infinite_variance(quantity, self.n),
+            Statistic::Wait { .. } => self.fit.unreliable_error(quantity, self.n),
         }
     }
 

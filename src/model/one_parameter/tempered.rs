@@ -125,7 +125,7 @@ impl Fit for Tempered {
         vec![SqError, Kl, Renyi, Hellinger2, Llr, KlPrior, FreeEnergy]
     }
 
-    fn infinite_variance(&self, quantity: Quantity, n: f64) -> Option<&'static str> {
+    fn unreliable_error(&self, quantity: Quantity, n: f64) -> Option<&'static str> {
         let peak = |s: f64| self.posterior(self.alpha, n, s).peak;
         let headroom = peak(0.0) - peak(self.coordinate.mean_statistic(n));
         self.coordinate.family.heavy_tail(quantity, n, headroom)

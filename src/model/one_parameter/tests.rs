@@ -33,7 +33,7 @@ fn the_exponential_mle_has_only_the_moments_below_n() {
     assert_close(exact(&*mle, 10, Kl), 0.0602786, 1e-6);
     // θ₀²(n+2)/((n−1)(n−2)).
     assert_close(exact(&*mle, 3, SqError), 2.25 * 2.5, 1e-10);
-    let is_heavy = |n, quantity| mle.sampler(sampling(n)).infinite_variance(quantity).is_some();
+    let is_heavy = |n, quantity| mle.sampler(sampling(n)).unreliable_error(quantity).is_some();
     assert!(is_heavy(2, Kl) && !is_heavy(3, Kl) && is_heavy(4, SqError) && !is_heavy(5, SqError));
     assert!(!mle.sampler(sampling(1)).quantities().contains(&Kl));
     assert!(exact(&*build(&EXPONENTIAL, Mle, "upper=10"), 1, SqError) < 8.5 * 8.5);
@@ -43,7 +43,7 @@ fn the_exponential_mle_has_only_the_moments_below_n() {
 fn a_vague_prior_or_a_distant_limit_leaves_the_exponential_tail_heavy() {
     let is_heavy = |estimator, settings| {
         let experiment = build(&EXPONENTIAL, estimator, settings);
-        experiment.sampler(sampling(2)).infinite_variance(SqError).is_some()
+        experiment.sampler(sampling(2)).unreliable_error(SqError).is_some()
     };
     assert!(is_heavy(Tempered, "prior_b=0.001") && is_heavy(Mle, "upper=1e6"));
     assert!(!is_heavy(Tempered, "") && !is_heavy(Tempered, "prior_b=0.001 upper=9"));
@@ -89,7 +89,7 @@ fn the_localised_prior_is_integrated_wherever_its_mass_lies() {
 fn a_simulation_that_may_never_meet_an_event_claims_no_precision() {
     for model in [&BERNOULLI, &POISSON] {
         let rare = build(model, Tempered, "theta0=1e-6");
-        let warning = |n| rare.sampler(sampling(n)).infinite_variance(Llr);
+        let warning = |n| rare.sampler(sampling(n)).unreliable_error(Llr);
         assert!(warning(100).is_some() && warning(1_000_000).is_none());
     }
 }

@@ -122,7 +122,7 @@ impl Sampler for Posterior {
         AVERAGES.into_iter().filter(|&q| q != SqError || self.has_variance()).collect()
     }
 
-    fn infinite_variance(&self, _quantity: Quantity) -> Option<&'static str> {
+    fn unreliable_error(&self, _quantity: Quantity) -> Option<&'static str> {
         rarely_varies(-(-self.n * self.model.room).exp_m1())
     }
 

@@ -60,7 +60,7 @@ fn simulation_agrees_with_the_exact_values() {
 #[test]
 fn a_posterior_that_the_data_seldom_move_claims_no_precision() {
     let tight = build(&Uniform, Tempered, "prior_b=0.9999");
-    let warning = |n| tight.sampler(sampling(n)).infinite_variance(Llr);
+    let warning = |n| tight.sampler(sampling(n)).unreliable_error(Llr);
     assert!(warning(10).is_some() && warning(10_000).is_none());
 }
 

@@ -1,7 +1,7 @@
 //! The figure's numbers: a row for each point or cell, then a row for each piece of its text.
 
 use crate::figure::{Figure, HeatCell, Method};
-use crate::report::spreadsheet_text;
+use crate::report::text::spreadsheet_text;
 use serde::Serialize;
 use std::borrow::Cow;
 

@@ -56,7 +56,7 @@ fn dashes(dash: Dash) -> &'static [f64] {
         Dash::Solid => &[],
         Dash::Long => &[7.0, 2.5],
         Dash::Short => &[3.0, 2.0],
-        Dash::DashDot => &[6.0, 1.8, 1.2, 1.8],
+        Dash::Chain => &[6.0, 1.8, 1.2, 1.8],
         Dash::Dotted => &[1.1, 1.5],
         Dash::Sparse => &[1.6, 4.0],
     }

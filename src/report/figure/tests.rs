@@ -37,7 +37,7 @@ fn rates() -> Figure {
             },
             Series {
                 tag: "PB",
-                ..series("KL(ρ̄‖π)", Shape::Line(Dash::DashDot), Ink::PacBayes, curve(130.0))
+                ..series("KL(ρ̄‖π)", Shape::Line(Dash::Chain), Ink::PacBayes, curve(130.0))
             },
             series("best β", Shape::Marker, Ink::Localised, vec![Datum::exact(300.0, 0.002)]),
             series("θ₀", Shape::Rule(Dash::Dotted), Ink::Guide, vec![Datum::exact(50.0, 0.0)]),

@@ -14,7 +14,7 @@ impl Dash {
             Self::Solid => b"#",
             Self::Long => b"######..",
             Self::Short => b"###..",
-            Self::DashDot => b"####..#..",
+            Self::Chain => b"####..#..",
             Self::Dotted => b"#.",
             Self::Sparse => b"#..",
         };
