@@ -87,10 +87,10 @@ pub fn localisation(scene: &Scene, study: &Study) -> Draft {
             format!("n·B(β) levels off at {}: the rate is d/n.", rounded(level, 3))
         }
         Some(growth) if beta == 0.0 => {
-            format!("n·B(0) grows like {}·log n. Raise β to stop it.", rounded(growth, 2))
+            format!("n·B(0) grows like {}·log n; β > 0 stops that.", rounded(growth, 2))
         }
         Some(growth) => {
-            format!("n·B(β) still moves like {}·log n; try a larger n.", rounded(growth, 2))
+            format!("n·B(β) still moves like {}·log n at this n.", rounded(growth, 2))
         }
         None => "Widen the range of n to see how n·B(β) grows.".into(),
     });
@@ -115,7 +115,7 @@ pub fn against_beta(scene: &Scene, study: &Study) -> Draft {
     let room = 1.0 - point.premises.alpha;
     let mut draft = Draft::new(title, ("β", Scale::Linear), ("bound on E Dₐ", Scale::Linear));
     let chosen = bound.at(beta);
-    let marker = Trace::of_pairs("chosen", "your β", chosen.map(|value| (beta, value)));
+    let marker = Trace::of_pairs("chosen", "chosen β", chosen.map(|value| (beta, value)));
     draft.add(
         marker
             .shape(Shape::Marker)
@@ -210,7 +210,8 @@ pub fn best_epsilon(scene: &Scene, curve: &Curve) -> Draft {
     }
     draft.notes.extend(curve.at(scene.cursor()).map(|point| match point.reading(BestCells) {
         Some(cells) => {
-            format!("At the cursor, {} cells make the MLE bound least.", shortest(cells.value))
+            let [n, cells] = [point.n() as f64, cells.value].map(shortest);
+            format!("At n = {n}, {cells} cells make the MLE bound least.")
         }
         None => NO_COVER.into(),
     }));

@@ -71,7 +71,7 @@ fn against_theta(section: &Section, order: f64) -> Draft {
         draft.add(Trace::of_pairs("fisher", label, parabola).guide(Dash::Sparse).about(about));
     }
     draft.notes.push(format!(
-        "Near θ₀ they are ½, a/2 and ⅛ of J·δ², with J = {}. The talk prints ¼ for H².",
+        "Near θ₀ they are ½, a/2 and ⅛ of J·δ², with J = {}. Alquier's talk prints ¼ for H².",
         rounded(fisher, 4)
     ));
     draft
@@ -152,7 +152,8 @@ fn orders(section: &Section, order: f64) -> Draft {
     draft.y_includes.push(0.0);
     draft.cursor = Some(order);
     draft.notes.push(
-        "As a → 1, Dₐ(P_θ‖P₀) tends to KL(P_θ‖P₀). The talk prints the other direction.".into(),
+        "As a → 1, Dₐ(P_θ‖P₀) tends to KL(P_θ‖P₀). Alquier's talk prints the other direction."
+            .into(),
     );
     draft
 }

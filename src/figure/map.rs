@@ -27,6 +27,13 @@ fn varied(scene: &Scene, value: f64) -> Result<(Scenario, Case), InputError> {
     scenario.case().map(|case| (scenario, case))
 }
 
+/// Explains the step at α = 1, where an order that follows α falls back to ½.
+fn order_jump(scene: &Scene) -> Option<String> {
+    let follows =
+        scene.across().name == "alpha" && scene.scenario.setup.explicit("order").is_none();
+    follows.then(|| "The order a follows α, but is ½ at α = 1.".into())
+}
+
 /// The chosen bound, or the first on the loss that is not infinite.
 fn mapped_bound(scene: &Scene, point: &Point) -> Option<Quantity> {
     let bounds = point.premises.bounds_on(scene.scenario.loss);
@@ -55,6 +62,8 @@ pub fn map(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
         let absent = cells
             .iter()
             .find_map(|cell| if let HeatCell::Absent(why) = cell { Some(why) } else { None });
+        draft.notes.push("1× is a bound with no slack.".into());
+        draft.notes.extend(order_jump(scene));
         draft.notes.extend(absent.map(|why| format!("Where a cell is empty, {why}.")));
         let mut panel = draft.finish(scene, resolved);
         let values = cells.iter().filter_map(|cell| {
@@ -170,6 +179,7 @@ pub fn profile(scene: &Scene, study: &Study, show: &(dyn Fn(Draft) + Sync)) {
             });
         }
         (draft.cursor, draft.x_includes) = (current, stops.clone());
+        draft.notes.extend(order_jump(scene));
         draft.excuse(points.iter().map(|pair| &pair.1), quantities.iter().rev().copied());
         draft
             .notes

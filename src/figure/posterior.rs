@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use std::f64::consts::TAU;
 
 /// Earlier posteriors than these are only in the average.
-const SHOWN_POSTERIORS: usize = 8;
+const SHOWN_POSTERIORS: usize = 5;
 const HISTOGRAM_BINS: usize = 31;
 
 fn dataset(scene: &Scene, number: u64) -> Streams {
@@ -67,14 +67,16 @@ pub fn pile(scene: &Scene, study: &Study) -> Draft {
     let about = "The prior. As n grows it looks ever flatter from here.";
     draft.add(
         law("prior", "prior", &marginal.prior)
-            .line(Ink::PacBayes, Dash::Long)
+            .line(Ink::PacBayes, Dash::Dotted)
             .about(about)
             .unframed(),
     );
-    let truth = Trace::of_pairs("truth", "θ₀", marginal.truth.map(|truth| (truth, 0.0)));
-    draft.add(
-        truth.guide(Dash::Sparse).shape(Shape::Rule(Dash::Sparse)).about("The true parameter."),
-    );
+    let (label, about) = match study.case.premises.has_likelihood() {
+        true => ("θ₀", "The true parameter."),
+        false => ("best", "The predictor with the least risk."),
+    };
+    let truth = Trace::of_pairs("truth", label, marginal.truth.map(|truth| (truth, 0.0)));
+    draft.add(truth.guide(Dash::Sparse).shape(Shape::Rule(Dash::Sparse)).about(about));
     let mut reasons =
         fits.iter().filter_map(|fit| if let Fitted::Missing(why) = fit { Some(why) } else { None });
     if let Some(why) = reasons.next() {
@@ -93,7 +95,7 @@ fn add_laws(draft: &mut Draft, marginal: &Marginal, fits: &[Fitted]) {
     let drawn = |key, label: &str, law: &[f64]| {
         Trace::of_pairs(key, label, on_grid(&marginal.grid, law)).method(Method::Simulated)
     };
-    let shape = if marginal.discrete { Shape::Points } else { Shape::Line(Dash::Solid) };
+    let shape = if marginal.discrete { Shape::Bars } else { Shape::Line(Dash::Solid) };
     draft.add(
         drawn("posterior", "this dataset", latest)
             .shape(shape)
@@ -101,14 +103,14 @@ fn add_laws(draft: &mut Draft, marginal: &Marginal, fits: &[Fitted]) {
     );
     let mean = |at| laws.iter().map(|law| law[at]).sum::<f64>() / laws.len() as f64;
     let average: Vec<f64> = (0..marginal.grid.len()).map(mean).collect();
-    let running =
-        drawn("running_average", &format!("mean of {}", laws.len()), &average).ink(Ink::Explicit);
+    let running = drawn("running_average", &format!("mean of {}", laws.len()), &average)
+        .line(Ink::Explicit, Dash::Long);
     draft.add(running.about("The average of the laws so far, which tends to ρ̄."));
     for (age, law) in
         earlier.iter().rev().take(SHOWN_POSTERIORS).enumerate().filter(|_| !marginal.discrete)
     {
         let trace = drawn("earlier", if age == 0 { "earlier" } else { "" }, law)
-            .line(Ink::Faint, Dash::Dotted);
+            .line(Ink::Faint, Dash::Solid);
         draft.add(trace.about("The laws for the last few datasets before it."));
     }
 }
@@ -241,7 +243,7 @@ pub fn objective(scene: &Scene, study: &Study) -> Draft {
             .map(move |shift| (shift, terms(shift, stretch).0 + terms(shift, stretch).1))
     };
     let (fit, kl) = terms(scene.look.shift, scene.look.stretch);
-    let yours = Trace::of_pairs("chosen", "your ρ", [(scene.look.shift, fit + kl)])
+    let yours = Trace::of_pairs("chosen", "chosen ρ", [(scene.look.shift, fit + kl)])
         .shape(Shape::Marker)
         .ink(Ink::Explicit);
     draft.add(
@@ -250,7 +252,7 @@ pub fn objective(scene: &Scene, study: &Study) -> Draft {
             .readout(rounded(fit + kl, 4)),
     );
     let same_width =
-        Trace::of_pairs("objective", "your sd", curve(scene.look.stretch)).ink(Ink::Explicit);
+        Trace::of_pairs("objective", "chosen sd", curve(scene.look.stretch)).ink(Ink::Explicit);
     draft.add(same_width.about("The objective as the mean of your ρ moves."));
     let best_width =
         Trace::of_pairs("best_objective", "posterior's sd", curve(1.0)).line(Ink::Risk, Dash::Long);
@@ -269,7 +271,7 @@ pub fn objective(scene: &Scene, study: &Study) -> Draft {
     );
     let excess = fit + kl - objective.free_energy;
     let ending = match excess.abs() <= 1e-9 * (fit.abs() + kl) {
-        true => "the minimum: your ρ is the tempered posterior".into(),
+        true => "the minimum: ρ is the tempered posterior".into(),
         false => format!("{} above the minimum, which is KL(ρ‖posterior)", rounded(excess, 3)),
     };
     draft.notes.push(format!(

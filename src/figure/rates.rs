@@ -2,7 +2,7 @@
 
 use super::draft::{Draft, Trace, along_n, exact, simulated};
 use super::{Dash, Ink, Scale, Shape};
-use crate::model::Quantity;
+use crate::model::{Estimator, Quantity};
 use crate::numerics::text::{rounded, shortest, with_error};
 use crate::scene::Scene;
 use crate::study::{Curve, Effort, Scenario, Study};
@@ -70,7 +70,10 @@ pub fn rates(scene: &Scene, curve: &Curve) -> Draft {
     }
     draft.excuse(curve.points(), bounds.iter().map(|bound| bound.0).rev().chain([loss]));
     if bounds.is_empty() {
-        draft.notes.push(format!("No bound applies to {} here; try another loss.", loss.name()));
+        draft.notes.push(format!(
+            "No bound applies to {} here, though one may to another loss.",
+            loss.name()
+        ));
     }
     draft.notes.extend(simulation_warnings(curve, loss));
     draft
@@ -81,7 +84,9 @@ fn guide(rate: Rate, has_likelihood: bool, pairs: impl Iterator<Item = (f64, f64
         Rate::Power(1.0) if has_likelihood => ("rate_d_n", rate.name(), "d/n", Dash::Sparse),
         Rate::Power(1.0) => ("rate_fast", "1/n".into(), "1/n", Dash::Sparse),
         Rate::LogOverN => ("rate_d_log_n", rate.name(), "log n", Dash::Dotted),
-        Rate::Power(_) => ("rate_own", rate.name(), "guide", Dash::Chain),
+        Rate::Power(0.5) => ("rate_own", rate.name(), "1/√n", Dash::Chain),
+        Rate::Power(2.0) => ("rate_own", rate.name(), "1/n²", Dash::Chain),
+        Rate::Power(_) => ("rate_own", rate.name(), "power", Dash::Chain),
     };
     let about = "A rate, scaled to meet the loss at the cursor. Only its slope matters.";
     Trace::of_pairs(key, label, pairs).guide(dash).tag(tag).about(about)
@@ -101,8 +106,8 @@ fn conclusion(scene: &Scene, curve: &Curve, rates: &[Rate]) -> String {
     let Some(fit) = RateFit::new(&observations, &candidates) else {
         return "Cannot tell the rate yet: that takes three simulated points clear of 0.".into();
     };
-    let slope =
-        format!("Slope {} from n = {}", with_error(fit.slope, fit.slope_se), shortest(fit.from));
+    let slope = with_error(fit.slope, fit.slope_se).replace('-', "−");
+    let slope = format!("Slope {slope} from n = {}", shortest(fit.from));
     let has_likelihood = rates.contains(&Rate::LogOverN);
     let name = |rate: Rate| {
         if rate == Rate::Power(1.0) && !has_likelihood { "1/n".into() } else { rate.name() }
@@ -110,7 +115,7 @@ fn conclusion(scene: &Scene, curve: &Curve, rates: &[Rate]) -> String {
     match fit.compatible[..] {
         [(Rate::Power(1.0), level)] if has_likelihood => {
             format!(
-                "{slope}: it follows d/n. n × loss levels off at {}, with no log n.",
+                "{slope}: it follows d/n. n·loss levels off at {}, with no log n.",
                 rounded(level, 3)
             )
         }
@@ -151,6 +156,16 @@ fn simulation_warnings(curve: &Curve, loss: Quantity) -> impl Iterator<Item = St
     .flatten()
 }
 
+fn tag_of(estimator: Estimator) -> &'static str {
+    match estimator {
+        Estimator::Tempered => "post.",
+        Estimator::MeanField => "MF",
+        Estimator::FullRank => "FR",
+        Estimator::NetMle => "net",
+        _ => estimator.name(),
+    }
+}
+
 /// The loss of every estimator. `show` gets the chart each time it has grown.
 pub fn estimators(scene: &Scene, study: &Study, show: &(dyn Fn(Draft) + Sync)) {
     let loss = scene.scenario.loss;
@@ -177,7 +192,7 @@ pub fn estimators(scene: &Scene, study: &Study, show: &(dyn Fn(Draft) + Sync)) {
             draft.add(
                 trace
                     .line(ink, dash)
-                    .tag(&estimator.name()[..estimator.name().len().min(4)])
+                    .tag(tag_of(estimator))
                     .about(estimator.about())
                     .readout(here.map(|r| r.text(3))),
             );

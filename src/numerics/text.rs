@@ -22,6 +22,10 @@ pub fn with_error(value: f64, error: f64) -> String {
     if !(error > 0.0 && error.is_finite() && value.is_finite()) {
         return format!("{} ± {}", rounded(value, 4), rounded(error, 1));
     }
+    let decimals = -error.log10().floor();
+    if (1.0..=6.0).contains(&decimals) && value.abs() >= 1e-3 {
+        return format!("{value:.0$} ± {error:.0$}", decimals as usize);
+    }
     let spare = (value.abs().max(error).log10().floor() - error.log10().floor()) as usize;
     format!("{} ± {}", rounded(value, (spare + 1).clamp(2, 7)), rounded(error, 1))
 }
@@ -52,7 +56,8 @@ mod tests {
         assert_eq!(rounded(f64::INFINITY, 3), "inf");
         assert_eq!(shortest(1e6), "1e6");
         assert_eq!(shortest(123456.0), "123456");
-        assert_eq!(with_error(0.014972, 0.000031), "0.01497 ± 3e-5");
+        assert_eq!(with_error(0.014972, 0.000031), "0.01497 ± 0.00003");
+        assert_eq!(with_error(1.4972e-6, 3.1e-9), "1.497e-6 ± 3e-9");
     }
 
     #[test]

@@ -6,7 +6,7 @@ use crate::numerics::text::shortest;
 use crate::study::{Scenario, TARGET, parse_size};
 
 pub const BETA: Parameter = Parameter::real("beta", 0.0, 0.0, 1.0)
-    .described("β", "How far the prior is drawn in towards θ₀, from 0 (not at all) up to 1−α.");
+    .described("β", "How far the prior is drawn in towards θ₀. The bound needs β < 1−α.");
 
 pub const DATASETS: Parameter = Parameter::count("datasets", 12, 1, 200)
     .described("dataset", "How many datasets have been drawn.")

@@ -13,29 +13,18 @@ use ratatui::style::Modifier;
 
 pub fn draw_views(painter: &mut Painter, area: Rect, state: &State) {
     let current = state.scene.chart().view();
-    let gap = u16::from(area.width >= 100);
     let mut column =
-        if area.width >= 80 { painter.put(area, (gap, 0), "mib-tui", BOLD) + 1 + gap } else { 0 };
+        if area.width >= 90 { painter.put(area, (1, 0), "mib-tui", BOLD) + 2 } else { 0 };
     for (at, view) in View::ALL.into_iter().enumerate() {
-        let title = if area.width >= 72 || view == current {
-            format!(" {}", view.title())
-        } else {
-            String::new()
+        let is_current = view == current;
+        let title =
+            if area.width >= 77 || is_current { format!(" {} ", view.title()) } else { " ".into() };
+        let (mark, styles) = match is_current {
+            true => ("▸", [painter.theme.accent().add_modifier(Modifier::REVERSED); 2]),
+            false => (" ", [painter.theme.muted(), PLAIN]),
         };
-        let (start, digit) = (column, at + 1);
-        column = match view == current {
-            true => painter.put(
-                area,
-                (column, 0),
-                &format!("▸{digit}{title} "),
-                painter.theme.accent().add_modifier(Modifier::REVERSED),
-            ),
-            false => painter.put_spans(
-                area,
-                (column, 0),
-                &[(format!(" {digit}"), painter.theme.muted()), (title, PLAIN)],
-            ),
-        } + gap;
+        let (start, digit) = (column, format!("{mark}{}", at + 1));
+        column = painter.put_spans(area, (column, 0), &[(digit, styles[0]), (title, styles[1])]);
         painter
             .hit(part(area, start, 0, column - start, 1), Hit::Action(Action::View, at as isize));
     }

@@ -1,10 +1,9 @@
 //! A chart in its box, with its legend and notes below.
 
 use super::painter::{BOLD, PLAIN, Painter, Spans, part, split_rows};
-use super::{heat, plot};
+use super::{heat, legend, plot};
 use crate::figure::{Axis, Caption, Dash, Figure, Ink, Method, Panel, Series, Shape};
-use crate::numerics::text::shortest;
-use crate::scene::{Chart, Scene};
+use crate::scene::{Chart, Scene, View};
 use crate::tui::job::Lane;
 use crate::tui::keys::Action;
 use crate::tui::mouse::Hit;
@@ -13,6 +12,8 @@ use ratatui::layout::Rect;
 
 /// The text below a chart never squeezes its box under this many rows.
 const LEAST_BOX: u16 = 10;
+/// With fewer rows than this, a chart above the ladder leaves its tags to name the curves.
+const ROOMY_BOX: u16 = 20;
 
 /// A chart that is ready to draw.
 pub struct Shown {
@@ -27,14 +28,19 @@ pub struct Shown {
 pub type Remembered = Pinned<[Axis; 2]>;
 
 impl Shown {
-    pub fn new(painter: &Painter, state: &State, lane: Lane, scene: &Scene, width: u16) -> Self {
+    pub fn new(painter: &Painter, state: &State, lane: Lane, scene: &Scene, area: Rect) -> Self {
+        let width = area.width.saturating_sub(2);
         let (chart, mut panel) = (scene.chart(), state.results.panel(lane, scene));
         let mut text = Vec::new();
         if let Some(panel) = &mut panel {
             steady(state, lane, chart, panel);
             match &panel.figure.heat {
                 Some(heat) => text.push(heat::readout(state, &panel.figure, heat)),
-                None => text.extend(legend(painter, panel, width)),
+                // The ladder below has the same read-outs.
+                None if chart.view() == View::Bound && area.height < ROOMY_BOX => {
+                    text.extend(legend::least_lines(painter, panel, width))
+                }
+                None => text.extend(legend::lines(painter, panel, width)),
             }
             let is_main = lane == Lane::MainChart;
             let answer = state.results.answer.iter().filter(|_| is_main && chart == Chart::Rates);
@@ -148,40 +154,6 @@ fn steady(state: &State, lane: Lane, chart: Chart, panel: &mut Panel) {
         (None, Some(y)) => panel.figure.y = y,
         _ => {}
     }
-}
-
-/// Each series with its read-out, flowing across the width.
-fn legend(painter: &Painter, panel: &Panel, width: u16) -> Vec<Spans> {
-    let (figure, theme) = (&panel.figure, painter.theme);
-    let place = panel.cursor.filter(|_| !figure.series.is_empty());
-    let place =
-        place.map(|x| vec![(format!("{} = {}", figure.x.label, shortest(x)), theme.accent())]);
-    let entry = |(series, caption): (&Series, &Caption)| {
-        let is_risk = series.tag == "risk"
-            && series.method == Method::Exact
-            && figure.series[0].key == "simulated";
-        let label = if is_risk { "exact" } else { &series.label };
-        let swatch = plot::swatch(series, theme.ascii);
-        let readout = if caption.readout.is_empty() {
-            String::new()
-        } else {
-            format!(" {}", caption.readout)
-        };
-        vec![(format!("{} {label}", swatch.trim()), theme.ink(series.ink)), (readout, PLAIN)]
-    };
-    let entries =
-        figure.series.iter().zip(&panel.captions).filter(|(series, _)| !series.label.is_empty());
-    let mut lines: Vec<Spans> = Vec::new();
-    for spans in place.into_iter().chain(entries.map(entry)) {
-        let fits = |line: &&mut Spans| {
-            painter.spans_width(line) + 2 + painter.spans_width(&spans) <= width
-        };
-        match lines.last_mut().filter(fits) {
-            Some(line) => line.extend([("  ".into(), PLAIN)].into_iter().chain(spans)),
-            None => lines.push(spans),
-        }
-    }
-    lines
 }
 
 /// On the box's lower border: what `v` shows next, and whatever else changes the picture.

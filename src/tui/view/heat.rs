@@ -49,6 +49,9 @@ pub fn draw(painter: &mut Painter, area: Rect, state: &State, figure: &Figure, h
         if usize::from(length) < count { length } else { length - length % count as u16 }
     };
     let grid = part(grid, 0, 0, even(columns, grid.width), even(rows, grid.height));
+    let area =
+        part(area, 0, (area.height.saturating_sub(2) - grid.height) / 2, area.width, area.height);
+    let grid = Rect { y: area.y, ..grid };
     let (muted, at_cursor) = (painter.theme.muted(), cursor(state, heat));
     let mut free_from = 0;
     for (at, cell) in heat.cells.iter().enumerate() {

@@ -5,9 +5,12 @@ use crate::figure::{style_of, theorem_loss};
 use crate::model::Quantity::{self, *};
 use crate::numerics::text::{rounded, shortest};
 use crate::theory::{Point, Status};
+use ratatui::layout::Rect;
 
-/// From this width there is room for each formula in symbols, and for what it gives away.
-const WIDE: u16 = 100;
+/// From this width there is room for each formula in symbols beside its numbers.
+const WIDE: u16 = 110;
+/// From this height there is room for headings, and for the reason that an assumption holds.
+const TALL: u16 = 30;
 
 /// A bound, its short name, its formula, and what it gives away over the rung before.
 const RUNGS: [(Quantity, &str, &str, &str); 11] = [
@@ -24,7 +27,8 @@ const RUNGS: [(Quantity, &str, &str, &str); 11] = [
     (BoundGenFinite, "log M", "√(log M/2n)", "every predictor as if equally likely"),
 ];
 
-pub fn lines(painter: &Painter, point: &Point, width: u16) -> Vec<Spans> {
+pub fn lines(painter: &Painter, point: &Point, area: Rect) -> Vec<Spans> {
+    let (width, is_tall) = (area.width.saturating_sub(2), area.height >= TALL);
     let (theme, loss) = (painter.theme, theorem_loss(&point.premises));
     let value = |quantity| {
         point
@@ -35,45 +39,57 @@ pub fn lines(painter: &Painter, point: &Point, width: u16) -> Vec<Spans> {
         Some(se) => format!("± {}; ≈ is simulated", rounded(se, 1)),
         None => "exact".into(),
     };
-    let mut lines = vec![vec![
-        (painter.padded(if loss == Renyi { loss.label() } else { "gap" }, 7), theme.accent()),
-        (painter.padded(&value(loss).unwrap_or("–".into()), 9), BOLD),
-        (format!("at n = {}, {method}", shortest(point.n() as f64)), theme.muted()),
-    ]];
-    for (bound, name, formula, price) in RUNGS {
-        let Some(text) = value(bound) else { continue };
+    let rungs = RUNGS.iter().filter_map(|&(bound, name, formula, price)| {
         let ratio = point.ratio(bound, if bound == BoundRate { Kl } else { loss });
         let ratio = ratio.map_or(String::new(), |ratio| format!("{}×", rounded(ratio.value, 3)));
-        let filled = filled_in(point, bound).unwrap_or_default();
-        let mut line = vec![
-            (painter.padded(name, 7), theme.ink(style_of(bound).1)),
-            (painter.padded(&text, 9), BOLD),
-            (painter.padded(&ratio, 6), PLAIN),
-        ];
-        match width >= WIDE {
-            true => line.extend([
-                (format!("  {}", painter.padded(formula, 34)), PLAIN),
-                (painter.padded(&filled, 38), PLAIN),
-                (price.into(), theme.muted()),
-            ]),
-            false => {
-                line.push((if filled.is_empty() { formula.into() } else { filled }, theme.muted()))
-            }
-        }
-        lines.push(line);
+        let filled = filled_in(point, bound).unwrap_or(formula.into());
+        Some(vec![
+            (name.into(), theme.ink(style_of(bound).1)),
+            (value(bound)?, BOLD),
+            (ratio, PLAIN),
+            (formula.into(), PLAIN),
+            (filled, theme.muted()),
+            (price.into(), PLAIN),
+        ])
+    });
+    let headings = ["", "value", "ratio", "formula", "with the numbers", "what it gives away"];
+    let headings = headings.map(|text| (text.into(), theme.muted())).to_vec();
+    let name = if loss == Renyi { loss.label() } else { "gap" };
+    let mut rows =
+        vec![vec![(name.into(), theme.accent()), (value(loss).unwrap_or("–".into()), BOLD)]];
+    rows.extend(rungs);
+    if width < WIDE {
+        rows[1..].iter_mut().for_each(|row| _ = row.remove(3));
+    } else if is_tall {
+        rows.insert(0, headings);
     }
-    let mut assumptions = point.assumptions();
-    // Those that fail come first, in case there is no room for all.
-    assumptions.sort_by_key(|assumption| assumption.status == Status::Holds);
-    for assumption in assumptions {
+    let top = usize::from(width >= WIDE && is_tall);
+    let mut lines = painter.columns(rows, width);
+    lines[top].push((format!("at n = {}, {method}", shortest(point.n() as f64)), theme.muted()));
+    lines.extend(assumptions(painter, point, width, is_tall));
+    if is_tall {
+        lines.insert(0, Vec::new());
+    }
+    lines
+}
+
+/// Those that fail come first, in case there is no room for all.
+fn assumptions(painter: &Painter, point: &Point, width: u16, is_tall: bool) -> Vec<Spans> {
+    let theme = painter.theme;
+    let (holding, others): (Vec<_>, Vec<_>) =
+        point.assumptions().into_iter().partition(|assumption| assumption.status == Status::Holds);
+    let explained = others.iter().chain(holding.iter().filter(|_| is_tall));
+    let explained = explained.flat_map(|assumption| {
         let mark = match assumption.status {
             Status::Holds => ("✓", theme.good()),
             Status::Fails => ("✗", theme.bad()),
             Status::Unknown => ("?", theme.doubtful()),
         };
-        lines.extend(painter.hang(mark, 2, &assumption.to_string(), width));
-    }
-    lines
+        painter.hang(mark, 2, &assumption.to_string(), width)
+    });
+    let named = holding.iter().filter(|_| !is_tall);
+    let named = named.map(|held| vec![("✓ ".into(), theme.good()), (held.name.into(), PLAIN)]);
+    explained.chain(painter.flow(named, width)).collect()
 }
 
 /// A bound's formula with this point's numbers, where they are all finite.

@@ -6,6 +6,7 @@ mod chart;
 mod heat;
 mod help;
 mod ladder;
+mod legend;
 mod overlay;
 mod painter;
 mod plot;
@@ -76,8 +77,7 @@ fn draw_charts(painter: &mut Painter, mut area: Rect, state: &State) {
     /// The ladder leaves the chart at least this many rows.
     const LEAST_CHART: u16 = 13;
     if state.scene.chart().view() == View::Bound {
-        let lines =
-            state.point().map(|point| ladder::lines(painter, point, area.width.saturating_sub(1)));
+        let lines = state.point().map(|point| ladder::lines(painter, point, area));
         let wanted = lines.as_ref().map_or(state.drawn.ladder_rows, |lines| lines.len() as u16);
         painter.drawn.ladder_rows = wanted.min(area.height.saturating_sub(LEAST_CHART));
         let below;
@@ -90,7 +90,7 @@ fn draw_charts(painter: &mut Painter, mut area: Rect, state: &State) {
     let scenes =
         [(Lane::MainChart, Some(&state.scene), left), (Lane::SideChart, side.as_ref(), right)];
     let shown = |(lane, scene, area): (Lane, Option<_>, Rect)| {
-        Some((Shown::new(painter, state, lane, scene?, area.width.saturating_sub(1)), area))
+        Some((Shown::new(painter, state, lane, scene?, area), area))
     };
     let charts: Vec<_> = scenes.into_iter().filter_map(shown).collect();
     let text_rows =

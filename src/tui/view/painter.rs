@@ -53,7 +53,7 @@ impl Painter<'_> {
         format!("{text}{}", " ".repeat(width.saturating_sub(self.width(text)).into()))
     }
 
-    /// Writes at a column and row of `area`, and returns the column after the text.
+    /// Writes over whatever is at a column and row of `area`, and returns the column after the text.
     pub fn put(&mut self, area: Rect, (column, row): (u16, u16), text: &str, style: Style) -> u16 {
         let area = area.intersection(self.buffer.area);
         if column < area.width && row < area.height {
@@ -63,7 +63,7 @@ impl Painter<'_> {
                 area.y + row,
                 text,
                 (area.width - column).into(),
-                style,
+                Style::reset().patch(style),
             );
         }
         column.saturating_add(self.width(text))
@@ -96,6 +96,40 @@ impl Painter<'_> {
         let options = textwrap::Options::new(width.max(1).into())
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
         textwrap::wrap(&text, options).into_iter().map(|line| vec![(line.into(), style)]).collect()
+    }
+
+    /// As many `items` on each line as fit, two spaces apart.
+    pub fn flow(&self, items: impl Iterator<Item = Spans>, width: u16) -> Vec<Spans> {
+        let mut lines: Vec<Spans> = Vec::new();
+        for spans in items {
+            let room = width.saturating_sub(self.spans_width(&spans).saturating_add(2));
+            match lines.last_mut().filter(|line| self.spans_width(line) <= room) {
+                Some(line) => line.extend([("  ".into(), PLAIN)].into_iter().chain(spans)),
+                None => lines.push(spans),
+            }
+        }
+        lines
+    }
+
+    /// `rows` in aligned columns, without the last column if `width` has no room for it.
+    pub fn columns(&self, mut rows: Vec<Spans>, width: u16) -> Vec<Spans> {
+        let count = rows.iter().map(Vec::len).max().unwrap_or(0);
+        let widest = |column: usize| {
+            rows.iter().filter_map(|row| Some(self.width(&row.get(column)?.0))).max().unwrap_or(0)
+        };
+        let mut widths: Vec<u16> = (0..count).map(widest).collect();
+        let needed = |widths: &[u16], gap: u16| widths.iter().map(|w| w + gap).sum::<u16>() - gap;
+        if count > 1 && needed(&widths, 1) > width {
+            widths.pop();
+        }
+        let gap = if count > 0 && needed(&widths, 2) <= width { 2 } else { 1 };
+        for row in &mut rows {
+            row.truncate(widths.len());
+            for (cell, width) in row.iter_mut().zip(&widths) {
+                cell.0 = self.padded(&cell.0, width + gap);
+            }
+        }
+        rows
     }
 
     /// `head` in a column of `indent`, with `text` wrapped beside it.
