@@ -117,11 +117,7 @@ pub fn against_beta(scene: &Scene, study: &Study) -> Draft {
     let chosen = bound.at(beta);
     let marker = Trace::of_pairs("chosen", "chosen β", chosen.map(|value| (beta, value)));
     draft.add(
-        marker
-            .shape(Shape::Marker)
-            .ink(Ink::Explicit)
-            .about(ABOUT_BETA)
-            .readout(chosen.map(|b| rounded(b, 3))),
+        marker.shape(Shape::Marker).ink(Ink::Explicit).about(ABOUT_BETA).readout(shortest(beta)),
     );
     let best =
         point.reading(BestBeta).zip(point.reading(BoundLocalised)).map(|(x, y)| (x.value, y.value));

@@ -27,11 +27,11 @@ fn varied(scene: &Scene, value: f64) -> Result<(Scenario, Case), InputError> {
     scenario.case().map(|case| (scenario, case))
 }
 
-/// Explains the step at α = 1, where an order that follows α falls back to ½.
-fn order_jump(scene: &Scene) -> Option<String> {
-    let follows =
-        scene.across().name == "alpha" && scene.scenario.setup.explicit("order").is_none();
-    follows.then(|| "The order a follows α, but is ½ at α = 1.".into())
+/// Whether the order follows α as it varies. It falls back to ½ at α = 1, and so does not vary smoothly.
+fn order_follows(scene: &Scene) -> bool {
+    scene.across().name == "alpha"
+        && scene.scenario.setup.explicit("order").is_none()
+        && scene.scenario.setup.parameter("order").is_ok()
 }
 
 /// The chosen bound, or the first on the loss that is not infinite.
@@ -63,7 +63,9 @@ pub fn map(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
             .iter()
             .find_map(|cell| if let HeatCell::Absent(why) = cell { Some(why) } else { None });
         draft.notes.push("1× is a bound with no slack.".into());
-        draft.notes.extend(order_jump(scene));
+        draft.notes.extend(
+            order_follows(scene).then(|| "The order a follows α, but is ½ at α = 1.".into()),
+        );
         draft.notes.extend(absent.map(|why| format!("Where a cell is empty, {why}.")));
         let mut panel = draft.finish(scene, resolved);
         let values = cells.iter().filter_map(|cell| {
@@ -137,8 +139,9 @@ pub fn profile(scene: &Scene, study: &Study, show: &(dyn Fn(Draft) + Sync)) {
         };
         Some(point.reading(quantity)?.times(factor))
     };
-    let (stops, current) =
+    let (mut stops, current) =
         (across.few_stops(40), scene.scenario.value(across, &premises.facts.resolved));
+    stops.retain(|&alpha| !(order_follows(scene) && alpha == 1.0));
     let mut points: Vec<(f64, Point)> = Vec::new();
     let mut refusal = None;
     for group in stops.chunks(4).take_while(|_| !study.cancel.is_raised()) {
@@ -179,7 +182,9 @@ pub fn profile(scene: &Scene, study: &Study, show: &(dyn Fn(Draft) + Sync)) {
             });
         }
         (draft.cursor, draft.x_includes) = (current, stops.clone());
-        draft.notes.extend(order_jump(scene));
+        draft.notes.extend(
+            order_follows(scene).then(|| "The order a follows α; set it to reach α = 1.".into()),
+        );
         draft.excuse(points.iter().map(|pair| &pair.1), quantities.iter().rev().copied());
         draft
             .notes

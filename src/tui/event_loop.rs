@@ -12,6 +12,8 @@ use crate::model::{InputError, Model};
 use crate::scene::{Scene, Stop};
 use color_eyre::Result;
 use crossterm::event::Event;
+use crossterm::terminal::{BeginSynchronizedUpdate, EndSynchronizedUpdate};
+use crossterm::{execute, queue};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use std::io::{self, BufWriter, IsTerminal, Stdout};
@@ -186,7 +188,9 @@ impl Explorer {
             terminal::capture_mouse(wants_mouse)?;
         }
         let state = &mut self.state;
+        // A terminal that knows these marks never shows half a frame.
+        queue!(self.screen.backend_mut(), BeginSynchronizedUpdate)?;
         self.screen.draw(|frame| state.drawn = view::draw(state, frame.buffer_mut()))?;
-        Ok(())
+        Ok(execute!(self.screen.backend_mut(), EndSynchronizedUpdate)?)
     }
 }

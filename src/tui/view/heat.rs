@@ -44,9 +44,10 @@ pub fn draw(painter: &mut Painter, area: Rect, state: &State, figure: &Figure, h
     let (columns, rows) = (heat.xs.len(), heat.ys.len());
     let edge =
         |index: usize, count: usize, length: u16| (index * usize::from(length) / count) as u16;
-    // Equal cells read better than a full pane.
-    let even = |count: usize, length: u16| {
-        if usize::from(length) < count { length } else { length - length % count as u16 }
+    // Small cells of unequal size are distracting.
+    let even = |count: usize, length: u16| match usize::from(length) / count {
+        1..8 => length - length % count as u16,
+        _ => length,
     };
     let grid = part(grid, 0, 0, even(columns, grid.width), even(rows, grid.height));
     let area =

@@ -17,7 +17,7 @@ const RUNGS: [(Quantity, &str, &str, &str); 11] = [
     (BoundMi, "MI", "(a·llr + mi/n)/(1−a)", "one change of measure"),
     (BoundPacBayes, "PAC", "(a·llr + kl_prior/n)/(1−a)", "the prior's mismatch: the log n"),
     (BoundOracle, "oracle", "ψ(nα)/(n(1−α))", "fitting each sample"),
-    (BoundLocalised, "local", "(ψ(nα) − ψ_D(nβ))/(n(1−α−β))", "the oracle at the best β"),
+    (BoundLocalised, "local", "(ψ(nα) − ψ_D(nβ))/(n(1−α−β))", "nothing: it wins the log n back"),
     (BoundRate, "kl ≤", "α(2c/(1−α))²·d/n", "worst-case constants"),
     (BoundCover, "cover", "(a·min K + log_cover/n)/(1−a)", "every cell as if equally likely"),
     (BoundMle, "MLE", "slack + (a·K + log_cover/n)/(1−a)", "moving ε from the cover"),

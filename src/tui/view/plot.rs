@@ -50,6 +50,9 @@ pub fn draw(painter: &mut Painter, area: Rect, figure: &Figure, cursor: Option<f
         }
     }
     draw_tags(painter, part(area, labels + 1 + plot.width, 0, tags, rows), &raster, figure);
+    if !figure.title.contains(&figure.y.label) {
+        painter.put(plot, (0, 0), &figure.y.label, muted);
+    }
     if figure.x.label == "n" {
         painter.hit(plot, Hit::Sizes(figure.x.clone()));
     }
