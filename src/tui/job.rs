@@ -35,7 +35,7 @@ pub struct Job {
     pub task: Task,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Report {
     Point(CurvePoint),
     Panel(Panel),

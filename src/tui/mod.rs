@@ -12,6 +12,8 @@ mod mouse;
 mod results;
 mod state;
 mod terminal;
+#[cfg(test)]
+mod tests;
 mod theme;
 mod update;
 mod view;

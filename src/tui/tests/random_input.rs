@@ -1,0 +1,108 @@
+//! Random keys, mouse events and resizes through every model and view.
+
+use super::driver::{Driver, work};
+use crate::model::{MODELS, Model};
+use crate::numerics::random::Generator;
+use crate::scene::{Scene, View};
+use crate::study::{Scenario, Sizes};
+use crate::tui::job::{Report, Task};
+use crate::tui::keys::all_keys;
+use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use ratatui::layout::Size;
+use rayon::prelude::*;
+use std::collections::HashMap;
+
+const EVENTS: usize = 100_000;
+/// Keys soon lead to another model or view, so each episode starts afresh.
+const EPISODE: usize = 40;
+/// After an event, the chances that the screen is drawn, and that new results are computed.
+const DRAWN: f64 = 0.1;
+const COMPUTED: f64 = 0.005;
+
+fn random_event(random: &mut Generator, keys: &[KeyCode], size: Size) -> Event {
+    use {KeyCode::*, MouseButton::Left as Button, MouseEventKind::*};
+    let pointing = [MouseEventKind::Down(Button), Drag(Button), ScrollUp, ScrollDown];
+    let mut key = |keys: &[KeyCode]| Event::Key((*keys.choose(random).unwrap()).into());
+    let arrow = key(&[Left, Right, KeyCode::Up, KeyCode::Down, Enter, Esc]);
+    let (bound, typed) = (key(keys), key(&['0', '9', '-', '.', 'e', 'é', '字'].map(Char)));
+    match random.random_range(0..20) {
+        0 => Event::Resize(random.random_range(1..40), random.random_range(1..16)),
+        1 => Event::Resize(random.random_range(40..=200), random.random_range(16..=60)),
+        2..7 => Event::Mouse(MouseEvent {
+            kind: *pointing.choose(random).unwrap(),
+            column: random.random_range(0..=size.width),
+            row: random.random_range(0..=size.height),
+            modifiers: KeyModifiers::NONE,
+        }),
+        7 => typed,
+        8..14 => arrow,
+        _ => bound,
+    }
+}
+
+/// Whether a task takes milliseconds. The others stay unanswered, as a slow job does.
+fn is_quick(task: &Task) -> bool {
+    let scenario = task.scenario();
+    let is_large = |name| scenario.setup.explicit(name).is_some_and(|value| value > 20.0);
+    scenario.sizes.fine_values().len() <= 3
+        && !["d", "predictors", "bins"].into_iter().any(is_large)
+}
+
+/// The number of events sent, and of frames drawn with results in them.
+fn wander(model: &'static dyn Model, view: View, random: &mut Generator) -> (usize, usize) {
+    let mut scenario = Scenario::new(model);
+    scenario.sizes = Sizes::parse("10,100,1000").unwrap();
+    let (keys, charts) = (all_keys(), view.charts(&scenario));
+    let mut known: HashMap<String, Vec<Report>> = HashMap::new();
+    let episodes = EVENTS.div_ceil(EPISODE * MODELS.len() * View::ALL.len());
+    let mut full_frames = 0;
+    for episode in 0..episodes {
+        let mut scene = Scene::from(scenario.clone());
+        scene.look.chart = charts[episode % charts.len()];
+        let mut driver = Driver::new(scene, Size::new(80, 24));
+        driver.state.theme.ascii = episode % 5 == 4;
+        for step in 0..EPISODE {
+            let may_compute = step == 0 || random.random_bool(COMPUTED);
+            // The newest first, so that the cancelled ones report late.
+            for job in std::mem::take(&mut driver.jobs).into_iter().rev() {
+                let name = format!("{:?}", job.task);
+                if may_compute && is_quick(&job.task) && !known.contains_key(&name) {
+                    known.insert(name.clone(), work(&job.task));
+                }
+                match known.get(&name) {
+                    Some(reports) if step == 0 || random.random_bool(0.5) => {
+                        driver.deliver(&job, reports)
+                    }
+                    _ if driver.jobs.len() < 4 => driver.jobs.insert(0, job),
+                    _ => {}
+                }
+            }
+            if step == 0 || random.random_bool(DRAWN) {
+                driver.assert_nothing_is_stale();
+                let screen = driver.screen();
+                assert!(!screen.contains("NaN"), "{:?}\n{screen}", driver.state.scene);
+                assert!(screen.is_ascii() || !driver.state.theme.ascii, "{screen}");
+                full_frames += usize::from(driver.state.point().is_some());
+            }
+            driver.send(random_event(random, &keys, driver.state.size));
+        }
+    }
+    (episodes * EPISODE, full_frames)
+}
+
+#[test]
+fn random_input_brings_no_panic_no_nan_and_no_stale_result() {
+    let starts: Vec<_> =
+        MODELS.iter().flat_map(|&model| View::ALL.map(|view| (model, view))).collect();
+    let (events, full_frames) = starts
+        .into_par_iter()
+        .enumerate()
+        .map(|(seed, (model, view))| {
+            wander(model, view, &mut Generator::seed_from_u64(seed as u64))
+        })
+        .reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
+    assert!(events >= EVENTS);
+    assert!(full_frames > EVENTS / 25, "only {full_frames} frames had results to check");
+}

@@ -1,0 +1,8 @@
+//! The explorer on a real pseudo-terminal.
+#![cfg(unix)]
+
+mod faulty;
+mod leaving;
+mod screens;
+mod session;
+mod using;

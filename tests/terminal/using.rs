@@ -1,0 +1,64 @@
+//! Keys, the mouse, resizing and files, from bytes in to bytes out.
+
+use crate::session::{Session, command, size};
+
+const RIGHT: &str = "\x1b[C";
+const LEFT: &str = "\x1b[D";
+
+fn shows_again(session: &Session, expected: &vt100::Screen) {
+    session.wait_until(|screen| screen.contents() == expected.contents());
+}
+
+#[test]
+fn keys_reach_the_screen_that_flags_give() {
+    let mut session = Session::open("");
+    let start = session.settled();
+    shows_again(session.send(&RIGHT.repeat(4)), &Session::open("--set alpha=0.7").settled());
+    shows_again(session.send(&LEFT.repeat(4)), &start);
+    shows_again(session.send("3"), &Session::open("--view information").settled());
+}
+
+#[test]
+fn beta_removes_the_logarithm() {
+    let mut session = Session::open("--view bound");
+    session.wait_for("grows like 5·log n");
+    session.send(&RIGHT.repeat(9)).wait_for("the rate is d/n");
+}
+
+#[test]
+fn a_click_chooses_a_view() {
+    let mut session = Session::open("");
+    let column = session.settled().contents().chars().position(|c| c == 'M').unwrap() + 1;
+    session.send(&format!("\x1b[<0;{column};1M")).wait_for("▸5 Map");
+}
+
+#[test]
+fn resizing_redraws_the_screen() {
+    let session = Session::open("");
+    let large = Session::start(command(""), size(160, 45), tempfile::tempdir().unwrap()).settled();
+    session.resize(size(3, 2));
+    session.resize(size(160, 45));
+    shows_again(&session, &large);
+}
+
+#[test]
+fn a_saved_scenario_opens_on_the_same_screen() {
+    let mut session = Session::open("--model poisson --set alpha=0.3 --seed 7 --view mi");
+    let saved = session.settled();
+    session.send("w\r").wait_for("Wrote poisson.toml");
+    let path = session.folder.path().join("poisson.toml");
+    let mut other = Session::open("");
+    shows_again(other.send(&format!("i{}\r", path.display())), &saved);
+}
+
+#[test]
+fn an_export_asks_before_it_replaces_and_survives_a_bad_path() {
+    let mut session = Session::open("");
+    let path = session.folder.path().join("rates.svg");
+    std::fs::write(&path, "mine").unwrap();
+    session.send("x\r").wait_for("Replace");
+    session.send("nxmissing/rates.svg\r").wait_for("cannot write");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "mine");
+    session.send("x\ry").wait_for("Wrote rates.svg");
+    assert!(std::fs::read_to_string(&path).unwrap().contains("mib-tui plot --model gaussian"));
+}
