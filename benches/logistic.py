@@ -1,7 +1,5 @@
 """`mib-tui fit --model logistic` beside NumPyro's NUTS, and its growth with the rows.
 
-    python benches/peers/logistic.py target/release/mib-tui
-
 Both sides sample the posterior of a standardised design with an intercept and N(0, 1) priors.
 Speed is effective draws per second of CPU time, so it is per core. NUTS is timed without
 compilation or warm-up; mib-tui is timed as a whole process, reading its file included.
@@ -12,10 +10,6 @@ little the estimated means vary between seeds, which also credits mib-tui's cont
 """
 
 import csv
-import io
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -30,9 +24,10 @@ from numpyro import distributions
 from numpyro.diagnostics import effective_sample_size
 from numpyro.infer import NUTS
 
+from product import ROOT, execute, peak_megabytes, print_table
+
 Array = NDArray[np.float64]
 
-ROOT = Path(__file__).resolve().parents[2]
 RUNS = 12
 NUTS_WARM_UP = 1_000
 NUTS_DRAWS = 2_000
@@ -84,26 +79,17 @@ def write_table(path: Path, rows: int, predictors: int) -> Path:
     return path
 
 
-def fit_command(binary: Path, table: Path, *flags: str) -> list[str]:
+def fit_arguments(table: Path, model: str) -> str:
     with table.open() as file:
         response = file.readline().strip().split(",")[-1]
-    command = [str(binary), "fit", str(table), "--response", response, "--standardize"]
-    return [*command, "--set", "prior_var=1", "--format", "csv", *flags]
+    return f"fit --model {model} --response {response} --standardize --set prior_var=1"
 
 
-def run_ours(binary: Path, table: Path, seed: int, model: str = "logistic") -> Run:
-    command = fit_command(binary, table, "--model", model, "--seed", str(seed))
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-    ) as child:
-        assert child.stdout is not None
-        terms = list(csv.DictReader(io.StringIO(child.stdout.read())))
-        _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
-        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-    means, sds = (np.array([float(t[key]) for t in terms]) for key in ("mean", "sd"))
-    effective = float(terms[0].get("effective_draws", "nan"))
-    return Run(means, sds, effective, usage.ru_utime + usage.ru_stime)
+def run_ours(table: Path, seed: int, model: str = "logistic") -> Run:
+    output = execute(f"{fit_arguments(table, model)} --seed {seed}", table)
+    means, sds = (np.array([float(row[key]) for row in output.rows]) for key in ("mean", "sd"))
+    effective = float(output.rows[0].get("effective_draws") or "nan")
+    return Run(means, sds, effective, output.cpu_seconds)
 
 
 def nuts_sampler(table: Path, dense_mass: bool) -> Callable[[int], Run]:
@@ -155,10 +141,10 @@ def anes96_reference() -> tuple[Array, Array]:
     return means, sds
 
 
-def compare(binary: Path, name: str, table: Path) -> str:
+def compare(name: str, table: Path) -> list[str]:
     """A table row with our speed, that of NUTS with its better mass matrix, and their ratio."""
     seeds = range(1, RUNS + 1)
-    ours = pooled([run_ours(binary, table, seed) for seed in seeds])
+    ours = pooled([run_ours(table, seed) for seed in seeds])
     samplers = [nuts_sampler(table, dense_mass) for dense_mass in (False, True)]
     peers = [pooled([sampler(seed) for seed in seeds]) for sampler in samplers]
     for peer in peers:
@@ -167,48 +153,32 @@ def compare(binary: Path, name: str, table: Path) -> str:
         require_agreement("mib-tui on anes96", ours, *anes96_reference(), np.array(0.002))
     best = max(peer.speed for peer in peers)
     for_means = ours.speed_for_means / max(peer.speed_for_means for peer in peers)
-    speeds = f"{ours.speed:,.0f} | {best:,.0f}"
-    return f"| {name} | {speeds} | {ours.speed / best:.0f}× | {for_means:.0f}× |"
+    speeds = [f"{speed:,.0f}" for speed in (ours.speed, best)]
+    return [name, *speeds, f"{ours.speed / best:.0f}×", f"{for_means:.0f}×"]
 
 
-def peak_megabytes(command: list[str]) -> float:
-    """A child's peak memory counts its parent's, so a small interpreter starts the command."""
-    script = (
-        "import resource, subprocess, sys;"
-        "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    return int(subprocess.check_output([sys.executable, "-S", "-c", script, *command])) / 1024
-
-
-def growth(binary: Path, model: str, tables: list[Path]) -> str:
+def growth(model: str, tables: list[Path]) -> list[str]:
     """A table row with the CPU time and peak memory at each size, and their ratios."""
-    seconds = [run_ours(binary, table, 1, model).seconds for table in tables]
-    memory = [peak_megabytes(fit_command(binary, table, "--model", model)) for table in tables]
-    return (
-        f"| {model} | {seconds[0]:.2f} s | {seconds[1]:.2f} s | {seconds[1] / seconds[0]:.1f}× "
-        f"| {memory[0]:.0f} MB | {memory[1]:.0f} MB | {memory[1] / memory[0]:.1f}× |"
-    )
+    short, long = (min(run_ours(table, 1, model).seconds for _ in range(3)) for table in tables)
+    small, large = (peak_megabytes(fit_arguments(table, model), table) for table in tables)
+    times = [f"{short:.2f} s → {long:.2f} s", f"{long / short:.1f}×"]
+    return [f"`{model}`", *times, f"{small:.0f} MB → {large:.0f} MB", f"{large / small:.1f}×"]
 
 
-def report(binary: Path) -> None:
-    """Prints both tables in Markdown."""
+def report() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        print("| Effective draws per CPU second | mib-tui | NumPyro NUTS | Ratio | For the means |")
-        print("|---|---|---|---|---|")
-        print(compare(binary, "anes96", ROOT / "assets/data/anes96.csv"))
-        print(compare(binary, "1,000 × 25", write_table(folder / "design.csv", 1_000, 25)))
-        few, many = (f"{rows:,} rows" for rows in GROWTH_ROWS)
-        print(f"\n| `fit`, {GROWTH_PREDICTORS} predictors", end=" ")
-        print(f"| CPU, {few} | CPU, {many} | Ratio | Memory, {few} | Memory, {many} | Ratio |")
-        print("|---|---|---|---|---|---|---|")
+        designs = {
+            "anes96": ROOT / "assets/data/anes96.csv",
+            "1,000 × 25": write_table(folder / "design.csv", 1_000, 25),
+        }
+        print_table(
+            ["Effective draws per CPU second", "mib-tui", "NumPyro NUTS", "Ratio", "For the means"],
+            (compare(*design) for design in designs.items()),
+        )
         tables = [write_table(folder / f"{n}.csv", n, GROWTH_PREDICTORS) for n in GROWTH_ROWS]
-        for model in ("logistic", "linear"):
-            print(growth(binary, model, tables))
-
-
-if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        raise SystemExit(__doc__)
-    report(Path(sys.argv[1]).resolve())
+        rows = " → ".join(f"{rows:,}" for rows in GROWTH_ROWS)
+        print_table(
+            [f"`fit`, {rows} rows × {GROWTH_PREDICTORS}", "CPU", "Ratio", "Memory", "Ratio"],
+            (growth(model, tables) for model in ("logistic", "linear")),
+        )

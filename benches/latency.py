@@ -1,0 +1,88 @@
+"""How soon the explorer answers, from outside: a key's bytes in, the answering frame's last byte out.
+
+The screen is 160×45, so most views have two charts. The simulation never ends, so every core is
+busy. A key moves the model's first parameter, which restarts all the work, at a held key's pace.
+"""
+
+import re
+import time
+from statistics import median
+
+import numpy as np
+
+from product import print_table
+from pseudo_terminal import Explorer, lines_of
+
+FRAME = 1 / 60
+KEYS = 100
+KEY_INTERVAL = 1 / 30
+FULL_LOAD = "--reps 1e12"
+VIEWS = ["rates", "bound", "information", "posterior", "map", "divergences", "audit"]
+MODELS = ["gaussian", "correlated", "sequence", "bernoulli", "poisson", "exponential", "categorical", "uniform", "linear", "logistic", "finite", "histogram"]
+LARGE = ["gaussian --set d=10000", "sequence --set d=10000"]
+
+
+def key_times(arguments: str) -> list[float]:
+    with Explorer(f"{arguments} {FULL_LOAD}") as explorer:
+        lines = lines_of(explorer.await_frame(bool))
+        row = 2 + next(at for at, line in enumerate(lines) if line.startswith("│ loss"))
+        explorer.send(f"\x1b[<0;3;{row}M")
+        explorer.watch(0.3)
+        # Only a key changes that row of the sidebar.
+        is_answer = re.compile(rb"\x1b\[%d;[12]?\dH|\x1b\[%d;3[012]H" % (row, row)).search
+        times = []
+        for key in "hl" * (KEYS // 2):
+            sent = time.perf_counter()
+            explorer.send(key)
+            explorer.await_frame(is_answer)
+            times.append(time.perf_counter() - sent)
+            explorer.watch(KEY_INTERVAL - times[-1])
+        return times
+
+
+def in_frames(seconds: float) -> str:
+    return f"{1000 * seconds:.1f} ms ({seconds / FRAME:.2f})"
+
+
+def key_row(model: str) -> list[str]:
+    times = np.array([key_times(f"--model {model} --view {view}") for view in VIEWS])
+    tails = np.percentile(times, 99, axis=1)
+    slowest = f"{in_frames(tails.max())}, {VIEWS[tails.argmax()]}"
+    name = model.replace(" --set d=10000", "`, d = `10000")
+    return [f"`{name}`", in_frames(float(np.median(times))), slowest]
+
+
+def time_to_show(arguments: str, text: str) -> float:
+    def once() -> float:
+        with Explorer(arguments) as explorer:
+            explorer.await_frame(lambda frame: text.encode() in frame)
+            return time.perf_counter() - explorer.started
+
+    return median(once() for _ in range(9))
+
+
+def idle() -> str:
+    seconds = 5
+    with Explorer("") as explorer:
+        explorer.watch(2)
+        before = explorer.cpu_seconds()
+        explorer.watch(seconds)
+        share = (explorer.cpu_seconds() - before) / seconds
+        return f"{share:.3%} of a core, {explorer.resident_megabytes():.0f} MB"
+
+
+def report() -> None:
+    first_points = time_to_show("--model logistic --set d=5", "simulated")
+    print_table(
+        ["From starting the process", "Time (60 Hz frames)"],
+        [
+            ["First frame", in_frames(time_to_show("", ""))],
+            ["First frame at d = 10,000", in_frames(time_to_show("--set d=10000", ""))],
+            ["First simulated points of `logistic` at d = 5", f"{first_points:.2f} s"],
+            ["Idle", idle()],
+        ],
+    )
+    print_table(
+        ["Key to frame (60 Hz frames)", "Median", "99th percentile of the slowest view"],
+        map(key_row, MODELS + LARGE),
+    )
