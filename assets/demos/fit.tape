@@ -1,0 +1,17 @@
+Output assets/demos/fit.gif
+Source assets/demos/look.tape
+
+Type "mib-tui fit assets/data/anes96.csv --model logistic --response vote --standardize"
+Sleep 500ms
+Enter
+Wait
+Sleep 5s
+
+# How many observations would bring the risk below 0.1?
+Type "mib-tui --data assets/data/anes96.csv --model logistic --response vote --standardize --show target=0.1"
+Sleep 500ms
+Enter
+Wait+Screen@120s /✓/
+Sleep 4s
+Type "4"
+Sleep 4s
