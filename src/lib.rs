@@ -1,4 +1,23 @@
 //! The library under `mib-tui`, an explorer for the mutual information bound.
+//!
+//! To compute bounds, put one of [`MODELS`] in a [`Scenario`] and evaluate it:
+//!
+//! ```
+//! use mib_tui::{MODELS, Quantity, Scenario};
+//!
+//! let poisson = MODELS.iter().find(|model| model.name() == "poisson").unwrap();
+//! let mut scenario = Scenario::new(*poisson);
+//! scenario.set("alpha", "0.3")?;
+//! let point = scenario.evaluate(1000)?;
+//! let [risk, bound] = [Quantity::Renyi, Quantity::BoundMi].map(|q| point.simulated(q).unwrap());
+//! assert!(risk.value < bound.value);
+//! # Ok::<(), mib_tui::InputError>(())
+//! ```
+//!
+//! To add a model, implement [`Model`], [`Experiment`] and [`Sampler`], and pass it to
+//! [`run_command_line`]. `docs/examples/log_normal.rs` is a whole one.
+
+#![warn(missing_docs)]
 
 mod cli;
 mod figure;

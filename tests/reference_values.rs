@@ -3,8 +3,8 @@
 use mib_tui::{MODELS, Quantity, Scenario, Value};
 use std::collections::BTreeMap;
 
-fn scenario(model: &str, estimator: &str, settings: &str) -> Option<Scenario> {
-    let model = *MODELS.iter().find(|m| m.name() == model)?;
+fn scenario(model: &str, estimator: &str, settings: &str) -> Scenario {
+    let model = *MODELS.iter().find(|m| m.name() == model).expect(model);
     let mut scenario = Scenario::new(model);
     scenario
         .set_estimator(*model.estimators().iter().find(|e| e.name() == estimator).unwrap())
@@ -13,7 +13,7 @@ fn scenario(model: &str, estimator: &str, settings: &str) -> Option<Scenario> {
         scenario.set(name, value).unwrap();
     }
     scenario.set_replicates(4000).unwrap();
-    Some(scenario)
+    scenario
 }
 
 #[test]
@@ -32,8 +32,7 @@ fn exact_and_simulated_values_match_the_reference_table() {
     }
     assert_eq!(groups.len(), 22);
     for (key, rows) in groups {
-        let Some(scenario) = scenario(&key.0, &key.1, &key.2) else { continue };
-        let point = scenario.evaluate(key.3).unwrap();
+        let point = scenario(&key.0, &key.1, &key.2).evaluate(key.3).unwrap();
         for (name, expected) in rows {
             let quantity: Quantity = name.parse().unwrap();
             match point.exact(quantity) {
@@ -59,7 +58,7 @@ fn exact_and_simulated_values_match_the_reference_table() {
 }
 
 fn exact(settings: &str, n: u64, quantity: Quantity) -> f64 {
-    match scenario("gaussian", "tempered", settings).unwrap().evaluate(n).unwrap().exact(quantity) {
+    match scenario("gaussian", "tempered", settings).evaluate(n).unwrap().exact(quantity) {
         Some(Value::Finite(value)) => value,
         other => panic!("{other:?}"),
     }

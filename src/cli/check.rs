@@ -21,12 +21,13 @@ pub struct Args {
 pub fn run(args: &Args, models: &[&'static dyn Model]) -> color_eyre::Result<ExitCode> {
     let flags = &args.scenario;
     flags.common.start_threads()?;
-    let is_named = flags.common.model.is_some() || flags.file.is_some() || flags.data.is_some();
+    let has_table = flags.data.is_some() || flags.has_table_options();
+    let is_named = flags.common.model.is_some() || flags.file.is_some() || has_table;
     let mut scenarios =
         if is_named { vec![flags.scene(models)?.scenario] } else { every_scenario(flags, models)? };
     for scenario in &mut scenarios {
         scenario.validate()?;
-        super::note_surprises(scenario, if is_named { &flags.common.set } else { &[] });
+        super::note_surprises([&*scenario], if is_named { &flags.common.set } else { &[] });
         if flags.file.is_none() && flags.n.is_none() {
             scenario.sizes = Sizes::List(vec![10, 100, 1000]);
         }

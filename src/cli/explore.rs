@@ -11,7 +11,7 @@ use std::process::ExitCode;
 #[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    scenario: ScenarioFlags,
+    pub scenario: ScenarioFlags,
 
     #[command(flatten)]
     view: ViewFlags,

@@ -52,7 +52,7 @@ pub fn run(args: &Args, models: &[&'static dyn Model]) -> color_eyre::Result<()>
     notes.iter().for_each(note);
     let data = Arc::new(dataset);
     scenario.setup.data = Some(Arc::clone(&data));
-    super::note_surprises(&scenario, &args.common.set);
+    super::note_surprises([&scenario], &args.common.set);
     let (model, setup) = (scenario.model, &scenario.setup);
     let fit = fit(model, setup, &data, Settings { level, draws, seed: scenario.seed })?;
 

@@ -1,9 +1,12 @@
 //! The flags that describe a scenario, and how it is looked at.
 
+use super::output::note;
 use crate::model::{InputError, Model, choose};
+use crate::numerics::text::parse_count;
 use crate::scene::{self, Scene};
 use crate::study::{Scenario, split_pair};
 use crate::table::TableOptions;
+use color_eyre::eyre::eyre;
 use std::path::PathBuf;
 
 const MOST_THREADS: u64 = 1024;
@@ -12,7 +15,7 @@ const MOST_THREADS: u64 = 1024;
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Scenario")]
 pub struct ModelFlags {
-    /// The model; `mib-tui models` lists them [default: gaussian]
+    /// The model; `mib-tui models` lists them [default: gaussian; with --data, linear or logistic]
     #[arg(long, value_name = "NAME")]
     pub model: Option<String>,
 
@@ -54,7 +57,7 @@ pub struct ScenarioFlags {
     #[arg(long, value_name = "R", conflicts_with = "precision", allow_negative_numbers = true)]
     pub reps: Option<String>,
 
-    /// Simulates until the loss has this relative standard error [default: 0.002 or 0.01, by model]
+    /// Simulates until the loss has this relative standard error [default: 0.002 to 0.02, by model]
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     pub precision: Option<String>,
 
@@ -85,17 +88,15 @@ pub struct ViewFlags {
 impl ModelFlags {
     /// Sizes the pool of threads. Call it once, before any computation.
     pub fn start_threads(&self) -> color_eyre::Result<()> {
-        let count = self.threads.as_deref().map(|text| {
-            let count = crate::numerics::text::parse_count(text)
-                .filter(|count| (1..=MOST_THREADS).contains(count));
-            count.ok_or_else(|| {
-                InputError::new(format!(
-                    "threads must be a whole number from 1 to {MOST_THREADS}, not '{text:.40}'"
-                ))
-            })
-        });
-        let count = count.transpose()?.unwrap_or(0) as usize;
-        Ok(rayon::ThreadPoolBuilder::new().num_threads(count).build_global()?)
+        let Some(text) = &self.threads else { return Ok(()) };
+        let count = parse_count(text).filter(|count| (1..=MOST_THREADS).contains(count));
+        let count = count.ok_or_else(|| {
+            InputError::new(format!(
+                "threads must be a whole number from 1 to {MOST_THREADS}, not '{text:.40}'"
+            ))
+        })?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(count as usize);
+        pool.build_global().map_err(|error| eyre!("cannot start {count} threads: {error}"))
     }
 
     pub fn model(
@@ -128,6 +129,11 @@ fn assign_given<const N: usize>(
 impl ScenarioFlags {
     /// The file's scene, or the default one, with the flags on top. It is not yet validated.
     pub fn scene(&self, models: &[&'static dyn Model]) -> Result<Scene, InputError> {
+        if let (None, None, Some(path)) = (&self.file, &self.common.model, &self.data) {
+            let mut scenario = Scenario::for_table(path.clone(), self.table.clone())?;
+            self.apply(&mut scenario)?;
+            return Ok(scenario.into());
+        }
         let mut scene = match &self.file {
             Some(path) => scene::open(path, models)?,
             None => Scenario::new(models[0]).into(),
@@ -136,9 +142,14 @@ impl ScenarioFlags {
         let model =
             self.common.model(models)?.filter(|model| model.name() != scene.scenario.model.name());
         if let Some(model) = model {
-            scene.scenario = scene.scenario.switched(model, |_| true);
+            let next = scene.scenario.switched(model, |_| true);
+            let kept = next.settings();
+            for (key, text) in scene.scenario.changes().iter().filter(|pair| !kept.contains(pair)) {
+                note(format_args!("{key} = {text} does not fit {}, and is left out", model.name()));
+            }
+            scene.scenario = next;
         }
-        let has_options = self.table != TableOptions::default();
+        let has_options = self.has_table_options();
         let stored = source.filter(|_| scene.scenario.model.takes_data());
         let path = self.data.clone().or(stored.as_ref().map(|source| source.path.clone()));
         match path {
@@ -167,6 +178,10 @@ impl ScenarioFlags {
                 ("precision", &self.precision),
             ],
         )
+    }
+
+    pub fn has_table_options(&self) -> bool {
+        self.table != TableOptions::default()
     }
 
     /// `stored`, with each table flag that was given in place of its key.

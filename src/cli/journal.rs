@@ -5,7 +5,7 @@ use crate::model::InputError;
 use crate::report::{Header, Record, ShardFile, shard_line};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, BufReader, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -35,23 +35,13 @@ impl Journal {
             Some(output) => Some(output.with_added_extension("partial")),
             None => dirs::cache_dir().map(|cache| cache.join("mib-tui").join(name)),
         };
-        let mut records = BTreeMap::new();
-        if let Some(path) = &path
-            && let Ok(file) = File::open(path)
-            && file.metadata().is_ok_and(|metadata| metadata.len() > 0)
-        {
-            let earlier = ShardFile::read(BufReader::new(file))
-                .ok()
-                .filter(|earlier| earlier.header == *header);
-            let foreign = || {
-                InputError::new("it holds the work of another run; finish that run or delete it")
-            };
-            records = earlier.ok_or_else(|| foreign().at(path.display()))?.records;
-            note(format_args!(
-                "resuming with {} finished points from {}",
-                records.len(),
-                path.display()
-            ));
+        let records = match &path {
+            Some(path) => finished_points(path, header)?,
+            None => BTreeMap::new(),
+        };
+        if let Some(path) = path.as_ref().filter(|_| !records.is_empty()) {
+            let (count, path) = (records.len(), path.display());
+            note(format_args!("resuming with {count} finished points from {path}"));
         }
         // A killed run may have left half a line.
         let unwritten = if records.is_empty() { "" } else { "\n" }.into();
@@ -94,6 +84,58 @@ impl Journal {
     pub fn discard(self) {
         if let Some(path) = self.path {
             let _ = fs::remove_file(path);
+        }
+    }
+}
+
+/// The intact points at `path`. A journal of this run that has none is removed.
+fn finished_points(path: &Path, header: &Header) -> Result<BTreeMap<usize, Record>, InputError> {
+    let Ok(file) = File::open(path) else { return Ok(BTreeMap::new()) };
+    let (line, mut start) = (shard_line(header), Vec::new());
+    let unreadable = |error: io::Error| InputError::new(error.to_string()).at(path.display());
+    (&file).take(line.len() as u64).read_to_end(&mut start).map_err(unreadable)?;
+    // A kill or a full disk can cut even the header short.
+    if !line.as_bytes().starts_with(&start) {
+        let advice = "it holds the work of another run; finish that run or delete it";
+        return Err(InputError::new(advice).at(path.display()));
+    }
+    let earlier = ShardFile::read(BufReader::new((&start[..]).chain(file)));
+    let records = earlier.map(|earlier| earlier.records).unwrap_or_default();
+    if records.is_empty() {
+        let _ = fs::remove_file(path);
+    }
+    Ok(records)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{MODELS, Quantity};
+    use crate::study::{Scenario, Shard};
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::numerics::seeded_cases(300))]
+        #[test]
+        fn a_journal_cut_anywhere_keeps_its_whole_lines_and_takes_more(at in 0..10_000usize) {
+            let mut scenario = Scenario::new(MODELS[0]);
+            scenario.set_replicates(0).unwrap();
+            let point = scenario.evaluate(10).unwrap();
+            let records = [0, 1, 2].map(|i| Record::new(i, &scenario, &point, &[Quantity::Kl]));
+            let header = Header::new("run".into(), MODELS[0], 3, Shard::WHOLE);
+            let text = shard_line(&header) + &shard_line(&records[0]) + &shard_line(&records[1]);
+            let kept = &text.as_bytes()[..at % text.len()];
+            let folder = tempfile::tempdir().unwrap();
+            let output = folder.path().join("out");
+            fs::write(output.with_extension("partial"), kept).unwrap();
+
+            let (mut journal, found) = Journal::open(Some(&output), &header).unwrap();
+            let whole_lines = text.match_indices('\n').filter(|end| end.0 <= kept.len()).count();
+            prop_assert_eq!(found.len(), whole_lines.saturating_sub(1));
+            records[found.len()..].iter().for_each(|record| journal.add(record));
+            prop_assert!(journal.save());
+            let reread = finished_points(&output.with_extension("partial"), &header).unwrap();
+            prop_assert_eq!(Vec::from_iter(reread.into_values()), records);
         }
     }
 }

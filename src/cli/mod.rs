@@ -13,29 +13,57 @@ mod plot;
 mod run;
 
 use crate::model::{InputError, MODELS, Model};
-use crate::scene::Scene;
+use crate::scene::{self, PRESETS, Scene};
 use crate::study::Scenario;
 use args::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 use flags::{ScenarioFlags, ViewFlags};
 use output::{note, print};
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
-/// Runs `mib-tui` on the process's arguments, with `extra_models` after the built-in ones.
+/// Runs `mib-tui`, with `extra_models` after the built-in ones. Each needs a name of its own.
 ///
-/// The exit code is 0 on success, 1 if `check` finds a theorem violated, 2 for bad input, 3 for
-/// any other failure, and 130 for an interrupted run.
-pub fn run_command_line(extra_models: &[&'static dyn Model]) -> ExitCode {
-    let models = [MODELS, extra_models].concat();
-    dispatch(Arguments::parse(), &models).unwrap_or_else(|error| {
+/// `arguments` start with the program's name, as [`std::env::args_os`] does. The exit code is 0 on
+/// success, 1 if `check` finds a theorem violated, 2 for bad input, 3 for any other failure, and
+/// 130 for an interrupted run.
+///
+/// It is meant to be the whole of a `main`: it handles signals, and `--threads` sizes rayon's
+/// global pool, which fails once that pool has been used.
+pub fn run_command_line(
+    arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
+    extra_models: &[&'static dyn Model],
+) -> ExitCode {
+    let outcome = match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => dispatch(arguments, &[MODELS, extra_models].concat()),
+        Err(mistake) if mistake.use_stderr() => Err(in_one_line(&mistake).into()),
+        Err(help) => {
+            let _ = help.print();
+            Ok(ExitCode::SUCCESS)
+        }
+    };
+    outcome.unwrap_or_else(|error| {
         note(format_args!("{error:#}"));
         ExitCode::from(if error.is::<InputError>() { 2 } else { 3 })
     })
 }
 
+/// The cause and the tips of a mistake in the arguments, without the usage that follows them.
+fn in_one_line(mistake: &clap::Error) -> InputError {
+    let text = mistake.to_string();
+    let is_footer = |part: &str| part.starts_with("Usage:") || part.starts_with("For more");
+    let parts = text.trim_start_matches("error: ").split("\n\n").take_while(|&p| !is_footer(p));
+    let joined = |part: &str| Vec::from_iter(part.split_whitespace()).join(" ");
+    InputError::new(Vec::from_iter(parts.map(joined)).join("; ") + "; see --help")
+}
+
 fn dispatch(arguments: Arguments, models: &[&'static dyn Model]) -> color_eyre::Result<ExitCode> {
     match arguments.command {
-        None => return explore::run(&arguments.explorer, models),
+        None => {
+            refuse_mistyped_command(arguments.explorer.scenario.file.as_deref())?;
+            return explore::run(&arguments.explorer, models);
+        }
         Some(Command::Tour(args)) => return explore::run_tour(&args, models),
         Some(Command::Run(args)) => return run::run(&args, models),
         Some(Command::Check(args)) => return check::run(&args, models),
@@ -51,6 +79,21 @@ fn dispatch(arguments: Arguments, models: &[&'static dyn Model]) -> color_eyre::
         Some(Command::Man { command }) => print_man_page(command.as_deref())?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// A lone word that names no file may have been meant as a command or as a preset.
+fn refuse_mistyped_command(first: Option<&Path>) -> Result<(), InputError> {
+    let Some(word) = first.filter(|path| scene::is_bare_name(path)) else { return Ok(()) };
+    let (word, program) = (word.to_string_lossy(), Arguments::command());
+    let commands = || program.get_subcommands().map(clap::Command::get_name);
+    if commands().any(|command| command == word) {
+        return Err(InputError::new(format!("the command comes first: mib-tui {word} [flags]")));
+    }
+    if PRESETS.iter().any(|preset| preset.0.eq_ignore_ascii_case(&word)) {
+        return Ok(());
+    }
+    let names = commands().chain(PRESETS.iter().map(|preset| preset.0));
+    Err(InputError::unknown("command, file or preset", &word, names))
 }
 
 /// Starts the threads, and reads the scene that the flags describe.
@@ -76,18 +119,21 @@ fn print_man_page(name: Option<&str>) -> color_eyre::Result<()> {
             .ok_or_else(|| InputError::unknown("command", name, names))?,
         None => &program,
     };
-    Ok(print(|out| clap_mangen::Man::new(page.clone()).render(out))?)
+    print(|out| clap_mangen::Man::new(page.clone()).render(out))
 }
 
-/// Says what reading the table changed, and which of the `--set` pairs have no effect.
-fn note_surprises(scenario: &Scenario, pairs: &[String]) {
-    if let Some(source) = &scenario.source {
+/// Says what reading the table changed, and which `NAME=VALUE` pairs have no effect in any of
+/// `scenarios`, which differ only in their estimator.
+fn note_surprises<'a>(scenarios: impl IntoIterator<Item = &'a Scenario>, pairs: &[String]) {
+    let scenarios = Vec::from_iter(scenarios);
+    let Some(first) = scenarios.first() else { return };
+    if let Some(source) = &first.source {
         source.notes.iter().for_each(note);
         note("a what-if: the table's rows are the design, and its fit is taken as θ₀");
     }
     let parameters =
-        pairs.iter().filter_map(|pair| scenario.setup.parameter(pair.split_once('=')?.0).ok());
-    for parameter in parameters.filter(|parameter| !scenario.setup.uses(parameter)) {
+        pairs.iter().filter_map(|pair| first.setup.parameter(pair.split_once('=')?.0).ok());
+    for parameter in parameters.filter(|p| !scenarios.iter().any(|one| one.setup.uses(p))) {
         let effect =
             if parameter.name == "alpha" { "only sets the default order" } else { "has no effect" };
         note(format_args!("{} {effect} in this scenario", parameter.name));

@@ -1,10 +1,11 @@
 //! Where results, notes and progress go.
 
 use crate::model::InputError;
-use crate::report::{Destination, Format};
+use crate::report::{Destination, FigureFormat, Format};
+use color_eyre::eyre::WrapErr;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Debug, clap::Args)]
@@ -14,9 +15,9 @@ pub struct OutputFlags {
     #[arg(long)]
     format: Option<Format>,
 
-    /// Writes to this file, whole or not at all
+    /// Writes to this file, whole or not at all; - is standard output
     #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
+    output: Option<PathBuf>,
 
     /// Replaces FILE if it exists
     #[arg(long)]
@@ -29,12 +30,22 @@ pub struct Output {
 }
 
 impl OutputFlags {
+    /// None for standard output.
+    pub fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != "-")
+    }
+
     /// Fails now, before any work, if the file cannot be written.
     pub fn open(&self) -> Result<Output, InputError> {
-        let extension = self.output.as_ref().and_then(|path| path.extension()?.to_str());
+        let extension = self.path().and_then(|path| path.extension()?.to_str());
         let implied = extension.and_then(|name| clap::ValueEnum::from_str(name, true).ok());
-        let file =
-            self.output.as_ref().map(|path| Destination::new(path, self.force)).transpose()?;
+        if let Some(path) = self.path().filter(|_| self.format.or(implied).is_none())
+            && FigureFormat::of_path(path).is_ok()
+        {
+            let advice = "this command writes a table, CSV or JSON; `mib-tui plot` writes figures";
+            return Err(InputError::new(advice).at(path.display()));
+        }
+        let file = self.path().map(|path| Destination::new(path, self.force)).transpose()?;
         Ok(Output { format: self.format.or(implied).unwrap_or_default(), file })
     }
 }
@@ -45,18 +56,18 @@ impl Output {
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> color_eyre::Result<()> {
         match &self.file {
-            Some(file) => Ok(file.write(fill)?),
-            None => Ok(print(fill)?),
+            Some(file) => file.write(fill),
+            None => print(fill),
         }
     }
 }
 
 /// Writes to standard output. A reader that has gone away is no error.
-pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> color_eyre::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     match fill(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result,
+        result => result.wrap_err("cannot write to standard output"),
     }
 }
 

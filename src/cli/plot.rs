@@ -1,8 +1,9 @@
 //! `mib-tui plot`: a chart as a file.
 
 use super::flags::{ScenarioFlags, ViewFlags};
-use crate::model::Model;
+use crate::model::{InputError, Model};
 use crate::report::Export;
+use crate::scene::Chart;
 use std::path::PathBuf;
 
 #[derive(Debug, clap::Args)]
@@ -24,6 +25,19 @@ pub struct Args {
 
 pub fn run(args: &Args, models: &[&'static dyn Model]) -> color_eyre::Result<()> {
     let scene = super::open_scene(&args.scenario, &args.view, models)?;
-    super::note_surprises(&scene.scenario, &args.scenario.common.set);
+    // A view's own name stands for whichever of its charts suits the estimator.
+    let asked = scene.look.chart;
+    if asked != scene.chart() && asked != Chart::first_of(asked.view()) {
+        let charts = asked.view().charts(&scene.scenario).into_iter().map(Chart::name);
+        return Err(InputError::new(format!(
+            "{} with {} has no chart '{}'; in that view it has {}",
+            scene.scenario.model.name(),
+            scene.scenario.setup.estimator().name(),
+            asked.name(),
+            Vec::from_iter(charts).join(", ")
+        ))
+        .into());
+    }
+    super::note_surprises([&scene.scenario], &args.scenario.common.set);
     Export::new(&args.output, args.force)?.write(&scene)
 }

@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME=V1,V2")]
     sweep: Vec<String>,
 
-    /// Runs every K-th point, starting with point I, and writes a file for `merge`
+    /// Runs every K-th point, starting with point I, and writes a file for `merge`, whatever --format
     #[arg(long, value_name = "I/K")]
     shard: Option<String>,
 
@@ -51,12 +51,10 @@ pub fn run(args: &Args, models: &[&'static dyn Model]) -> color_eyre::Result<Exi
     let target = args.target.as_ref().map(|text| TARGET.parse(text)).transpose()?.flatten();
     let job = Job::new(args, &scenario)?;
     let output = args.output.open()?;
-    super::note_surprises(
-        &scenario,
-        if args.sweep.is_empty() { &args.scenario.common.set } else { &[] },
-    );
+    let pairs = [&args.scenario.common.set[..], &args.sweep].concat();
+    super::note_surprises(&job.sweep.each_estimator(), &pairs);
 
-    let (mut journal, mut records) = Journal::open(args.output.output.as_deref(), &job.header)?;
+    let (mut journal, mut records) = Journal::open(args.output.path(), &job.header)?;
     let interrupt = Cancel::default();
     for &signal in TERM_SIGNALS {
         // A second signal ends the program at once.

@@ -30,6 +30,6 @@ impl Export {
     pub fn write(&self, scene: &Scene) -> color_eyre::Result<()> {
         let figure = crate::figure::finished(scene)?.figure;
         let bytes = render(&figure, &self.command(scene), self.format)?;
-        Ok(self.destination.write(|out| out.write_all(&bytes))?)
+        self.destination.write(|out| out.write_all(&bytes))
     }
 }

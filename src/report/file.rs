@@ -1,6 +1,7 @@
 //! Files that are written whole or not at all, and never over another unasked.
 
-use crate::model::InputError;
+use crate::model::{InputError, printable};
+use color_eyre::eyre::eyre;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
@@ -14,7 +15,8 @@ pub struct Destination {
 impl Destination {
     pub fn new(path: &Path, may_replace: bool) -> Result<Self, InputError> {
         let name = path.display();
-        if path.exists() && !path.is_file() {
+        let names_a_folder = name.to_string().ends_with(std::path::is_separator);
+        if names_a_folder || (path.exists() && !path.is_file()) {
             return Err(InputError::new(format!("cannot write {name}: it is not a regular file")));
         }
         if path.exists() && !may_replace {
@@ -22,14 +24,14 @@ impl Destination {
         }
         // A link is written through, not replaced.
         let destination = Self { path: path.canonicalize().unwrap_or(path.into()), may_replace };
-        destination.draft().map_err(|error| destination.failure(&error))?;
+        destination.draft().map_err(|error| InputError::new(destination.failure(&error)))?;
         Ok(destination)
     }
 
     pub fn write(
         &self,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<(), InputError> {
+    ) -> color_eyre::Result<()> {
         let attempt = || {
             let draft = self.draft()?;
             let mut writer = BufWriter::new(draft.as_file());
@@ -43,7 +45,7 @@ impl Destination {
             persist(draft, &self.path)?;
             Ok(())
         };
-        attempt().map_err(|error| self.failure(&error))
+        attempt().map_err(|error| eyre!(self.failure(&error)))
     }
 
     fn draft(&self) -> io::Result<NamedTempFile> {
@@ -53,7 +55,11 @@ impl Destination {
             .make_in(folder, |path| std::fs::File::create_new(path))
     }
 
-    fn failure(&self, error: &io::Error) -> InputError {
-        InputError::new(format!("cannot write {}: {}", self.path.display(), error.kind()))
+    fn failure(&self, error: &io::Error) -> String {
+        let cause = match error.kind() {
+            io::ErrorKind::NotFound => "its folder does not exist".into(),
+            kind => kind.to_string(),
+        };
+        printable(&format!("cannot write {}: {cause}", self.path.display()))
     }
 }

@@ -11,6 +11,7 @@ mod text;
 
 pub use audit::{Audited, write_audit};
 pub use export::Export;
+pub use figure::FigureFormat;
 pub use file::Destination;
 pub use fit::FitReport;
 pub use results::{Record, write_results};

@@ -165,6 +165,7 @@ pub fn merge(
 mod tests {
     use super::*;
     use crate::model::{MODELS, Quantity};
+    use crate::report::{Format, write_results};
     use crate::study::Scenario;
     use proptest::prelude::*;
 
@@ -193,6 +194,31 @@ mod tests {
             }
             if let Ok((_, read)) = merge([("a".into(), ShardFile::read(&bytes[..]))].into_iter()) {
                 prop_assert_eq!(read, records);
+            }
+        }
+
+        /// A script that edits a shard can also renew its checksums.
+        #[test]
+        fn an_edited_shard_is_refused_or_written_out(
+            line in 0..3usize,
+            field in 0..40usize,
+            value in r#"0|1|-1|1e308|18446744073709551615|null|\[\]|"(inf|NaN|)""#,
+        ) {
+            let text = String::from_utf8(whole_shard().1).unwrap();
+            let mut items: Vec<serde_json::Value> =
+                text.lines().map(|line| parse_line(line.as_bytes()).unwrap()).collect();
+            let fields: &[&str] = match line {
+                0 => &["/mib_tui_shard", "/points", "/parameters", "/shard/number", "/shard/count"],
+                _ => &["/index", "/n", "/values", "/rows", "/rows/1/value", "/rows/1/se", "/rows/1/reps"],
+            };
+            *items[line].pointer_mut(fields[field % fields.len()]).unwrap() = value.parse().unwrap();
+            let text: String = items.iter().map(shard_line).collect();
+            if let Ok((header, read)) = merge([("a".into(), ShardFile::read(text.as_bytes()))].into_iter()) {
+                prop_assert_eq!(read.len(), header.points);
+                for format in [Format::Table, Format::Csv, Format::Json] {
+                    let written = write_results(&mut Vec::new(), format, "", &header.parameters, &read);
+                    prop_assert!(written.is_ok());
+                }
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Scenario files and tours: TOML with a format version.
 
-use super::Scene;
+use super::{Look, Scene};
 use crate::model::{InputError, Model, choose, printable};
 use crate::study::Scenario;
 use crate::table::TableOptions;
@@ -25,7 +25,7 @@ struct Stored {
     title: Option<String>,
     text: Option<String>,
     r#try: Option<String>,
-    focus: Option<String>,
+    focus: Option<Spanned<String>>,
     model: Option<Spanned<String>>,
     estimator: Entry,
     loss: Entry,
@@ -34,14 +34,13 @@ struct Stored {
     precision: Entry,
     seed: Entry,
     data: Option<Spanned<PathBuf>>,
-    #[serde(default)]
-    table: TableOptions,
+    table: Option<Spanned<TableOptions>>,
     #[serde(default)]
     set: Entries,
     #[serde(default)]
     view: Entries,
     #[serde(default)]
-    scene: Vec<Stored>,
+    scene: Vec<Spanned<Stored>>,
 }
 
 /// A scene with what a tour says about it.
@@ -70,13 +69,18 @@ impl Document {
 
     pub fn read(path: &Path) -> Result<Self, InputError> {
         let name = path.display().to_string();
+        let extension = path.extension().unwrap_or_default();
+        if ["csv", "tsv"].iter().any(|table| extension.eq_ignore_ascii_case(table)) {
+            let advice = "a table is not a scenario file: give it to --data, or to `mib-tui fit`";
+            return Err(InputError::new(advice).at(name));
+        }
         let mut bytes = Vec::new();
         std::fs::File::open(path)
             .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| InputError::new(format!("cannot read {name}: {error}")))?;
         if bytes.len() as u64 > MOST_BYTES {
             return Err(
-                InputError::new("it is over the limit of 1 MB for a scenario file").at(name)
+                InputError::new("it is over the limit of 1 MiB for a scenario file").at(name)
             );
         }
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
@@ -88,7 +92,7 @@ impl Document {
 
     /// The file's one scene.
     pub fn scene(&self, models: &[&'static dyn Model]) -> Result<Scene, InputError> {
-        let stored = self.parse()?;
+        let stored = self.parse(models)?;
         if !stored.scene.is_empty() {
             return Err(InputError::new("it is a tour: open it with `mib-tui tour`").at(&self.name));
         }
@@ -97,7 +101,7 @@ impl Document {
 
     /// Its `[[scene]]` tables in order, or its one scene.
     pub fn stops(&self, models: &[&'static dyn Model]) -> Result<Vec<Stop>, InputError> {
-        let stored = self.parse()?;
+        let stored = self.parse(models)?;
         if stored.scene.is_empty() {
             return Ok(vec![self.stop(stored, models)?]);
         }
@@ -106,17 +110,18 @@ impl Document {
         let strays = settings.chain(set.values()).chain(view.values()).map(Spanned::span);
         let stray =
             strays.min_by_key(|span| span.start).or(stored.model.as_ref().map(Spanned::span));
-        if let Some(span) = stray.or(stored.data.as_ref().map(Spanned::span)) {
+        let table = stored.table.as_ref().map(Spanned::span);
+        if let Some(span) = stray.or(stored.data.as_ref().map(Spanned::span)).or(table) {
             return Err(
                 self.at(span, InputError::new("in a tour, settings belong inside a [[scene]]"))
             );
         }
-        stored.scene.into_iter().map(|scene| self.stop(scene, models)).collect()
+        stored.scene.into_iter().map(|scene| self.stop(scene.into_inner(), models)).collect()
     }
 
-    fn parse(&self) -> Result<Stored, InputError> {
+    fn parse(&self, models: &[&'static dyn Model]) -> Result<Stored, InputError> {
         let located = |error: toml::de::Error| {
-            self.at(error.span().unwrap_or(0..0), InputError::new(error.message()))
+            self.at(error.span().unwrap_or(0..0), explained(error.message(), models))
         };
         // The version comes first: a newer file's keys would otherwise look like mistakes.
         let table: toml::Table = toml::from_str(&self.text).map_err(located)?;
@@ -130,17 +135,28 @@ impl Document {
     }
 
     fn stop(&self, stored: Stored, models: &[&'static dyn Model]) -> Result<Stop, InputError> {
-        let model = match &stored.model {
-            Some(name) => choose("model", name.as_ref(), models, Model::name)
-                .map_err(|e| self.at(name.span(), e))?,
-            None => models[0],
+        if let Some(inner) = stored.scene.first() {
+            return Err(self.at(inner.span(), InputError::new("a scene cannot hold scenes")));
+        }
+        if let (None, Some(table)) = (&stored.data, &stored.table) {
+            let advice = "[table] needs a table: add data = \"DATA.csv\" above it";
+            return Err(self.at(table.span(), InputError::new(advice)));
+        }
+        let named = |name: &Spanned<String>| {
+            choose("model", name.as_ref(), models, Model::name).map_err(|e| self.at(name.span(), e))
         };
-        let mut scene = Scene::from(Scenario::new(model));
+        let model = stored.model.as_ref().map(named).transpose()?;
+        let mut scene = Scene::from(Scenario::new(model.unwrap_or(models[0])));
         if let Some(path) = stored.data {
             let is_embedded = path.as_ref() == Path::new(crate::table::ANES96);
             let whole =
                 if is_embedded { path.as_ref().clone() } else { self.folder.join(path.as_ref()) };
-            scene.scenario.load_table(whole, stored.table).map_err(|e| self.at(path.span(), e))?;
+            let options = stored.table.map(Spanned::into_inner).unwrap_or_default();
+            let loaded = match model {
+                Some(_) => scene.scenario.load_table(whole, options),
+                None => Scenario::for_table(whole, options).map(|found| scene.scenario = found),
+            };
+            loaded.map_err(|error| self.at(path.span(), error))?;
         }
         if let (Some(_), Some(precision)) = (&stored.reps, &stored.precision) {
             return Err(
@@ -167,7 +183,11 @@ impl Document {
         }
         let [title, text, suggestion] = [stored.title, stored.text, stored.r#try]
             .map(|text| printable(text.unwrap_or_default().trim()));
-        Ok(Stop { scene, title, text, suggestion, focus: stored.focus })
+        let control = |name: Spanned<String>| {
+            control_named(name.as_ref(), scene.scenario.model).map_err(|e| self.at(name.span(), e))
+        };
+        let focus = stored.focus.map(control).transpose()?;
+        Ok(Stop { scene, title, text, suggestion, focus })
     }
 
     fn apply(
@@ -182,6 +202,29 @@ impl Document {
         let line = 1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
         error.at(format_args!("{}, line {line}", self.name))
     }
+}
+
+/// serde's message, or for a key that it does not know, the nearest one or the key's right place.
+fn explained(message: &str, models: &[&'static dyn Model]) -> InputError {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let Some(key) = quoted.next().filter(|_| message.starts_with("unknown field")) else {
+        return InputError::new(message);
+    };
+    if models.iter().flat_map(|model| model.parameters()).any(|parameter| parameter.name == key) {
+        InputError::new(format!("{key} is a parameter, and belongs under [set]"))
+    } else if Look::default().settings().iter().any(|setting| setting.0 == key) {
+        InputError::new(format!("{key} belongs under [view]"))
+    } else {
+        InputError::unknown("key", key, quoted)
+    }
+}
+
+/// What a tour's `focus` may name.
+fn control_named(name: &str, model: &dyn Model) -> Result<String, InputError> {
+    let mut names = Vec::from_iter(model.parameters().iter().map(|parameter| parameter.name));
+    names.extend(["estimator", "loss", "n_from", "n_to", "reps", "precision", "seed"]);
+    names.extend(Look::default().settings().map(|setting| setting.0));
+    choose("focus", name, &names, |name| name).map(String::from)
 }
 
 fn as_text(value: &Value) -> String {

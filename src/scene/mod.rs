@@ -4,11 +4,13 @@ mod chart;
 mod file;
 mod look;
 mod presets;
+#[cfg(test)]
+mod tests;
 
 pub use chart::{CHARTS, Chart, View};
 pub use file::{Document, Stop};
 pub use look::{BETA, DATASETS, Look, SHIFT, STRETCH};
-pub use presets::{PRESETS, guided_tour, open, preset};
+pub use presets::{PRESETS, guided_tour, is_bare_name, open, preset};
 
 use crate::model::Parameter;
 use crate::study::Scenario;

@@ -17,12 +17,17 @@ pub const PRESETS: [(&str, &str, &str); 7] = [
 
 /// The scenario file at `path`, or else the preset of that name.
 pub fn open(path: &Path, models: &[&'static dyn Model]) -> Result<Scene, InputError> {
-    let is_name = !path.exists() && path.extension().is_none() && path.components().count() == 1;
-    if is_name {
+    if is_bare_name(path) {
         preset(&path.to_string_lossy(), models)
     } else {
         Document::read(path)?.scene(models)
     }
+}
+
+/// Whether `path` is one word, and no file. A folder of that name does not hide a preset.
+pub fn is_bare_name(path: &Path) -> bool {
+    let is_word = path.extension().is_none() && path.components().count() == 1;
+    is_word && (path.is_dir() || !path.exists())
 }
 
 pub fn preset(name: &str, models: &[&'static dyn Model]) -> Result<Scene, InputError> {

@@ -2,10 +2,12 @@
 
 use super::sizes::{LARGEST_N, size_error};
 use super::{Effort, Sizes, Study};
+use crate::model::regression::linear::LinearModel;
+use crate::model::regression::logistic::{LogisticModel, classes};
 use crate::model::{Estimator, InputError, Model, Parameter, Quantity, Setup, choose, printable};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::text::{parse_count, rounded, shortest};
-use crate::table::{self, TableOptions};
+use crate::table::{self, Loaded, TableOptions};
 use crate::theory::{Case, Point};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -34,6 +36,12 @@ pub struct DataSource {
     pub notes: Vec<String>,
 }
 
+/// The setting of that name, among those that have a flag of their own.
+pub(super) fn setting_named(name: &str) -> Option<&'static str> {
+    let keys = ["model", "estimator", "loss", "n", "reps", "precision", "seed"];
+    keys.into_iter().find(|key| key.eq_ignore_ascii_case(name.trim()))
+}
+
 impl Scenario {
     /// The model's defaults, with seed 1.
     pub fn new(model: &'static dyn Model) -> Self {
@@ -57,6 +65,11 @@ impl Scenario {
 
     /// Sets a parameter from text, as `--set` does. It fails if the value is outside its range.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), InputError> {
+        if let Some(key) = setting_named(name).filter(|_| self.setup.parameter(name).is_err()) {
+            return Err(InputError::new(format!(
+                "{key} is not a parameter: give it as --{key}, or above [set] in a scenario file"
+            )));
+        }
         self.setup.set(name, value)
     }
 
@@ -180,6 +193,17 @@ impl Scenario {
         self.model.parameters().iter().filter_map(stated).collect()
     }
 
+    /// The settings of the run, then the stated values.
+    pub(crate) fn settings(&self) -> Vec<(&'static str, String)> {
+        self.run_settings().into_iter().chain(self.stated_values()).collect()
+    }
+
+    /// The settings that differ from the model's defaults.
+    pub(crate) fn changes(&self) -> Vec<(&'static str, String)> {
+        let defaults = Self::new(self.model).settings();
+        self.settings().into_iter().filter(|pair| !defaults.contains(pair)).collect()
+    }
+
     /// Takes the design, and θ₀, from the table at `path`.
     pub(crate) fn load_table(
         &mut self,
@@ -198,6 +222,23 @@ impl Scenario {
         Ok(())
     }
 
+    /// The what-if for a table: logistic if its response has two values, and linear otherwise.
+    pub(crate) fn for_table(path: PathBuf, options: TableOptions) -> Result<Self, InputError> {
+        let Loaded { dataset, mut notes } = table::load(&path, &options)?;
+        let (model, count): (&'static dyn Model, _) = match classes(&dataset) {
+            Ok(_) => (&LogisticModel, "two"),
+            Err(_) => (&LinearModel, "more than two"),
+        };
+        let (response, name) = (&dataset.response_name, model.name());
+        notes.push(printable(&format!(
+            "the model is {name}, since '{response}' has {count} values; --model chooses another"
+        )));
+        let mut scenario = Self::new(model);
+        scenario.setup.data = Some(Arc::new(dataset));
+        scenario.source = Some(DataSource { path, options, notes });
+        Ok(scenario)
+    }
+
     /// Another model, with the seed and whatever was changed from the defaults, as far as it fits.
     /// Only the parameters for which `is_carried` is true come along.
     pub(crate) fn switched(
@@ -205,13 +246,9 @@ impl Scenario {
         model: &'static dyn Model,
         is_carried: impl Fn(&str) -> bool,
     ) -> Self {
-        let (defaults, mut next) = (Self::new(self.model), Self::new(model));
-        let before = defaults.run_settings().into_iter().chain(defaults.stated_values());
-        let before: Vec<_> = before.collect();
-        let values = self.stated_values().into_iter().filter(|pair| is_carried(pair.0));
-        for (key, text) in
-            self.run_settings().into_iter().chain(values).filter(|pair| !before.contains(pair))
-        {
+        let mut next = Self::new(model);
+        let comes_along = |key| setting_named(key).is_some() || is_carried(key);
+        for (key, text) in self.changes().into_iter().filter(|pair| comes_along(pair.0)) {
             let mut changed = next.clone();
             if changed.assign(key, &text).and_then(|()| changed.validate()).is_ok() {
                 next = changed;

@@ -1,16 +1,18 @@
 //! A grid of scenarios, and the part of it that one machine takes.
 
 use super::Scenario;
+use super::scenario::setting_named;
 use crate::model::InputError;
 use crate::numerics::text::{grouped, parse_count};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 const MOST_POINTS: usize = 1_000_000;
 
 /// Every combination of some values, at every sample size. The first axis varies slowest.
 pub struct Sweep {
     base: Scenario,
-    axes: Vec<(String, Vec<String>)>,
+    axes: Vec<(&'static str, Vec<String>)>,
     sizes: Vec<u64>,
 }
 
@@ -25,20 +27,27 @@ pub fn split_pair<'a>(flag: &str, pair: &'a str) -> Result<(&'a str, &'a str), I
 impl Sweep {
     /// Reads axes written "NAME=V1,V2", and checks every combination before any work starts.
     pub fn new(mut base: Scenario, specifications: &[String]) -> Result<Self, InputError> {
-        let mut axes: Vec<(String, Vec<String>)> = Vec::new();
+        let (mut axes, mut swept) = (Vec::new(), BTreeSet::new());
         for specification in specifications {
             let (name, values) = split_pair("--sweep", specification)?;
-            if name == "n" {
-                base.assign(name, values)?;
-                continue;
-            }
-            let name = if name == "estimator" { name } else { base.setup.parameter(name)?.name };
-            if axes.iter().any(|axis| axis.0 == name) {
+            let name = match setting_named(name) {
+                Some(key @ ("n" | "estimator")) => key,
+                Some(key) => {
+                    return Err(InputError::new(format!(
+                        "--sweep takes a parameter, estimator or n; run once for each --{key}"
+                    )));
+                }
+                None => base.setup.parameter(name)?.name,
+            };
+            if !swept.insert(name) {
                 return Err(InputError::new(format!(
                     "{name} is swept twice; list its values once"
                 )));
             }
-            axes.push((name.into(), values.split(',').map(|value| value.trim().into()).collect()));
+            match name {
+                "n" => base.assign(name, values)?,
+                _ => axes.push((name, values.split(',').map(|text| text.trim().into()).collect())),
+            }
         }
         let sweep = Self { sizes: base.sizes.values(), base, axes };
         if sweep.points() > MOST_POINTS {
@@ -65,6 +74,17 @@ impl Sweep {
         Ok(scenario)
     }
 
+    /// The scenario that the sweep starts from, with each estimator that it takes.
+    pub fn each_estimator(&self) -> Vec<Scenario> {
+        let Some((_, names)) = self.axes.iter().find(|axis| axis.0 == "estimator") else {
+            return vec![self.base.clone()];
+        };
+        let is_taken = |one: &Scenario| {
+            names.iter().any(|name| name.eq_ignore_ascii_case(one.setup.estimator().name()))
+        };
+        self.base.with_each_estimator().filter(is_taken).collect()
+    }
+
     pub fn size(&self, index: usize) -> u64 {
         self.sizes[index % self.sizes.len()]
     }
@@ -78,8 +98,7 @@ impl Sweep {
             format!("table={:08x}", checksum.finalize())
         });
         let model = ("model", self.base.model.name().into());
-        let settings =
-            [model].into_iter().chain(self.base.run_settings()).chain(self.base.stated_values());
+        let settings = [model].into_iter().chain(self.base.settings());
         let axes =
             self.axes.iter().map(|(name, values)| format!("sweep:{name}={}", values.join(",")));
         let words =
@@ -121,5 +140,66 @@ impl Shard {
 impl std::fmt::Display for Shard {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(f, "{}/{}", self.number, self.count)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::MODELS;
+    use proptest::prelude::*;
+
+    const NAME: &str = "(alpha|d|theta0|lower|cells|corr|estimator|n|N|seed|\\PC{0,3})";
+    const VALUE: &str =
+        "(0\\.[0-9]|[1-9]|-?[0-9]e-?[0-9]{1,3}|auto|nan|inf|mle|1\\.\\.9|\\PC{0,2})";
+
+    fn axis() -> impl Strategy<Value = String> {
+        let listed = (NAME, prop::collection::vec(VALUE, 1..3));
+        let listed = listed.prop_map(|(name, values)| format!("{name}={}", values.join(",")));
+        prop_oneof![9 => listed, 1 => ".{0,10}"]
+    }
+
+    proptest! {
+        #![proptest_config(crate::numerics::seeded_cases(3000))]
+
+        #[test]
+        fn a_setting_is_refused_or_reads_back(model in 0..MODELS.len(), name in NAME, text in VALUE) {
+            let (mut first, mut second) = (Scenario::new(MODELS[model]), Scenario::new(MODELS[model]));
+            if first.assign(&name, &text).is_err() {
+                prop_assert_eq!(&first, &second);
+            }
+            for (key, text) in first.settings() {
+                prop_assert_eq!(second.assign(key, &text), Ok(()));
+            }
+            prop_assert_eq!(format!("{first:?}"), format!("{second:?}"));
+        }
+
+        #[test]
+        fn a_sweep_is_refused_or_valid_at_every_point(
+            model in 0..MODELS.len(),
+            axes in prop::collection::vec(axis(), 1..3),
+        ) {
+            if let Ok(sweep) = Sweep::new(Scenario::new(MODELS[model]), &axes) {
+                for index in 0..sweep.points() {
+                    prop_assert_eq!(sweep.scenario(index).and_then(|one| one.validate()), Ok(()));
+                }
+            }
+        }
+
+        #[test]
+        fn a_shard_is_refused_or_reads_back(text in "[0-9]{1,2}/[0-9]{1,22}|[0-9e/ ._-]{0,9}|.{0,6}") {
+            if let Ok(shard) = Shard::parse(&text) {
+                prop_assert!(1 <= shard.number && shard.number <= shard.count);
+                prop_assert_eq!(Shard::parse(&shard.to_string()), Ok(shard));
+            }
+        }
+
+        #[test]
+        fn the_shards_take_every_point_once(count in 1..20usize, points in 0..50usize) {
+            let shards = (1..=count).map(|number| Shard { number, count });
+            let mut taken: Vec<_> = shards.flat_map(|shard| shard.indices(points)).collect();
+            taken.sort_unstable();
+            prop_assert_eq!(taken, Vec::from_iter(0..points));
+        }
     }
 }

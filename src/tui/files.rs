@@ -48,7 +48,7 @@ fn write_now(
         return Export::new(path, may_replace)?.write(scene);
     }
     let text = scene.to_toml(path.parent().unwrap_or(path));
-    Ok(Destination::new(path, may_replace)?.write(|out| out.write_all(text.as_bytes()))?)
+    Destination::new(path, may_replace)?.write(|out| out.write_all(text.as_bytes()))
 }
 
 pub fn open(state: &State, path: PathBuf, messages: Sender<Message>) {

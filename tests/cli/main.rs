@@ -1,0 +1,15 @@
+//! The command line, through the real binary.
+
+mod bad_input;
+mod check;
+mod folder;
+mod help;
+#[cfg(unix)]
+mod manual;
+mod plot;
+mod resume;
+mod run;
+mod scenarios;
+mod shards;
+mod stored;
+mod users_text;

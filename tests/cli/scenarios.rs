@@ -1,0 +1,104 @@
+//! Scenario files and tours.
+
+use crate::folder::{Folder, assert_holds};
+
+const FILE: &str = "format = 1\nmodel = \"poisson\"\nn = [10, 100]\nreps = 50\nseed = 7\n\n\
+                    [set]\nalpha = 0.25\ntheta0 = 2\n";
+const FLAGS: &str = "--model poisson --n 10,100 --seed 7 --set alpha=0.25 --set theta0=2";
+
+fn folder_with(contents: impl AsRef<[u8]>) -> Folder {
+    let folder = Folder::new();
+    folder.write("s.toml", contents);
+    folder
+}
+
+#[test]
+fn a_file_gives_the_numbers_of_its_flags_and_flags_override_it() {
+    let folder = folder_with(FILE);
+    assert_eq!(folder.rows("run s.toml"), folder.rows(&format!("run {FLAGS} --reps 50")));
+    for more in ["--precision 0.1", "--reps 20 --set alpha=0.75 --estimator mle"] {
+        let from_file = folder.rows(&format!("run s.toml {more}"));
+        assert_eq!(from_file, folder.rows(&format!("run {FLAGS} {more}")));
+    }
+}
+
+#[test]
+fn another_model_keeps_what_fits_it_and_names_what_does_not() {
+    let folder = folder_with(FILE);
+    let (text, notes) = folder.streams("run s.toml --model bernoulli");
+    assert_eq!(
+        text,
+        folder.run("run --model bernoulli --n 10,100 --reps 50 --seed 7 --set alpha=0.25")
+    );
+    assert_holds(&notes, "theta0 = 2");
+    assert!(!notes.contains("alpha"), "{notes}");
+}
+
+#[test]
+fn a_file_is_read_as_editors_save_it() {
+    let expected = folder_with(FILE).run("run s.toml");
+    let utf16 = format!("\u{feff}{FILE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        format!("\u{feff}{FILE}"),
+        FILE.replace('\n', "\r\n"),
+        FILE.replace('\n', " \t# a remark\n\n"),
+        FILE.replace("poisson", " Poisson").replace("alpha", "ALPHA"),
+        FILE.replace("[10, 100]", "'1e2, 10'").replace("50", "5e1").replace("0.25", "'.25'"),
+        FILE.replace("format = 1\n", "").trim_end().into(),
+    ];
+    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
+        assert_eq!(folder_with(bytes).run("run s.toml"), expected);
+    }
+}
+
+#[test]
+fn a_mistake_is_named_with_its_line() {
+    for (good, bad, parts) in [
+        ("model =", "modle =", "line 2|unknown key 'modle'|did you mean 'model'"),
+        ("poisson", "poison", "line 2|did you mean 'poisson'"),
+        ("\"poisson\"", "poisson", "line 2"),
+        ("[10, 100]", "[0]", "line 3|n must be"),
+        ("seed = 7", "precision = 0.1", "line 5|not both"),
+        ("seed = 7", "reps = 60", "line 5|duplicate"),
+        ("seed = 7", "prior_a = 2", "line 5|prior_a|under [set]"),
+        ("[set]", "[sets]", "line 7|did you mean 'set'"),
+        ("alpha = 0.25", "alhpa = 0.25", "line 8|did you mean 'alpha'"),
+        ("alpha = 0.25", "alpha = 0,25", "line 8"),
+        ("alpha = 0.25", "alpha = nan", "line 8|alpha must be"),
+        ("theta0 = 2", "seed = 2", "line 9|above [set]"),
+        ("theta0 = 2", "[view]\nchart = 'rats'", "line 10|did you mean 'rates'"),
+        ("theta0 = 2", "[table]\nresponce = 'y'", "line 10|did you mean 'response'"),
+        ("theta0 = 2", "[table]\nresponse = 'y'", "line 9|needs a table"),
+        ("format = 1", "format = 2\nnew_key = 1", "format 2|reads format 1"),
+    ] {
+        folder_with(FILE.replace(good, bad))
+            .assert_refuses("run s.toml", &format!("s.toml|{parts}"));
+    }
+}
+
+#[test]
+fn a_mistake_in_a_tour_is_found_before_it_starts() {
+    for (second, parts) in [
+        ("titel = 'b'", "line 4|did you mean 'title'"),
+        ("focus = 'alhpa'", "line 4|did you mean 'alpha'"),
+        ("set.d = 0", "line 4|d must be"),
+        ("model = 'bernoulli'\nset.lower = 0.5", "scene 2|theta0"),
+    ] {
+        let folder = folder_with(format!("[[scene]]\ntitle = 'a'\n[[scene]]\n{second}"));
+        folder.assert_refuses("tour s.toml", parts);
+    }
+    folder_with("seed = 2\n[[scene]]").assert_refuses("tour s.toml", "line 1|inside a [[scene]]");
+    folder_with("[[scene]]").assert_refuses("run s.toml", "mib-tui tour");
+}
+
+#[test]
+fn a_table_is_found_beside_its_scenario_and_a_flag_replaces_one_of_its_keys() {
+    let folder = Folder::new();
+    folder.write("sub/t.csv", "x,y,z\n1,2,0\n2,1,3\n3,5,1\n4,4,9\n5,7,2\n");
+    let table = "[table]\nresponse = 'y'\npredictors = ['x']";
+    folder.write("sub/s.toml", format!("model = 'linear'\nreps = 0\ndata = 't.csv'\n{table}"));
+    assert_eq!(
+        folder.rows("run sub/s.toml --response z"),
+        folder.rows("run --data sub/t.csv --response z --predictors x --reps 0")
+    );
+}
