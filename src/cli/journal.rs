@@ -39,13 +39,13 @@ impl Journal {
             Some(path) => finished_points(path, header)?,
             None => BTreeMap::new(),
         };
-        if let Some(path) = path.as_ref().filter(|_| !records.is_empty()) {
-            let (count, path) = (records.len(), path.display());
-            note(format_args!("resuming with {count} finished points from {path}"));
-        }
         // A killed run may have left half a line.
         let unwritten = if records.is_empty() { "" } else { "\n" }.into();
         Ok((Self { path, header: line, unwritten, started: Instant::now() }, records))
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
     }
 
     pub fn add(&mut self, record: &Record) {

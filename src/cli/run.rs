@@ -55,6 +55,10 @@ pub fn run(args: &Args, models: &[&'static dyn Model]) -> color_eyre::Result<Exi
     super::note_surprises(&job.sweep.each_estimator(), &pairs);
 
     let (mut journal, mut records) = Journal::open(args.output.path(), &job.header)?;
+    if let Some(path) = journal.path().filter(|_| !records.is_empty()) {
+        let (count, path) = (records.len(), path.display());
+        note(format_args!("resuming with {count} finished points from {path}"));
+    }
     let interrupt = Cancel::default();
     for &signal in TERM_SIGNALS {
         // A second signal ends the program at once.

@@ -137,7 +137,8 @@ impl Parameter {
         }
         let allowed = |x: &f64| self.range().contains(x) && (!self.whole || x.fract() == 0.0);
         let value = text.replace('−', "-").parse().ok().filter(allowed);
-        value.map(Some).ok_or_else(|| {
+        // Adding 0 turns −0 into the 0 that a saved scenario would hold.
+        value.map(|x| Some(x + 0.0)).ok_or_else(|| {
             let (name, range) = (self.name, self.range_text());
             InputError::new(format!("{name} must be {range}, not '{text:.40}'"))
         })

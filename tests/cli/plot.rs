@@ -68,7 +68,8 @@ fn every_chart_is_drawn_and_rebuilt() {
 fn a_scenario_that_uses_every_key_is_rebuilt_without_its_file() {
     let folder = Folder::new();
     folder.write("saved.toml", include_str!("../stored/format-1/scenario.toml"));
-    for flags in ["saved.toml", "saved.toml --view rates", "saved.toml --model poisson --view beta"]
+    for flags in
+        ["saved.toml", "saved.toml --view rates", "saved.toml --model poisson --view information"]
     {
         assert!(!carried(&assert_rebuilds(&folder, flags, "csv"), "csv").contains("saved.toml"));
     }
@@ -82,8 +83,9 @@ fn the_plotted_numbers_are_those_of_run() {
         (rows_of(&folder.text("rates.csv")), folder.rows(&format!("run {flags} --quantities kl")));
     assert_eq!(rows.len(), 4);
     for row in rows {
-        let mut curve =
-            plotted.iter().filter(|p| p["series"] == "kl" && p["method"] == row["method"]);
+        let mut curve = plotted
+            .iter()
+            .filter(|p| p["label"].starts_with("E KL") && p["method"] == row["method"]);
         let point = curve.find(|point| number(point, "x") == number(&row, "n")).unwrap();
         assert_eq!(number(point, "y"), number(&row, "value"));
     }

@@ -3,8 +3,8 @@
 use crate::folder::{Folder, assert_holds};
 
 const FILE: &str = "format = 1\nmodel = \"poisson\"\nn = [10, 100]\nreps = 50\nseed = 7\n\n\
-                    [set]\nalpha = 0.25\ntheta0 = 2\n";
-const FLAGS: &str = "--model poisson --n 10,100 --seed 7 --set alpha=0.25 --set theta0=2";
+                    [set]\nalpha = 0.25\ntheta0 = 4\n";
+const FLAGS: &str = "--model poisson --n 10,100 --seed 7 --set alpha=0.25 --set theta0=4";
 
 fn folder_with(contents: impl AsRef<[u8]>) -> Folder {
     let folder = Folder::new();
@@ -30,7 +30,7 @@ fn another_model_keeps_what_fits_it_and_names_what_does_not() {
         text,
         folder.run("run --model bernoulli --n 10,100 --reps 50 --seed 7 --set alpha=0.25")
     );
-    assert_holds(&notes, "theta0 = 2");
+    assert_holds(&notes, "theta0 = 4");
     assert!(!notes.contains("alpha"), "{notes}");
 }
 
@@ -65,10 +65,10 @@ fn a_mistake_is_named_with_its_line() {
         ("alpha = 0.25", "alhpa = 0.25", "line 8|did you mean 'alpha'"),
         ("alpha = 0.25", "alpha = 0,25", "line 8"),
         ("alpha = 0.25", "alpha = nan", "line 8|alpha must be"),
-        ("theta0 = 2", "seed = 2", "line 9|above [set]"),
-        ("theta0 = 2", "[view]\nchart = 'rats'", "line 10|did you mean 'rates'"),
-        ("theta0 = 2", "[table]\nresponce = 'y'", "line 10|did you mean 'response'"),
-        ("theta0 = 2", "[table]\nresponse = 'y'", "line 9|needs a table"),
+        ("theta0 = 4", "seed = 2", "line 9|above [set]"),
+        ("theta0 = 4", "[view]\nchart = 'rats'", "line 10|did you mean 'rates'"),
+        ("theta0 = 4", "[table]\nresponce = 'y'", "line 10|did you mean 'response'"),
+        ("theta0 = 4", "[table]\nresponse = 'y'", "line 9|needs a table"),
         ("format = 1", "format = 2\nnew_key = 1", "format 2|reads format 1"),
     ] {
         folder_with(FILE.replace(good, bad))
