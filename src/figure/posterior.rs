@@ -164,8 +164,11 @@ fn add_estimates(draft: &mut Draft, marginal: &Marginal, fits: &[Fitted]) {
 pub fn ellipses(scene: &Scene, study: &Study) -> Draft {
     let title = title(scene, "95% ellipses");
     let mut streams = dataset(scene, scene.look.datasets);
-    let Some(plane) =
-        study.case.experiment.pictures().and_then(|p| p.plane(scene.cursor(), &mut streams))
+    let Some(plane) = study
+        .case
+        .experiment
+        .pictures()
+        .and_then(|p| p.plane(study.sampling(scene.cursor()), &mut streams))
     else {
         return Draft::empty(
             &title,

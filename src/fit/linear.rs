@@ -1,10 +1,11 @@
 //! Least squares and the Gaussian posteriors of a table, in closed form.
 
-use super::prior::{Prior, mean_and_sd};
+use super::prior::Prior;
 use super::{Fit, gaussian_terms, normal_reach, student};
 use crate::model::regression::inference::Gaussian;
 use crate::model::regression::least_squares::LeastSquares;
 use crate::model::{Dataset, Estimator, InputError, Setup};
+use crate::numerics::moments::mean_and_sd;
 
 /// The default prior's scale, in units of the response's own.
 const PRIOR_SCALE: f64 = 10.0;

@@ -4,7 +4,7 @@ use super::Fit;
 use crate::model::regression::inference::Gaussian;
 use crate::model::regression::triangle::listed;
 use crate::model::{Dataset, Setup};
-use crate::numerics::moments::Moments;
+use crate::numerics::moments::mean_and_sd;
 use crate::numerics::text::shortest;
 use faer::ColRef;
 
@@ -60,11 +60,4 @@ impl Prior {
         }
         fit.notes.push(self.description);
     }
-}
-
-/// The mean and the population standard deviation.
-pub fn mean_and_sd(mut values: Vec<f64>) -> (f64, f64) {
-    let count = values.len();
-    let moments = Moments::of_columns(&mut values, count);
-    (moments.mean(0), (moments.covariance_of_means(0, 0) * (count - 1) as f64).sqrt())
 }

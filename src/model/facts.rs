@@ -36,6 +36,11 @@ impl Facts {
     }
 }
 
+/// (d/2)·log(1+α), the limit of a regular posterior's information unless it is mean-field.
+pub(crate) fn regular_mi_limit(dimension: usize, alpha: f64) -> f64 {
+    0.5 * dimension as f64 * alpha.ln_1p()
+}
+
 /// A rate n^(−`exponent`).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct PowerRate {

@@ -12,7 +12,7 @@ pub trait Pictures: Sync {
     }
 
     /// For one dataset, the first two coordinates of each posterior that the model offers.
-    fn plane(&self, _n: u64, _streams: &mut Streams) -> Option<Plane> {
+    fn plane(&self, _sampling: Sampling, _streams: &mut Streams) -> Option<Plane> {
         None
     }
 

@@ -81,6 +81,13 @@ impl Moments {
     }
 }
 
+/// The mean and the population standard deviation.
+pub fn mean_and_sd(mut values: Vec<f64>) -> (f64, f64) {
+    let count = values.len();
+    let moments = Moments::of_columns(&mut values, count);
+    (moments.mean(0), (moments.covariance_of_means(0, 0) * (count - 1) as f64).sqrt())
+}
+
 /// Subtracts the mean, and returns it with the range. A constant column becomes exactly zero.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 fn centre(column: &mut [f64]) -> (f64, (f64, f64)) {

@@ -2,8 +2,13 @@
 
 use crate::model::{InputError, Model, Parameter};
 use crate::numerics::text::parse_count;
+use crate::theory::Simulated;
 
 const MOST_REPLICATES: u64 = 1_000_000_000_000;
+/// Precision is first judged after this many batches.
+pub const FEWEST_BATCHES: u64 = 4;
+/// A loss whose standard error is infinite, or in doubt, gets this many batches.
+const BATCHES_WITHOUT_PRECISION: u64 = 64;
 
 pub const PRECISION: Parameter = Parameter::real("precision", 0.01, 1e-4, 0.5)
     .described("precision", "The relative standard error of the loss at which simulation stops.")
@@ -56,7 +61,22 @@ impl Effort {
             }
         }
     }
-}
 
-/// Precision is first judged after this many batches.
-pub const FEWEST_BATCHES: u64 = 4;
+    /// Whether to stop, when this many `replicates` have given this value of the `loss`.
+    pub fn is_spent(self, loss: Option<Simulated>, replicates: u64, batch_size: u64) -> bool {
+        let cap = self.cap(batch_size);
+        let goal = match self {
+            Self::Precision(goal) if replicates < cap => goal,
+            _ => return replicates >= cap,
+        };
+        let has_waited = replicates >= BATCHES_WITHOUT_PRECISION * batch_size;
+        match loss.filter(|loss| loss.se.is_finite()) {
+            None => has_waited,
+            // After R equal replicates, any other outcome has a chance below 3/R, at 95% confidence.
+            Some(Simulated { se: 0.0, .. }) => replicates as f64 * goal >= 3.0,
+            Some(loss) if loss.se <= goal * loss.value.abs() => loss.caveat.is_none() || has_waited,
+            // A loss that is still lost in its noise would not be precise at the cap either.
+            Some(loss) => loss.value.abs() < 3.0 * loss.se && replicates >= cap / 16,
+        }
+    }
+}

@@ -5,6 +5,7 @@ use super::column::{Column, Values};
 use super::number::{DecimalMark, LARGEST};
 use super::{TableOptions, check_size};
 use crate::model::{Dataset, InputError};
+use crate::numerics::moments::mean_and_sd;
 use faer::Mat;
 
 pub fn build(
@@ -115,8 +116,6 @@ fn varies(values: &[f64]) -> bool {
 }
 
 fn standardize(values: &mut [f64]) {
-    let count = values.len() as f64;
-    let mean = values.iter().sum::<f64>() / count;
-    let sd = (values.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / count).sqrt();
+    let (mean, sd) = mean_and_sd(values.to_vec());
     values.iter_mut().for_each(|x| *x = (*x - mean) / sd);
 }

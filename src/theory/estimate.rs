@@ -127,13 +127,26 @@ impl Sample {
         };
         // Terms that cancel exactly can leave a variance that is negative by rounding.
         let variance = used().flat_map(covariance).sum::<f64>().abs();
-        let infinite = used().find_map(|(column, _)| self.unreliable_error[column]);
+        let is_conditional = used().any(|(column, _)| self.quantities[column].is_conditional());
+        let counted = if is_conditional { self.unseparated() } else { replicates };
+        let infinite = used()
+            .find_map(|(column, _)| self.unreliable_error[column])
+            .or((counted < 2).then_some("only one sample had an MLE"));
         let heavy_share = Self::HEAVY_SHARE.max(100.0 / replicates as f64);
         let is_heavy = used().any(|(column, _)| moments.largest_share(column) > heavy_share);
+        let is_constant = used().all(|(i, _)| moments.covariance_of_means(i, i) == 0.0);
         let caveat = infinite
-            .or((replicates < Self::FEWEST).then_some("too few replicates to trust the error"))
+            .or((counted < Self::FEWEST).then_some("too few replicates to trust the error"))
+            .or(is_constant.then_some("all replicates are equal, which a rare sample may not be"))
             .or(is_heavy.then_some("heavy tail: one replicate carries much of the variance"));
         let se = if infinite.is_some() { f64::INFINITY } else { variance.sqrt() };
         Simulated { value: estimate.value, se, replicates, caveat }
+    }
+
+    /// The replicates that have an MLE.
+    fn unseparated(&self) -> u64 {
+        let column = self.quantities.iter().position(|&q| q == Quantity::SeparatedShare);
+        let share = column.map_or(0.0, |column| self.moments.mean(column));
+        (self.moments.count() as f64 * (1.0 - share)).round() as u64
     }
 }

@@ -33,7 +33,7 @@ impl Measurement {
 
     /// The simulated value, unless the product itself distrusts its error.
     pub fn simulated(point: &Point, quantity: Quantity) -> Option<Self> {
-        let simulated = point.simulated(quantity).filter(|s| s.caveat.is_none())?;
+        let simulated = point.simulated(quantity).filter(|s| s.caveat.is_none() || s.se == 0.0)?;
         Some(Self { value: simulated.value, se: simulated.se })
     }
 

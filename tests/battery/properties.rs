@@ -39,14 +39,16 @@ const DERIVED: &[Quantity] = &[
     BoundErm,
 ];
 
-/// An end of the range, or a value inside it: evenly spread, or evenly in its order of magnitude.
+/// An end of the range, or a value inside it: evenly spread, just below the top, or even in its
+/// order of magnitude.
 fn draw(low: f64, high: f64, random: &mut Generator) -> f64 {
     let sign = if low < 0.0 && random.random() { -1.0 } else { 1.0 };
     let smallest = if low > 0.0 { low } else { 1e-9 * high };
-    match random.random_range(0..6) {
+    match random.random_range(0..7) {
         0 => low,
         1 => high,
         2 => random.random_range(low..=high),
+        3 => (high - (high - low) * 1e-12f64.powf(random.random())).max(low),
         _ => (sign * smallest * (high / smallest).powf(random.random())).clamp(low, high),
     }
 }
@@ -97,6 +99,14 @@ fn faults_of(point: &Point) -> Vec<String> {
     faults
 }
 
+/// None if the settings are refused.
+fn examine(case: &Subject) -> Option<Vec<String>> {
+    let evaluate = || case.try_evaluate(FEW_REPLICATES, 1).map(|point| faults_of(&point));
+    let found = catch_unwind(AssertUnwindSafe(evaluate));
+    let found = found.unwrap_or_else(|_| Ok(vec!["it panics".into()])).ok()?;
+    Some(found.iter().map(|fault| format!("{case}: {fault}")).collect())
+}
+
 pub fn check(subjects: &[Subject]) -> Vec<String> {
     let draws = std::env::var("BATTERY_DRAWS").map_or(USUAL_DRAWS, |text| text.parse().unwrap());
     let mut faults = Vec::new();
@@ -104,13 +114,7 @@ pub fn check(subjects: &[Subject]) -> Vec<String> {
         let name = [subject.model.name(), subject.estimator.name()].concat();
         let mut random = Generator::seed_from_u64(crc32fast::hash(name.as_bytes()).into());
         let examples = subject.examples();
-        let outcome = |_| {
-            let case = vary(&examples, &mut random);
-            let examine = || case.try_evaluate(FEW_REPLICATES, 1).map(|point| faults_of(&point));
-            let found = catch_unwind(AssertUnwindSafe(examine));
-            let found = found.unwrap_or_else(|_| Ok(vec!["it panics".into()])).ok()?;
-            Some(found.iter().map(|fault| format!("{case}: {fault}")).collect::<Vec<_>>())
-        };
+        let outcome = |_| examine(&vary(&examples, &mut random));
         let accepted: Vec<_> = (0..50 * draws).filter_map(outcome).take(draws).collect();
         assert_eq!(accepted.len(), draws, "{subject} refuses nearly everything");
         faults.extend(accepted.concat());
@@ -121,6 +125,25 @@ pub fn check(subjects: &[Subject]) -> Vec<String> {
 #[test]
 fn any_settings_give_sound_values_or_a_refusal() {
     assert_none(check(&Subject::all()));
+}
+
+#[test]
+fn each_end_of_each_range_gives_sound_values_or_a_refusal() {
+    let mut faults = Vec::new();
+    for subject in Subject::all() {
+        let ends = subject.model.parameters().iter().flat_map(|parameter| {
+            let ends: [f64; 2] = parameter.range().into_inner().into();
+            ends.map(|end| format!("{}={end:?}", parameter.name()))
+        });
+        let at_both_sizes = |settings: String| {
+            [1, 1_000_000_000].map(|n| Subject { settings: settings.clone(), ..subject.at(n) })
+        };
+        let cases: Vec<_> = ends.flat_map(at_both_sizes).collect();
+        let accepted: Vec<_> = cases.iter().filter_map(examine).collect();
+        assert!(2 * accepted.len() > cases.len(), "{subject} refuses most ends");
+        faults.extend(accepted.concat());
+    }
+    assert_none(faults);
 }
 
 #[test]

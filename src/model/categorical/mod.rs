@@ -8,6 +8,7 @@ mod sampler;
 #[cfg(test)]
 mod tests;
 
+use super::facts::regular_mi_limit;
 use super::one_parameter::{one_class, prior_shape};
 use super::pictures::{Marginal, Pictures, Section};
 use super::{
@@ -175,7 +176,7 @@ impl Experiment for Classes {
         let mut facts = Facts::new(self.dimension());
         // ‖θ−θ₀‖² ≤ 2·TV², and Pinsker's inequality for Rényi divergences is Dₐ ≥ 2a·TV².
         facts.sq_error_per_renyi = Some(self.order.recip());
-        facts.mi_limit = self.alpha.map(|alpha| 0.5 * self.dimension() as f64 * alpha.ln_1p());
+        facts.mi_limit = self.alpha.map(|alpha| regular_mi_limit(self.dimension(), alpha));
         facts.c_alpha = self
             .alpha
             .filter(|&alpha| alpha < 1.0)

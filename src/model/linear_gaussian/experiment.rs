@@ -4,6 +4,7 @@ use super::forms::{Form, Shrinkage, hellinger_from_exponent};
 use super::mean_field::MeanField;
 use super::sampler::FormSampler;
 use super::spectrum::{Mode, Rotation, Spectrum};
+use crate::model::facts::regular_mi_limit;
 use crate::model::pictures::Pictures;
 use crate::model::{
     Estimator, Experiment, Facts, PriorMass, Quantity, Sampler, Sampling, Setup, Value, Values,
@@ -36,7 +37,7 @@ impl LinearGaussian {
             Some(rotation) => {
                 rotation.information_limit(this.spectrum.modes.iter().map(|m| m.precision), alpha)
             }
-            None => estimator.is_posterior().then(|| this.half_dimension() * alpha.ln_1p()),
+            None => estimator.is_posterior().then(|| regular_mi_limit(this.facts.dimension, alpha)),
         };
         this
     }
@@ -70,10 +71,6 @@ impl LinearGaussian {
     /// None unless the posterior is mean-field and that differs from the tempered one.
     fn mean_field_rotation(&self) -> Option<&Rotation> {
         self.spectrum.rotation.as_ref().filter(|_| self.estimator == Estimator::MeanField)
-    }
-
-    fn half_dimension(&self) -> f64 {
-        self.facts.dimension as f64 / 2.0
     }
 
     /// Σ over modes of `term`(multiplicity, t·A·Λ, θ₀²/Λ), halved.
@@ -193,7 +190,7 @@ impl PriorMass for LinearGaussian {
 
     fn dimension_limit(&self) -> Value {
         let doubling = if self.estimator.is_variational() { 2f64.ln() } else { 1.0 };
-        (self.half_dimension() * doubling + self.mean_field_gap(f64::ln)).into()
+        (0.5 * self.facts.dimension as f64 * doubling + self.mean_field_gap(f64::ln)).into()
     }
 
     fn search_range(&self) -> (f64, f64) {

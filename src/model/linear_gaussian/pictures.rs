@@ -89,7 +89,7 @@ impl Pictures for LinearGaussian {
         })
     }
 
-    fn plane(&self, n: u64, streams: &mut Streams) -> Option<Plane> {
+    fn plane(&self, Sampling { n, .. }: Sampling, streams: &mut Streams) -> Option<Plane> {
         if self.facts.dimension < 2 || !self.estimator.is_posterior() {
             return None;
         }

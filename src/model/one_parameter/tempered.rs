@@ -4,6 +4,7 @@ use super::coordinate::{Coordinate, LOSSES};
 use super::law::Law;
 use super::mixture::Mixture;
 use super::sampler::{Estimate, Fit, Outcome, Simulation};
+use crate::model::facts::regular_mi_limit;
 use crate::model::pictures::Pictures;
 use crate::model::{Experiment, Facts, PriorMass, Quantity, Sampler, Sampling, Values};
 use crate::numerics::quadrature::integrate;
@@ -157,8 +158,7 @@ impl Experiment for Tempered {
         let Coordinate { domain: (low, high), copies, .. } = self.coordinate;
         let mut facts = self.coordinate.facts();
         facts.c_alpha = (self.alpha < 1.0).then(|| self.coordinate.kl_per_renyi(self.alpha));
-        facts.mi_limit =
-            (low < 0.0 && 0.0 < high).then(|| 0.5 * copies as f64 * self.alpha.ln_1p());
+        facts.mi_limit = (low < 0.0 && 0.0 < high).then(|| regular_mi_limit(copies, self.alpha));
         facts
     }
 

@@ -87,7 +87,8 @@ pub fn optimise(target: Target, family: Family) -> Optimum {
             (best.objective - next.objective >= wanted).then_some((length, next))
         };
         let lengths = std::iter::successors(Some((2.0 * length).min(1.0)), |l| Some(0.5 * l));
-        let Some(accepted) = lengths.take(MOST_HALVINGS).find_map(attempt) else { break };
+        let mut lengths = lengths.take(MOST_HALVINGS).take_while(|_| !target.cancel.is_raised());
+        let Some(accepted) = lengths.find_map(attempt) else { break };
         (length, best) = accepted;
         best.steps = steps + 1;
     }

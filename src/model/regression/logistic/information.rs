@@ -21,6 +21,10 @@ pub struct Bracket {
 }
 
 impl Bracket {
+    pub fn around(reference: Gaussian) -> Self {
+        Self { reference, log_scale: 0.0 }
+    }
+
     /// Chooses π′ among the prior, a large-sample approximation of ρ̄, and the moments of the
     /// `pilot` fits. The prior stays unless another is clearly better.
     pub fn new(prior: Gaussian, approximation: Option<Gaussian>, pilot: &[Fit]) -> Self {
@@ -40,7 +44,7 @@ impl Bracket {
         let approximation = approximation.and_then(|law| Some((sure_gain(&law, &law)?, law)));
         let matched = || Some((sure_gain(&pooled(late)?, &pooled(early)?)?, pooled(&summaries)?));
         let best = approximation.into_iter().chain(matched()).max_by(|a, b| a.0.total_cmp(&b.0));
-        let mut bracket = Self { reference: best.map_or(prior, |(_, law)| law), log_scale: 0.0 };
+        let mut bracket = Self::around(best.map_or(prior, |(_, law)| law));
         // The lower bound is best when T averages 1 over unrelated pairs.
         let unrelated = (0..pilot.len()).flat_map(|i| (1..=4).map(move |k| (i, i + k)));
         let ratio = |(i, j): (usize, usize)| {

@@ -19,7 +19,7 @@ impl Sample {
     /// None if the classes are separated.
     pub fn mle(&self, cancel: &Cancel) -> Option<Optimum> {
         let flat = vec![0.0; self.design.ncols()];
-        let exists = self.separating_direction().is_none();
+        let exists = self.separating_direction(cancel).is_none();
         exists.then(|| optimise(self.target(&flat, cancel), Family::Mode))
     }
 }

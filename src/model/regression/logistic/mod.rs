@@ -18,6 +18,7 @@ pub use table::classes;
 use super::inference::{Gaussian, normals};
 use super::triangle::Triangle;
 use super::{CORR, PRIOR_VAR, correlation_root, what_if_prior_var};
+use crate::model::facts::regular_mi_limit;
 use crate::model::pictures::Pictures;
 use crate::model::{
     Estimator, Experiment, Facts, InputError, Model, Parameter, Quantity, Sampler, Sampling, Setup,
@@ -135,7 +136,12 @@ impl Logistic {
     fn new(setup: &Setup) -> Result<Self, InputError> {
         let (population, axes, usual_prior_var, mut resolved) = if let Some(data) = &setup.data {
             let sample = Sample::of_table(data, 1.0)?;
-            let fit = sample.named_mle(&data.terms).map_err(super::no_truth)?.law;
+            let mle = sample.named_mle(&data.terms).map_err(super::no_truth)?;
+            if !mle.converged {
+                let cause = "Newton's method did not converge; try --standardize";
+                return Err(super::no_truth(InputError::new(cause)));
+            }
+            let fit = mle.law;
             let prior_var = what_if_prior_var(&fit);
             (Population::new(sample.design, fit.mean), data.terms.clone(), prior_var, vec![])
         } else {
@@ -167,7 +173,7 @@ impl Logistic {
     fn mi_limit(&self) -> Option<f64> {
         let (fisher, d) = (&self.fisher, self.fisher.nrows());
         if self.estimator != Estimator::MeanField {
-            return Some(0.5 * d as f64 * self.alpha.ln_1p());
+            return Some(regular_mi_limit(d, self.alpha));
         }
         let half_log_det = |ridge: f64| {
             let entry = |i, j| fisher[(i, j)] * if i == j { 1.0 + ridge } else { 1.0 };

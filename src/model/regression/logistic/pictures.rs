@@ -43,10 +43,10 @@ impl Pictures for Logistic {
         })
     }
 
-    fn plane(&self, n: u64, streams: &mut Streams) -> Option<Plane> {
+    fn plane(&self, sampling: Sampling, streams: &mut Streams) -> Option<Plane> {
         let axes = [self.axes[0].clone(), self.axes.get(1)?.clone()];
-        let (sample, cancel) = (self.draw(n, &mut streams.data), Cancel::default());
-        let target = sample.target(&self.prior_precisions, &cancel);
+        let (sample, cancel) = (self.draw(sampling.n, &mut streams.data), sampling.cancel);
+        let target = sample.target(&self.prior_precisions, cancel);
         let full_rank = optimise(target, Family::FullRank);
         let tempered = inference::sample(target, &full_rank, PICTURE_DRAWS, &mut streams.posterior);
         let ellipse = |estimator, Summary { mean, covariance, .. }| Ellipse {

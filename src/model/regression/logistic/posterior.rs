@@ -29,6 +29,19 @@ pub struct Fit {
     converged: bool,
 }
 
+impl Fit {
+    fn variational(guide: Optimum, random: &mut Generator) -> Self {
+        Self {
+            summary: guide.law.summary(),
+            draws: guide.law.draws(DRAWS, random),
+            guide: guide.law,
+            loss: guide.loss,
+            log_evidence: None,
+            converged: guide.converged,
+        }
+    }
+}
+
 pub struct PosteriorSampler<'a> {
     model: &'a Logistic,
     n: u64,
@@ -60,14 +73,7 @@ impl Logistic {
                 converged: posterior.converged,
             }
         } else {
-            Fit {
-                summary: guide.law.summary(),
-                draws: guide.law.draws(DRAWS, random),
-                guide: guide.law,
-                loss: guide.loss,
-                log_evidence: None,
-                converged: guide.converged,
-            }
+            Fit::variational(guide, random)
         }
     }
 
@@ -87,10 +93,17 @@ impl Logistic {
 impl<'a> PosteriorSampler<'a> {
     pub fn new(model: &'a Logistic, sampling: Sampling) -> Self {
         let (n, cancel, mut streams) = (sampling.n, sampling.cancel.clone(), sampling.pilot());
-        let replicate =
-            |_| model.fit(&model.draw(n, &mut streams.data), &cancel, &mut streams.posterior);
-        let pilot: Vec<Fit> = (0..PILOT_REPLICATES).map(replicate).collect();
-        let bracket = Bracket::new(model.prior(), model.large_sample_average(n, &cancel), &pilot);
+        // Any π′ gives a valid bracket, so the pilot spares the tempered posterior's sampler.
+        let replicate = |_| {
+            let guide = model.guide(&model.draw(n, &mut streams.data), &cancel);
+            Fit::variational(guide, &mut streams.posterior)
+        };
+        let wanted = (0..PILOT_REPLICATES).take_while(|_| !cancel.is_raised());
+        let pilot: Vec<Fit> = wanted.map(replicate).collect();
+        let bracket = match cancel.is_raised() {
+            true => Bracket::around(model.prior()),
+            false => Bracket::new(model.prior(), model.large_sample_average(n, &cancel), &pilot),
+        };
         Self { model, n, cancel, bracket }
     }
 }

@@ -7,6 +7,7 @@
 
 use super::sample::Sample;
 use crate::model::regression::triangle::Triangle;
+use crate::numerics::cancel::Cancel;
 use faer::{Col, Mat};
 
 /// A row this little on the wrong side of a unit θ, in orthonormal columns, is on the hyperplane.
@@ -14,7 +15,7 @@ const ON_THE_PLANE: f64 = 1e-12;
 
 impl Sample {
     /// A θ ≠ 0 with xᵀθ ≥ 0 wherever the response is 1, and ≤ 0 wherever it is 0, if there is one.
-    pub fn separating_direction(&self) -> Option<Col<f64>> {
+    pub fn separating_direction(&self, cancel: &Cancel) -> Option<Col<f64>> {
         let dimension = self.design.ncols();
         let signed = self.counts.iter().enumerate().flat_map(|(row, counts)| {
             let sides = [(counts.ones, 1.0), (counts.zeros, -1.0)];
@@ -31,14 +32,14 @@ impl Sample {
             return Some(Col::from_fn(dimension, entry));
         }
         triangle.0.solve_lower_triangular_in_place(points.as_mut());
-        let mut direction = shortest_sum(&points)?;
+        let mut direction = shortest_sum(&points, cancel)?;
         triangle.0.transpose().solve_upper_triangular_in_place(direction.as_mut());
         Some(direction)
     }
 }
 
 /// The shortest Σ λᵢaᵢ with every λᵢ ≥ 1, by Lawson and Hanson's method. None if it is zero.
-fn shortest_sum(points: &Mat<f64>) -> Option<Col<f64>> {
+fn shortest_sum(points: &Mat<f64>, cancel: &Cancel) -> Option<Col<f64>> {
     let base = points * Col::<f64>::ones(points.ncols());
     let (mut sum, mut raised) = (base.clone(), Vec::new());
     loop {
@@ -48,7 +49,7 @@ fn shortest_sum(points: &Mat<f64>) -> Option<Col<f64>> {
         }
         let margins = points.transpose() * &sum;
         let worst = (0..margins.nrows()).min_by(|&i, &j| margins[i].total_cmp(&margins[j]))?;
-        if margins[worst] >= -ON_THE_PLANE * length {
+        if margins[worst] >= -ON_THE_PLANE * length || cancel.is_raised() {
             return Some(sum);
         }
         raised.push((worst, 0.0));
@@ -98,7 +99,9 @@ mod tests {
     fn ties_separate_and_the_least_overlap_does_not() {
         let separated = |x: [f64; 4]| {
             let design = Mat::from_fn(4, 2, |i, j| if j == 0 { x[i] } else { 1.0 });
-            labelled(design, [0.0, 0.0, 1.0, 1.0]).separating_direction().is_some()
+            labelled(design, [0.0, 0.0, 1.0, 1.0])
+                .separating_direction(&Cancel::default())
+                .is_some()
         };
         assert!(separated([-2.0, -1.0, 1.0, 2.0]));
         assert!(separated([-1.0, 0.0, 0.0, 1.0]));
@@ -113,7 +116,8 @@ mod tests {
     fn it_counts_the_separable_labellings_as_covers_theorem_does() {
         let design = normals(9, 4, &mut Streams::new(1, 1, 0).data);
         let labels = |bits: u32| (0..9).map(move |i| f64::from(bits >> i & 1));
-        let direction = |bits| labelled(design.clone(), labels(bits)).separating_direction();
+        let direction =
+            |bits| labelled(design.clone(), labels(bits)).separating_direction(&Cancel::default());
         assert_eq!((0..512).filter_map(direction).count(), 2 * (1 + 8 + 28 + 56));
     }
 
@@ -125,7 +129,7 @@ mod tests {
             let design = normals(40, 20, random);
             let labels: Vec<f64> = (0..40).map(|_| f64::from(random.random::<bool>())).collect();
             let sample = labelled(design, labels.clone());
-            if let Some(direction) = sample.separating_direction() {
+            if let Some(direction) = sample.separating_direction(&Cancel::default()) {
                 let etas = &sample.design * direction;
                 assert!((0..40).all(|i| etas[i] * (2.0 * labels[i] - 1.0) > -1e-9));
                 separated += 1;

@@ -44,7 +44,8 @@ impl Sample {
 
     /// Why there is no MLE, if there is none. The last term is the intercept.
     pub fn obstacle(&self, terms: &[String]) -> Option<String> {
-        let direction = self.separating_direction()?;
+        let never = &Cancel::default();
+        let direction = self.separating_direction(never)?;
         let triangle = Triangle::of(self.design.as_ref());
         if let Some(collinearity) = triangle.collinearity(terms) {
             return Some(format!("no MLE: {collinearity}"));
@@ -53,7 +54,7 @@ impl Sample {
         let separates_alone = |&j: &usize| {
             let entry = |i: usize, k: usize| if k == 0 { self.design[(i, j)] } else { 1.0 };
             let design = Mat::from_fn(self.counts.len(), 2, entry);
-            Self { design, counts: self.counts.clone() }.separating_direction().is_some()
+            Self { design, counts: self.counts.clone() }.separating_direction(never).is_some()
         };
         let alone: Vec<usize> = predictors().filter(separates_alone).collect();
         if !alone.is_empty() {

@@ -177,7 +177,8 @@ fn the_variational_fits_are_stationary() {
 #[test]
 fn the_pictures_agree_with_each_other() {
     let (model, cancel) = (model(""), Cancel::default());
-    let marginal = model.marginal(Sampling { n: 200, seed: 1, cancel: &cancel }, 0.0).unwrap();
+    let sampling = Sampling { n: 200, seed: 1, cancel: &cancel };
+    let marginal = model.marginal(sampling, 0.0).unwrap();
     let crate::model::pictures::Fitted::Law(heights) =
         (marginal.draw)(&mut Streams::new(1, 200, 0))
     else {
@@ -186,7 +187,7 @@ fn the_pictures_agree_with_each_other() {
     let step = marginal.grid[1] - marginal.grid[0];
     assert_close(step * heights.iter().sum::<f64>(), 1.0, 0.02);
     let mean: f64 = marginal.grid.iter().zip(heights).map(|(x, height)| step * x * height).sum();
-    let ellipses = model.plane(200, &mut Streams::new(1, 200, 0)).unwrap().ellipses;
+    let ellipses = model.plane(sampling, &mut Streams::new(1, 200, 0)).unwrap().ellipses;
     assert!((mean - ellipses[0].mean[0]).abs() < 0.02);
     assert!(ellipses[1].variances[0] < ellipses[2].variances[0] && ellipses[1].covariance == 0.0);
     let section = model.section().unwrap();

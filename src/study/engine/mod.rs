@@ -13,8 +13,6 @@ use rayon::prelude::*;
 const LONGEST_STEP: u64 = 8192;
 /// Batches are merged in runs of this length, then the runs in order: a tree that no thread can change.
 const RUN: u64 = 16;
-/// A loss with infinite variance has no precision, and gets this many batches.
-const BATCHES_WITHOUT_PRECISION: u64 = 64;
 
 /// The computation of one scenario.
 #[derive(Clone, Copy)]
@@ -116,19 +114,13 @@ impl Simulation<'_> {
         self.sampler.is_none()
     }
 
-    /// The relative standard error of the loss that it is judged on.
-    pub fn precision(&self) -> Option<f64> {
-        let loss = self.point.simulated(self.judge)?;
-        Some(if loss.se == 0.0 { 0.0 } else { loss.se / loss.value.abs() })
-    }
-
     /// From 0 to 1. Under a target precision it is an estimate.
     pub fn progress(&self) -> f64 {
         let towards_cap = self.point.replicates() as f64 / self.target as f64;
-        match (self.study.scenario.effort, self.precision()) {
+        match (self.study.scenario.effort, self.point.simulated(self.judge)) {
             _ if self.is_finished() => 1.0,
-            (Effort::Precision(goal), Some(reached)) => {
-                towards_cap.max((goal / reached).powi(2)).min(1.0)
+            (Effort::Precision(goal), Some(loss)) if loss.se > 0.0 => {
+                towards_cap.max((goal * loss.value / loss.se).powi(2)).min(1.0)
             }
             _ => towards_cap,
         }
@@ -151,12 +143,8 @@ impl Simulation<'_> {
         }
         runs.iter().for_each(|moments| self.sample.moments.merge(moments));
         self.point = self.point.with_sample(self.sample.clone());
-        let is_precise = match (self.study.scenario.effort, self.precision()) {
-            (Effort::Replicates(_), _) => false,
-            (Effort::Precision(goal), Some(reached)) if reached.is_finite() => reached <= goal,
-            _ => end >= BATCHES_WITHOUT_PRECISION,
-        };
-        if is_precise || self.sample.moments.count() >= self.target {
+        let (loss, replicates) = (self.point.simulated(self.judge), self.point.replicates());
+        if self.study.scenario.effort.is_spent(loss, replicates, self.batch_size) {
             self.sampler = None;
         }
     }
@@ -173,3 +161,6 @@ impl Simulation<'_> {
         moments
     }
 }
+
+#[cfg(test)]
+mod tests;
