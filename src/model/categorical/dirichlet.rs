@@ -70,21 +70,37 @@ impl Update {
         let shape = self.shape(k);
         let others = (self.classes - 1.0) * self.prior.base + self.power * (self.n - k);
         let mean = shape / self.total;
-        let x = ln_ratio(mean, chance);
+        let [x, kl, llr] = self.at_mean(chance, k);
         let gap = log_gap(shape) - self.total_log_gap;
         let root_shortfall = -(self.total_root_gap - root_gap(shape)).exp_m1();
-        // At the posterior mean. Each term has mean − chance added, which sums to 0.
-        let kl = chance * exp_excess(x);
-        let llr = kl - (k / self.n - chance) * x;
-        let prior_fall = deviance(self.prior.base, mean * self.prior.total);
         [
             (mean - chance).powi(2) + mean * others / (self.total * (self.total + 1.0)),
             kl + chance * gap,
             0.5 * chance * (0.5 * x).exp_m1().powi(2) + (mean * chance).sqrt() * root_shortfall,
             llr + k / self.n * gap,
             self.divergence(&self.prior, chance, k),
-            self.power * self.n * llr + prior_fall + (self.fixed_energy - ln_width(shape)),
+            self.free_energy(chance, k),
         ]
+    }
+
+    /// At the posterior mean: log(mean/chance), and the class's part of K and of LRₙ. Each part has
+    /// mean − chance added, which sums to 0.
+    fn at_mean(&self, chance: f64, k: f64) -> [f64; 3] {
+        let x = ln_ratio(self.shape(k) / self.total, chance);
+        let kl = chance * exp_excess(x);
+        [x, kl, kl - (k / self.n - chance) * x]
+    }
+
+    /// That class's part of −log π(exp(−power·n·LRₙ)).
+    pub fn free_energy(&self, chance: f64, k: f64) -> f64 {
+        let (shape, [_, _, llr]) = (self.shape(k), self.at_mean(chance, k));
+        let prior_fall = deviance(self.prior.base, shape / self.total * self.prior.total);
+        self.power * self.n * llr + prior_fall + (self.fixed_energy - ln_width(shape))
+    }
+
+    /// About how far one more count lowers it.
+    pub fn log_gain(&self, chance: f64, k: f64) -> f64 {
+        self.power * self.at_mean(chance, k)[0]
     }
 
     /// That class's part of KL(ρ̂‖`reference`).

@@ -4,6 +4,7 @@
 //! classes of a function of one binomial count, and are exact.
 
 mod dirichlet;
+mod renyi_mass;
 mod sampler;
 #[cfg(test)]
 mod tests;
@@ -129,12 +130,16 @@ impl Classes {
         Update::new(self.chances.len() as f64, self.prior, power, n)
     }
 
+    fn equal_chances(&self) -> impl Iterator<Item = &[f64]> {
+        self.chances.chunk_by(|a, b| a == b)
+    }
+
     fn groups(&self, n: f64) -> Option<Vec<Group>> {
         let group = |equal: &[f64]| {
             let counts = Count::Binomial { trials: n, chance: equal[0] }.rule()?;
             Some(Group { chance: equal[0], size: equal.len() as f64, counts })
         };
-        self.chances.chunk_by(|a, b| a == b).map(group).collect()
+        self.equal_chances().map(group).collect()
     }
 
     /// Σ over the classes of `terms(chance, count)`.
@@ -216,9 +221,11 @@ impl PriorMass for Classes {
         self.drawn_in(t).1
     }
 
-    /// Dₐ is not a sum over the classes, so only two classes give a one-dimensional integral.
     fn psi_renyi(&self, t: f64) -> Option<f64> {
-        self.first_class.prior_mass().filter(|_| self.dimension() == 1)?.psi_renyi(t)
+        match self.dimension() {
+            1 => self.first_class.prior_mass()?.psi_renyi(t),
+            _ => self.renyi_energy(self.alpha?, t),
+        }
     }
 
     fn local_dimension(&self, t: f64) -> f64 {

@@ -8,6 +8,8 @@ use crate::model::probe::{
     assert_marginal_is_consistent, assert_simulation_agrees, build, exact, simulate,
 };
 use crate::numerics::assert_close;
+use crate::numerics::special::log_sum_exp;
+use libm::lgamma;
 
 /// Two classes with chances 0.8 and 0.2, and the same as a coin.
 const TWO_CLASSES: &str = "d=1 skew=2 prior_a=0.3 alpha=0.7";
@@ -79,4 +81,48 @@ fn one_draw_reveals_the_entropy_of_the_classes() {
 #[test]
 fn the_picture_is_that_of_the_first_class() {
     assert_marginal_is_consistent(&*build(&Categorical, Tempered, "skew=1"), 40);
+}
+
+/// −log π((Σ θⱼ^α·θ₀ⱼ^(1−α))^m), by the multinomial theorem, one class at a time.
+fn expanded_energy(d: u32, skew: f64, prior: f64, alpha: f64, m: usize) -> f64 {
+    let weights = (1..=d + 1).map(|class| f64::from(class).powf(-skew));
+    let total: f64 = weights.clone().sum();
+    let class = |weight: f64| {
+        let term = |k: f64| {
+            k * (1.0 - alpha) * (weight / total).ln() + lgamma(prior + alpha * k)
+                - (lgamma(prior) + lgamma(k + 1.0))
+        };
+        (0..=m).map(|k| term(k as f64)).collect::<Vec<_>>()
+    };
+    let convolve = |a: Vec<f64>, b: Vec<f64>| {
+        (0..=m).map(|k| log_sum_exp(&Vec::from_iter((0..=k).map(|i| a[i] + b[k - i])))).collect()
+    };
+    let (sum, shape) = (weights.map(class).reduce(convolve).unwrap()[m], f64::from(d + 1) * prior);
+    lgamma(shape + alpha * m as f64) - lgamma(shape) - lgamma(m as f64 + 1.0) - sum
+}
+
+#[test]
+fn the_renyi_mass_matches_its_expansion() {
+    for (d, skew) in [(2, 0.0), (3, 4.0), (20, 1.0)] {
+        for (prior, alpha) in [1e-4, 0.7, 1e4].into_iter().flat_map(|a| [(a, 0.1), (a, 0.9)]) {
+            let settings = format!("d={d} skew={skew} prior_a={prior} alpha={alpha}");
+            let classes = build(&Categorical, Tempered, &settings);
+            for m in [1, 12, 150, 1200 / (1 + d as usize / 10)] {
+                let found = classes.prior_mass().unwrap().psi_renyi((1.0 - alpha) * m as f64);
+                let expected = expanded_energy(d, skew, prior, alpha, m);
+                let error = (found.unwrap() - expected).abs();
+                assert!(error < 1e-8 * expected.max(1.0), "{settings} {m}: {found:?} {expected}");
+            }
+        }
+    }
+}
+
+/// Near θ₀, D_α is α·K.
+#[test]
+fn the_renyi_mass_tends_to_that_of_kl() {
+    for settings in ["alpha=0.9 d=31 skew=0.5", "alpha=0.9 d=100", "alpha=0.9 d=2 prior_a=1e-4"] {
+        let classes = build(&Categorical, Tempered, settings);
+        let mass = classes.prior_mass().unwrap();
+        assert_close(mass.psi_renyi(1e8).unwrap(), mass.psi(0.9e8), 1e-6);
+    }
 }
