@@ -1,6 +1,6 @@
 //! Every way out gives the terminal back, even in the middle of a simulation.
 
-use crate::session::{Session, command, eventually, size};
+use crate::session::{Session, command, eventually, size, text};
 use std::io::Read;
 
 const ENDLESS: &str = "--reps 1e12";
@@ -50,12 +50,12 @@ fn by_closing_the_terminal() {
 #[test]
 fn by_suspending_and_coming_back() {
     let mut session = Session::open("");
-    let before = session.settled().contents();
+    let before = text(&session.settled());
     session.send("\x1a").assert_restored();
     // A continue signal that comes before the stop is lost, so it is repeated.
     session.wait_until(|screen| {
         session.signal("CONT");
-        screen.alternate_screen() && screen.contents() == before
+        screen.alternate_screen() && text(screen) == before
     });
     assert_eq!(session.send("q").exit_code(), 0);
     session.assert_restored();

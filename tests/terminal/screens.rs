@@ -1,35 +1,32 @@
 //! Snapshots of finished screens. `INSTA_UPDATE=always cargo test --test terminal` renews them.
 
-use crate::session::{Session, command, size};
+use crate::session::{Session, command, size, text};
 use vt100::Color;
 
 #[test]
 fn every_view_at_80_by_24() {
     for view in ["rates", "bound", "information", "posterior", "map", "divergences", "audit"] {
-        insta::assert_snapshot!(
-            view,
-            Session::open(&format!("--view {view}")).settled().contents()
-        );
+        insta::assert_snapshot!(view, text(&Session::open(&format!("--view {view}")).settled()));
     }
 }
 
 #[test]
 fn a_large_screen_has_a_second_chart() {
     let session = Session::start(command(""), size(160, 45), tempfile::tempdir().unwrap());
-    insta::assert_snapshot!("large", session.settled().contents());
+    insta::assert_snapshot!("large", text(&session.settled()));
 }
 
 #[test]
 fn a_failed_assumption_is_explained() {
     let screen = Session::open("--model bernoulli --view bound").settled();
-    insta::assert_snapshot!("bernoulli", screen.contents());
+    insta::assert_snapshot!("bernoulli", text(&screen));
 }
 
 #[test]
 fn ascii_uses_nothing_else() {
-    let text = Session::open("--ascii").settled().contents();
-    assert!(text.is_ascii());
-    insta::assert_snapshot!("ascii", text);
+    let screen = text(&Session::open("--ascii").settled());
+    assert!(screen.is_ascii());
+    insta::assert_snapshot!("ascii", screen);
 }
 
 #[test]

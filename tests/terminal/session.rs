@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// Only a fault takes this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(60);
 /// The emulator sees whole frames only.
 const FRAME_START: &[u8] = b"\x1b[?2026h";
 const FRAME_END: &[u8] = b"\x1b[?2026l";
@@ -34,6 +34,11 @@ pub fn command(arguments: &str) -> CommandBuilder {
     command.args(arguments.split_whitespace());
     command.env_remove("NO_COLOR");
     command
+}
+
+/// Without the blanks that end a row, which depend on what was drawn before.
+pub fn text(screen: &vt100::Screen) -> String {
+    screen.rows(0, u16::MAX).map(|row| format!("{}\n", row.trim_end())).collect()
 }
 
 pub fn eventually<T>(mut probe: impl FnMut() -> Option<T>) -> Option<T> {

@@ -1,12 +1,12 @@
 //! Keys, the mouse, resizing and files, from bytes in to bytes out.
 
-use crate::session::{Session, command, size};
+use crate::session::{Session, command, size, text};
 
 const RIGHT: &str = "\x1b[C";
 const LEFT: &str = "\x1b[D";
 
 fn shows_again(session: &Session, expected: &vt100::Screen) {
-    session.wait_until(|screen| screen.contents() == expected.contents());
+    session.wait_until(|screen| text(screen) == text(expected));
 }
 
 #[test]

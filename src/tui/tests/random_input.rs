@@ -46,8 +46,7 @@ fn random_event(random: &mut Generator, keys: &[KeyCode], size: Size) -> Event {
 fn is_quick(task: &Task) -> bool {
     let scenario = task.scenario();
     let is_large = |name| scenario.setup.explicit(name).is_some_and(|value| value > 20.0);
-    scenario.sizes.fine_values().len() <= 3
-        && !["d", "predictors", "bins"].into_iter().any(is_large)
+    scenario.sizes.values().len() <= 3 && !["d", "predictors", "bins"].into_iter().any(is_large)
 }
 
 /// The number of events sent, and of frames drawn with results in them.

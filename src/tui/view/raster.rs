@@ -89,7 +89,7 @@ impl<'a> Raster<'a> {
             }
             Shape::Points | Shape::Marker => {}
         }
-        for point in &series.points {
+        for point in series.points.iter().filter(|point| point.y.is_finite()) {
             let reach = ERROR_BAR * point.se.unwrap_or(0.0);
             let ends = [(point.y - reach).max(y_axis.min), (point.y + reach).min(y_axis.max)];
             if ends[0] < ends[1] {
