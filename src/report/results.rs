@@ -90,11 +90,10 @@ fn simulation_notes(
         Effort::Replicates(_) => false,
     };
     let missed = quantity == scenario.loss && point.simulated(quantity).is_some_and(is_imprecise);
-    let unconverged = point.unconverged();
     [
         point.is_partly_exact(quantity).then(|| "some of its inputs are exact".into()),
         missed.then(|| "stopped short of the precision asked for".into()),
-        (unconverged > 0).then(|| format!("{unconverged} replicates did not converge")),
+        point.unconverged_note(),
         scenario.source.as_ref().map(|_| "what-if".into()),
     ]
     .into_iter()

@@ -157,8 +157,9 @@ impl Point {
                 if margin.is_simulated() {
                     let summary = self.sample.summarise(&margin);
                     finding.margin = Some(Reading { value: summary.value, se: Some(summary.se) });
-                    finding.is_trustworthy = summary.caveat.is_none();
-                    finding.note = summary.caveat.map_or(finding.note, String::from);
+                    let doubt = self.unconverged_note().or(summary.caveat.map(String::from));
+                    finding.is_trustworthy = doubt.is_none();
+                    finding.note = doubt.unwrap_or(finding.note);
                 }
             }
             (_, Err(why)) if is_applicable => {

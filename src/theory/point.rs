@@ -138,4 +138,9 @@ impl Point {
         let share = self.simulated(Quantity::UnconvergedShare);
         share.map_or(0, |share| (share.value * share.replicates as f64).round() as u64)
     }
+
+    pub(crate) fn unconverged_note(&self) -> Option<String> {
+        let count = self.unconverged();
+        (count > 0).then(|| format!("{count} replicates did not converge"))
+    }
 }

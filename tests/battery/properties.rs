@@ -91,8 +91,13 @@ fn faults_of(point: &Point) -> Vec<String> {
         if !is_sound {
             faults.push(format!("exact {name} is {exact:?}"));
         }
+        // Only the estimates of information can stray outside the range of what they estimate.
+        let is_in_range = |value: f64| match quantity {
+            Mi | KlPrior => value.is_finite(),
+            _ => allowed.contains(&value),
+        };
         let simulated = point.simulated(quantity);
-        if let Some(simulated) = simulated.filter(|s| !s.value.is_finite() || s.se.is_nan()) {
+        if let Some(simulated) = simulated.filter(|s| !is_in_range(s.value) || s.se.is_nan()) {
             faults.push(format!("{name} is {simulated:?}"));
         }
     }

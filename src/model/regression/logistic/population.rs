@@ -120,7 +120,9 @@ fn log_chances(eta: f64) -> [f64; 2] {
 /// power tends to 0, so the smaller of a and 1−a is the one to pass.
 #[inline(always)]
 fn affinity(chances: [f64; 2], log_ratios: [f64; 2], power: f64) -> f64 {
-    chances[0] * exp_m1(power * log_ratios[0]) + chances[1] * exp_m1(power * log_ratios[1])
+    // A larger exponent means q < e⁻⁷⁰⁰, past the range of `exp`, and a term below e⁻³⁵⁰.
+    let term = |y: usize| chances[y] * exp_m1((power * log_ratios[y]).min(350.0));
+    term(0) + term(1)
 }
 
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]

@@ -134,18 +134,21 @@ impl Sampler for PosteriorSampler<'_> {
             record(Quantity::Renyi, losses.renyi);
             record(Quantity::Hellinger2, losses.hellinger2);
             record(Quantity::Llr, (fit.loss - true_loss) / (self.n as f64 * model.alpha));
-            record(Quantity::UnconvergedShare, f64::from(!fit.converged));
             record(Quantity::MiUpper, self.bracket.upper(&fit));
             record(Quantity::KlPrior, fit.summary.divergence_from(&prior));
             // A stream of its own, so that skipping the free energy changes nothing else.
             let random = &mut Generator::from_rng(&mut streams.posterior);
+            let mut converged = fit.converged;
             if batch.wants(Quantity::FreeEnergy) {
                 let log_evidence = fit.log_evidence.unwrap_or_else(|| {
                     let guide = optimise(target, Family::FullRank);
-                    inference::sample(target, &guide, WEIGHTED_DRAWS, random).log_evidence
+                    let posterior = inference::sample(target, &guide, WEIGHTED_DRAWS, random);
+                    converged &= posterior.converged;
+                    posterior.log_evidence
                 });
                 batch.record(replicate, Quantity::FreeEnergy, -log_evidence - true_loss);
             }
+            batch.record(replicate, Quantity::UnconvergedShare, f64::from(!converged));
         }
     }
 }

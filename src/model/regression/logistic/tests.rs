@@ -63,6 +63,21 @@ fn the_divergences_match_their_definitions_at_every_order() {
     assert_close(nearby.kl, 0.5e-10 * population.fisher()[(0, 0)], 1e-4);
 }
 
+/// Far out, P_θ is certain of each response, and only the true chance of that response counts.
+#[test]
+fn the_renyi_divergence_levels_off_where_chances_underflow() {
+    let population = model("d=1").population;
+    let far = Population::new(population.design.clone(), faer::col![1e9]);
+    for a in [0.1, 0.5, 0.83] {
+        let limit = |power: f64| {
+            let terms = population.design.col(0).iter().map(|x| chance(x.abs()).powf(power));
+            (terms.sum::<f64>() / 20.0).ln() / (a - 1.0)
+        };
+        assert_close(population.losses(faer::mat![[1e9]].as_ref(), a).renyi, limit(1.0 - a), 1e-12);
+        assert_close(far.losses(faer::mat![[1.0]].as_ref(), a).renyi, limit(a), 1e-12);
+    }
+}
+
 /// One coefficient, two rows and six observations: every sample can be listed, and every
 /// posterior integrated on a grid.
 #[test]
@@ -152,6 +167,14 @@ fn a_separated_sample_has_a_finite_posterior_which_smc_finds() {
     let log_evidence = total + (1.25_f64.powi(2) * 1e-4 / std::f64::consts::TAU).ln();
     assert!((found.log_evidence - log_evidence).abs() < 0.05, "{}", found.log_evidence);
     assert_close(found.summary.mean[0], slope, 0.04);
+}
+
+#[test]
+fn a_posterior_too_sharp_to_sample_ends_and_is_counted_as_unconverged() {
+    let point = simulate(Estimator::Tempered, "d=20 prior_var=1e6", 40, 2);
+    assert_eq!(point.unconverged(), 2);
+    let mut simulated = point.audit().into_iter().filter(|finding| finding.is_simulated());
+    assert!(simulated.next().unwrap().note.contains("2 replicates did not converge"));
 }
 
 /// At the optimum, Stein's identities make the average gradient of the energy zero, and its
