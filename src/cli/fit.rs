@@ -28,8 +28,8 @@ pub struct Args {
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     level: Option<String>,
 
-    /// The number of draws from a tempered logistic posterior [default: 20000]
-    #[arg(long, visible_alias = "reps", value_name = "COUNT", allow_negative_numbers = true)]
+    /// The number of draws from a tempered logistic posterior; --reps is the same [default: 20000]
+    #[arg(long, alias = "reps", value_name = "COUNT", allow_negative_numbers = true)]
     draws: Option<String>,
 
     #[command(flatten, next_help_heading = "Your table")]

@@ -38,10 +38,7 @@ pub fn run_command_line(
     let outcome = match Arguments::try_parse_from(arguments) {
         Ok(arguments) => dispatch(arguments, &[MODELS, extra_models].concat()),
         Err(mistake) if mistake.use_stderr() => Err(in_one_line(&mistake).into()),
-        Err(help) => {
-            let _ = help.print();
-            Ok(ExitCode::SUCCESS)
-        }
+        Err(help) => print(|_| help.print()).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
         note(format_args!("{error:#}"));

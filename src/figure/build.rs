@@ -76,7 +76,11 @@ pub fn finished(scene: &Scene) -> Result<Panel, InputError> {
     let study = Study::new(&scene.scenario, &case, &never);
     let outline = Curve::from_iter([study.exact(scene.cursor())]);
     let panel = if from_curve(scene, &outline).is_some() {
-        from_curve(scene, &study.curve()).unwrap_or_default()
+        let curve = study.curve();
+        let mut panel = from_curve(scene, &curve).unwrap_or_default();
+        let target = scene.look.target.filter(|_| scene.chart() == Chart::Rates);
+        panel.figure.notes.extend(target.map(|target| study.answer_target(target, &curve)));
+        panel
     } else {
         let latest = Mutex::new(Panel::default());
         compute(scene, &study, &|panel| *latest.lock().expect("no holder panics") = panel);

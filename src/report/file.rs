@@ -48,17 +48,22 @@ impl Destination {
         attempt().map_err(|error| eyre!(self.failure(&error)))
     }
 
+    fn folder(&self) -> PathBuf {
+        self.path.parent().unwrap_or(&self.path).join(".")
+    }
+
     fn draft(&self) -> io::Result<NamedTempFile> {
-        let folder = self.path.parent().unwrap_or(&self.path).join(".");
         tempfile::Builder::new()
             .prefix(".mib-tui")
-            .make_in(folder, |path| std::fs::File::create_new(path))
+            .make_in(self.folder(), |path| std::fs::File::create_new(path))
     }
 
     fn failure(&self, error: &io::Error) -> String {
         let cause = match error.kind() {
-            io::ErrorKind::NotFound => "its folder does not exist".into(),
-            kind => kind.to_string(),
+            io::ErrorKind::NotFound if !self.folder().exists() => {
+                "its folder does not exist".into()
+            }
+            _ => error.to_string(),
         };
         printable(&format!("cannot write {}: {cause}", self.path.display()))
     }

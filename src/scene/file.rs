@@ -12,6 +12,8 @@ use toml::{Spanned, Value};
 
 const FORMAT: i64 = 1;
 const MOST_BYTES: u64 = 1 << 20;
+/// Each scene loads its own table, before the tour starts.
+const MOST_SCENES: usize = 200;
 
 type Entry = Option<Spanned<Value>>;
 type Entries = BTreeMap<String, Spanned<Value>>;
@@ -105,6 +107,10 @@ impl Document {
         if stored.scene.is_empty() {
             return Ok(vec![self.stop(stored, models)?]);
         }
+        if let Some(extra) = stored.scene.get(MOST_SCENES) {
+            let limit = InputError::new(format!("a tour has at most {MOST_SCENES} scenes"));
+            return Err(self.at(extra.span(), limit));
+        }
         let Stored { estimator, loss, n, reps, precision, seed, set, view, .. } = &stored;
         let settings = [estimator, loss, n, reps, precision, seed].into_iter().flatten();
         let strays = settings.chain(set.values()).chain(view.values()).map(Spanned::span);
@@ -125,10 +131,11 @@ impl Document {
         };
         // The version comes first: a newer file's keys would otherwise look like mistakes.
         let table: toml::Table = toml::from_str(&self.text).map_err(located)?;
-        match table.get("format") {
-            None | Some(Value::Integer(FORMAT)) => toml::from_str(&self.text).map_err(located),
+        match table.get("format").map(as_text).filter(|text| text.trim().parse() != Ok(FORMAT)) {
+            None if table.is_empty() => Err(InputError::new("it has no settings").at(&self.name)),
+            None => toml::from_str(&self.text).map_err(located),
             Some(other) => Err(InputError::new(format!(
-                "it has format {other}, and this mib-tui reads format {FORMAT}; a newer one may open it"
+                "it has format {other:.20}, and this mib-tui reads format {FORMAT}; a newer one may open it"
             ))
             .at(&self.name)),
         }
@@ -270,7 +277,7 @@ impl Scene {
             );
         }
         file.insert("set".into(), entries(scenario.stated_values()).into());
-        file.insert("view".into(), entries(self.look.changes()).into());
+        file.insert("view".into(), entries(self.view_changes()).into());
         file.to_string()
     }
 }

@@ -83,12 +83,6 @@ impl Look {
         ]
     }
 
-    /// The settings that differ from the defaults.
-    pub fn changes(&self) -> impl Iterator<Item = (&'static str, String)> {
-        let defaults = Self::default().settings();
-        self.settings().into_iter().filter(move |pair| !defaults.contains(pair))
-    }
-
     pub fn assign(&mut self, key: &str, text: &str, scenario: &Scenario) -> Result<(), InputError> {
         let text = text.trim();
         let number = |parameter: Parameter| Ok(parameter.parse(text)?.unwrap_or(parameter.default));

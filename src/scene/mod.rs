@@ -49,6 +49,14 @@ impl Scene {
         chosen.or_else(first).unwrap_or(&Parameter::ORDER)
     }
 
+    /// The view settings that differ from the defaults. An `across` that is left over from another
+    /// model has no effect, and could not be read back.
+    fn view_changes(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let across = self.look.across.filter(|name| self.scenario.setup.parameter(name).is_ok());
+        let (look, defaults) = (Look { across, ..self.look.clone() }, Look::default().settings());
+        look.settings().into_iter().filter(move |pair| !defaults.contains(pair))
+    }
+
     /// The command line that gives this scene, with `before` and `after` around its flags.
     pub fn command(&self, before: &[&str], after: &[&str]) -> String {
         let scenario = &self.scenario;
@@ -74,7 +82,7 @@ impl Scene {
         for (name, text) in scenario.stated_values().into_iter().filter(is_changed) {
             words.extend(["--set".into(), format!("{name}={text}")]);
         }
-        for (key, text) in self.look.changes() {
+        for (key, text) in self.view_changes() {
             words.extend(match key {
                 "chart" => ["--view".into(), self.chart().name().into()],
                 _ => ["--show".into(), format!("{key}={text}")],

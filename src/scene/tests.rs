@@ -40,6 +40,17 @@ fn every_preset_and_scene_of_the_tour_survives_saving() {
     }
 }
 
+#[test]
+fn a_scene_survives_saving_after_a_change_of_model() {
+    let stored = Document::embedded("", SCENARIO).scene(MODELS).unwrap();
+    for &model in MODELS {
+        let scenario = stored.scenario.switched(model, |_| true);
+        let scene = Scene { scenario, look: stored.look.clone() };
+        let reopened = Document::embedded("", &scene.to_toml(Path::new(""))).scene(MODELS).unwrap();
+        assert_eq!((flags(&reopened), reopened.across()), (flags(&scene), scene.across()));
+    }
+}
+
 proptest! {
     #![proptest_config(crate::numerics::seeded_cases(1500))]
     #[test]

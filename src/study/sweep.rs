@@ -7,7 +7,8 @@ use crate::numerics::text::{grouped, parse_count};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
-const MOST_POINTS: usize = 1_000_000;
+/// A point with every quantity takes about 9 kB until the results are written.
+const MOST_POINTS: usize = 100_000;
 
 /// Every combination of some values, at every sample size. The first axis varies slowest.
 pub struct Sweep {
@@ -123,7 +124,7 @@ impl Shard {
         let shard =
             parts.map(|(number, count)| Self { number: number as usize, count: count as usize });
         shard.filter(Self::is_valid).ok_or_else(|| {
-            InputError::new(format!("shard must be I/K with 1 ≤ I ≤ K ≤ 1e6, not '{text:.40}'"))
+            InputError::new(format!("shard must be I/K with 1 ≤ I ≤ K ≤ 1e5, not '{text:.40}'"))
         })
     }
 

@@ -101,7 +101,7 @@ fn a_bad_sweep_or_shard_is_refused_before_any_work() {
         --model bernoulli --sweep lower=0.1,0.5 => theta0
         --shard 0/3 => 1 ≤ I ≤ K
         --shard 4/3 => 1 ≤ I ≤ K
-        --shard 1/1e7 => K ≤ 1e6
+        --shard 1/100001 => K ≤ 1e5
         --shard 2 => I/K
         --target 0 => target must be
         -o a.svg => mib-tui plot";
@@ -113,12 +113,14 @@ fn each_limit_is_named() {
     let folder = Folder::new();
     let list = |count: u32| Vec::from_iter((1..=count).map(|i| i.to_string())).join(",");
     folder.assert_refuses(&format!("run --n {}", list(1001)), "at most 1000 values");
-    let axes = format!("--sweep d={0} --sweep prior_var={0}", list(1000));
-    folder.assert_refuses(&format!("run --n 1,2 {axes}"), "limit of 1,000,000 points");
+    let axes = format!("--sweep d={} --sweep prior_var={}", list(1000), list(51));
+    folder.assert_refuses(&format!("run --n 1,2 {axes}"), "limit of 100,000 points");
     folder.assert_refuses("run --model finite --set predictors=1e30", "predictors must be");
     folder.assert_refuses("run --estimator net-mle --set cells=1e30", "cells must be");
     folder.write("large.toml", "#".repeat((1 << 20) + 1));
     folder.assert_refuses("run large.toml", "large.toml|limit of 1 MiB");
+    folder.write("long.toml", "[[scene]]\n".repeat(201));
+    folder.assert_refuses("tour long.toml", "long.toml, line 201|at most 200 scenes");
 }
 
 #[test]

@@ -52,8 +52,7 @@ fn every_flag_is_in_the_man_page_the_completions_and_the_manual() {
         let help = folder.run(&format!("{command} -h"));
         let page = folder.run(&format!("man {command}")).replace(r"\-", "-");
         assert_holds(&page, &format!(".TH {}", format!("mib-tui-{command}").trim_end_matches('-')));
-        let flags: Vec<_> =
-            help.split([' ', '\n', ',', ']']).filter(|w| w.starts_with("--")).collect();
+        let flags: Vec<_> = help.split([' ', '\n', ',']).filter(|w| w.starts_with("--")).collect();
         assert!(flags.len() > 2, "{help}");
         for flag in flags {
             assert!(page.contains(flag) && manual.contains(flag), "{command} {flag}");

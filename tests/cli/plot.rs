@@ -83,12 +83,22 @@ fn the_plotted_numbers_are_those_of_run() {
         (rows_of(&folder.text("rates.csv")), folder.rows(&format!("run {flags} --quantities kl")));
     assert_eq!(rows.len(), 4);
     for row in rows {
-        let mut curve = plotted
-            .iter()
-            .filter(|p| p["label"].starts_with("E KL") && p["method"] == row["method"]);
+        let mut curve = plotted.iter().filter(|p| {
+            ["kl", "simulated"].contains(&&p["series"][..]) && p["method"] == row["method"]
+        });
         let point = curve.find(|point| number(point, "x") == number(&row, "n")).unwrap();
         assert_eq!(number(point, "y"), number(&row, "value"));
     }
+}
+
+#[test]
+fn a_target_gets_the_answer_that_run_gives() {
+    let (folder, flags) = (Folder::new(), "--reps 0 --target 0.001");
+    folder.run(&format!("plot {flags} -o rates.csv"));
+    let printed = folder.run(&format!("run {flags}"));
+    let answer = printed.lines().last().unwrap();
+    assert_holds(answer, "from n = ");
+    assert!(rows_of(&folder.text("rates.csv")).iter().any(|row| row["note"] == answer));
 }
 
 #[test]

@@ -229,3 +229,24 @@ fn a_full_disk_is_a_failure_with_a_message() {
     assert_eq!(output.status.code(), Some(3));
     assert_holds(&String::from_utf8_lossy(&output.stderr), "cannot write to standard output");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_half_way_leaves_the_old_file() {
+    use crate::folder::{PROGRAM, finish};
+    for command in ["run", "plot"] {
+        let folder = Folder::new();
+        folder.write("out.csv", "mine");
+        // With its signal ignored, a limit on file size fails a write as a full disk does.
+        let script =
+            format!("trap '' XFSZ; ulimit -f 1; \"$0\" {command} --reps 0 -o out.csv --force");
+        let mut shell = folder.start("sh");
+        shell.args(["-c", &script, PROGRAM]);
+        let output = finish(shell);
+        assert_eq!(output.status.code(), Some(3));
+        assert_holds(&String::from_utf8_lossy(&output.stderr), "cannot write|out.csv");
+        assert_eq!(folder.text("out.csv"), "mine");
+        folder.run(&format!("{command} --reps 0 -o out.csv --force"));
+        assert_eq!(folder.names(), ["out.csv"]);
+    }
+}

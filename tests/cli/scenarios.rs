@@ -44,6 +44,7 @@ fn a_file_is_read_as_editors_save_it() {
         FILE.replace('\n', " \t# a remark\n\n"),
         FILE.replace("poisson", " Poisson").replace("alpha", "ALPHA"),
         FILE.replace("[10, 100]", "'1e2, 10'").replace("50", "5e1").replace("0.25", "'.25'"),
+        FILE.replace("format = 1", "format = '1'"),
         FILE.replace("format = 1\n", "").trim_end().into(),
     ];
     for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
@@ -69,6 +70,7 @@ fn a_mistake_is_named_with_its_line() {
         ("theta0 = 4", "[view]\nchart = 'rats'", "line 10|did you mean 'rates'"),
         ("theta0 = 4", "[table]\nresponce = 'y'", "line 10|did you mean 'response'"),
         ("theta0 = 4", "[table]\nresponse = 'y'", "line 9|needs a table"),
+        (FILE, "", "no settings"),
         ("format = 1", "format = 2\nnew_key = 1", "format 2|reads format 1"),
     ] {
         folder_with(FILE.replace(good, bad))

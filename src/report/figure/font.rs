@@ -17,13 +17,20 @@ pub(super) fn width(text: &str, size: f64) -> f64 {
     text.chars().map(|c| f64::from(advance(c).unwrap_or(em))).sum::<f64>() * size / f64::from(em)
 }
 
-/// `text` as lines no wider than `room`; none if it is empty.
+/// `text` as lines no wider than `room`; none if it is empty. "d = 5" stays on one line.
 pub(super) fn wrap(text: &str, size: f64, room: f64) -> Vec<String> {
-    let lines_of = |columns: usize| textwrap::wrap(text, columns);
+    const TIED: &str = "\u{a0}=\u{a0}";
+    let text = text.replace(" = ", TIED);
+    let lines_of = |columns: usize| textwrap::wrap(&text, columns);
     let most_columns = (room / width("i", size)) as usize;
     let mut candidates = (1..=most_columns).rev().map(lines_of);
     let lines = candidates.find(|lines| lines.iter().all(|line| width(line, size) <= room));
-    lines.into_iter().flatten().filter(|line| !line.is_empty()).map(String::from).collect()
+    lines
+        .into_iter()
+        .flatten()
+        .filter(|line| !line.is_empty())
+        .map(|line| line.replace(TIED, " = "))
+        .collect()
 }
 
 /// An SVG drawing with its text shaped in the embedded font.

@@ -220,7 +220,7 @@ impl<'a> Heat<'a> {
     }
 }
 
-/// How the cells were obtained, and why some have no value.
+/// How the cells were obtained, and how those with no value are drawn.
 fn heat_notes(map: &HeatMap) -> Vec<String> {
     let is_simulated = |cell: &HeatCell| match cell {
         HeatCell::Value { se, .. } => Some(se.is_some()),
@@ -233,21 +233,8 @@ fn heat_notes(map: &HeatMap) -> Vec<String> {
         (true, true) => vec!["Some cells are exact, and the others simulated.".into()],
         (false, false) => Vec::new(),
     };
-    let mut reasons: Vec<&str> = Vec::new();
-    for cell in &map.cells {
-        if let HeatCell::Absent(why) = cell
-            && !reasons.contains(&&why[..])
-        {
-            reasons.push(why);
-        }
-    }
-    if let Some(first) = reasons.first() {
-        let others =
-            if reasons.len() > 1 { "; the CSV export gives each cell's reason" } else { "" };
-        notes.push(format!(
-            "× marks a cell with no value: {}{others}.",
-            first.trim_end_matches('.')
-        ));
+    if map.cells.iter().any(|cell| matches!(cell, HeatCell::Absent(_))) {
+        notes.push("× marks an empty cell. The CSV export gives each one's reason.".into());
     }
     notes
 }

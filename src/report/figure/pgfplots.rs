@@ -12,7 +12,8 @@ use std::fmt::{self, Write};
 
 const PREAMBLE: &str = r"\documentclass{article}
 \usepackage[T1]{fontenc}
-\usepackage{lmodern, amsmath, amssymb, pgfplots}
+\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
+\usepackage{amsmath, amssymb, pgfplots}
 \pgfplotsset{compat=1.16}
 \newsavebox{\chart}
 \begin{document}
@@ -45,7 +46,8 @@ pub(super) fn write(page: &Page, command: &str) -> Result<String, fmt::Error> {
         let text = from_text(tag.text);
         writeln!(plot.tex, r"\node[right, font=\footnotesize, text={colour}] at {at} {{{text}}};")?;
     }
-    let (title, subtitle) = (from_text(&page.figure.title), from_text(&page.figure.subtitle));
+    let title = from_text(&page.figure.title);
+    let subtitle = from_text(&page.figure.subtitle).replace(" = ", "~=~");
     let notes: Vec<String> = page.notes.iter().map(|note| from_text(note)).collect();
     let (tex, notes) = (plot.tex, notes.join("\\par\n  "));
     let block = format!("text width={TEXT_WIDTH}pt, align=flush left, inner xsep=0pt");
