@@ -1,9 +1,10 @@
 //! `mib-tui plot`: a chart as a file.
 
 use super::flags::{ScenarioFlags, ViewFlags};
+use super::output::note;
 use crate::model::{InputError, Model};
 use crate::report::Export;
-use crate::scene::Chart;
+use crate::scene::{Chart, View};
 use std::path::PathBuf;
 
 #[derive(Debug, clap::Args)]
@@ -39,5 +40,9 @@ pub fn run(args: &Args, models: &[&'static dyn Model]) -> color_eyre::Result<()>
         .into());
     }
     super::note_surprises([&scene.scenario], &args.scenario.common.set);
+    let (varied, is_varying) = (scene.across().name, scene.chart().view() == View::Map);
+    if let Some(asked) = scene.look.across.filter(|&asked| is_varying && asked != varied) {
+        note(format_args!("{asked} has no effect in this scenario, so the chart varies {varied}"));
+    }
     Export::new(&args.output, args.force)?.write(&scene)
 }

@@ -102,6 +102,16 @@ fn a_target_gets_the_answer_that_run_gives() {
 }
 
 #[test]
+fn a_parameter_that_cannot_be_varied_is_pointed_out() {
+    let notes = |name| {
+        let flags = format!("--view profile --reps 0 --show across={name}");
+        Folder::new().streams(&format!("plot {flags} -o a.csv")).1
+    };
+    assert_holds(&notes("cells"), "cells has no effect|varies alpha");
+    assert!(!notes("d").contains("effect"));
+}
+
+#[test]
 fn a_file_is_not_replaced_unasked() {
     let folder = Folder::new();
     folder.write("a.svg", "mine");
