@@ -32,17 +32,16 @@ impl Model for Faulty {
     }
 }
 
-/// The test starts itself on a terminal. Its one argument selects it, and names the scenario file.
+/// The test starts itself on a terminal.
 #[test]
 fn a_panic_restores_the_terminal_and_is_reported() {
     const NAME: &str = "a_panic_restores_the_terminal_and_is_reported";
     const ROLE: &str = "MIB_TUI_FAULTY_EXPLORER";
     if std::env::var_os(ROLE).is_some() {
-        run_command_line(&[&Faulty]);
+        run_command_line(["mib-tui", "--model=faulty"], &[&Faulty]);
         return;
     }
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(NAME), "format = 1\nmodel = \"faulty\"\n").unwrap();
     let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
     command.arg(NAME);
     command.env(ROLE, "1");
