@@ -4,6 +4,7 @@ use super::draft::{Draft, Trace};
 use super::{Dash, Ink, Scale};
 use crate::model::Value;
 use crate::model::pictures::Section;
+use crate::numerics::divergence::hellinger2_of_renyi;
 use crate::numerics::linear_grid;
 use crate::numerics::text::rounded;
 use crate::scene::Chart;
@@ -55,7 +56,7 @@ fn against_theta(section: &Section, order: f64) -> Draft {
     let hellinger = Trace::of_pairs(
         "hellinger2",
         "H²",
-        along(section, |theta| -(-at(theta, 0.5).renyi / 2.0).exp_m1()),
+        along(section, |theta| hellinger2_of_renyi(at(theta, 0.5).renyi)),
     );
     let about = "The squared Hellinger distance: at most 1, and about ⅛·J·δ² near θ₀.";
     draft.add(hellinger.line(Ink::PacBayes, Dash::Chain).tag("H²").about(about));

@@ -110,6 +110,8 @@ impl Sample {
     const FEWEST: u64 = 30;
     /// One replicate in a thousand rarely carries this share of a light-tailed variance.
     const HEAVY_SHARE: f64 = 0.2;
+    /// Replicates with this relative spread differ only by rounding.
+    const ROUNDING: f64 = 1e-14;
 
     pub(super) fn estimates(&self) -> impl Iterator<Item = (Quantity, Estimate)> {
         self.quantities.iter().enumerate().map(|(column, &quantity)| {
@@ -134,7 +136,8 @@ impl Sample {
             .or((counted < 2).then_some("only one sample had an MLE"));
         let heavy_share = Self::HEAVY_SHARE.max(100.0 / replicates as f64);
         let is_heavy = used().any(|(column, _)| moments.largest_share(column) > heavy_share);
-        let is_constant = used().all(|(i, _)| moments.covariance_of_means(i, i) == 0.0);
+        let spread = |i: usize| (replicates as f64 * moments.covariance_of_means(i, i)).sqrt();
+        let is_constant = used().all(|(i, _)| spread(i) <= Self::ROUNDING * moments.mean(i).abs());
         let caveat = infinite
             .or((counted < Self::FEWEST).then_some("too few replicates to trust the error"))
             .or(is_constant.then_some("all replicates are equal, which a rare sample may not be"))

@@ -31,9 +31,10 @@ impl Measurement {
         Self { value, se: (squares / (count * (count - 1.0))).sqrt() }
     }
 
-    /// The simulated value, unless the product itself distrusts its error.
+    /// The simulated value, unless the product itself distrusts its error. Equal replicates count.
     pub fn simulated(point: &Point, quantity: Quantity) -> Option<Self> {
-        let simulated = point.simulated(quantity).filter(|s| s.caveat.is_none() || s.se == 0.0)?;
+        let simulated = point.simulated(quantity);
+        let simulated = simulated.filter(|s| s.caveat.is_none_or(|why| why.contains("equal")))?;
         Some(Self { value: simulated.value, se: simulated.se })
     }
 

@@ -4,6 +4,7 @@
 
 use super::spectrum::Mode;
 use crate::model::Quantity;
+use crate::numerics::divergence::hellinger2_of_renyi;
 use crate::numerics::special::x_minus_ln_1p;
 
 /// How the estimator treats one mode: its mean is w·X̄, and its variance is V.
@@ -164,5 +165,5 @@ impl Form {
 
 /// H² from −log(1 − H²).
 pub fn hellinger_from_exponent(exponent: f64) -> f64 {
-    -(-exponent).exp_m1()
+    hellinger2_of_renyi(2.0 * exponent)
 }

@@ -134,7 +134,7 @@ impl Law {
 
     /// A rule for averages under this law, and log ∫exp([`ln_height`](Self::ln_height)).
     pub fn rule(&self) -> Option<(Vec<Node>, f64)> {
-        let mut rule = common_rule(&[(*self, self.span())])?;
+        let mut rule = common_rule(&[(*self, self.span())], |_, _| true)?;
         rule.iter_mut().for_each(|node| node.weight *= self.ln_height(node.at).exp());
         let mass: f64 = rule.iter().map(|node| node.weight).sum();
         rule.iter_mut().for_each(|node| node.weight /= mass);
@@ -147,13 +147,17 @@ impl Law {
     }
 }
 
-/// A rule for ∫dx that follows each of `laws` over its span.
-pub(super) fn common_rule(laws: &[(Law, (f64, f64))]) -> Option<Vec<Node>> {
+/// A rule for ∫dx that follows each of `laws` over its span, on panels that are `fine_enough`.
+pub(super) fn common_rule(
+    laws: &[(Law, (f64, f64))],
+    fine_enough: impl Fn(f64, f64) -> bool,
+) -> Option<Vec<Node>> {
     let low = laws.iter().map(|(_, span)| span.0).fold(f64::INFINITY, f64::min);
     let high = laws.iter().map(|(_, span)| span.1).fold(f64::NEG_INFINITY, f64::max);
     bisected(low, high, |left, right| {
         let mut present = laws.iter().filter(|(_, span)| span.0 < right && left < span.1);
         is_narrow(left, right)
+            && fine_enough(left, right)
             && present.all(|(law, _)| {
                 let highest = law.ln_height(law.peak.clamp(left, right));
                 follows(law.ln_height(left), highest, law.ln_height(right))

@@ -74,11 +74,16 @@ impl Sampled {
 }
 
 impl Mixture {
-    /// Mixes `posterior(s)` over a rule for the statistic s.
-    pub fn new(prior: Law, statistics: &[Node], posterior: impl Fn(f64) -> Law) -> Option<Self> {
+    /// Mixes `posterior(s)` over a rule for the statistic s, on panels that are `fine_enough`.
+    pub fn new(
+        prior: Law,
+        statistics: &[Node],
+        posterior: impl Fn(f64) -> Law,
+        fine_enough: impl Fn(f64, f64) -> bool,
+    ) -> Option<Self> {
         let laws = statistics.iter().map(|s| posterior(s.at)).chain([prior]);
         let laws: Vec<_> = laws.map(|law| (law, law.span())).collect();
-        let rule = common_rule(&laws)?;
+        let rule = common_rule(&laws, fine_enough)?;
         let total: f64 = statistics.iter().map(|s| s.weight).sum();
         let place = |x: f64| rule.partition_point(|node| node.at < x);
         let member = |(s, &(law, span)): (&Node, &(Law, (f64, f64)))| Member {
@@ -98,7 +103,7 @@ impl Mixture {
 
     /// A single posterior beside its prior.
     pub fn of_one(prior: Law, posterior: Law) -> Option<Self> {
-        Self::new(prior, &[Node { at: 0.0, weight: 1.0 }], |_| posterior)
+        Self::new(prior, &[Node { at: 0.0, weight: 1.0 }], |_| posterior, |_, _| true)
     }
 
     /// Each offset that ρ̄ reaches, with its mass.

@@ -7,7 +7,7 @@ use super::sampler::{Estimate, Fit, Outcome, Simulation};
 use crate::model::facts::regular_mi_limit;
 use crate::model::pictures::Pictures;
 use crate::model::{Experiment, Facts, PriorMass, Quantity, Sampler, Sampling, Values};
-use crate::numerics::quadrature::integrate;
+use crate::numerics::quadrature::{follows, integrate};
 use Quantity::{FreeEnergy, Hellinger2, Kl, KlPrior, Llr, Mi, Renyi, SqError};
 
 pub(super) struct Tempered {
@@ -44,7 +44,17 @@ impl Tempered {
             shape.sqrt() * (1.0 - self.prior.parameters.1 / rate)
         };
         let statistics = self.coordinate.family.statistic(n).rule(sharpness)?;
-        Mixture::new(self.prior, &statistics, |s| self.posterior(self.alpha, n, s))
+        // 1 − H² peaks at θ₀, and where nα is small it can be far narrower than any posterior.
+        let affinity = |x: f64| -0.5 * self.coordinate.family.renyi(x, 0.5);
+        let follows_affinity = |left: f64, right: f64| {
+            follows(affinity(left), affinity(0f64.clamp(left, right)), affinity(right))
+        };
+        Mixture::new(
+            self.prior,
+            &statistics,
+            |s| self.posterior(self.alpha, n, s),
+            follows_affinity,
+        )
     }
 
     fn averages(&self, n: f64) -> Option<[f64; 8]> {
@@ -101,7 +111,7 @@ impl Tempered {
         let llr = kl - (s - coordinate.mean_statistic(n)) / n * natural;
         let ln_ratio = integrate(&rule, |x| law.ln_height(x) - self.prior.ln_height(x));
         let kl_prior = ln_ratio - ln_mass + self.prior_ln_mass;
-        if kl_prior > 1e-6 {
+        if kl_prior > 1e-3 {
             return Some([sq_error, kl, llr, kl_prior, self.free_energy(law, ln_mass, n, s)]);
         }
         // A posterior this close to the prior differs from it by less than two rules do.

@@ -161,6 +161,13 @@ fn a_billion_observations_reach_the_regular_limits() {
     }
 }
 
+/// The posterior is Gamma(101, 1.01e-4), fifty times as wide as 1 − H². The value is mpmath's.
+#[test]
+fn the_quadrature_finds_an_affinity_far_narrower_than_the_posterior() {
+    let vague = build(&POISSON, Tempered, "theta0=1e6 prior_a=100 prior_b=1e-4 alpha=1e-6");
+    assert_close(exact(&*vague, 1, Hellinger2), 0.979_920_861_3, 1e-8);
+}
+
 /// Priors and ranges that leave the posterior tiny shapes, or far out in a tail.
 const AWKWARD: [(&dyn Model, &str); 10] = [
     (&EXPONENTIAL, "lower=1.49999 upper=1.50001"),

@@ -34,6 +34,13 @@ fn equal_replicates_stop_by_the_rule_of_three_and_say_so() {
 }
 
 #[test]
+fn replicates_that_differ_only_by_rounding_count_as_equal() {
+    let point = scenario("finite", "predictors=5 reps=2000").evaluate(739_319_547).unwrap();
+    let found = point.simulated(Quantity::Mi).unwrap();
+    assert!(found.se > 0.0 && found.caveat.unwrap().contains("equal"), "{found:?}");
+}
+
+#[test]
 fn a_loss_lost_in_its_noise_stops_long_before_the_cap() {
     let found = loss("finite", "predictors=2 spread=0.4 precision=0.02", 1000);
     assert!(found.value.abs() < 4.0 * found.se, "{found:?}");
