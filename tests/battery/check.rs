@@ -1,6 +1,6 @@
 //! `check` fails on a bound that is too small.
 //!
-//! The command line reads the process's own arguments, so this test has no harness: it starts itself
+//! The command line prints and gives an exit code, so this test has no harness: it starts itself
 //! again as `mib-tui`, with one more model, whose information is scaled.
 
 #[expect(dead_code, reason = "the battery makes the other changes")]
@@ -24,7 +24,7 @@ fn check(factor: &str) -> (Option<i32>, bool) {
 fn main() -> ExitCode {
     if let Ok(factor) = std::env::var(FACTOR) {
         let change = Change::Scaled(Quantity::Mi, factor.parse().unwrap());
-        return run_command_line(&[altered(MODELS[0], change)]);
+        return run_command_line(std::env::args_os(), &[altered(MODELS[0], change)]);
     }
     assert_eq!(check("1"), (Some(0), false));
     assert_eq!(check("0.5"), (Some(1), true));
