@@ -3,8 +3,9 @@
 use crate::altered::{Change, altered};
 use crate::subject::Subject;
 use crate::{agreement, calibration, limits, properties, sharing};
-use mib_tui::MODELS;
 use mib_tui::Quantity::{Kl, Mi, Renyi};
+use mib_tui::{MODELS, run_command_line};
+use std::process::ExitCode;
 
 /// The first model's default estimator, after `change`.
 fn broken(change: Change) -> Vec<Subject> {
@@ -51,4 +52,19 @@ fn sharing_catches_an_estimator_with_datasets_of_its_own() {
     let estimator = MODELS[0].estimators()[1];
     let faults = sharing::check(&[altered(MODELS[0], Change::OwnDatasets(estimator))]);
     assert_all_mention(faults, &format!("--estimator {} ", estimator.name()));
+}
+
+#[test]
+fn the_check_command_fails_on_a_bound_that_is_too_small() {
+    let check = |factor| {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("audit.csv");
+        let words = "mib-tui check --estimator tempered --n 100 --reps 0 --format csv -o";
+        let arguments = words.split(' ').chain(path.to_str());
+        let code = run_command_line(arguments, &[altered(MODELS[0], Change::Scaled(Mi, factor))]);
+        let is_violation = |row: &str| row.contains("main theorem") && row.contains(",violated");
+        (code, std::fs::read_to_string(&path).unwrap().lines().any(is_violation))
+    };
+    assert_eq!(check(1.0), (ExitCode::SUCCESS, false));
+    assert_eq!(check(0.5), (ExitCode::from(1), true));
 }
