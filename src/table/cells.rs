@@ -7,8 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The header is looked for among this many rows, which also decide the delimiter.
 const OPENING_ROWS: usize = 50;
-/// The bytes of a line that the detection of the delimiter sees.
-const LONGEST_OPENING_LINE: usize = 1 << 17;
+/// The detection of the delimiter reads no further line once it has this many bytes.
+const OPENING_BYTES: usize = 1 << 22;
 
 /// The cells of the predictors, followed by those of the response.
 pub struct Cells {
@@ -104,9 +104,13 @@ fn delimiter(text: &str, options: &TableOptions) -> Result<u8, InputError> {
 /// against the right delimiter.
 fn opening_lines<'a>(text: &'a str, options: &TableOptions) -> Vec<&'a str> {
     let lines = text.lines().flat_map(|line| line.split('\r')).skip(options.skip_rows.unwrap_or(0));
-    let lines = lines.map(|line| &line[..line.floor_char_boundary(LONGEST_OPENING_LINE)]);
-    let mut lines: Vec<_> =
-        lines.filter(|line| !line.trim().is_empty()).take(OPENING_ROWS).collect();
+    let lines = lines.map(|line| &line[..line.floor_char_boundary(OPENING_BYTES)]);
+    // A wide table gives fewer lines, since cut ones would differ in their number of cells.
+    let within_budget = |bytes: &mut usize, line: &'a str| {
+        (std::mem::replace(bytes, *bytes + line.len()) < OPENING_BYTES).then_some(line)
+    };
+    let lines = lines.filter(|line| !line.trim().is_empty()).take(OPENING_ROWS);
+    let mut lines: Vec<_> = lines.scan(0, within_budget).collect();
     let words = |text: &str| {
         let cells: Vec<String> = text.split('\t').map(key).collect();
         format!(" {} ", cells.join(" ").replace(|c: char| !c.is_alphanumeric(), " "))

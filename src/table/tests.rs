@@ -192,3 +192,15 @@ fn options_survive_flags_and_scenario_files() {
     assert_eq!(toml::from_str(&toml::to_string(&all).unwrap()), Ok(all));
     assert_eq!(toml::to_string(&TableOptions::default()).unwrap(), "");
 }
+
+#[test]
+fn a_few_columns_can_be_chosen_from_thirty_thousand() {
+    let line = |cell: &dyn Fn(usize) -> String| Vec::from_iter((0..30_000).map(cell)).join(",");
+    let mut text = line(&|j| format!("gene{j}")) + ",cured\n";
+    for row in 0..4 {
+        text += &format!("{},{}\n", line(&|j| format!("{}.125", j * row)), row % 2);
+    }
+    let dataset = read(&text, "--predictors gene29999").unwrap().dataset;
+    assert_eq!(dataset.design.col_as_slice(0), [0.125, 29_999.125, 59_998.125, 89_997.125]);
+    assert_refused(&text, "", "limit of 1,000 terms");
+}
