@@ -167,6 +167,8 @@ pub fn against_cells(scene: &Scene, study: &Study) -> Draft {
     let mut draft = Draft::new(title, ("cells", Scale::Log), ("E Dₐ", Scale::Log));
     let mut stops = crate::numerics::log_grid(1.0, (30.0 * best.value).clamp(100.0, cells.max), 40);
     stops.iter_mut().for_each(|stop| *stop = stop.round());
+    stops.push(scenario.setup.get("cells"));
+    stops.sort_by(f64::total_cmp);
     stops.dedup();
     let at = |&count: &f64| {
         let case =

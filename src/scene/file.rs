@@ -229,7 +229,16 @@ fn explained(message: &str, models: &[&'static dyn Model]) -> InputError {
 /// What a tour's `focus` may name.
 fn control_named(name: &str, model: &dyn Model) -> Result<String, InputError> {
     let mut names = Vec::from_iter(model.parameters().iter().map(|parameter| parameter.name));
-    names.extend(["estimator", "loss", "n_from", "n_to", "reps", "precision", "seed"]);
+    names.extend([
+        "estimator",
+        "loss",
+        "n_from",
+        "n_to",
+        "reps",
+        "precision",
+        "seed",
+        "conjecture",
+    ]);
     names.extend(Look::default().settings().map(|setting| setting.0));
     choose("focus", name, &names, |name| name).map(String::from)
 }

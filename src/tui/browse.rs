@@ -82,7 +82,9 @@ impl State {
         (self.ghost, self.locked_axes, self.next_dataset) = (None, None, None);
         self.open(stop.scene);
         self.selected.remove(&self.scene.chart());
-        if let Some(control) = stop.focus.and_then(|key| self.control(&key)) {
+        if stop.focus.as_deref() == Some("conjecture") {
+            self.select_conjecture();
+        } else if let Some(control) = stop.focus.and_then(|key| self.control(&key)) {
             self.selected.insert(self.scene.chart(), control.key);
             self.focus = Pane::Parameters;
         }

@@ -8,7 +8,7 @@ use super::theme::Theme;
 use super::view::Drawn;
 use crate::figure::{Axis, Panel, Series};
 use crate::model::{Model, printable};
-use crate::scene::{Chart, Look, PRESETS, Scene, Stop, View};
+use crate::scene::{Chart, Look, PRESETS, Scene, Stop};
 use crate::study::Scenario;
 use crate::theory::Point;
 use ratatui::layout::Size;
@@ -149,6 +149,11 @@ impl State {
         };
     }
 
+    /// It is the audit's last row, however many arrive.
+    pub fn select_conjecture(&mut self) {
+        self.row = usize::MAX;
+    }
+
     pub fn inform(&mut self, text: impl AsRef<str>) {
         self.notice = Some(Notice { text: printable(text.as_ref()), is_error: false });
     }
@@ -177,8 +182,10 @@ impl State {
         let controls = controls(&self.scene, self.point());
         let chosen = self.selected.get(&self.scene.chart());
         let chosen = controls.iter().position(|control| Some(&control.key) == chosen);
-        let first =
-            controls.iter().position(|control| !matches!(control.key, "estimator" | "loss"));
+        let first = controls.iter().position(|control| match self.scene.chart() {
+            Chart::Cover | Chart::Epsilon => control.key == "cells",
+            _ => !matches!(control.key, "estimator" | "loss"),
+        });
         let selected = chosen.or(first).unwrap_or(0);
         (controls, selected)
     }
@@ -190,10 +197,7 @@ impl State {
     /// The scene of the second chart, if there is room for one.
     pub fn side_scene(&self) -> Option<Scene> {
         let (chart, scenario) = (self.scene.chart(), &self.scene.scenario);
-        if self.size.width < ROOMY.width
-            || self.size.height < ROOMY.height
-            || chart.view() == View::Audit
-        {
+        if self.size.width < ROOMY.width || self.size.height < ROOMY.height {
             return None;
         }
         let charts = chart.view().charts(scenario);
@@ -201,6 +205,7 @@ impl State {
         let has_plane =
             scenario.model.estimators().iter().any(|estimator| estimator.is_variational());
         let look = match chart {
+            Chart::Audit => Look { chart: Chart::Tightness, ..look },
             Chart::Rates if !scenario.setup.estimator().is_variational() => {
                 Look { times_n: !look.times_n, ..look }
             }

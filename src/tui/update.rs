@@ -55,7 +55,7 @@ impl State {
                     scenario,
                     look: Look { chart: Chart::Audit, cursor: n, ..self.scene.look.clone() },
                 });
-                self.row = usize::MAX;
+                self.select_conjecture();
                 self.inform(format!("The conjecture fails here, at n = {}.", shortest(n as f64)));
             }
             Some(None) => self.inform("No counterexample was found near this scenario."),

@@ -134,6 +134,9 @@ fn the_tour_and_the_presets_have_something_to_draw_at_80_by_24() {
     for stop in &stops {
         let last_word = stop.suggestion.split(' ').next_back().unwrap();
         assert!(driver.screen().contains(last_word), "{}", driver.screen());
+        if stop.scene.chart() == Chart::Audit {
+            assert!(driver.settle().screen().contains("violated"));
+        }
         driver.type_keys(".");
     }
     assert!(driver.state.tour.is_none());

@@ -1,6 +1,7 @@
 //! The Audit view: every result at the cursor's n, and the details of the selected one.
 
 use super::painter::{BOLD, PLAIN, Painter, Spans, first_visible, part, split_rows};
+use super::sidebar;
 use crate::numerics::text::shortest;
 use crate::theory::{Finding, Verdict};
 use crate::tui::mouse::Hit;
@@ -11,6 +12,9 @@ use ratatui::style::Style;
 /// From this width there is room for the statement and the simulation's own verdict.
 const WIDE: u16 = 110;
 const DETAIL_ROWS: u16 = 5;
+
+/// The rows that the longest audit takes, with its details.
+pub const FULL_HEIGHT: u16 = 17 + DETAIL_ROWS;
 
 pub fn draw(painter: &mut Painter, area: Rect, state: &State) {
     let findings = state.point().map_or(Vec::new(), |point| point.audit());
@@ -54,7 +58,9 @@ pub fn draw(painter: &mut Painter, area: Rect, state: &State) {
         painter.put_spans(list, (1, row), &columns(painter, cells, is_wide));
         painter.hit(part(list, 0, row, list.width, 1), Hit::AuditRow(at));
     }
-    painter.footnote(boxed, "≈ simulated   f: refute the conjecture");
+    let more = sidebar::more_below(first, results.len(), list.height);
+    let hints = more.into_iter().chain(["≈ simulated   f: refute the conjecture".into()]);
+    painter.footnote(boxed, &hints.collect::<Vec<_>>().join("   "));
     if let Some(result) = results.get(selected) {
         let below = part(below, 1, 0, below.width, below.height);
         painter.put_lines(below, &details(painter, result, below.width));

@@ -24,6 +24,8 @@ use ratatui::layout::Rect;
 
 /// Under this width the sidebar and the chart take turns.
 const NARROW: u16 = 60;
+/// The ladder and the audit leave a chart at least this many rows.
+const LEAST_CHART: u16 = 13;
 
 /// What a frame leaves for the next key, click or frame.
 #[derive(Default)]
@@ -61,7 +63,7 @@ pub fn draw(state: &State, buffer: &mut Buffer) -> Drawn {
     let (sidebar, main) = split_columns(body, sidebar_width);
     sidebar::draw(&mut painter, sidebar, state);
     match state.scene.chart().view() {
-        View::Audit => audit::draw(&mut painter, main, state),
+        View::Audit => draw_audit(&mut painter, main, state),
         _ => draw_charts(&mut painter, main, state),
     }
     if let Some(notice) = &state.notice {
@@ -73,9 +75,18 @@ pub fn draw(state: &State, buffer: &mut Buffer) -> Drawn {
     painter.drawn
 }
 
+fn draw_audit(painter: &mut Painter, area: Rect, state: &State) {
+    let (top, below) = split_rows(area, audit::FULL_HEIGHT);
+    let side = state.side_scene().filter(|_| below.height >= LEAST_CHART);
+    audit::draw(painter, if side.is_some() { top } else { area }, state);
+    if let Some(side) = side {
+        let chart = Shown::new(painter, state, Lane::SideChart, &side, below);
+        painter.drawn.text_rows = chart.text_rows(state, below.height);
+        chart.draw(painter, below, state, painter.drawn.text_rows);
+    }
+}
+
 fn draw_charts(painter: &mut Painter, mut area: Rect, state: &State) {
-    /// The ladder leaves the chart at least this many rows.
-    const LEAST_CHART: u16 = 13;
     if state.scene.chart().view() == View::Bound {
         let lines = state.point().map(|point| ladder::lines(painter, point, area));
         let wanted = lines.as_ref().map_or(state.drawn.ladder_rows, |lines| lines.len() as u16);

@@ -41,10 +41,15 @@ pub fn draw(painter: &mut Painter, area: Rect, state: &State) {
     }
 }
 
+/// The hint for a list of `count` rows that shows `height` of them from `first`.
+pub fn more_below(first: usize, count: usize, height: u16) -> Option<String> {
+    let below = count.saturating_sub(first + usize::from(height));
+    (below > 0).then(|| format!("▾ {below} more"))
+}
+
 fn draw_more(painter: &mut Painter, area: Rect, first: usize, count: usize) {
-    let below = count.saturating_sub(first + usize::from(area.height.saturating_sub(2)));
-    if below > 0 {
-        painter.footnote(area, &format!("▾ {below} more"));
+    if let Some(hint) = more_below(first, count, area.height.saturating_sub(2)) {
+        painter.footnote(area, &hint);
     }
 }
 
