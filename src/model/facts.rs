@@ -74,6 +74,12 @@ pub trait PriorMass: Sync {
         self.psi(t)
     }
 
+    /// ψ_F(t) − ψ_D(s), if the model can give it without subtracting the two.
+    #[doc(hidden)]
+    fn psi_gap(&self, _t: f64, _s: f64) -> Option<f64> {
+        None
+    }
+
     /// t·ψ′(t) = t·π_t(K), where π_t ∝ exp(−t·K)·π. By default, a difference quotient of ψ.
     fn local_dimension(&self, t: f64) -> f64 {
         const STEP: f64 = 1e-3;

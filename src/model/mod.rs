@@ -10,7 +10,7 @@ mod one_parameter;
 mod parameter;
 pub(crate) mod pictures;
 #[cfg(test)]
-mod probe;
+pub(crate) mod probe;
 mod quantity;
 mod registry;
 pub(crate) mod regression;

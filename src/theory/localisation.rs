@@ -4,6 +4,10 @@ use crate::model::{PriorMass, Value};
 use crate::numerics::log_grid;
 use crate::numerics::optimise::{golden_minimum, grid_minimum};
 
+/// Far from the prior, ψ_F and ψ_D are huge and nearly equal. Where they have to be subtracted,
+/// this share of them is added, so that the search for β cannot profit from rounding.
+const ROUNDING: f64 = 1e-14;
+
 /// B(β) = (ψ_F(nα) − ψ_D(nβ)) / (n(1−α−β)), which bounds `bound_mi` for 0 ≤ β < 1−α.
 pub struct LocalisedBound<'a> {
     mass: &'a dyn PriorMass,
@@ -27,8 +31,9 @@ impl<'a> LocalisedBound<'a> {
     /// None outside the range of β, and for β > 0 if the model has no ψ_D.
     pub fn at(&self, beta: f64) -> Option<f64> {
         let room = 1.0 - self.alpha - beta;
-        let refund = (beta >= 0.0 && room > 1e-12 * beta).then(|| self.refund(beta))??;
-        Some((self.fit - refund) / (self.n * room))
+        let subtracted = || self.refund(beta).map(|psi| self.fit - psi + ROUNDING * psi.abs());
+        let gap = || self.mass.psi_gap(self.n * self.alpha, self.n * beta).or_else(subtracted);
+        Some((beta >= 0.0 && room > 1e-12 * beta).then(gap)?? / (self.n * room))
     }
 
     /// The best β and its bound. ψ_D is concave, so B has one valley.
@@ -65,5 +70,23 @@ pub fn rate_bound(c_alpha: Value, dimension: Value, alpha: f64, n: f64) -> Value
         }
         (Value::Infinite(why), _) | (_, Value::Infinite(why)) => Value::Infinite(why),
         (Value::Unknown(why), _) | (_, Value::Unknown(why)) => Value::Unknown(why),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::probe::build;
+    use crate::model::{Estimator, MODELS};
+
+    /// ψ is about 1e12 here, and B(β) rests on a difference of about 14·(1−β).
+    #[test]
+    fn rounding_does_not_lower_the_bound_far_from_the_prior() {
+        let settings = "alpha=1e-6 d=2 prior_var=0.7 noise_var=1e-9 theta0=-851143.7426014665";
+        let (far, n) = (build(MODELS[0], Estimator::Tempered, settings), 109_649_770);
+        let (_, least) = LocalisedBound::new(far.prior_mass().unwrap(), n, 1e-6).best().unwrap();
+        // As β nears 1, n·B(β) falls to t·ψ′(t) at t = nα.
+        let limit = far.prior_mass().unwrap().local_dimension(1e-6 * n as f64) / n as f64;
+        assert!((limit..1.01 * limit).contains(&least), "{least} {limit}");
     }
 }

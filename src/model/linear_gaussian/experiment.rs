@@ -85,6 +85,20 @@ impl LinearGaussian {
         0.5 * self.spectrum.modes.iter().map(term).sum::<f64>()
     }
 
+    /// ψ(`to`) − ψ(`from`), as a sum of terms of one sign.
+    fn psi_rise(&self, from: f64, to: f64) -> f64 {
+        self.over_modes(1.0, |count, odds, distance| {
+            let rise = (to - from) * odds / (1.0 + from * odds);
+            count * rise.ln_1p() + distance * rise / (1.0 + to * odds)
+        })
+    }
+
+    /// ψ_F(t) − ψ(t).
+    fn family_excess(&self, t: f64) -> f64 {
+        let prior_var = self.spectrum.modes[0].prior_var;
+        self.mean_field_gap(|precision| (t * precision * prior_var).ln_1p())
+    }
+
     /// ½(Σ f(Aⱼⱼ) − Σ f(eigenvalue)) for mean-field, and 0 otherwise.
     fn mean_field_gap(&self, f: impl Fn(f64) -> f64) -> f64 {
         let diagonal = self.mean_field_rotation().into_iter().flat_map(|r| &r.diagonal);
@@ -168,9 +182,7 @@ impl Experiment for LinearGaussian {
 
 impl PriorMass for LinearGaussian {
     fn psi(&self, t: f64) -> f64 {
-        self.over_modes(t, |count, odds, distance| {
-            count * odds.ln_1p() + distance * odds / (1.0 + odds)
-        })
+        self.psi_rise(0.0, t)
     }
 
     fn psi_renyi(&self, t: f64) -> Option<f64> {
@@ -178,8 +190,11 @@ impl PriorMass for LinearGaussian {
     }
 
     fn psi_family(&self, t: f64) -> f64 {
-        let prior_var = self.spectrum.modes[0].prior_var;
-        self.psi(t) + self.mean_field_gap(|precision| (t * precision * prior_var).ln_1p())
+        self.psi(t) + self.family_excess(t)
+    }
+
+    fn psi_gap(&self, t: f64, s: f64) -> Option<f64> {
+        Some(self.psi_rise(self.alpha * s, t) + self.family_excess(t))
     }
 
     fn local_dimension(&self, t: f64) -> f64 {
