@@ -121,8 +121,9 @@ pub fn against_beta(scene: &Scene, study: &Study) -> Draft {
     );
     let best =
         point.reading(BestBeta).zip(point.reading(BoundLocalised)).map(|(x, y)| (x.value, y.value));
-    let marker =
-        Trace::of_pairs("best_beta", "best β", best).shape(Shape::Marker).ink(Ink::Localised);
+    let marker = Trace::of_pairs("best_beta", "best β", best)
+        .shape(Shape::Rule(Dash::Dotted))
+        .ink(Ink::Localised);
     draft.add(marker.about(BestBeta.about()).readout(best.map(|best| rounded(best.0, 3))));
     // B falls steeply from β = 0, so the grid is densest there.
     let grid = linear_grid(0.0, 0.99, 70).into_par_iter().map(|share| room * share * share);

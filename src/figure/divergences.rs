@@ -12,10 +12,11 @@ use crate::theory::{Case, Premises};
 
 pub fn divergence_chart(chart: Chart, case: &Case) -> Draft {
     let Some(section) = case.experiment.pictures().and_then(|pictures| pictures.section()) else {
-        return Draft::empty(
-            "Divergences",
-            "This model has no likelihood to measure divergences with.",
-        );
+        let why = match case.premises.has_likelihood() {
+            true => "This model gives no divergences along θ.",
+            false => "This model has no likelihood to measure divergences with.",
+        };
+        return Draft::empty("Divergences", why);
     };
     match chart {
         Chart::Ratio => ratio(&section, &case.premises),

@@ -3,7 +3,7 @@
 use super::{Axis, Dash, Datum, ERROR_BAR, Figure, Ink, Method, Scale, Series, Shape};
 use crate::model::Quantity;
 use crate::numerics::text::{rounded, with_error};
-use crate::scene::Scene;
+use crate::scene::{Chart, Scene, series_named};
 use crate::theory::{Point, Reading};
 
 /// A figure, with what only the screen shows of it.
@@ -45,7 +45,7 @@ pub fn style_of(quantity: Quantity) -> (&'static str, Ink, Dash) {
         KlPrior => ("KL", Ink::PacBayes, Long),
         PriorMismatch => ("gap", Ink::Localised, Dotted),
         LogCover => ("cover", Ink::Classical, Chain),
-        TrainRisk => ("train", Ink::PacBayes, Long),
+        TrainRisk => ("train", Ink::PacBayes, Short),
         GenGap => ("gap", Ink::Risk, Solid),
         SqError | Kl | Renyi | Hellinger2 | Risk | ExcessRisk => ("risk", Ink::Risk, Solid),
         _ => ("", Ink::Risk, Solid),
@@ -67,6 +67,7 @@ impl Trace {
         label: impl Into<String>,
         points: impl IntoIterator<Item = Datum>,
     ) -> Self {
+        debug_assert!(series_named(key).is_ok(), "{key} could not be hidden");
         let points: Vec<Datum> = points.into_iter().collect();
         let method =
             if points.iter().any(|p| p.se.is_some()) { Method::Simulated } else { Method::Exact };
@@ -239,7 +240,14 @@ impl Draft {
         }
         let (series, captions) =
             self.traces.into_iter().map(|trace| (trace.series, trace.caption)).unzip();
-        let subtitle = scene.scenario.summary(resolved);
+        let varied: &[&str] = match scene.chart() {
+            Chart::Map | Chart::Profile if scene.order_follows() => &["alpha", "order"],
+            Chart::Map | Chart::Profile => &[scene.across().name],
+            Chart::Cover => &["cells"],
+            Chart::Estimators | Chart::Ellipses => &["estimator"],
+            _ => &[],
+        };
+        let subtitle = scene.scenario.summary_without(varied, resolved);
         let figure =
             Figure { title: self.title, subtitle, x, y, series, heat: None, notes: self.notes };
         Panel { figure, captions, cursor: self.cursor }

@@ -27,13 +27,6 @@ fn varied(scene: &Scene, value: f64) -> Result<(Scenario, Case), InputError> {
     scenario.case().map(|case| (scenario, case))
 }
 
-/// Whether the order follows α as it varies. It falls back to ½ at α = 1, and so does not vary smoothly.
-fn order_follows(scene: &Scene) -> bool {
-    scene.across().name == "alpha"
-        && scene.scenario.setup.explicit("order").is_none()
-        && scene.scenario.setup.parameter("order").is_ok()
-}
-
 /// The chosen bound, or the first on the loss that is not infinite.
 fn mapped_bound(scene: &Scene, point: &Point) -> Option<Quantity> {
     let bounds = point.premises.bounds_on(scene.scenario.loss);
@@ -64,7 +57,7 @@ pub fn map(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
             .find_map(|cell| if let HeatCell::Absent(why) = cell { Some(why) } else { None });
         draft.notes.push("1× is a bound with no slack.".into());
         draft.notes.extend(
-            order_follows(scene).then(|| "The order a follows α, but is ½ at α = 1.".into()),
+            scene.order_follows().then(|| "The order a follows α, but is ½ at α = 1.".into()),
         );
         draft.notes.extend(absent.map(|why| format!("Where a cell is empty, {why}.")));
         let mut panel = draft.finish(scene, resolved);
@@ -141,7 +134,7 @@ pub fn profile(scene: &Scene, study: &Study, show: &(dyn Fn(Draft) + Sync)) {
     };
     let (mut stops, current) =
         (across.few_stops(40), scene.scenario.value(across, &premises.facts.resolved));
-    stops.retain(|&alpha| !(order_follows(scene) && alpha == 1.0));
+    stops.retain(|&alpha| !(scene.order_follows() && alpha == 1.0));
     let mut points: Vec<(f64, Point)> = Vec::new();
     let mut refusal = None;
     for group in stops.chunks(4).take_while(|_| !study.cancel.is_raised()) {
@@ -176,14 +169,20 @@ pub fn profile(scene: &Scene, study: &Study, show: &(dyn Fn(Draft) + Sync)) {
             let trace = Trace::of_quantity(quantity, line)
                 .readout(here.and_then(|here| read(&here.1, quantity)).map(|r| r.text(3)));
             draft.add(if quantity == Quantity::GenGap {
-                trace.line(Ink::Localised, Dash::Short)
+                trace.line(Ink::Localised, Dash::Chain)
             } else {
                 trace
             });
         }
         (draft.cursor, draft.x_includes) = (current, stops.clone());
+        let is_unknown = |(_, point): &(f64, Point)| {
+            point.reading(quantities[0]).is_none() && point.excuse(quantities[0]).is_none()
+        };
+        if !points.is_empty() && points.iter().all(is_unknown) {
+            draft.notes.push(format!("{} does not apply here.", quantities[0].name()));
+        }
         draft.notes.extend(
-            order_follows(scene).then(|| "The order a follows α; set it to reach α = 1.".into()),
+            scene.order_follows().then(|| "The order a follows α; set it to reach α = 1.".into()),
         );
         draft.excuse(points.iter().map(|pair| &pair.1), quantities.iter().rev().copied());
         draft

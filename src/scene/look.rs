@@ -1,7 +1,7 @@
 //! How a scenario is looked at. None of this changes a result.
 
 use super::Chart;
-use crate::model::{InputError, Parameter, Quantity, choose};
+use crate::model::{InputError, MODELS, Parameter, Quantity, choose};
 use crate::numerics::text::shortest;
 use crate::study::{Scenario, TARGET, parse_size};
 
@@ -22,6 +22,21 @@ pub const SHIFT: Parameter = Parameter::real("shift", 1.5, -4.0, 4.0)
 pub const STRETCH: Parameter = Parameter::real("stretch", 1.5, 0.1, 4.0)
     .described("ρ sd", "The standard deviation of your ρ, as a multiple of the posterior's.")
     .stepping(0.1, 3.0, 0.1);
+
+/// The series that are neither a quantity nor an estimator.
+const OTHER_SERIES: &str = "simulated rate_d_n rate_d_log_n rate_fast rate_own bound_beta chosen \
+    log_predictors posterior running_average earlier average prior localised_prior truth objective \
+    best_objective fisher ratio local_ratio reverse_kl";
+
+/// The key of a series of any chart, since what is hidden stays so from chart to chart.
+pub fn series_named(name: &str) -> Result<&'static str, InputError> {
+    let estimators = MODELS.iter().flat_map(|model| model.estimators()).map(|e| e.name());
+    let quantities = Quantity::ALL.iter().map(|quantity| quantity.name());
+    let mut keys = Vec::from_iter(quantities.chain(estimators).chain(OTHER_SERIES.split(' ')));
+    keys.sort_unstable();
+    keys.dedup();
+    choose("series", name, &keys, |key| key)
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Look {
@@ -95,8 +110,10 @@ impl Look {
             }
             "beta" => self.beta = number(BETA)?,
             "hide" => {
-                self.hide = text.split(',').map(|key| key.trim().to_owned()).collect();
-                self.hide.retain(|key| !key.is_empty());
+                let keys = text.split(',').filter(|key| !key.trim().is_empty());
+                self.hide = keys
+                    .map(|key| series_named(key).map(String::from))
+                    .collect::<Result<_, _>>()?;
             }
             "target" => self.target = TARGET.parse(text)?,
             "datasets" => self.datasets = number(DATASETS)? as u64,
@@ -107,7 +124,12 @@ impl Look {
                     .map(|name| scenario.setup.parameter(name).map(Parameter::name))
                     .transpose()?
             }
-            "bound" => self.bound = given.map(str::parse).transpose()?,
+            "bound" => {
+                let mut bounds = Quantity::ALL.to_vec();
+                bounds.retain(|quantity| quantity.name().starts_with("bound_"));
+                self.bound =
+                    given.map(|name| choose("bound", name, &bounds, Quantity::name)).transpose()?
+            }
             _ => self.quantity = given.map(str::parse).transpose()?,
         }
         Ok(())

@@ -9,7 +9,7 @@ mod tests;
 
 pub use chart::{CHARTS, Chart, View};
 pub use file::{Document, Stop};
-pub use look::{BETA, DATASETS, Look, SHIFT, STRETCH};
+pub use look::{BETA, DATASETS, Look, SHIFT, STRETCH, series_named};
 pub use presets::{PRESETS, guided_tour, is_bare_name, open, preset};
 
 use crate::model::Parameter;
@@ -28,6 +28,14 @@ impl From<Scenario> for Scene {
 }
 
 impl Scene {
+    /// Whether the order follows α across the map. It falls back to ½ at α = 1, which is a jump.
+    pub fn order_follows(&self) -> bool {
+        let setup = &self.scenario.setup;
+        self.across().name == "alpha"
+            && setup.explicit("order").is_none()
+            && setup.parameter("order").is_ok()
+    }
+
     /// The chosen chart, or its view's first if it does not suit the estimator.
     pub fn chart(&self) -> Chart {
         let charts = self.look.chart.view().charts(&self.scenario);

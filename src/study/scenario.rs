@@ -259,6 +259,11 @@ impl Scenario {
 
     /// The model, the estimator and the parameters in a line.
     pub(crate) fn summary(&self, resolved: &[(&str, f64)]) -> String {
+        self.summary_without(&[], resolved)
+    }
+
+    /// The same without the `varied` parameters, among which "estimator" may be.
+    pub(crate) fn summary_without(&self, varied: &[&str], resolved: &[(&str, f64)]) -> String {
         let what_if = self.source.as_ref().map(|source| {
             let name = source.path.file_name().unwrap_or_default().to_string_lossy();
             printable(&format!(
@@ -266,11 +271,13 @@ impl Scenario {
                 name.trim_start_matches("builtin:")
             ))
         });
-        let values = self.parameters().filter_map(|parameter| {
+        let fixed = self.parameters().filter(|parameter| !varied.contains(&parameter.name));
+        let values = fixed.filter_map(|parameter| {
             Some(format!("{} = {}", parameter.symbol, rounded(self.value(parameter, resolved)?, 6)))
         });
-        let names = [self.model.name(), self.setup.estimator.name()].map(String::from);
-        names.into_iter().chain(what_if).chain(values).collect::<Vec<_>>().join(", ")
+        let estimator = (!varied.contains(&"estimator")).then(|| self.setup.estimator.name());
+        let names = [self.model.name()].into_iter().chain(estimator).map(String::from);
+        names.chain(what_if).chain(values).collect::<Vec<_>>().join(", ")
     }
 
     /// The parameters that have an effect.

@@ -65,6 +65,8 @@ fn an_unknown_name_gets_the_nearest_valid_one() {
         run --sweep alhpa=0.5 => did you mean 'alpha'
         plot -o a.svg --view rats => did you mean 'rates'
         plot -o a.svg --show time_n=true => did you mean 'times_n'
+        plot -o a.svg --show hide=bound_m => unknown series 'bound_m'|did you mean 'bound_mi'
+        plot -o a.svg --show bound=kl => unknown bound 'kl'
         man rum => did you mean 'run'
         completions bsh => 'bash'";
     assert_refuses_each(&[""], cases);
