@@ -72,7 +72,7 @@ def idle() -> str:
 
 
 def report() -> None:
-    first_points = time_to_show("--model logistic --set d=5", "simulated")
+    first_points = time_to_show("--model logistic --set d=5", "±")
     print_table(
         ["From starting the process", "Time (60 Hz frames)"],
         [

@@ -16,7 +16,7 @@ def curve(top: float) -> str:
 
 def cases() -> list[tuple[str, str, str, str]]:
     """A name, a command with a gap, and the two ways of filling it."""
-    box = "--set d=100 --set cells=1000 --set lower=-2 --set upper=2"
+    box = "--set d=100 --set cells=1000 --set radius=2"
     return [
         ("`gaussian`, n = 1e3 → 1e9", "--n {} --reps 2e7", "1e3", "1e9"),
         ("`poisson`, n = 1e5 → 1e6", "--model poisson --n {} --reps 1e6", "1e5", "1e6"),

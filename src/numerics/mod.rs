@@ -11,6 +11,7 @@ pub mod quadrature;
 pub mod random;
 pub mod special;
 pub mod stirling;
+pub mod strips;
 pub mod text;
 
 /// `count` ≥ 2 evenly spaced values from `low` to `high`, both included.

@@ -88,21 +88,25 @@ pub fn mean_and_sd(mut values: Vec<f64>) -> (f64, f64) {
     (moments.mean(0), (moments.covariance_of_means(0, 0) * (count - 1) as f64).sqrt())
 }
 
+#[inline(always)]
+fn fold_lanes(values: &[f64], start: f64, step: impl Fn(f64, f64) -> f64) -> [f64; LANES] {
+    let (blocks, rest) = values.as_chunks::<LANES>();
+    let mut lanes = [start; LANES];
+    for block in blocks {
+        lanes = std::array::from_fn(|lane| step(lanes[lane], block[lane]));
+    }
+    lanes[0] = rest.iter().copied().fold(lanes[0], step);
+    lanes
+}
+
 /// Subtracts the mean, and returns it with the range. A constant column becomes exactly zero.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 fn centre(column: &mut [f64]) -> (f64, (f64, f64)) {
     let first = column[0];
-    let (mut sums, mut lows, mut highs) = ([0.0; LANES], [first; LANES], [first; LANES]);
-    let mut add = |lane: usize, x: f64| {
-        sums[lane] += x - first;
-        lows[lane] = if x < lows[lane] { x } else { lows[lane] };
-        highs[lane] = if x > highs[lane] { x } else { highs[lane] };
-    };
-    let (blocks, rest) = column.as_chunks::<LANES>();
-    for block in blocks {
-        (0..LANES).for_each(|lane| add(lane, block[lane]));
-    }
-    rest.iter().for_each(|&x| add(0, x));
+    // Three loops vectorise far better than one.
+    let sums = fold_lanes(column, 0.0, |sum, x| sum + (x - first));
+    let lows = fold_lanes(column, first, |low, x| if x < low { x } else { low });
+    let highs = fold_lanes(column, first, |high, x| if x > high { x } else { high });
     let mean = first + sums.iter().sum::<f64>() / column.len() as f64;
     column.iter_mut().for_each(|x| *x -= mean);
     let low = lows.into_iter().fold(first, f64::min);

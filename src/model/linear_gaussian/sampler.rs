@@ -36,11 +36,17 @@ impl<'a> FormSampler<'a> {
     /// Draws replicate by replicate, and stores mode by mode.
     fn draw(&self, data: &mut Generator, rows: usize, along: &mut [f64], square: &mut [f64]) {
         // A local copy keeps the generator's state in registers.
-        let mut generator = data.clone();
+        let (mut generator, noise) = (data.clone(), self.spectrum.noise());
         let modes = self.spectrum.modes.len();
-        for row in 0..rows {
-            for at in (0..modes).map(|mode| mode * rows + row) {
-                (along[at], square[at]) = self.spectrum.draw_mode(&mut generator);
+        if modes == 1 {
+            for (along, square) in along.iter_mut().zip(square) {
+                (*along, *square) = noise.draw_mode(&mut generator);
+            }
+        } else {
+            for row in 0..rows {
+                for at in (0..modes).map(|mode| mode * rows + row) {
+                    (along[at], square[at]) = noise.draw_mode(&mut generator);
+                }
             }
         }
         *data = generator;

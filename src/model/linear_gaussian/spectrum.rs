@@ -2,9 +2,11 @@
 
 use crate::model::InputError;
 use crate::numerics::random::{Generator, Streams};
+use crate::numerics::strips::Strips;
 use faer::{Mat, MatRef};
 use rand::RngExt;
-use rand_distr::{ChiSquared, StandardNormal};
+use rand_distr::StandardNormal;
+use std::sync::OnceLock;
 
 /// Directions that share an eigenvalue of A and of Λ.
 #[derive(Clone, Copy, Debug)]
@@ -20,8 +22,25 @@ pub struct Spectrum {
     pub(super) modes: Vec<Mode>,
     /// None where A is diagonal already.
     pub(super) rotation: Option<Rotation>,
-    /// The law of the noise's squared length across θ₀, where one mode has every direction.
-    across: Option<ChiSquared<f64>>,
+    /// The law of the noise's length across θ₀, where one mode has several directions.
+    across: Option<OnceLock<Strips>>,
+}
+
+/// The law of the z in a dataset X̄ = θ₀ + z/√(n·precision), as far as a posterior depends on it.
+#[derive(Clone, Copy)]
+pub(super) struct Noise<'a> {
+    along: &'static Strips,
+    across: Option<&'a Strips>,
+}
+
+impl Noise<'_> {
+    /// One mode's component of z along θ₀, and its ‖z‖². Alike directions thus cost O(1).
+    #[inline(always)]
+    pub fn draw_mode(self, data: &mut Generator) -> (f64, f64) {
+        let along = self.along.draw(data);
+        let across = self.across.map_or(0.0, |law| law.draw(data));
+        (along, along * along + across * across)
+    }
 }
 
 pub(super) struct Rotation {
@@ -35,7 +54,7 @@ impl Spectrum {
     /// `d` coordinates that are alike, each with θ₀ = `truth`.
     pub fn isotropic(d: usize, precision: f64, prior_var: f64, truth: f64) -> Self {
         let mode = Mode { precision, prior_var, multiplicity: d, truth: truth * (d as f64).sqrt() };
-        Self { modes: vec![mode], rotation: None, across: ChiSquared::new(d as f64 - 1.0).ok() }
+        Self { modes: vec![mode], rotation: None, across: (d > 1).then(OnceLock::new) }
     }
 
     /// One coordinate for each mode, whose multiplicity must be 1.
@@ -68,22 +87,22 @@ impl Spectrum {
         self.modes.iter().map(|mode| mode.multiplicity).sum()
     }
 
-    /// What one mode contributes to a dataset X̄ = θ₀ + z/√(n·precision): the component of z along
-    /// θ₀, and ‖z‖². Nothing else of z matters to a posterior, so alike directions cost O(1).
-    #[inline(always)]
-    pub(super) fn draw_mode(&self, data: &mut Generator) -> (f64, f64) {
-        let along: f64 = data.sample(StandardNormal);
-        let across = self.across.as_ref().map_or(0.0, |law| data.sample(law));
-        (along, along * along + across)
+    pub(super) fn noise(&self) -> Noise<'_> {
+        let chi = || Strips::chi(self.dimension() - 1);
+        Noise {
+            along: Strips::normal(),
+            across: self.across.as_ref().map(|law| law.get_or_init(chi)),
+        }
     }
 
-    /// All of z, for the dataset that [`draw_mode`](Self::draw_mode) would give.
+    /// All of z, for the dataset that [`Noise::draw_mode`] would give.
     pub(super) fn draw_noise(&self, streams: &mut Streams, noise: &mut [f64]) {
-        if self.across.is_none() {
-            return noise.fill_with(|| self.draw_mode(&mut streams.data).0);
+        let law = self.noise();
+        if law.across.is_none() {
+            return noise.fill_with(|| law.draw_mode(&mut streams.data).0);
         }
         // Across (1, …, 1), z points in a uniform direction, independently of its length.
-        let (along, square) = self.draw_mode(&mut streams.data);
+        let (along, square) = law.draw_mode(&mut streams.data);
         noise.fill_with(|| streams.data_detail.sample(StandardNormal));
         let d = noise.len() as f64;
         let mean = noise.iter().sum::<f64>() / d;
