@@ -61,9 +61,10 @@ impl Workers {
     fn spawn(&self) -> color_eyre::Result<Sender<(Job, SharedCase, Cancel)>> {
         let (sender, jobs) = channel::<(Job, SharedCase, Cancel)>();
         let (messages, paused) = (self.messages.clone(), Arc::clone(&self.paused));
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build()?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
+        let pool = pool.start_handler(|_| give_way_to_keys()).build()?;
         std::thread::spawn(move || {
+            give_way_to_keys();
             for (job, case, cancel) in jobs.iter().filter(|(_, _, cancel)| !cancel.is_raised()) {
                 let report = |report: Report| {
                     let is_simulated =
@@ -81,4 +82,10 @@ impl Workers {
         });
         Ok(sender)
     }
+}
+
+/// Lowers this thread's priority. Outside Linux, `nice` would lower the whole process's.
+fn give_way_to_keys() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(10);
 }
