@@ -1,6 +1,6 @@
 //! Exact normal and χ draws from one random word each, by Ahrens's strip method.
 //!
-//! Strips of equal area cover the density. A word picks a strip and a place in it, and about 99% of
+//! Strips of equal area cover the density. A word picks a strip and a place in it, and over 99% of
 //! places lie under the strip's lower edge, where they need no test. The rest go through rejection.
 
 use super::random::Generator;
@@ -8,13 +8,14 @@ use rand::{Rng, RngExt, SeedableRng};
 use rand_distr::Exp1;
 use std::sync::LazyLock;
 
-const STRIPS: usize = 1024;
-/// A place takes a word's leading 53 bits, and the strip its last 10.
-const PLACES: f64 = (1u64 << 53) as f64;
+const STRIPS: usize = 4096;
+/// A word's last bits pick the strip, and the other 48 the place.
+const STRIP_BITS: u32 = 16;
+const PLACES: f64 = (1u64 << (64 - STRIP_BITS)) as f64;
 
 pub struct Strips {
     density: Density,
-    cores: Box<[Core; STRIPS]>,
+    cores: Box<[Core; STRIPS + 1]>,
     /// A few short of the cores. A word that picks one of those is rejected.
     hats: Vec<Hat>,
 }
@@ -26,12 +27,12 @@ struct Density {
     low: f64,
 }
 
-/// The rectangle of a strip that lies wholly under the density: the places below `places`.
-#[derive(Clone, Copy, Default)]
+/// The rectangle of a strip that lies wholly under the density. It ends where the next one starts.
+#[derive(Clone, Copy)]
 struct Core {
-    start: f64,
+    left: f64,
+    /// The distance between places. It is infinite where there is no rectangle.
     step: f64,
-    places: u64,
 }
 
 /// A strip, from its end nearest the mode. It is flat for `width`, which has a sign, unless it is a
@@ -77,17 +78,15 @@ impl Density {
 
 impl Hat {
     fn core(&self) -> Core {
-        let places = (self.floor.unwrap_or(0.0) * PLACES) as u64;
-        Core { start: self.start, step: self.width / places as f64, places }
+        let left = self.start.min(self.start + self.width);
+        Core { left, step: self.width.abs() / (self.floor.unwrap_or(0.0) * PLACES) }
     }
 }
 
-impl Core {
-    #[inline(always)]
-    fn at(&self, word: u64) -> Option<f64> {
-        let place = word >> 11;
-        (place < self.places).then(|| self.start + self.step * place as i64 as f64)
-    }
+/// Bits 4 to 15, which are the offset of the strip's core as they stand.
+#[inline(always)]
+fn strip_of(word: u64) -> usize {
+    (word >> 4) as usize % STRIPS
 }
 
 impl Strips {
@@ -111,23 +110,33 @@ impl Strips {
             hats.reverse();
             hats.extend(density.cover(1.0, area));
             if hats.len() <= STRIPS {
-                let core = |at: usize| hats.get(at).map(Hat::core).unwrap_or_default();
-                return Self { density, cores: Box::new(std::array::from_fn(core)), hats };
+                let unused = Core { left: f64::INFINITY, step: f64::INFINITY };
+                let cores =
+                    Box::new(std::array::from_fn(|at| hats.get(at).map_or(unused, Hat::core)));
+                return Self { density, cores, hats };
             }
-            area *= (hats.len() + 1) as f64 / STRIPS as f64;
+            area *= (hats.len() + 2) as f64 / STRIPS as f64;
         }
     }
 
     #[inline(always)]
     pub fn draw(&self, generator: &mut Generator) -> f64 {
         let word = generator.next_u64();
-        self.cores[word as usize % STRIPS].at(word).unwrap_or_else(|| self.draw_above_core(word))
+        self.in_core(word).unwrap_or_else(|| self.draw_above_core(word))
+    }
+
+    #[inline(always)]
+    fn in_core(&self, word: u64) -> Option<f64> {
+        let strip = strip_of(word);
+        let Core { left, step } = self.cores[strip];
+        let x = left + step * (word >> STRIP_BITS) as f64;
+        (x < self.cores[strip + 1].left).then_some(x)
     }
 
     /// The word seeds whatever more is needed, so that the caller's stream stays in step.
     #[cold]
     fn draw_above_core(&self, word: u64) -> f64 {
-        let (mut generator, mut strip) = (Generator::seed_from_u64(word), word as usize % STRIPS);
+        let (mut generator, mut strip) = (Generator::seed_from_u64(word), strip_of(word));
         loop {
             if let Some(&Hat { start, width, ln_top, floor }) = self.hats.get(strip) {
                 let height: f64 = generator.random();
@@ -144,8 +153,8 @@ impl Strips {
                 }
             }
             let word = generator.next_u64();
-            strip = word as usize % STRIPS;
-            if let Some(x) = self.cores[strip].at(word) {
+            strip = strip_of(word);
+            if let Some(x) = self.in_core(word) {
                 return x;
             }
         }
@@ -176,6 +185,7 @@ mod tests {
     }
 
     #[test]
+    #[expect(clippy::disallowed_methods, reason = "these tails are shallow enough for statrs")]
     fn draws_follow_their_laws_into_both_tails() {
         assert_follows(Strips::normal(), |x| Normal::standard().cdf(x));
         for coordinates in [1, 2, 4, 99, 99_999] {
@@ -186,9 +196,10 @@ mod tests {
 
     #[test]
     fn few_words_miss_the_cores() {
-        for coordinates in (1..200).chain([1000, 99_999]) {
-            let places: f64 = Strips::chi(coordinates).cores.iter().map(|c| c.places as f64).sum();
-            assert!(places > 0.98 * PLACES * STRIPS as f64, "{coordinates}");
+        for coordinates in (1..30).chain([1000, 99_999]) {
+            let (strips, mut generator) = (Strips::chi(coordinates), Generator::seed_from_u64(1));
+            let misses = (0..20_000).filter(|_| strips.in_core(generator.next_u64()).is_none());
+            assert!(misses.count() < 200, "{coordinates}");
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::LinearGaussian;
 use super::forms::{Form, hellinger_from_exponent};
 use super::mean_field::DenseForm;
-use super::spectrum::Spectrum;
+use super::spectrum::{Noise, Spectrum};
 use crate::model::{Batch, Quantity, Sampler};
 use crate::numerics::random::{Generator, Streams};
 use faer::MatRef;
@@ -32,25 +32,6 @@ impl<'a> FormSampler<'a> {
         let forms = experiment.quantities().iter().filter_map(|&q| Some((q, form(q)?))).collect();
         Self { spectrum: &experiment.spectrum, forms }
     }
-
-    /// Draws replicate by replicate, and stores mode by mode.
-    fn draw(&self, data: &mut Generator, rows: usize, along: &mut [f64], square: &mut [f64]) {
-        // A local copy keeps the generator's state in registers.
-        let (mut generator, noise) = (data.clone(), self.spectrum.noise());
-        let modes = self.spectrum.modes.len();
-        if modes == 1 {
-            for (along, square) in along.iter_mut().zip(square) {
-                (*along, *square) = noise.draw_mode(&mut generator);
-            }
-        } else {
-            for row in 0..rows {
-                for at in (0..modes).map(|mode| mode * rows + row) {
-                    (along[at], square[at]) = noise.draw_mode(&mut generator);
-                }
-            }
-        }
-        *data = generator;
-    }
 }
 
 impl Sampler for FormSampler<'_> {
@@ -68,7 +49,7 @@ impl Sampler for FormSampler<'_> {
             }
             let rows = block.min(batch.len() - start);
             let (along, square) = (&mut along[..modes * rows], &mut square[..modes * rows]);
-            self.draw(&mut streams.data, rows, along, square);
+            draw(self.spectrum.noise(), &mut streams.data, rows, along, square);
             for (quantity, form) in &self.forms {
                 let Some(column) = batch.column(*quantity) else { continue };
                 let values = &mut column[start..start + rows];
@@ -84,6 +65,29 @@ impl Sampler for FormSampler<'_> {
             }
         }
     }
+}
+
+/// Each mode's component of z along θ₀, and its ‖z‖²: drawn replicate by replicate, and stored mode
+/// by mode.
+#[multiversion::multiversion(targets("x86_64+avx2+bmi2"))]
+fn draw(noise: Noise, data: &mut Generator, rows: usize, along: &mut [f64], square: &mut [f64]) {
+    // A local copy keeps the generator's state in registers.
+    let mut generator = data.clone();
+    if let Some(across) = noise.across {
+        for (along, length) in along.iter_mut().zip(&mut *square) {
+            *along = noise.along.draw(&mut generator);
+            *length = across.draw(&mut generator);
+        }
+        square.iter_mut().zip(along).for_each(|(x, along)| *x = *along * *along + *x * *x);
+    } else {
+        for row in 0..rows {
+            for along in along[row..].iter_mut().step_by(rows) {
+                *along = noise.along.draw(&mut generator);
+            }
+        }
+        square.iter_mut().zip(along).for_each(|(square, along)| *square = *along * *along);
+    }
+    *data = generator;
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2"))]

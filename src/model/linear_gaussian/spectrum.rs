@@ -1,11 +1,9 @@
 //! A linear-Gaussian model in the basis where its precision A and prior covariance Λ are diagonal.
 
 use crate::model::InputError;
-use crate::numerics::random::{Generator, Streams};
+use crate::numerics::random::Streams;
 use crate::numerics::strips::Strips;
 use faer::{Mat, MatRef};
-use rand::RngExt;
-use rand_distr::StandardNormal;
 use std::sync::OnceLock;
 
 /// Directions that share an eigenvalue of A and of Λ.
@@ -27,20 +25,11 @@ pub struct Spectrum {
 }
 
 /// The law of the z in a dataset X̄ = θ₀ + z/√(n·precision), as far as a posterior depends on it.
+/// Each mode takes a draw `along` θ₀, then one `across` it, so alike directions cost O(1).
 #[derive(Clone, Copy)]
 pub(super) struct Noise<'a> {
-    along: &'static Strips,
-    across: Option<&'a Strips>,
-}
-
-impl Noise<'_> {
-    /// One mode's component of z along θ₀, and its ‖z‖². Alike directions thus cost O(1).
-    #[inline(always)]
-    pub fn draw_mode(self, data: &mut Generator) -> (f64, f64) {
-        let along = self.along.draw(data);
-        let across = self.across.map_or(0.0, |law| law.draw(data));
-        (along, along * along + across * across)
-    }
+    pub along: &'static Strips,
+    pub across: Option<&'a Strips>,
 }
 
 pub(super) struct Rotation {
@@ -95,19 +84,19 @@ impl Spectrum {
         }
     }
 
-    /// All of z, for the dataset that [`Noise::draw_mode`] would give.
+    /// All of z, for the dataset that the [`Noise`] would give.
     pub(super) fn draw_noise(&self, streams: &mut Streams, noise: &mut [f64]) {
         let law = self.noise();
-        if law.across.is_none() {
-            return noise.fill_with(|| law.draw_mode(&mut streams.data).0);
-        }
+        let Some(across) = law.across else {
+            return noise.fill_with(|| law.along.draw(&mut streams.data));
+        };
         // Across (1, …, 1), z points in a uniform direction, independently of its length.
-        let (along, square) = law.draw_mode(&mut streams.data);
-        noise.fill_with(|| streams.data_detail.sample(StandardNormal));
+        let [along, length] = [law.along, across].map(|law| law.draw(&mut streams.data));
+        noise.fill_with(|| law.along.draw(&mut streams.data_detail));
         let d = noise.len() as f64;
         let mean = noise.iter().sum::<f64>() / d;
         let spread: f64 = noise.iter().map(|z| (z - mean).powi(2)).sum();
-        let stretch = ((square - along * along) / spread).sqrt();
+        let stretch = length / spread.sqrt();
         let shift = along / d.sqrt();
         noise.iter_mut().for_each(|z| *z = shift + stretch * (*z - mean));
     }
