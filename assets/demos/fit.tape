@@ -7,8 +7,8 @@ Enter
 Wait
 Sleep 5s
 
-# How many observations would bring the risk below 0.1?
-Type "mib-tui --data assets/data/anes96.csv --model logistic --response vote --standardize --show target=0.1"
+# How many observations would bring the risk below 0.001?
+Type "mib-tui --data assets/data/anes96.csv --model logistic --response vote --standardize --loss renyi --show target=0.001"
 Sleep 500ms
 Enter
 Wait+Screen@120s /✓/

@@ -1,10 +1,10 @@
 # Shared by the demos.
 Set Shell bash
-Set FontFamily "DejaVu Sans Mono, DejaVu Sans"
+Set FontFamily "Noto Sans Mono, DejaVu Sans"
 Set FontSize 16
 Set LetterSpacing 0
 Set Width 1060
-Set Height 640
+Set Height 720
 Set Padding 12
 Set Framerate 20
 Set TypingSpeed 25ms
