@@ -18,7 +18,20 @@ KEYS = 100
 KEY_INTERVAL = 1 / 30
 FULL_LOAD = "--reps 1e12"
 VIEWS = ["rates", "bound", "information", "posterior", "map", "divergences", "audit"]
-MODELS = ["gaussian", "correlated", "sequence", "bernoulli", "poisson", "exponential", "categorical", "uniform", "linear", "logistic", "finite", "histogram"]
+MODELS = [
+    "gaussian",
+    "correlated",
+    "sequence",
+    "bernoulli",
+    "poisson",
+    "exponential",
+    "categorical",
+    "uniform",
+    "linear",
+    "logistic",
+    "finite",
+    "histogram",
+]
 LARGE = ["gaussian --set d=10000", "sequence --set d=10000"]
 
 
