@@ -19,11 +19,15 @@
 
 #![warn(missing_docs)]
 
+mod charts;
 mod cli;
 mod figure;
 mod fit;
+mod inference;
 mod model;
+mod models;
 mod numerics;
+mod render;
 mod report;
 mod scene;
 mod study;
@@ -33,9 +37,10 @@ mod tui;
 
 pub use cli::run_command_line;
 pub use model::{
-    Batch, Estimator, Experiment, Facts, InputError, MODELS, Model, Parameter, PriorMass, Quantity,
+    Batch, Estimator, Experiment, Facts, InputError, Model, Parameter, PriorMass, Quantity,
     Sampler, Sampling, Setup, Value, Values,
 };
+pub use models::MODELS;
 pub use numerics::random::{Generator, Streams};
 pub use study::Scenario;
 pub use theory::{Finding, Point, Simulated, Verdict};

@@ -2,7 +2,8 @@
 
 use super::flags::ScenarioFlags;
 use super::output::{OutputFlags, Progress};
-use crate::model::{InputError, Model};
+use crate::model::InputError;
+use crate::models::Catalogue;
 use crate::numerics::cancel::Cancel;
 use crate::report::{Audited, write_audit};
 use crate::study::{Effort, Scenario, Sizes, Study, split_pair};
@@ -18,7 +19,7 @@ pub struct Args {
     output: OutputFlags,
 }
 
-pub fn run(args: &Args, models: &[&'static dyn Model]) -> color_eyre::Result<ExitCode> {
+pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
     let flags = &args.scenario;
     flags.common.start_threads()?;
     let has_table = flags.data.is_some() || flags.has_table_options();
@@ -32,7 +33,7 @@ pub fn run(args: &Args, models: &[&'static dyn Model]) -> color_eyre::Result<Exi
             scenario.sizes = Sizes::List(vec![10, 100, 1000]);
         }
         if flags.file.is_none() && flags.reps.is_none() && flags.precision.is_none() {
-            scenario.effort = Effort::quick(scenario.model);
+            scenario.effort = Effort::quick(&*scenario.model);
         }
     }
     let output = args.output.open()?;
@@ -41,12 +42,12 @@ pub fn run(args: &Args, models: &[&'static dyn Model]) -> color_eyre::Result<Exi
     let mut progress =
         Progress::new(scenarios.iter().map(|scenario| scenario.sizes.values().len()).sum());
     for scenario in &scenarios {
-        let (case, never) = (scenario.case()?, Cancel::default());
+        let (analysis, never) = (scenario.analysis()?, Cancel::default());
         for n in scenario.sizes.values() {
-            let point = Study::new(scenario, &case, &never).point(n, |simulation| {
+            let point = Study::new(scenario, &analysis, &never).point(n, |simulation| {
                 progress.update(audits.len() as f64 + simulation.progress())
             });
-            let summary = scenario.summary(&case.premises.facts.resolved);
+            let summary = scenario.summary(&analysis.premises.facts.resolved);
             audits.push(Audited { scenario, summary, n, findings: point.audit() });
         }
     }
@@ -59,10 +60,7 @@ pub fn run(args: &Args, models: &[&'static dyn Model]) -> color_eyre::Result<Exi
 }
 
 /// Every model and estimator, each with the `--set` pairs that it has a parameter for.
-fn every_scenario(
-    flags: &ScenarioFlags,
-    models: &[&'static dyn Model],
-) -> Result<Vec<Scenario>, InputError> {
+fn every_scenario(flags: &ScenarioFlags, models: &Catalogue) -> Result<Vec<Scenario>, InputError> {
     let parameters =
         models.iter().flat_map(|model| model.parameters()).map(|parameter| parameter.name);
     let estimators =
@@ -76,11 +74,11 @@ fn every_scenario(
     let name_in = |pair| one_of("parameter", split_pair("--set", pair)?.0, parameters.clone());
     let names = flags.common.set.iter().map(|pair| name_in(pair)).collect::<Result<Vec<_>, _>>()?;
     let mut scenarios = Vec::new();
-    for &model in models {
+    for model in models.iter() {
         for estimator in
             model.estimators().iter().filter(|e| chosen.is_none_or(|name| e.name() == name))
         {
-            let (mut scenario, mut own) = (Scenario::new(model), flags.clone());
+            let (mut scenario, mut own) = (Scenario::of(model.clone()), flags.clone());
             let pairs = flags.common.set.iter().zip(&names);
             own.common.set = pairs
                 .filter(|pair| scenario.setup.parameter(pair.1).is_ok())

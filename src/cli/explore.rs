@@ -2,7 +2,7 @@
 
 use super::flags::{ScenarioFlags, ViewFlags};
 use super::output::note;
-use crate::model::Model;
+use crate::models::Catalogue;
 use crate::scene::{Document, Scene, Stop, guided_tour};
 use crate::tui::{Palette, Theme, explore};
 use std::path::PathBuf;
@@ -42,11 +42,11 @@ struct ScreenFlags {
     ascii: bool,
 }
 
-pub fn run(args: &Args, models: &[&'static dyn Model]) -> color_eyre::Result<ExitCode> {
+pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
     args.screen.open(models, super::open_scene(&args.scenario, &args.view, models)?, Vec::new())
 }
 
-pub fn run_tour(args: &TourArgs, models: &[&'static dyn Model]) -> color_eyre::Result<ExitCode> {
+pub fn run_tour(args: &TourArgs, models: &Catalogue) -> color_eyre::Result<ExitCode> {
     let stops = match &args.file {
         Some(path) => Document::read(path)?.stops(models)?,
         None => guided_tour(models)?,
@@ -60,7 +60,7 @@ pub fn run_tour(args: &TourArgs, models: &[&'static dyn Model]) -> color_eyre::R
 impl ScreenFlags {
     fn open(
         &self,
-        models: &[&'static dyn Model],
+        models: &Catalogue,
         scene: Scene,
         tour: Vec<Stop>,
     ) -> color_eyre::Result<ExitCode> {

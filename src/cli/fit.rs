@@ -3,7 +3,8 @@
 use super::flags::ModelFlags;
 use super::output::{OutputFlags, note};
 use crate::fit::{Settings, fit};
-use crate::model::{InputError, Model, Parameter};
+use crate::model::{InputError, Parameter};
+use crate::models::Catalogue;
 use crate::numerics::text::{grouped, shortest};
 use crate::report::{FitReport, Format};
 use crate::study::Scenario;
@@ -39,10 +40,10 @@ pub struct Args {
     output: OutputFlags,
 }
 
-pub fn run(args: &Args, models: &[&'static dyn Model]) -> color_eyre::Result<()> {
+pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
     args.common.start_threads()?;
     let model = args.common.model(models)?.filter(|model| model.takes_data());
-    let mut scenario = Scenario::new(model.ok_or_else(crate::fit::no_such_model)?);
+    let mut scenario = Scenario::of(model.ok_or_else(crate::fit::no_such_model)?);
     scenario.set("alpha", "1")?;
     args.common.apply(&mut scenario)?;
     let (level, draws) = (value(&LEVEL, &args.level)?, value(&DRAWS, &args.draws)? as usize);
@@ -53,7 +54,7 @@ pub fn run(args: &Args, models: &[&'static dyn Model]) -> color_eyre::Result<()>
     let data = Arc::new(dataset);
     scenario.setup.data = Some(Arc::clone(&data));
     super::note_surprises([&scenario], &args.common.set);
-    let (model, setup) = (scenario.model, &scenario.setup);
+    let (model, setup) = (&*scenario.model, &scenario.setup);
     let fit = fit(model, setup, &data, Settings { level, draws, seed: scenario.seed })?;
 
     let mut title = format!(

@@ -1,7 +1,8 @@
 //! The flags that describe a scenario, and how it is looked at.
 
 use super::output::note;
-use crate::model::{InputError, Model, choose};
+use crate::model::{InputError, ModelRef};
+use crate::models::Catalogue;
 use crate::numerics::text::parse_count;
 use crate::scene::{self, Scene};
 use crate::study::{Scenario, split_pair};
@@ -88,7 +89,9 @@ pub struct ViewFlags {
 impl ModelFlags {
     /// Sizes the pool of threads. Call it once, before any computation.
     pub fn start_threads(&self) -> color_eyre::Result<()> {
-        let Some(text) = &self.threads else { return Ok(()) };
+        let Some(text) = &self.threads else {
+            return Ok(());
+        };
         let count = parse_count(text).filter(|count| (1..=MOST_THREADS).contains(count));
         let count = count.ok_or_else(|| {
             InputError::new(format!(
@@ -99,11 +102,8 @@ impl ModelFlags {
         pool.build_global().map_err(|error| eyre!("cannot start {count} threads: {error}"))
     }
 
-    pub fn model(
-        &self,
-        models: &[&'static dyn Model],
-    ) -> Result<Option<&'static dyn Model>, InputError> {
-        self.model.as_ref().map(|name| choose("model", name, models, Model::name)).transpose()
+    pub fn model(&self, models: &Catalogue) -> Result<Option<ModelRef>, InputError> {
+        self.model.as_ref().map(|name| models.find(name)).transpose()
     }
 
     /// Applies the estimator, the parameters and the seed.
@@ -128,7 +128,7 @@ fn assign_given<const N: usize>(
 
 impl ScenarioFlags {
     /// The file's scene, or the default one, with the flags on top. It is not yet validated.
-    pub fn scene(&self, models: &[&'static dyn Model]) -> Result<Scene, InputError> {
+    pub fn scene(&self, models: &Catalogue) -> Result<Scene, InputError> {
         if let (None, None, Some(path)) = (&self.file, &self.common.model, &self.data) {
             let mut scenario = Scenario::for_table(path.clone(), self.table.clone())?;
             self.apply(&mut scenario)?;
@@ -136,13 +136,12 @@ impl ScenarioFlags {
         }
         let mut scene = match &self.file {
             Some(path) => scene::open(path, models)?,
-            None => Scenario::new(models[0]).into(),
+            None => Scenario::of(models.first()).into(),
         };
         let source = scene.scenario.source.clone();
-        let model =
-            self.common.model(models)?.filter(|model| model.name() != scene.scenario.model.name());
-        if let Some(model) = model {
-            let next = scene.scenario.switched(model, |_| true);
+        let model = self.common.model(models)?.filter(|model| *model != scene.scenario.model);
+        if let Some(model) = &model {
+            let next = scene.scenario.switched(model.clone(), |_| true);
             let kept = next.settings();
             for (key, text) in scene.scenario.changes().iter().filter(|pair| !kept.contains(pair)) {
                 note(format_args!("{key} = {text} does not fit {}, and is left out", model.name()));

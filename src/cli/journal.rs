@@ -90,7 +90,9 @@ impl Journal {
 
 /// The intact points at `path`. A journal of this run that has none is removed.
 fn finished_points(path: &Path, header: &Header) -> Result<BTreeMap<usize, Record>, InputError> {
-    let Ok(file) = File::open(path) else { return Ok(BTreeMap::new()) };
+    let Ok(file) = File::open(path) else {
+        return Ok(BTreeMap::new());
+    };
     let (line, mut start) = (shard_line(header), Vec::new());
     let unreadable = |error: io::Error| InputError::new(error.to_string()).at(path.display());
     (&file).take(line.len() as u64).read_to_end(&mut start).map_err(unreadable)?;
@@ -110,7 +112,8 @@ fn finished_points(path: &Path, header: &Header) -> Result<BTreeMap<usize, Recor
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{MODELS, Quantity};
+    use crate::model::Quantity;
+    use crate::models::MODELS;
     use crate::study::{Scenario, Shard};
     use proptest::prelude::*;
 

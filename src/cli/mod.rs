@@ -12,7 +12,8 @@ mod output;
 mod plot;
 mod run;
 
-use crate::model::{InputError, MODELS, Model};
+use crate::model::{InputError, Model};
+use crate::models::Catalogue;
 use crate::scene::{self, PRESETS, Scene};
 use crate::study::Scenario;
 use args::{Arguments, Command};
@@ -36,7 +37,7 @@ pub fn run_command_line(
     extra_models: &[&'static dyn Model],
 ) -> ExitCode {
     let outcome = match Arguments::try_parse_from(arguments) {
-        Ok(arguments) => dispatch(arguments, &[MODELS, extra_models].concat()),
+        Ok(arguments) => dispatch(arguments, &Catalogue::with(extra_models)),
         Err(mistake) if mistake.use_stderr() => Err(in_one_line(&mistake).into()),
         Err(help) => print(|_| help.print()).map(|()| ExitCode::SUCCESS),
     };
@@ -55,7 +56,7 @@ fn in_one_line(mistake: &clap::Error) -> InputError {
     InputError::new(Vec::from_iter(parts.map(joined)).join("; ") + "; see --help")
 }
 
-fn dispatch(arguments: Arguments, models: &[&'static dyn Model]) -> color_eyre::Result<ExitCode> {
+fn dispatch(arguments: Arguments, models: &Catalogue) -> color_eyre::Result<ExitCode> {
     match arguments.command {
         None => {
             refuse_mistyped_command(arguments.explorer.scenario.file.as_deref())?;
@@ -80,7 +81,9 @@ fn dispatch(arguments: Arguments, models: &[&'static dyn Model]) -> color_eyre::
 
 /// A lone word that names no file may have been meant as a command or as a preset.
 fn refuse_mistyped_command(first: Option<&Path>) -> Result<(), InputError> {
-    let Some(word) = first.filter(|path| scene::is_bare_name(path)) else { return Ok(()) };
+    let Some(word) = first.filter(|path| scene::is_bare_name(path)) else {
+        return Ok(());
+    };
     let (word, program) = (word.to_string_lossy(), Arguments::command());
     let commands = || program.get_subcommands().map(clap::Command::get_name);
     if commands().any(|command| command == word) {
@@ -97,7 +100,7 @@ fn refuse_mistyped_command(first: Option<&Path>) -> Result<(), InputError> {
 fn open_scene(
     scenario: &ScenarioFlags,
     view: &ViewFlags,
-    models: &[&'static dyn Model],
+    models: &Catalogue,
 ) -> color_eyre::Result<Scene> {
     scenario.common.start_threads()?;
     let mut scene = scenario.scene(models)?;
@@ -123,7 +126,9 @@ fn print_man_page(name: Option<&str>) -> color_eyre::Result<()> {
 /// `scenarios`, which differ only in their estimator.
 fn note_surprises<'a>(scenarios: impl IntoIterator<Item = &'a Scenario>, pairs: &[String]) {
     let scenarios = Vec::from_iter(scenarios);
-    let Some(first) = scenarios.first() else { return };
+    let Some(first) = scenarios.first() else {
+        return;
+    };
     if let Some(source) = &first.source {
         source.notes.iter().for_each(note);
         note("a what-if: the table's rows are the design, and its fit is taken as θ₀");

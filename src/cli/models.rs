@@ -1,20 +1,21 @@
 //! `mib-tui models`: everything that has a name.
 
 use crate::model::{Model, Parameter, Quantity};
+use crate::models::Catalogue;
 use crate::numerics::text::shortest;
 use crate::report::write_aligned;
 use crate::scene::{CHARTS, PRESETS};
 use std::io::{self, Write};
 
-pub fn write(out: &mut dyn Write, models: &[&'static dyn Model]) -> io::Result<()> {
-    for model in models {
+pub fn write(out: &mut dyn Write, models: &Catalogue) -> io::Result<()> {
+    for model in models.iter() {
         writeln!(out, "{}: {}", model.name(), model.about())?;
         for &estimator in model.estimators() {
             let losses: Vec<_> = model.losses(estimator).iter().map(|loss| loss.name()).collect();
             writeln!(out, "  --estimator {:<11} losses: {}", estimator.name(), losses.join(", "))?;
         }
         let mut rows = vec![["parameter", "default", "range", "meaning"].map(String::from).into()];
-        rows.extend(model.parameters().iter().map(|parameter| parameter_row(parameter, *model)));
+        rows.extend(model.parameters().iter().map(|parameter| parameter_row(parameter, &**model)));
         write_aligned(out, "  ", &rows)?;
         writeln!(out)?;
     }

@@ -1,7 +1,8 @@
 //! Where results, notes and progress go.
 
 use crate::model::InputError;
-use crate::report::{Destination, FigureFormat, Format};
+use crate::render::FigureFormat;
+use crate::report::{Destination, Format};
 use color_eyre::eyre::WrapErr;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, BufWriter, IsTerminal, Write};

@@ -2,7 +2,8 @@
 
 use super::flags::{ScenarioFlags, ViewFlags};
 use super::output::note;
-use crate::model::{InputError, Model};
+use crate::model::InputError;
+use crate::models::Catalogue;
 use crate::report::Export;
 use crate::scene::{Chart, View};
 use std::path::PathBuf;
@@ -24,7 +25,7 @@ pub struct Args {
     view: ViewFlags,
 }
 
-pub fn run(args: &Args, models: &[&'static dyn Model]) -> color_eyre::Result<()> {
+pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
     let scene = super::open_scene(&args.scenario, &args.view, models)?;
     // A view's own name stands for whichever of its charts suits the estimator.
     let asked = scene.look.chart;

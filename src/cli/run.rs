@@ -3,11 +3,12 @@
 use super::flags::ScenarioFlags;
 use super::journal::Journal;
 use super::output::{OutputFlags, Progress, note};
-use crate::model::{InputError, Model, Quantity};
+use crate::model::{InputError, Quantity};
+use crate::models::Catalogue;
 use crate::numerics::cancel::Cancel;
 use crate::report::{Format, Header, Record, shard_line, write_results};
 use crate::study::{Scenario, Shard, Study, Sweep, TARGET};
-use crate::theory::Case;
+use crate::theory::Analysis;
 use signal_hook::consts::TERM_SIGNALS;
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::ExitCode;
@@ -45,7 +46,7 @@ struct Job {
     header: Header,
 }
 
-pub fn run(args: &Args, models: &[&'static dyn Model]) -> color_eyre::Result<ExitCode> {
+pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
     args.scenario.common.start_threads()?;
     let scenario = args.scenario.scene(models)?.scenario;
     let target = args.target.as_ref().map(|text| TARGET.parse(text)).transpose()?.flatten();
@@ -100,8 +101,8 @@ pub fn run(args: &Args, models: &[&'static dyn Model]) -> color_eyre::Result<Exi
 }
 
 fn answer_target(scenario: &Scenario, target: f64) -> Result<String, InputError> {
-    let (case, never) = (scenario.case()?, Cancel::default());
-    let study = Study::new(scenario, &case, &never);
+    let (analysis, never) = (scenario.analysis()?, Cancel::default());
+    let study = Study::new(scenario, &analysis, &never);
     Ok(study.answer_target(target, &study.curve()))
 }
 
@@ -117,7 +118,7 @@ impl Job {
         let names: Vec<_> = quantities.iter().map(|quantity| quantity.name()).collect();
         let version = env!("CARGO_PKG_VERSION");
         let run = format!("{} quantities={} version={version}", sweep.identity(), names.join(","));
-        let header = Header::new(run, scenario.model, sweep.points(), shard);
+        let header = Header::new(run, &*scenario.model, sweep.points(), shard);
         Ok(Self { sweep, quantities: Some(quantities).filter(|list| !list.is_empty()), header })
     }
 
@@ -130,17 +131,17 @@ impl Job {
     ) -> Result<(), InputError> {
         let indices = self.header.shard.indices(self.header.points);
         let mut progress = Progress::new(indices.len());
-        let mut built: Option<(Scenario, Case)> = None;
+        let mut built: Option<(Scenario, Analysis)> = None;
         for index in indices {
             if records.contains_key(&index) {
                 continue;
             }
             let scenario = self.sweep.scenario(index)?;
-            let (scenario, case) = match built.take().filter(|built| built.0 == scenario) {
+            let (scenario, analysis) = match built.take().filter(|built| built.0 == scenario) {
                 Some(same) => built.insert(same),
-                None => built.insert((scenario.clone(), scenario.case()?)),
+                None => built.insert((scenario.clone(), scenario.analysis()?)),
             };
-            let study = Study::new(scenario, case, interrupt).only(self.quantities.as_deref());
+            let study = Study::new(scenario, analysis, interrupt).only(self.quantities.as_deref());
             let point = study.point(self.sweep.size(index), |simulation| {
                 progress.update(records.len() as f64 + simulation.progress());
                 journal.save_if_slow();

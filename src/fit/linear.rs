@@ -2,9 +2,9 @@
 
 use super::prior::Prior;
 use super::{Fit, gaussian_terms, normal_reach, student};
-use crate::model::regression::inference::Gaussian;
-use crate::model::regression::least_squares::LeastSquares;
+use crate::inference::Gaussian;
 use crate::model::{Dataset, Estimator, InputError, Setup};
+use crate::models::regression::least_squares::LeastSquares;
 use crate::numerics::moments::mean_and_sd;
 
 /// The default prior's scale, in units of the response's own.

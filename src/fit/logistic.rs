@@ -2,9 +2,9 @@
 
 use super::prior::Prior;
 use super::{Fit, Settings, gaussian_terms, normal_reach};
-use crate::model::regression::inference::{self, Family, Gaussian, Method, Optimum, Weighted};
-use crate::model::regression::logistic::{Sample, classes};
+use crate::inference::{self, Family, Gaussian, Method, Optimum, Weighted};
 use crate::model::{Dataset, Estimator, InputError, Setup};
+use crate::models::regression::logistic::{Sample, classes};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::random::Streams;
 use crate::numerics::text::{grouped, shortest};

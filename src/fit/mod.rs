@@ -5,10 +5,10 @@ mod logistic;
 mod prior;
 mod student;
 
-use crate::model::regression::inference::Gaussian;
-use crate::model::regression::linear::LinearModel;
-use crate::model::regression::logistic::LogisticModel;
+use crate::inference::Gaussian;
 use crate::model::{Dataset, InputError, Model, Setup};
+use crate::models::regression::linear::LinearModel;
+use crate::models::regression::logistic::LogisticModel;
 use crate::numerics::special::two_sided_normal_quantile;
 
 /// Draws × terms is kept below this, which bounds the sampler's memory.

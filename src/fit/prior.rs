@@ -1,11 +1,11 @@
 //! The prior of a fit, and whether it outweighs the data.
 
 use super::Fit;
-use crate::model::regression::inference::Gaussian;
-use crate::model::regression::triangle::listed;
+use crate::inference::Gaussian;
 use crate::model::{Dataset, Setup};
 use crate::numerics::moments::mean_and_sd;
 use crate::numerics::text::shortest;
+use crate::numerics::triangle::listed;
 use faer::ColRef;
 
 /// The prior dominates a coefficient that keeps this share of its prior variance.

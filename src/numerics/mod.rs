@@ -13,6 +13,7 @@ pub mod special;
 pub mod stirling;
 pub mod strips;
 pub mod text;
+pub mod triangle;
 
 /// `count` ≥ 2 evenly spaced values from `low` to `high`, both included.
 pub fn linear_grid(low: f64, high: f64, count: usize) -> Vec<f64> {

@@ -44,6 +44,13 @@ pub fn parse_count(text: &str) -> Option<u64> {
     })
 }
 
+/// Users' text for a CSV cell. An apostrophe keeps a spreadsheet from reading it as a formula.
+pub fn spreadsheet_text(text: &str) -> std::borrow::Cow<'_, str> {
+    let is_formula =
+        text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    if is_formula { format!("'{text}").into() } else { text.into() }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

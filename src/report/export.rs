@@ -1,8 +1,8 @@
 //! A scene's chart as a file, for both `plot` and the explorer.
 
 use super::Destination;
-use super::figure::{FigureFormat, render};
 use crate::model::InputError;
+use crate::render::{FigureFormat, render};
 use crate::scene::Scene;
 use std::path::Path;
 
@@ -28,7 +28,7 @@ impl Export {
 
     /// Runs the scene's simulation to its end, so that the command gives the same bytes.
     pub fn write(&self, scene: &Scene) -> color_eyre::Result<()> {
-        let figure = crate::figure::finished(scene)?.figure;
+        let figure = crate::charts::finished(scene)?.figure;
         let bytes = render(&figure, &self.command(scene), self.format)?;
         self.destination.write(|out| out.write_all(&bytes))
     }

@@ -24,7 +24,7 @@ impl Destination {
         }
         // A link is written through, not replaced.
         let destination = Self { path: path.canonicalize().unwrap_or(path.into()), may_replace };
-        destination.draft().map_err(|error| InputError::new(destination.failure(&error)))?;
+        destination.builder().map_err(|error| InputError::new(destination.failure(&error)))?;
         Ok(destination)
     }
 
@@ -33,8 +33,8 @@ impl Destination {
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> color_eyre::Result<()> {
         let attempt = || {
-            let draft = self.draft()?;
-            let mut writer = BufWriter::new(draft.as_file());
+            let builder = self.builder()?;
+            let mut writer = BufWriter::new(builder.as_file());
             fill(&mut writer)?;
             writer.into_inner()?.sync_all()?;
             let persist = if self.may_replace {
@@ -42,7 +42,7 @@ impl Destination {
             } else {
                 NamedTempFile::persist_noclobber
             };
-            persist(draft, &self.path)?;
+            persist(builder, &self.path)?;
             Ok(())
         };
         attempt().map_err(|error| eyre!(self.failure(&error)))
@@ -52,7 +52,7 @@ impl Destination {
         self.path.parent().unwrap_or(&self.path).join(".")
     }
 
-    fn draft(&self) -> io::Result<NamedTempFile> {
+    fn builder(&self) -> io::Result<NamedTempFile> {
         tempfile::Builder::new()
             .prefix(".mib-tui")
             .make_in(self.folder(), |path| std::fs::File::create_new(path))

@@ -2,7 +2,6 @@
 
 mod audit;
 mod export;
-mod figure;
 mod file;
 mod fit;
 mod results;
@@ -11,7 +10,6 @@ mod text;
 
 pub use audit::{Audited, write_audit};
 pub use export::Export;
-pub use figure::FigureFormat;
 pub use file::Destination;
 pub use fit::FitReport;
 pub use results::{Record, write_results};

@@ -49,7 +49,7 @@ impl Record {
             match point.exact(quantity) {
                 Some(Value::Finite(value)) => add(value, None, None, notes.join("; ")),
                 Some(Value::Infinite(why)) => add(f64::INFINITY, None, None, why.into()),
-                _ => warnings.extend(point.excuse(quantity)),
+                _ => warnings.extend(point.why_missing(quantity)),
             }
             if let Some(simulated) = point.simulated(quantity) {
                 notes.extend(simulated.caveat.map(String::from));

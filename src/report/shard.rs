@@ -164,7 +164,8 @@ pub fn merge(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{MODELS, Quantity};
+    use crate::model::Quantity;
+    use crate::models::MODELS;
     use crate::report::{Format, write_results};
     use crate::study::Scenario;
     use proptest::prelude::*;

@@ -1,8 +1,7 @@
 //! What all reports share: their formats, aligned tables and safe cells.
 
-use crate::numerics::text::shortest;
+use crate::numerics::text::{shortest, spreadsheet_text};
 use serde::{Deserialize, Serialize};
-use std::borrow::Cow;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
@@ -12,13 +11,6 @@ pub enum Format {
     Table,
     Csv,
     Json,
-}
-
-/// Users' text for a CSV cell. An apostrophe keeps a spreadsheet from reading it as a formula.
-pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
-    let is_formula =
-        text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
-    if is_formula { format!("'{text}").into() } else { text.into() }
 }
 
 /// Writes rows in left-aligned columns, each line starting with `indent`.

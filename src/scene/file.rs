@@ -1,7 +1,8 @@
 //! Scenario files and tours: TOML with a format version.
 
-use super::{Look, Scene};
+use super::{Scene, ViewSettings};
 use crate::model::{InputError, Model, choose, printable};
+use crate::models::Catalogue;
 use crate::study::Scenario;
 use crate::table::TableOptions;
 use serde::Deserialize;
@@ -93,7 +94,7 @@ impl Document {
     }
 
     /// The file's one scene.
-    pub fn scene(&self, models: &[&'static dyn Model]) -> Result<Scene, InputError> {
+    pub fn scene(&self, models: &Catalogue) -> Result<Scene, InputError> {
         let stored = self.parse(models)?;
         if !stored.scene.is_empty() {
             return Err(InputError::new("it is a tour: open it with `mib-tui tour`").at(&self.name));
@@ -102,7 +103,7 @@ impl Document {
     }
 
     /// Its `[[scene]]` tables in order, or its one scene.
-    pub fn stops(&self, models: &[&'static dyn Model]) -> Result<Vec<Stop>, InputError> {
+    pub fn stops(&self, models: &Catalogue) -> Result<Vec<Stop>, InputError> {
         let stored = self.parse(models)?;
         if stored.scene.is_empty() {
             return Ok(vec![self.stop(stored, models)?]);
@@ -125,7 +126,7 @@ impl Document {
         stored.scene.into_iter().map(|scene| self.stop(scene.into_inner(), models)).collect()
     }
 
-    fn parse(&self, models: &[&'static dyn Model]) -> Result<Stored, InputError> {
+    fn parse(&self, models: &Catalogue) -> Result<Stored, InputError> {
         let located = |error: toml::de::Error| {
             self.at(error.span().unwrap_or(0..0), explained(error.message(), models))
         };
@@ -141,7 +142,7 @@ impl Document {
         }
     }
 
-    fn stop(&self, stored: Stored, models: &[&'static dyn Model]) -> Result<Stop, InputError> {
+    fn stop(&self, stored: Stored, models: &Catalogue) -> Result<Stop, InputError> {
         if let Some(inner) = stored.scene.first() {
             return Err(self.at(inner.span(), InputError::new("a scene cannot hold scenes")));
         }
@@ -150,10 +151,10 @@ impl Document {
             return Err(self.at(table.span(), InputError::new(advice)));
         }
         let named = |name: &Spanned<String>| {
-            choose("model", name.as_ref(), models, Model::name).map_err(|e| self.at(name.span(), e))
+            models.find(name.as_ref()).map_err(|e| self.at(name.span(), e))
         };
         let model = stored.model.as_ref().map(named).transpose()?;
-        let mut scene = Scene::from(Scenario::new(model.unwrap_or(models[0])));
+        let mut scene = Scene::from(Scenario::of(model.clone().unwrap_or_else(|| models.first())));
         if let Some(path) = stored.data {
             let is_embedded = path.as_ref() == Path::new(crate::table::ANES96);
             let whole =
@@ -191,7 +192,8 @@ impl Document {
         let [title, text, suggestion] = [stored.title, stored.text, stored.r#try]
             .map(|text| printable(text.unwrap_or_default().trim()));
         let control = |name: Spanned<String>| {
-            control_named(name.as_ref(), scene.scenario.model).map_err(|e| self.at(name.span(), e))
+            control_named(name.as_ref(), &*scene.scenario.model)
+                .map_err(|e| self.at(name.span(), e))
         };
         let focus = stored.focus.map(control).transpose()?;
         Ok(Stop { scene, title, text, suggestion, focus })
@@ -212,14 +214,14 @@ impl Document {
 }
 
 /// serde's message, or for a key that it does not know, the nearest one or the key's right place.
-fn explained(message: &str, models: &[&'static dyn Model]) -> InputError {
+fn explained(message: &str, models: &Catalogue) -> InputError {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let Some(key) = quoted.next().filter(|_| message.starts_with("unknown field")) else {
         return InputError::new(message);
     };
     if models.iter().flat_map(|model| model.parameters()).any(|parameter| parameter.name == key) {
         InputError::new(format!("{key} is a parameter, and belongs under [set]"))
-    } else if Look::default().settings().iter().any(|setting| setting.0 == key) {
+    } else if ViewSettings::default().settings().iter().any(|setting| setting.0 == key) {
         InputError::new(format!("{key} belongs under [view]"))
     } else {
         InputError::unknown("key", key, quoted)
@@ -239,7 +241,7 @@ fn control_named(name: &str, model: &dyn Model) -> Result<String, InputError> {
         "seed",
         "conjecture",
     ]);
-    names.extend(Look::default().settings().map(|setting| setting.0));
+    names.extend(ViewSettings::default().settings().map(|setting| setting.0));
     choose("focus", name, &names, |name| name).map(String::from)
 }
 

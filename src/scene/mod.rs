@@ -2,15 +2,15 @@
 
 mod chart;
 mod file;
-mod look;
 mod presets;
 #[cfg(test)]
 mod tests;
+mod view_settings;
 
 pub use chart::{CHARTS, Chart, View};
 pub use file::{Document, Stop};
-pub use look::{BETA, DATASETS, Look, SHIFT, STRETCH, series_named};
 pub use presets::{PRESETS, guided_tour, is_bare_name, open, preset};
+pub use view_settings::{BETA, DATASETS, SHIFT, STRETCH, ViewSettings, series_named};
 
 use crate::model::Parameter;
 use crate::study::Scenario;
@@ -18,12 +18,12 @@ use crate::study::Scenario;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
     pub scenario: Scenario,
-    pub look: Look,
+    pub look: ViewSettings,
 }
 
 impl From<Scenario> for Scene {
     fn from(scenario: Scenario) -> Self {
-        Self { scenario, look: Look::default() }
+        Self { scenario, look: ViewSettings::default() }
     }
 }
 
@@ -61,14 +61,15 @@ impl Scene {
     /// model has no effect, and could not be read back.
     fn view_changes(&self) -> impl Iterator<Item = (&'static str, String)> {
         let across = self.look.across.filter(|name| self.scenario.setup.parameter(name).is_ok());
-        let (look, defaults) = (Look { across, ..self.look.clone() }, Look::default().settings());
+        let (look, defaults) =
+            (ViewSettings { across, ..self.look.clone() }, ViewSettings::default().settings());
         look.settings().into_iter().filter(move |pair| !defaults.contains(pair))
     }
 
     /// The command line that gives this scene, with `before` and `after` around its flags.
     pub fn command(&self, before: &[&str], after: &[&str]) -> String {
         let scenario = &self.scenario;
-        let defaults = Scenario::new(scenario.model);
+        let defaults = Scenario::of(scenario.model.clone());
         let mut words: Vec<String> =
             ["mib-tui"].iter().chain(before).map(|&word| word.into()).collect();
         words.extend(["--model".into(), scenario.model.name().into()]);

@@ -1,7 +1,8 @@
 //! The scenarios and the tour that are built into the program.
 
 use super::{Document, Scene, Stop};
-use crate::model::{InputError, Model};
+use crate::model::InputError;
+use crate::models::Catalogue;
 use std::path::Path;
 
 /// Each preset's name, its title in the model pane, and its file.
@@ -16,7 +17,7 @@ pub const PRESETS: [(&str, &str, &str); 7] = [
 ];
 
 /// The scenario file at `path`, or else the preset of that name.
-pub fn open(path: &Path, models: &[&'static dyn Model]) -> Result<Scene, InputError> {
+pub fn open(path: &Path, models: &Catalogue) -> Result<Scene, InputError> {
     if is_bare_name(path) {
         preset(&path.to_string_lossy(), models)
     } else {
@@ -30,12 +31,12 @@ pub fn is_bare_name(path: &Path) -> bool {
     is_word && (path.is_dir() || !path.exists())
 }
 
-pub fn preset(name: &str, models: &[&'static dyn Model]) -> Result<Scene, InputError> {
+pub fn preset(name: &str, models: &Catalogue) -> Result<Scene, InputError> {
     let (name, _, text) =
         crate::model::choose("scenario file or preset", name, &PRESETS, |preset| preset.0)?;
     Document::embedded(name, text).scene(models)
 }
 
-pub fn guided_tour(models: &[&'static dyn Model]) -> Result<Vec<Stop>, InputError> {
+pub fn guided_tour(models: &Catalogue) -> Result<Vec<Stop>, InputError> {
     Document::embedded("the tour", include_str!("../../assets/tour.toml")).stops(models)
 }

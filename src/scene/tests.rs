@@ -1,5 +1,5 @@
 use super::*;
-use crate::model::MODELS;
+use crate::models::{Catalogue, MODELS};
 use proptest::prelude::*;
 use std::path::Path;
 
@@ -13,7 +13,7 @@ fn flags(scene: &Scene) -> String {
 
 #[test]
 fn the_stored_tour_opens_whole() {
-    let stops = Document::embedded("tour", TOUR).stops(MODELS).unwrap();
+    let stops = Document::embedded("tour", TOUR).stops(&Catalogue::default()).unwrap();
     let words = |stop: &Stop| format!("{}|{}|{}", stop.title, stop.text, stop.suggestion);
     assert_eq!(
         stops.iter().map(words).collect::<Vec<_>>(),
@@ -33,20 +33,26 @@ fn the_stored_tour_opens_whole() {
 
 #[test]
 fn every_preset_and_scene_of_the_tour_survives_saving() {
-    let presets = PRESETS.iter().map(|entry| preset(entry.0, MODELS).unwrap());
-    for scene in presets.chain(guided_tour(MODELS).unwrap().into_iter().map(|stop| stop.scene)) {
-        let reopened = Document::embedded("", &scene.to_toml(Path::new(""))).scene(MODELS).unwrap();
+    let presets = PRESETS.iter().map(|entry| preset(entry.0, &Catalogue::default()).unwrap());
+    for scene in presets
+        .chain(guided_tour(&Catalogue::default()).unwrap().into_iter().map(|stop| stop.scene))
+    {
+        let reopened = Document::embedded("", &scene.to_toml(Path::new("")))
+            .scene(&Catalogue::default())
+            .unwrap();
         assert_eq!(flags(&reopened), flags(&scene));
     }
 }
 
 #[test]
 fn a_scene_survives_saving_after_a_change_of_model() {
-    let stored = Document::embedded("", SCENARIO).scene(MODELS).unwrap();
+    let stored = Document::embedded("", SCENARIO).scene(&Catalogue::default()).unwrap();
     for &model in MODELS {
-        let scenario = stored.scenario.switched(model, |_| true);
+        let scenario = stored.scenario.switched(crate::model::ModelRef::Static(model), |_| true);
         let scene = Scene { scenario, look: stored.look.clone() };
-        let reopened = Document::embedded("", &scene.to_toml(Path::new(""))).scene(MODELS).unwrap();
+        let reopened = Document::embedded("", &scene.to_toml(Path::new("")))
+            .scene(&Catalogue::default())
+            .unwrap();
         assert_eq!((flags(&reopened), reopened.across()), (flags(&scene), scene.across()));
     }
 }
@@ -67,11 +73,11 @@ proptest! {
             1 => drop(lines.remove(at)),
             _ => lines[at] = format!("{}= {text}", lines[at].split('=').next().unwrap()),
         }
-        match Document::embedded("file", &lines.join("\n")).stops(MODELS) {
+        match Document::embedded("file", &lines.join("\n")).stops(&Catalogue::default()) {
             Err(error) => prop_assert!(error.to_string().starts_with("file"), "{error}"),
             Ok(stops) => for Stop { scene, .. } in stops {
                 let saved = Document::embedded("saved", &scene.to_toml(Path::new("")));
-                prop_assert_eq!(saved.scene(MODELS).map(|scene| flags(&scene)), Ok(flags(&scene)));
+                prop_assert_eq!(saved.scene(&Catalogue::default()).map(|scene| flags(&scene)), Ok(flags(&scene)));
             },
         }
     }

@@ -25,9 +25,9 @@ pub fn find_counterexample(scenario: &Scenario, cancel: &Cancel) -> Option<(Scen
 }
 
 fn worst_size(scenario: &Scenario, cancel: &Cancel) -> Option<u64> {
-    let quick = Scenario { effort: Effort::quick(scenario.model), ..scenario.clone() };
-    let case = quick.case().ok()?;
-    let study = Study::new(&quick, &case, cancel).only(Some(&[ConjectureLhs, ConjectureRhs]));
+    let quick = Scenario { effort: Effort::quick(&*scenario.model), ..scenario.clone() };
+    let analysis = quick.analysis().ok()?;
+    let study = Study::new(&quick, &analysis, cancel).only(Some(&[ConjectureLhs, ConjectureRhs]));
     let violation = |n| {
         let mut findings = study.cheapest_point(n).audit().into_iter();
         let conjecture = findings.find(|finding| !finding.is_theorem)?;

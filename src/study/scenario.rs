@@ -2,13 +2,15 @@
 
 use super::sizes::{LARGEST_N, size_error};
 use super::{Effort, Sizes, Study};
-use crate::model::regression::linear::LinearModel;
-use crate::model::regression::logistic::{LogisticModel, classes};
-use crate::model::{Estimator, InputError, Model, Parameter, Quantity, Setup, choose, printable};
+use crate::model::{
+    Estimator, InputError, Model, ModelRef, Parameter, Quantity, Setup, choose, printable,
+};
+use crate::models::regression::linear::LinearModel;
+use crate::models::regression::logistic::{LogisticModel, classes};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::text::{parse_count, rounded, shortest};
 use crate::table::{self, Loaded, TableOptions};
-use crate::theory::{Case, Point};
+use crate::theory::{Analysis, Point};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -17,7 +19,7 @@ use std::sync::Arc;
 /// A scenario fixes its results bit for bit on one build and kind of CPU, whatever the threads.
 #[derive(Clone)]
 pub struct Scenario {
-    pub(crate) model: &'static dyn Model,
+    pub(crate) model: ModelRef,
     pub(crate) setup: Setup,
     pub(crate) sizes: Sizes,
     pub(crate) effort: Effort,
@@ -45,16 +47,20 @@ pub(super) fn setting_named(name: &str) -> Option<&'static str> {
 impl Scenario {
     /// The model's defaults, with seed 1.
     pub fn new(model: &'static dyn Model) -> Self {
+        Self::of(ModelRef::Static(model))
+    }
+
+    pub(crate) fn of(model: ModelRef) -> Self {
         let estimator = model.estimators()[0];
         let (low, high) = model.starting_sizes();
         Self {
-            model,
             setup: Setup::new(model.parameters(), estimator),
             sizes: Sizes::Range(low, high),
             effort: Effort::Precision(model.starting_precision()),
             seed: 1,
             loss: model.losses(estimator)[0],
             source: None,
+            model,
         }
     }
 
@@ -90,12 +96,12 @@ impl Scenario {
         if !(1..=LARGEST_N).contains(&n) {
             return Err(size_error(&n.to_string()));
         }
-        let (case, never) = (self.case()?, Cancel::default());
-        Ok(Study::new(self, &case, &never).point(n, |_| {}))
+        let (analysis, never) = (self.analysis()?, Cancel::default());
+        Ok(Study::new(self, &analysis, &never).point(n, |_| {}))
     }
 
-    pub(crate) fn case(&self) -> Result<Case, InputError> {
-        Case::new(self.model, &self.setup)
+    pub(crate) fn analysis(&self) -> Result<Analysis, InputError> {
+        Analysis::new(&*self.model, &self.setup)
     }
 
     pub(crate) fn validate(&self) -> Result<(), InputError> {
@@ -200,7 +206,7 @@ impl Scenario {
 
     /// The settings that differ from the model's defaults.
     pub(crate) fn changes(&self) -> Vec<(&'static str, String)> {
-        let defaults = Self::new(self.model).settings();
+        let defaults = Self::of(self.model.clone()).settings();
         self.settings().into_iter().filter(|pair| !defaults.contains(pair)).collect()
     }
 
@@ -241,12 +247,8 @@ impl Scenario {
 
     /// Another model, with the seed and whatever was changed from the defaults, as far as it fits.
     /// Only the parameters for which `is_carried` is true come along.
-    pub(crate) fn switched(
-        &self,
-        model: &'static dyn Model,
-        is_carried: impl Fn(&str) -> bool,
-    ) -> Self {
-        let mut next = Self::new(model);
+    pub(crate) fn switched(&self, model: ModelRef, is_carried: impl Fn(&str) -> bool) -> Self {
+        let mut next = Self::of(model);
         let comes_along = |key| setting_named(key).is_some() || is_carried(key);
         for (key, text) in self.changes().into_iter().filter(|pair| comes_along(pair.0)) {
             let mut changed = next.clone();
@@ -288,7 +290,7 @@ impl Scenario {
 
 impl PartialEq for Scenario {
     fn eq(&self, other: &Self) -> bool {
-        self.model.name() == other.model.name()
+        self.model == other.model
             && (&self.sizes, self.effort, self.seed, self.loss)
                 == (&other.sizes, other.effort, other.seed, other.loss)
             && self.setup == other.setup

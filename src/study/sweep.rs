@@ -102,8 +102,12 @@ impl Sweep {
         let settings = [model].into_iter().chain(self.base.settings());
         let axes =
             self.axes.iter().map(|(name, values)| format!("sweep:{name}={}", values.join(",")));
-        let words =
-            settings.map(|(name, value)| format!("{name}={value}")).chain(axes).chain(table);
+        let source = self.base.model.source_hash().map(|hash| format!("source={hash:016x}"));
+        let words = settings
+            .map(|(name, value)| format!("{name}={value}"))
+            .chain(axes)
+            .chain(table)
+            .chain(source);
         words.collect::<Vec<_>>().join(" ")
     }
 }
@@ -147,7 +151,7 @@ impl std::fmt::Display for Shard {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::MODELS;
+    use crate::models::MODELS;
     use proptest::prelude::*;
 
     const NAME: &str = "(alpha|d|theta0|lower|cells|corr|estimator|n|N|seed|\\PC{0,3})";

@@ -39,7 +39,8 @@ impl Study<'_> {
         let is_finite = |quantity| {
             curve.points().any(|p| p.reading(quantity).is_some_and(|r| r.value.is_finite()))
         };
-        let bound = self.case.premises.bounds_on(loss).into_iter().find(|bound| is_finite(bound.0));
+        let bound =
+            self.analysis.premises.bounds_on(loss).into_iter().find(|bound| is_finite(bound.0));
         let Some(own) = self.needed(loss, target, curve) else {
             return format!("{} has no value to hold against the target.", loss.label());
         };
@@ -76,7 +77,7 @@ impl Study<'_> {
     fn search(&self, quantity: Quantity, target: f64) -> Needed {
         let is_above = |n: u64| {
             self.cancel.is_raised() || {
-                let reading = self.case.exact(n, |wanted| wanted == quantity).reading(quantity);
+                let reading = self.analysis.exact(n, |wanted| wanted == quantity).reading(quantity);
                 reading.is_none_or(|reading| reading.value > target)
             }
         };

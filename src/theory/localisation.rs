@@ -76,8 +76,9 @@ pub fn rate_bound(c_alpha: Value, dimension: Value, alpha: f64, n: f64) -> Value
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::probe::build;
-    use crate::model::{Estimator, MODELS};
+    use crate::model::Estimator;
+    use crate::models::MODELS;
+    use crate::models::probe::build;
 
     /// ψ is about 1e12 here, and B(β) rests on a difference of about 14·(1−β).
     #[test]

@@ -1,8 +1,8 @@
 //! The bounds, their assumptions and the verdicts on them, written once for all models.
 
+mod analysis;
 mod assumptions;
 mod audit;
-mod case;
 mod claims;
 mod cover;
 mod estimate;
@@ -12,9 +12,9 @@ mod rate;
 mod rules;
 mod transfer;
 
+pub use analysis::{Analysis, Premises};
 pub use assumptions::Status;
 pub use audit::{Finding, Verdict, judge_together};
-pub use case::{Case, Premises};
 use estimate::Estimate;
 pub use estimate::{Sample, Simulated};
 pub use point::{Point, Reading};

@@ -106,7 +106,7 @@ impl Point {
     }
 
     /// Why `quantity` is infinite or could not be computed, if that is so.
-    pub(crate) fn excuse(&self, quantity: Quantity) -> Option<String> {
+    pub(crate) fn why_missing(&self, quantity: Quantity) -> Option<String> {
         match (self.exact(quantity), self.mixed.get(&quantity)) {
             (Some(Value::Infinite(why)), _) => {
                 Some(format!("{} is infinite: {why}", quantity.name()))

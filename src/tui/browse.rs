@@ -1,14 +1,14 @@
 //! Moving between models, presets and the scenes of a tour.
 
 use super::state::{Entry, Pane, State, Tour};
-use crate::model::Model;
-use crate::scene::{self, Look, Scene, Stop};
+use crate::model::ModelRef;
+use crate::scene::{self, Scene, Stop, ViewSettings};
 use std::path::Path;
 
 impl State {
     /// Selects a row of the model pane. A model opens at once; the other rows wait for Enter.
     pub fn browse_to(&mut self, entry: usize) {
-        if let Entry::Model(model) = self.entries()[entry]
+        if let Entry::Model(model) = self.entries().swap_remove(entry)
             && entry != self.entry
         {
             self.switch_model(model);
@@ -39,22 +39,22 @@ impl State {
             .as_ref()
             .is_none_or(|source| source.path != Path::new(crate::table::ANES96))
         {
-            self.visited.retain(|visited| visited.model.name() != scenario.model.name());
+            self.visited.retain(|visited| visited.model != scenario.model);
             self.visited.push(scenario.clone());
         }
     }
 
-    fn switch_model(&mut self, model: &'static dyn Model) {
+    fn switch_model(&mut self, model: ModelRef) {
         self.remember();
-        let visited =
-            self.visited.iter().find(|visited| visited.model.name() == model.name()).cloned();
+        let visited = self.visited.iter().find(|visited| visited.model == model).cloned();
         let scenario = visited.unwrap_or_else(|| {
             let mut fresh =
                 self.scene.scenario.switched(model, |name| matches!(name, "alpha" | "order"));
             fresh.loss = fresh.losses()[0];
             fresh
         });
-        let look = Look { across: None, bound: None, quantity: None, ..self.scene.look.clone() };
+        let look =
+            ViewSettings { across: None, bound: None, quantity: None, ..self.scene.look.clone() };
         self.commit(Scene { scenario, look });
         self.steady_until = None;
     }

@@ -2,14 +2,14 @@
 
 use crate::model::{InputError, Parameter, Quantity};
 use crate::numerics::text::{rounded, shortest};
-use crate::scene::{BETA, Chart, DATASETS, Look, SHIFT, STRETCH, Scene};
+use crate::scene::{BETA, Chart, DATASETS, SHIFT, STRETCH, Scene, ViewSettings};
 use crate::study::{Effort, LARGEST_N, PRECISION, Scenario, Sizes, TARGET, parse_size};
 use crate::theory::Point;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Owner {
     Scenario,
-    Look,
+    ViewSettings,
     LeastN,
     GreatestN,
 }
@@ -85,7 +85,9 @@ impl Control {
 
     /// Where its slider's knob is, from 0 to 1; None if it has no slider.
     pub fn position(&self) -> Option<f64> {
-        let Options::Slider { stops, value } = &self.options else { return None };
+        let Options::Slider { stops, value } = &self.options else {
+            return None;
+        };
         let below = stops.iter().filter(|&stop| stop < value).count();
         Some((below as f64 / (stops.len().max(2) - 1) as f64).min(1.0))
     }
@@ -114,14 +116,17 @@ impl Control {
 
     /// The value at a position of its slider, as text.
     pub fn dragged(&self, position: f64) -> Option<String> {
-        let Options::Slider { stops, .. } = &self.options else { return None };
+        let Options::Slider { stops, .. } = &self.options else {
+            return None;
+        };
         stops.get((position * (stops.len() - 1) as f64).round() as usize).copied().map(shortest)
     }
 
     /// Its default, as text.
     pub fn default_text(&self, scene: &Scene) -> String {
-        let defaults = Scenario::new(scene.scenario.model);
-        let settings = defaults.run_settings().into_iter().chain(Look::default().settings());
+        let defaults = Scenario::of(scene.scenario.model.clone());
+        let settings =
+            defaults.run_settings().into_iter().chain(ViewSettings::default().settings());
         match (self.owner, self.key) {
             (Owner::LeastN, _) => defaults.sizes.ends().0.to_string(),
             (Owner::GreatestN, _) => defaults.sizes.ends().1.to_string(),
@@ -139,7 +144,7 @@ impl Control {
         let (low, high) = scene.scenario.sizes.ends();
         match self.owner {
             Owner::Scenario => next.scenario.assign(self.key, text)?,
-            Owner::Look => next.look.assign(self.key, text, &scene.scenario)?,
+            Owner::ViewSettings => next.look.assign(self.key, text, &scene.scenario)?,
             Owner::LeastN => next.scenario.sizes = Sizes::range(parse_size(text)?, high)?,
             Owner::GreatestN => next.scenario.sizes = Sizes::range(low, parse_size(text)?)?,
         }
@@ -222,7 +227,7 @@ pub fn controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
     ));
     let about = "The sample size at which values are read out.";
     controls.push(Control::size(
-        Owner::Look,
+        Owner::ViewSettings,
         "cursor",
         "at n",
         about,
@@ -230,19 +235,19 @@ pub fn controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
         scenario.sizes.values(),
     ));
     if scene.chart() == Chart::Rates {
-        controls.push(Control::slider(Owner::Look, &TARGET, scene.look.target));
+        controls.push(Control::slider(Owner::ViewSettings, &TARGET, scene.look.target));
     }
     controls
 }
 
 fn chart_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
     let look = &scene.look;
-    let slider = |parameter, value| Control::slider(Owner::Look, parameter, Some(value));
+    let slider = |parameter, value| Control::slider(Owner::ViewSettings, parameter, Some(value));
     let datasets = || slider(&DATASETS, look.datasets as f64);
     let across = || {
         let names = scene.scenario.parameters().map(Parameter::name).collect();
         Control::names(
-            Owner::Look,
+            Owner::ViewSettings,
             "across",
             "The parameter that varies.",
             scene.across().name,
@@ -255,7 +260,7 @@ fn chart_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
         let names =
             ["auto"].into_iter().chain(offered.into_iter().filter(has_value).map(Quantity::name));
         Control::names(
-            Owner::Look,
+            Owner::ViewSettings,
             key,
             about,
             current.map_or("auto", Quantity::name),

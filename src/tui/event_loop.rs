@@ -8,7 +8,8 @@ use super::theme::Theme;
 use super::update::Effect;
 use super::view;
 use super::worker::Workers;
-use crate::model::{InputError, Model};
+use crate::model::InputError;
+use crate::models::Catalogue;
 use crate::scene::{Scene, Stop};
 use color_eyre::Result;
 use crossterm::event::Event;
@@ -39,12 +40,7 @@ pub struct Exit {
 }
 
 /// Runs the explorer on `scene`, or on the `tour` if it has stops.
-pub fn explore(
-    models: &[&'static dyn Model],
-    scene: Scene,
-    tour: Vec<Stop>,
-    theme: Theme,
-) -> Result<Exit> {
+pub fn explore(models: &Catalogue, scene: Scene, tour: Vec<Stop>, theme: Theme) -> Result<Exit> {
     if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
         let advice = "the explorer needs a terminal; `mib-tui run` prints the numbers, and `mib-tui plot` draws them";
         return Err(InputError::new(advice).into());

@@ -1,11 +1,11 @@
 //! The work that the screen asks for, and what comes back.
 
-use crate::figure::{self, Panel};
+use crate::charts::{self, Panel};
 use crate::model::InputError;
 use crate::numerics::cancel::Cancel;
 use crate::scene::Scene;
 use crate::study::{Curve, CurvePoint, Scenario, Study, find_counterexample};
-use crate::theory::Case;
+use crate::theory::Analysis;
 
 /// Each lane runs one job at a time, and a newer job cancels the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,15 +57,18 @@ impl Task {
 
     pub fn run(
         &self,
-        case: &Result<Case, InputError>,
+        analysis: &Result<Analysis, InputError>,
         cancel: &Cancel,
         report: &(dyn Fn(Report) + Sync),
     ) {
-        match (self, case.as_ref().map(|case| Study::new(self.scenario(), case, cancel))) {
+        match (
+            self,
+            analysis.as_ref().map(|analysis| Study::new(self.scenario(), analysis, cancel)),
+        ) {
             (_, Err(error)) => report(Report::Refused(error.clone())),
             (Self::Curve(_), Ok(study)) => study.trace(|point| report(Report::Point(point))),
             (Self::Chart(scene), Ok(study)) => {
-                figure::compute(scene, &study, &|panel| report(Report::Panel(panel)))
+                charts::compute(scene, &study, &|panel| report(Report::Panel(panel)))
             }
             (Self::Target(_, target, curve), Ok(study)) => {
                 report(Report::Answer(study.answer_target(*target, curve)))

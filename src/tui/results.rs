@@ -1,7 +1,7 @@
 //! The results that the screen may draw. They always belong to the current scene.
 
 use super::job::{Job, LANES, Lane, Report, Task};
-use crate::figure::{self, Panel};
+use crate::charts::{self, Panel};
 use crate::model::InputError;
 use crate::scene::Scene;
 use crate::study::{Curve, Scenario};
@@ -46,7 +46,7 @@ impl Results {
             self.order(Lane::Curve, Some(Task::Curve(main.scenario.clone())));
         }
         for (lane, scene) in [(Lane::MainChart, Some(main)), (Lane::SideChart, side)] {
-            let wanted = scene.and_then(figure::to_compute);
+            let wanted = scene.and_then(charts::to_compute);
             if self.slots[lane as usize].scene != wanted {
                 self.order(lane, wanted.clone().map(|scene| Task::Chart(Box::new(scene))));
                 self.slots[lane as usize].scene = wanted;
@@ -61,7 +61,9 @@ impl Results {
             self.answer = None;
             self.order(Lane::Target, None);
         }
-        let Some(target) = scene.look.target else { return };
+        let Some(target) = scene.look.target else {
+            return;
+        };
         let sizes = scene.scenario.sizes.values().into_iter();
         let fewest =
             sizes.map(|n| self.curve.at(n).map_or(0, Point::replicates)).min().unwrap_or(0);
@@ -115,6 +117,6 @@ impl Results {
 
     /// The chart of the scene that `lane` follows, if there is anything of it yet.
     pub fn panel(&self, lane: Lane, scene: &Scene) -> Option<Panel> {
-        figure::from_curve(scene, &self.curve).or_else(|| self.slots[lane as usize].panel.clone())
+        charts::from_curve(scene, &self.curve).or_else(|| self.slots[lane as usize].panel.clone())
     }
 }

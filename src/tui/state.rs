@@ -6,9 +6,11 @@ use super::job::Lane;
 use super::results::Results;
 use super::theme::Theme;
 use super::view::Drawn;
-use crate::figure::{Axis, Panel, Series};
-use crate::model::{Model, printable};
-use crate::scene::{Chart, Look, PRESETS, Scene, Stop};
+use crate::charts::Panel;
+use crate::figure::{Axis, Series};
+use crate::model::{ModelRef, printable};
+use crate::models::Catalogue;
+use crate::scene::{Chart, PRESETS, Scene, Stop, ViewSettings};
 use crate::study::Scenario;
 use crate::theory::Point;
 use ratatui::layout::Size;
@@ -26,9 +28,9 @@ pub enum Pane {
 }
 
 /// A row of the model pane.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Entry {
-    Model(&'static dyn Model),
+    Model(ModelRef),
     Preset { name: &'static str, title: &'static str },
     Tour,
 }
@@ -63,7 +65,7 @@ impl<T> Pinned<T> {
 }
 
 pub struct State {
-    pub models: Vec<&'static dyn Model>,
+    pub models: Catalogue,
     pub scene: Scene,
     pub results: Results,
     pub theme: Theme,
@@ -95,9 +97,9 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(models: &[&'static dyn Model], scene: Scene, theme: Theme, size: Size) -> Self {
+    pub fn new(models: &Catalogue, scene: Scene, theme: Theme, size: Size) -> Self {
         let mut state = Self {
-            models: models.into(),
+            models: models.clone(),
             scene,
             results: Results::default(),
             theme,
@@ -126,8 +128,7 @@ impl State {
     /// Points the selections at a scene that has just been opened.
     pub fn arrive(&mut self) {
         let scenario = &self.scene.scenario;
-        self.entry =
-            self.models.iter().position(|model| model.name() == scenario.model.name()).unwrap_or(0);
+        self.entry = self.models.iter().position(|model| *model == scenario.model).unwrap_or(0);
         if let Some(source) = scenario.source.as_ref().filter(|source| !source.notes.is_empty()) {
             self.inform(source.notes.join("; "));
         }
@@ -141,7 +142,7 @@ impl State {
             if matches!(chart, Chart::Map | Chart::Audit) { Pane::Chart } else { Pane::Parameters };
         let value =
             self.scene.scenario.value(self.scene.across(), &[]).unwrap_or(f64::NEG_INFINITY);
-        let rows = crate::figure::map_rows(&self.scene);
+        let rows = crate::charts::map_rows(&self.scene);
         self.row = if chart == Chart::Map {
             rows.iter().rposition(|&row| row <= value).unwrap_or(0)
         } else {
@@ -164,12 +165,7 @@ impl State {
 
     pub fn entries(&self) -> Vec<Entry> {
         let presets = PRESETS.iter().map(|&(name, title, _)| Entry::Preset { name, title });
-        self.models
-            .iter()
-            .map(|&model| Entry::Model(model))
-            .chain(presets)
-            .chain([Entry::Tour])
-            .collect()
+        self.models.iter().cloned().map(Entry::Model).chain(presets).chain([Entry::Tour]).collect()
     }
 
     /// The point at the cursor, once it has arrived.
@@ -205,14 +201,14 @@ impl State {
         let has_plane =
             scenario.model.estimators().iter().any(|estimator| estimator.is_variational());
         let look = match chart {
-            Chart::Audit => Look { chart: Chart::Tightness, ..look },
+            Chart::Audit => ViewSettings { chart: Chart::Tightness, ..look },
             Chart::Rates if !scenario.setup.estimator().is_variational() => {
-                Look { times_n: !look.times_n, ..look }
+                ViewSettings { times_n: !look.times_n, ..look }
             }
             Chart::Posterior if charts.len() > 1 && !has_plane => {
-                Look { chart: Chart::Objective, ..look }
+                ViewSettings { chart: Chart::Objective, ..look }
             }
-            _ => Look { chart: charts.into_iter().find(|&other| other != chart)?, ..look },
+            _ => ViewSettings { chart: charts.into_iter().find(|&other| other != chart)?, ..look },
         };
         Some(Scene { scenario: scenario.clone(), look })
     }

@@ -5,9 +5,9 @@ use super::dialog::{Dialog, Question};
 use super::job::{Lane, Report, Task};
 use super::keys::{Action, action_of};
 use super::state::{Pane, Pinned, State};
-use crate::figure::map_rows;
+use crate::charts::map_rows;
 use crate::numerics::text::shortest;
-use crate::scene::{Chart, DATASETS, Look, Scene, View};
+use crate::scene::{Chart, DATASETS, Scene, View, ViewSettings};
 use crate::study::Scenario;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 use std::path::PathBuf;
@@ -53,7 +53,11 @@ impl State {
             Some(Some((scenario, n))) => {
                 self.open(Scene {
                     scenario,
-                    look: Look { chart: Chart::Audit, cursor: n, ..self.scene.look.clone() },
+                    look: ViewSettings {
+                        chart: Chart::Audit,
+                        cursor: n,
+                        ..self.scene.look.clone()
+                    },
                 });
                 self.select_conjecture();
                 self.inform(format!("The conjecture fails here, at n = {}.", shortest(n as f64)));
@@ -259,12 +263,13 @@ impl State {
     /// The table, if there is one, stays.
     fn reset(&mut self) {
         let old = &self.scene.scenario;
-        let mut scenario = Scenario { source: old.source.clone(), ..Scenario::new(old.model) };
+        let mut scenario =
+            Scenario { source: old.source.clone(), ..Scenario::of(old.model.clone()) };
         scenario.setup.data.clone_from(&old.setup.data);
         (self.ghost, self.locked_axes) = (None, None);
         self.open(Scene {
             scenario,
-            look: Look { chart: self.scene.look.chart, ..Look::default() },
+            look: ViewSettings { chart: self.scene.look.chart, ..ViewSettings::default() },
         });
     }
 
@@ -285,7 +290,9 @@ impl State {
             *pinned = (!pinned.as_ref().is_some_and(is_here)).then_some(new);
             pinned.is_some()
         }
-        let (chart, Some(panel)) = (self.scene.chart(), self.main_panel()) else { return };
+        let (chart, Some(panel)) = (self.scene.chart(), self.main_panel()) else {
+            return;
+        };
         let figure = &panel.figure;
         let text = if action == Action::Ghost {
             let new = Pinned::new(chart, &panel, figure.series.clone());

@@ -5,30 +5,30 @@ use super::terminal::Message;
 use crate::model::InputError;
 use crate::numerics::cancel::Cancel;
 use crate::study::{CurvePoint, Scenario};
-use crate::theory::Case;
+use crate::theory::Analysis;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 /// Built once by whichever lane needs it first.
-type SharedCase = Arc<OnceLock<Result<Case, InputError>>>;
+type SharedAnalysis = Arc<OnceLock<Result<Analysis, InputError>>>;
 
 struct Runner {
-    jobs: Sender<(Job, SharedCase, Cancel)>,
+    jobs: Sender<(Job, SharedAnalysis, Cancel)>,
     cancel: Cancel,
 }
 
 pub struct Workers {
     runners: [Option<Runner>; LANES.len()],
-    case: Option<(Scenario, SharedCase)>,
+    analysis: Option<(Scenario, SharedAnalysis)>,
     paused: Arc<AtomicBool>,
     messages: Sender<Message>,
 }
 
 impl Workers {
     pub fn new(messages: Sender<Message>) -> Self {
-        Self { runners: Default::default(), case: None, paused: Arc::default(), messages }
+        Self { runners: Default::default(), analysis: None, paused: Arc::default(), messages }
     }
 
     pub fn set_paused(&self, paused: bool) {
@@ -43,29 +43,32 @@ impl Workers {
             return Ok(());
         };
         let jobs = runner.map_or_else(|| self.spawn(), |runner| Ok(runner.jobs))?;
-        let (case, cancel) = (self.case_of(job.task.scenario()), Cancel::default());
+        let (analysis, cancel) = (self.analysis_of(job.task.scenario()), Cancel::default());
         // The thread is gone only after a panic, which ends the program.
-        let _ = jobs.send((job, case, cancel.clone()));
+        let _ = jobs.send((job, analysis, cancel.clone()));
         self.runners[lane as usize] = Some(Runner { jobs, cancel });
         Ok(())
     }
 
-    fn case_of(&mut self, scenario: &Scenario) -> SharedCase {
+    fn analysis_of(&mut self, scenario: &Scenario) -> SharedAnalysis {
         let is_same = |(built, _): &(Scenario, _)| {
-            built.model.name() == scenario.model.name() && built.setup == scenario.setup
+            built.model == scenario.model && built.setup == scenario.setup
         };
-        let kept = self.case.take().filter(is_same);
-        Arc::clone(&self.case.insert(kept.unwrap_or_else(|| (scenario.clone(), Arc::default()))).1)
+        let kept = self.analysis.take().filter(is_same);
+        Arc::clone(
+            &self.analysis.insert(kept.unwrap_or_else(|| (scenario.clone(), Arc::default()))).1,
+        )
     }
 
-    fn spawn(&self) -> color_eyre::Result<Sender<(Job, SharedCase, Cancel)>> {
-        let (sender, jobs) = channel::<(Job, SharedCase, Cancel)>();
+    fn spawn(&self) -> color_eyre::Result<Sender<(Job, SharedAnalysis, Cancel)>> {
+        let (sender, jobs) = channel::<(Job, SharedAnalysis, Cancel)>();
         let (messages, paused) = (self.messages.clone(), Arc::clone(&self.paused));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
         let pool = pool.start_handler(|_| give_way_to_keys()).build()?;
         std::thread::spawn(move || {
             give_way_to_keys();
-            for (job, case, cancel) in jobs.iter().filter(|(_, _, cancel)| !cancel.is_raised()) {
+            for (job, analysis, cancel) in jobs.iter().filter(|(_, _, cancel)| !cancel.is_raised())
+            {
                 let report = |report: Report| {
                     let is_simulated =
                         matches!(report, Report::Point(CurvePoint { progress: Some(_), .. }));
@@ -76,8 +79,8 @@ impl Workers {
                         let _ = messages.send(Message::Report(job.id, Box::new(report)));
                     }
                 };
-                let case = case.get_or_init(|| job.task.scenario().case());
-                pool.install(|| job.task.run(case, &cancel, &report));
+                let analysis = analysis.get_or_init(|| job.task.scenario().analysis());
+                pool.install(|| job.task.run(analysis, &cancel, &report));
             }
         });
         Ok(sender)

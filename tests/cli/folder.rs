@@ -123,7 +123,9 @@ pub fn columns(rows: &[Row], columns: &[&str]) -> Vec<String> {
 /// Every file at any depth, in order.
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let expand = |path: PathBuf| if path.is_dir() { files_under(&path) } else { vec![path] };
+    let expand = |path: PathBuf| {
+        if path.is_dir() { files_under(&path) } else { vec![path] }
+    };
     let mut files: Vec<_> = entries.flat_map(expand).collect();
     files.sort();
     files

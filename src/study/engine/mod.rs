@@ -6,7 +6,7 @@ use crate::model::{Batch, Quantity, Sampler, Sampling, Value};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::moments::Moments;
 use crate::numerics::random::Streams;
-use crate::theory::{Case, Point, Sample, needs};
+use crate::theory::{Analysis, Point, Sample, needs};
 use rayon::prelude::*;
 
 /// A step merges at most this many batches, which bounds the memory.
@@ -18,15 +18,15 @@ const RUN: u64 = 16;
 #[derive(Clone, Copy)]
 pub struct Study<'a> {
     pub scenario: &'a Scenario,
-    pub case: &'a Case,
+    pub analysis: &'a Analysis,
     pub cancel: &'a Cancel,
     /// None for every quantity.
     wanted: Option<&'a [Quantity]>,
 }
 
 impl<'a> Study<'a> {
-    pub fn new(scenario: &'a Scenario, case: &'a Case, cancel: &'a Cancel) -> Self {
-        Self { scenario, case, cancel, wanted: None }
+    pub fn new(scenario: &'a Scenario, analysis: &'a Analysis, cancel: &'a Cancel) -> Self {
+        Self { scenario, analysis, cancel, wanted: None }
     }
 
     /// Skips the work for other quantities. The values of these do not change.
@@ -36,8 +36,8 @@ impl<'a> Study<'a> {
 
     pub fn exact(&self, n: u64) -> Point {
         match self.wanted {
-            Some(wanted) => self.case.exact(n, |quantity| wanted.contains(&quantity)),
-            None => self.case.complete(n),
+            Some(wanted) => self.analysis.exact(n, |quantity| wanted.contains(&quantity)),
+            None => self.analysis.complete(n),
         }
     }
 
@@ -78,7 +78,8 @@ impl<'a> Study<'a> {
         let judge = judges.find(|&loss| !is_infinite(loss)).unwrap_or(self.scenario.loss);
         let batch_size = self.scenario.model.batch_size() as u64;
         let target = self.scenario.effort.cap(batch_size);
-        let sampler = (target > 0).then(|| self.case.experiment.sampler(self.sampling(point.n())));
+        let sampler =
+            (target > 0).then(|| self.analysis.experiment.sampler(self.sampling(point.n())));
         let mut sample = Sample::default();
         if let Some(sampler) = &sampler {
             let is_judged = matches!(self.scenario.effort, Effort::Precision(_));
@@ -128,7 +129,9 @@ impl Simulation<'_> {
 
     /// Simulates up to the next of a fixed series of batch counts, each half as large again.
     pub fn step(&mut self) {
-        let Some(sampler) = self.sampler.as_deref() else { return };
+        let Some(sampler) = self.sampler.as_deref() else {
+            return;
+        };
         let first = self.sample.moments.count() / self.batch_size;
         let length = (first / 2).clamp(FEWEST_BATCHES, LONGEST_STEP);
         let end = (first + length).min(self.target.div_ceil(self.batch_size));

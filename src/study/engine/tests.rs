@@ -1,5 +1,5 @@
 use super::*;
-use crate::model::MODELS;
+use crate::models::MODELS;
 use crate::theory::Simulated;
 
 /// A scenario of `model` with these `key=value` settings, separated by spaces.
@@ -59,7 +59,9 @@ fn an_average_over_few_unseparated_samples_is_not_trusted() {
     for seed in 0..12 {
         let settings = format!("estimator=mle d=4 theta0=0 reps=32 seed={seed}");
         let point = scenario("logistic", &settings).evaluate(5).unwrap();
-        let Some(found) = point.simulated(Quantity::KlUnseparated) else { continue };
+        let Some(found) = point.simulated(Quantity::KlUnseparated) else {
+            continue;
+        };
         let is_single = point.simulated(Quantity::SeparatedShare).unwrap().value > 30.5 / 32.0;
         assert_eq!((found.caveat.is_some(), found.se.is_infinite()), (true, is_single));
         singles += usize::from(is_single);
@@ -85,8 +87,8 @@ fn a_cancelled_study_returns_without_replicates() {
     cancel.raise();
     for model in MODELS {
         for scenario in scenario(model.name(), "reps=1e12").with_each_estimator() {
-            let case = scenario.case().unwrap();
-            let study = Study::new(&scenario, &case, &cancel);
+            let analysis = scenario.analysis().unwrap();
+            let study = Study::new(&scenario, &analysis, &cancel);
             let mut simulation = study.simulation(study.exact(100));
             simulation.step();
             assert_eq!(simulation.point.replicates() + study.point(100, |_| {}).replicates(), 0);

@@ -1,7 +1,7 @@
 //! Stands in for the event loop and the workers, so that a test decides when results arrive.
 
-use crate::figure::to_compute;
-use crate::model::MODELS;
+use crate::charts::to_compute;
+use crate::models::Catalogue;
 use crate::numerics::cancel::Cancel;
 use crate::scene::Scene;
 use crate::study::{Effort, Scenario};
@@ -39,13 +39,13 @@ pub fn work(task: &Task) -> Vec<Report> {
         Task::Chart(scene) => scene.scenario.effort = EFFORT,
     }
     let reports = Mutex::new(Vec::new());
-    task.run(&task.scenario().case(), &Cancel::default(), &|r| reports.lock().unwrap().push(r));
+    task.run(&task.scenario().analysis(), &Cancel::default(), &|r| reports.lock().unwrap().push(r));
     reports.into_inner().unwrap()
 }
 
 impl Driver {
     pub fn new(scene: Scene, size: Size) -> Self {
-        let mut state = State::new(MODELS, scene, Theme::default(), size);
+        let mut state = State::new(&Catalogue::default(), scene, Theme::default(), size);
         state.follow();
         let mut driver =
             Self { state, jobs: vec![], now: Instant::now(), curves: vec![], charts: vec![] };

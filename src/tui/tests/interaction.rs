@@ -1,7 +1,7 @@
 //! What single keys and clicks do.
 
 use super::driver::Driver;
-use crate::model::MODELS;
+use crate::models::{Catalogue, MODELS};
 use crate::scene::{CHARTS, Chart, PRESETS, Scene, guided_tour, preset};
 use crate::study::Scenario;
 use crate::tui::ascii::spell;
@@ -84,7 +84,7 @@ fn the_mouse_drags_sliders_moves_the_cursor_and_selects() {
 fn enter_adopts_the_cell_of_the_map() {
     let mut driver = launched();
     driver.type_keys("5kk]\n");
-    let rows = crate::figure::map_rows(&driver.state.scene);
+    let rows = crate::charts::map_rows(&driver.state.scene);
     assert_eq!(alpha(&driver), rows[driver.state.row]);
     assert!(alpha(&driver) > 0.5 && driver.state.scene.cursor() > 1000);
 }
@@ -121,8 +121,8 @@ fn no_size_from_one_cell_up_panics() {
 
 #[test]
 fn the_tour_and_the_presets_have_something_to_draw_at_80_by_24() {
-    let stops = guided_tour(MODELS).unwrap();
-    let presets = PRESETS.iter().map(|entry| preset(entry.0, MODELS).unwrap());
+    let stops = guided_tour(&Catalogue::default()).unwrap();
+    let presets = PRESETS.iter().map(|entry| preset(entry.0, &Catalogue::default()).unwrap());
     let scenes: Vec<Scene> = stops.iter().map(|stop| stop.scene.clone()).chain(presets).collect();
     for scene in scenes.into_iter().filter(|scene| scene.chart() != Chart::Audit) {
         let mut driver = Driver::new(scene, Size::new(80, 24));
@@ -145,7 +145,7 @@ fn the_tour_and_the_presets_have_something_to_draw_at_80_by_24() {
 #[test]
 fn every_symbol_of_the_help_has_an_ascii_spelling() {
     let parameters = MODELS.iter().flat_map(|model| model.parameters());
-    let stops = guided_tour(MODELS).unwrap();
+    let stops = guided_tour(&Catalogue::default()).unwrap();
     let texts = parameters
         .flat_map(|parameter| [parameter.symbol, parameter.about])
         .chain(MODELS.iter().flat_map(|model| [model.title(), model.about()]))

@@ -1,7 +1,8 @@
 //! Random keys, mouse events and resizes through every model and view.
 
 use super::driver::{Driver, work};
-use crate::model::{MODELS, Model};
+use crate::model::Model;
+use crate::models::MODELS;
 use crate::numerics::random::Generator;
 use crate::scene::{Scene, View};
 use crate::study::{Scenario, Sizes};

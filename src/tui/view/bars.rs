@@ -69,7 +69,9 @@ pub fn draw_footer(painter: &mut Painter, area: Rect, state: &State) {
         wanted.iter().filter_map(|&action| BINDINGS.iter().find(|binding| binding.action == action))
     {
         let width = painter.width(binding.label) + painter.width(binding.hint) + 3;
-        let Some(left) = room.checked_sub(width) else { break };
+        let Some(left) = room.checked_sub(width) else {
+            break;
+        };
         room = left;
         shown.push(binding.action);
     }

@@ -2,7 +2,8 @@
 
 use super::painter::{BOLD, PLAIN, Painter, Spans, part, split_rows};
 use super::{heat, legend, plot};
-use crate::figure::{Axis, Caption, Dash, Figure, Ink, Method, Panel, Series, Shape};
+use crate::charts::{Caption, Panel};
+use crate::figure::{Axis, Dash, Figure, Ink, Method, Series, Shape};
 use crate::scene::{Chart, Scene, View};
 use crate::tui::job::Lane;
 use crate::tui::keys::Action;

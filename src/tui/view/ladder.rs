@@ -1,7 +1,7 @@
 //! The Bound view's ladder: each bound at the cursor's n, with its numbers filled in.
 
 use super::painter::{BOLD, PLAIN, Painter, Spans};
-use crate::figure::{style_of, theorem_loss};
+use crate::charts::{style_of, theorem_loss};
 use crate::model::Quantity::{self, *};
 use crate::numerics::text::{rounded, shortest};
 use crate::theory::{Point, Status};

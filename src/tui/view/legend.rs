@@ -2,7 +2,8 @@
 
 use super::painter::{PLAIN, Painter, Spans};
 use super::plot;
-use crate::figure::{Caption, Method, Panel, Series};
+use crate::charts::{Caption, Panel};
+use crate::figure::{Method, Series};
 use crate::numerics::text::shortest;
 
 /// A legend of more rows than this names its curves by their tags.

@@ -40,7 +40,9 @@ pub fn draw(painter: &mut Painter, area: Rect, figure: &Figure, cursor: Option<f
     }
     draw_dots(painter, plot, &raster, &figure.series);
     for series in figure.series.iter().rev() {
-        let Some(glyph) = glyph(series.shape) else { continue };
+        let Some(glyph) = glyph(series.shape) else {
+            continue;
+        };
         for place in series
             .points
             .iter()

@@ -137,7 +137,9 @@ impl<'a> Raster<'a> {
     /// The dot for height `y`, moved by one towards its own side if a distinct curve has it.
     fn free_dot(&mut self, owner: usize, column: i64, y: f64) -> i64 {
         let (dot, value) = (y.round() as i64, self.axes[1].value_at(y / self.extent()[1]));
-        let Some(taken) = self.taken.get_mut(column as usize) else { return dot };
+        let Some(taken) = self.taken.get_mut(column as usize) else {
+            return dot;
+        };
         let is_in_the_way = |&&(d, v, o): &&(i64, f64, usize)| {
             d == dot && o != owner && (v - value).abs() > DISTINCT * v.abs()
         };

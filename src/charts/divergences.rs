@@ -1,0 +1,165 @@
+//! The Divergences view: the distances between two laws of the model.
+
+use super::builder::{ChartBuilder, Trace};
+use crate::figure::{Dash, Ink, Scale};
+use crate::model::Value;
+use crate::model::pictures::Section;
+use crate::numerics::divergence::hellinger2_of_renyi;
+use crate::numerics::linear_grid;
+use crate::numerics::text::rounded;
+use crate::scene::Chart;
+use crate::theory::{Analysis, Premises};
+
+pub fn divergence_chart(chart: Chart, analysis: &Analysis) -> ChartBuilder {
+    let Some(section) = analysis.experiment.pictures().and_then(|pictures| pictures.section())
+    else {
+        let why = match analysis.premises.has_likelihood() {
+            true => "This model gives no divergences along θ.",
+            false => "This model has no likelihood to measure divergences with.",
+        };
+        return ChartBuilder::empty("Divergences", why);
+    };
+    match chart {
+        Chart::Ratio => ratio(&section, &analysis.premises),
+        Chart::Orders => orders(&section, analysis.premises.order),
+        _ => against_theta(&section, analysis.premises.order),
+    }
+}
+
+fn along<'a>(
+    section: &Section,
+    f: impl Fn(f64) -> f64 + 'a,
+) -> impl Iterator<Item = (f64, f64)> + 'a {
+    linear_grid(section.range.0, section.range.1, 201)
+        .into_iter()
+        .map(move |theta| (theta, f(theta)))
+}
+
+fn against_theta(section: &Section, order: f64) -> ChartBuilder {
+    let mut builder = ChartBuilder::new(
+        "Divergences from P₀",
+        (&section.axis, Scale::Linear),
+        ("nats", Scale::Linear),
+    );
+    let at = &section.at;
+    let kl = Trace::of_pairs("kl", "KL(P₀‖P_θ)", along(section, |theta| at(theta, order).kl));
+    builder.add(
+        kl.tag("KL").about("The Kullback–Leibler divergence, about ½·J·δ² near θ₀.").unframed(),
+    );
+    let renyi = Trace::of_pairs(
+        "renyi",
+        format!("Dₐ, a = {}", rounded(order, 12)),
+        along(section, |theta| at(theta, order).renyi),
+    );
+    builder.add(
+        renyi
+            .line(Ink::Information, Dash::Long)
+            .tag("Dₐ")
+            .about("The Rényi divergence, about (a/2)·J·δ² near θ₀."),
+    );
+    // 1 − H² = exp(−D_½/2).
+    let hellinger = Trace::of_pairs(
+        "hellinger2",
+        "H²",
+        along(section, |theta| hellinger2_of_renyi(at(theta, 0.5).renyi)),
+    );
+    let about = "The squared Hellinger distance: at most 1, and about ⅛·J·δ² near θ₀.";
+    builder.add(hellinger.line(Ink::PacBayes, Dash::Chain).tag("H²").about(about));
+    let middle = |end: f64| at(section.truth + 0.75 * (end - section.truth), order).kl;
+    builder.y_includes.extend([0.0, middle(section.range.0), middle(section.range.1)]);
+    let Some(fisher) = section.fisher else {
+        builder.notes.push("This model is not regular, so it has no Fisher approximation. KL is infinite where it is not drawn.".into());
+        return builder;
+    };
+    for (label, factor) in [("Fisher approximations", 0.5), ("", order / 2.0), ("", 0.125)] {
+        let parabola = along(section, |theta| factor * fisher * (theta - section.truth).powi(2));
+        let about = "½, a/2 and ⅛ of J·δ², where J is the Fisher information and δ = θ − θ₀.";
+        builder.add(Trace::of_pairs("fisher", label, parabola).guide(Dash::Sparse).about(about));
+    }
+    builder.notes.push(format!(
+        "Near θ₀ they are ½, a/2 and ⅛ of J·δ², with J = {}. Alquier's talk prints ¼ for H².",
+        rounded(fisher, 4)
+    ));
+    builder
+}
+
+fn ratio(section: &Section, premises: &Premises) -> ChartBuilder {
+    let mut builder = ChartBuilder::new(
+        "KL ÷ Dₐ, the ratio behind Assumption 1",
+        (&section.axis, Scale::Linear),
+        ("KL ÷ Dₐ", Scale::Linear),
+    );
+    let ratio = |theta| {
+        let divergences = (section.at)(theta, premises.order);
+        divergences.kl / divergences.renyi
+    };
+    // At θ₀ itself it is 0 ÷ 0.
+    let pairs = along(section, ratio).filter(|pair| !pair.1.is_nan());
+    builder.add(
+        Trace::of_pairs("ratio", "KL ÷ Dₐ", pairs)
+            .tag("ratio")
+            .about("Assumption 1 asks this to be bounded on all of Θ."),
+    );
+    let level = |height: f64| along(section, move |_| height);
+    if section.fisher.is_some() {
+        let near = Trace::of_pairs("local_ratio", "1/a", level(premises.order.recip()))
+            .guide(Dash::Sparse);
+        builder.add(near.tag("1/a").about("The ratio near θ₀."));
+    }
+    builder.y_includes.push(0.0);
+    let c_alpha = premises.facts.c_alpha.filter(|_| premises.rates_obstacle().is_none());
+    let note = match c_alpha {
+        Some(Value::Finite(c)) => {
+            let supremum = Trace::of_pairs("c_alpha", "c(α)", level(c))
+                .line(Ink::Explicit, Dash::Long)
+                .tag("c(α)");
+            builder.add(supremum.about("The ratio's supremum over Θ.").readout(rounded(c, 6)));
+            format!("Assumption 1 holds: the supremum over Θ is {}.", rounded(c, 6))
+        }
+        Some(Value::Infinite(why)) => format!("Assumption 1 fails: {why}."),
+        Some(Value::Unknown(why)) => format!("Assumption 1 is unknown: {why}."),
+        None => format!(
+            "Assumption 1 plays no part: {}.",
+            premises.rates_obstacle().unwrap_or("it is unknown for this model")
+        ),
+    };
+    builder.notes.push(note);
+    builder
+}
+
+fn orders(section: &Section, order: f64) -> ChartBuilder {
+    let ends =
+        [section.range.0, section.range.1].map(|end| section.truth + 0.6 * (end - section.truth));
+    let has_limit =
+        |theta: &f64| *theta != section.truth && (section.at)(*theta, 0.5).reverse_kl.is_finite();
+    let theta = ends.into_iter().rfind(has_limit).unwrap_or(ends[1]);
+    let title = format!("Dₐ against a, at {} = {}", section.axis, rounded(theta, 3));
+    let mut builder = ChartBuilder::new(title, ("a", Scale::Linear), ("nats", Scale::Linear));
+    let pairs =
+        linear_grid(1e-9, 1.0 - 1e-9, 101).into_iter().map(|a| (a, (section.at)(theta, a).renyi));
+    let here = (section.at)(theta, order);
+    let renyi = Trace::of_pairs("renyi", "Dₐ(P_θ‖P₀)", pairs).ink(Ink::Information).tag("Dₐ");
+    builder.add(
+        renyi.about("The Rényi divergence grows with its order.").readout(rounded(here.renyi, 4)),
+    );
+    let level = |key, label, height: f64| {
+        Trace::of_pairs(key, label, [(0.0, height), (1.0, height)]).readout(rounded(height, 4))
+    };
+    builder.add(
+        level("reverse_kl", "KL(P_θ‖P₀)", here.reverse_kl)
+            .line(Ink::Localised, Dash::Long)
+            .about("Its limit as a → 1."),
+    );
+    builder.add(
+        level("kl", "KL(P₀‖P_θ)", here.kl)
+            .line(Ink::Risk, Dash::Dotted)
+            .about("The other direction, which is the loss kl."),
+    );
+    builder.y_includes.push(0.0);
+    builder.cursor = Some(order);
+    builder.notes.push(
+        "As a → 1, Dₐ(P_θ‖P₀) tends to KL(P_θ‖P₀). Alquier's talk prints the other direction."
+            .into(),
+    );
+    builder
+}

@@ -1,0 +1,292 @@
+//! The Posterior view: one dataset at a time.
+
+use super::builder::{ChartBuilder, Trace};
+use crate::figure::{Dash, Ink, Method, Scale, Shape};
+use crate::model::pictures::{Ellipse, Fitted, Marginal};
+use crate::model::{Estimator, Quantity};
+use crate::numerics::linear_grid;
+use crate::numerics::random::Streams;
+use crate::numerics::text::{rounded, shortest};
+use crate::scene::Scene;
+use crate::study::Study;
+use rayon::prelude::*;
+use std::f64::consts::TAU;
+
+/// Earlier posteriors than these are only in the average.
+const SHOWN_POSTERIORS: usize = 5;
+const HISTOGRAM_BINS: usize = 31;
+
+fn dataset(scene: &Scene, number: u64) -> Streams {
+    Streams::new(scene.scenario.seed, scene.cursor(), number - 1)
+}
+
+fn title(scene: &Scene, what: &str) -> String {
+    format!("{what}, dataset {} of n = {}", scene.look.datasets, shortest(scene.cursor() as f64))
+}
+
+fn on_grid(grid: &[f64], heights: &[f64]) -> Vec<(f64, f64)> {
+    grid.iter().copied().zip(heights.iter().copied()).collect()
+}
+
+pub fn pile(scene: &Scene, study: &Study) -> ChartBuilder {
+    let (n, title) = (scene.cursor(), title(scene, "ρ̂ and its average"));
+    let best = study.exact(n).reading(Quantity::BestBeta).map(|best| best.value);
+    let beta = Some(scene.look.beta).filter(|&beta| beta > 0.0).or(best).unwrap_or(0.25);
+    let pictures = study.analysis.experiment.pictures();
+    let Some(marginal) = pictures.and_then(|p| p.marginal(study.sampling(n), n as f64 * beta))
+    else {
+        return ChartBuilder::empty(&title, "This model has no picture of its estimator.");
+    };
+    let numbers = (1..=scene.look.datasets).into_par_iter().filter(|_| !study.cancel.is_raised());
+    let fits: Vec<Fitted> =
+        numbers.map(|number| (marginal.draw)(&mut dataset(scene, number))).collect();
+    let height = if marginal.discrete { "probability" } else { "density" };
+    let mut builder =
+        ChartBuilder::new(title, (&marginal.axis, Scale::Linear), (height, Scale::Linear));
+    builder.x_includes.clone_from(&marginal.grid);
+    builder.y_includes.push(0.0);
+    add_laws(&mut builder, &marginal, &fits);
+    add_estimates(&mut builder, &marginal, &fits);
+
+    let law = |key, label: &str, heights: &Option<Vec<f64>>| {
+        Trace::of_pairs(key, label, on_grid(&marginal.grid, heights.as_deref().unwrap_or_default()))
+    };
+    let about =
+        "The average over all datasets. The information is how far ρ̂ typically lies from it.";
+    builder.add(
+        law("average", "ρ̄", &marginal.average).line(Ink::Information, Dash::Short).about(about),
+    );
+    let about = "The prior drawn in by exp(−nβ·Dₐ), at the Bound view's β or else the best one. Unlike the prior, it keeps up with ρ̄.";
+    let localised = law("localised_prior", "localised prior", &marginal.localised_prior);
+    builder.add(
+        localised
+            .line(Ink::Localised, Dash::Chain)
+            .about(about)
+            .readout(format!("β = {}", rounded(beta, 2)))
+            .unframed(),
+    );
+    let about = "The prior. As n grows it looks ever flatter from here.";
+    builder.add(
+        law("prior", "prior", &marginal.prior)
+            .line(Ink::PacBayes, Dash::Dotted)
+            .about(about)
+            .unframed(),
+    );
+    let (label, about) = match study.analysis.premises.has_likelihood() {
+        true => ("θ₀", "The true parameter."),
+        false => ("best", "The predictor with the least risk."),
+    };
+    let truth = Trace::of_pairs("truth", label, marginal.truth.map(|truth| (truth, 0.0)));
+    builder.add(truth.guide(Dash::Sparse).shape(Shape::Rule(Dash::Sparse)).about(about));
+    let mut reasons =
+        fits.iter().filter_map(|fit| if let Fitted::Missing(why) = fit { Some(why) } else { None });
+    if let Some(why) = reasons.next() {
+        builder.notes.push(format!("Datasets with no estimate: {} ({why}).", 1 + reasons.count()));
+    }
+    builder
+}
+
+/// The latest posterior, a few earlier ones, and the average of them all.
+fn add_laws(builder: &mut ChartBuilder, marginal: &Marginal, fits: &[Fitted]) {
+    let laws: Vec<&Vec<f64>> = fits
+        .iter()
+        .filter_map(|fit| if let Fitted::Law(law) = fit { Some(law) } else { None })
+        .collect();
+    let Some((latest, earlier)) = laws.split_last() else {
+        return;
+    };
+    let drawn = |key, label: &str, law: &[f64]| {
+        Trace::of_pairs(key, label, on_grid(&marginal.grid, law)).method(Method::Simulated)
+    };
+    let shape = if marginal.discrete { Shape::Bars } else { Shape::Line(Dash::Solid) };
+    builder.add(
+        drawn("posterior", "this dataset", latest)
+            .shape(shape)
+            .about("The estimator's law ρ̂ for the latest dataset."),
+    );
+    let mean = |at| laws.iter().map(|law| law[at]).sum::<f64>() / laws.len() as f64;
+    let average: Vec<f64> = (0..marginal.grid.len()).map(mean).collect();
+    let running = drawn("running_average", &format!("mean of {}", laws.len()), &average)
+        .line(Ink::Explicit, Dash::Long);
+    builder.add(running.about("The average of the laws so far, which tends to ρ̄."));
+    for (age, law) in
+        earlier.iter().rev().take(SHOWN_POSTERIORS).enumerate().filter(|_| !marginal.discrete)
+    {
+        let trace = drawn("earlier", if age == 0 { "earlier" } else { "" }, law)
+            .line(Ink::Faint, Dash::Solid);
+        builder.add(trace.about("The laws for the last few datasets before it."));
+    }
+}
+
+/// The latest point estimate, and a histogram of them all.
+fn add_estimates(builder: &mut ChartBuilder, marginal: &Marginal, fits: &[Fitted]) {
+    let estimates: Vec<f64> = fits
+        .iter()
+        .filter_map(|fit| if let Fitted::Point(x) = fit { Some(*x) } else { None })
+        .collect();
+    let (Some(&latest), [low, .., high] | [low @ high]) = (estimates.last(), &marginal.grid[..])
+    else {
+        return;
+    };
+    let (centres, width) = match marginal.discrete {
+        true => (marginal.grid.clone(), 1.0),
+        false => {
+            (linear_grid(*low, *high, HISTOGRAM_BINS), (high - low) / (HISTOGRAM_BINS - 1) as f64)
+        }
+    };
+    let mut heights = vec![0.0; centres.len()];
+    let is_inside = |x: &&f64| (low - 1e-9 * low.abs()..=high + 1e-9 * high.abs()).contains(x);
+    for x in estimates.iter().filter(is_inside) {
+        let nearest = (0..centres.len())
+            .min_by(|&a, &b| (centres[a] - x).abs().total_cmp(&(centres[b] - x).abs()));
+        heights[nearest.unwrap_or(0)] += 1.0 / (estimates.len() as f64 * width);
+    }
+    let marker = Trace::of_pairs("posterior", "this dataset", [(latest, 0.0)]).shape(Shape::Marker);
+    builder.add(
+        marker
+            .method(Method::Simulated)
+            .about("The estimate for the latest dataset.")
+            .readout(rounded(latest, 4))
+            .unframed(),
+    );
+    let bars = Trace::of_pairs(
+        "running_average",
+        format!("all {}", estimates.len()),
+        on_grid(&centres, &heights),
+    );
+    builder.add(
+        bars.shape(Shape::Bars)
+            .ink(Ink::Explicit)
+            .method(Method::Simulated)
+            .about("The estimates so far."),
+    );
+    let outside = estimates.len() - estimates.iter().filter(is_inside).count();
+    builder.notes.extend((outside > 0).then(|| format!("Estimates beyond the chart: {outside}.")));
+}
+
+pub fn ellipses(scene: &Scene, study: &Study) -> ChartBuilder {
+    let title = title(scene, "95% ellipses");
+    let mut streams = dataset(scene, scene.look.datasets);
+    let Some(plane) = study
+        .analysis
+        .experiment
+        .pictures()
+        .and_then(|p| p.plane(study.sampling(scene.cursor()), &mut streams))
+    else {
+        return ChartBuilder::empty(
+            &title,
+            "Ellipses need d ≥ 2 and a Gaussian or regression model; try correlated.",
+        );
+    };
+    let mut builder =
+        ChartBuilder::new(title, (&plane.axes[0], Scale::Linear), (&plane.axes[1], Scale::Linear));
+    for ellipse in &plane.ellipses {
+        let (ink, dash) = match ellipse.estimator {
+            Estimator::MeanField => (Ink::PacBayes, Dash::Long),
+            Estimator::FullRank => (Ink::Information, Dash::Short),
+            _ => (Ink::Risk, Dash::Solid),
+        };
+        let (name, method) = (
+            ellipse.estimator.name(),
+            if ellipse.simulated { Method::Simulated } else { Method::Exact },
+        );
+        let trace = Trace::of_pairs(name, name, outline(ellipse)).line(ink, dash).method(method);
+        builder.add(
+            trace
+                .about(ellipse.estimator.about())
+                .readout(format!("sd {}", rounded(ellipse.variances[0].sqrt(), 3))),
+        );
+    }
+    let truth =
+        Trace::of_pairs("truth", "θ₀", [plane.truth.into()]).shape(Shape::Marker).ink(Ink::Guide);
+    builder.add(truth.method(Method::Guide).about("The true parameter."));
+    let variance = |estimator| {
+        plane.ellipses.iter().find(|e| e.estimator == estimator).map(|e| e.variances[0])
+    };
+    if let Some((narrow, exact)) = variance(Estimator::MeanField).zip(variance(Estimator::Tempered))
+    {
+        let share = rounded(100.0 * (narrow / exact).sqrt(), 2);
+        builder.notes.push(format!(
+            "Mean-field's standard deviation of {} is {share}% of the exact one.",
+            plane.axes[0]
+        ));
+    }
+    builder
+}
+
+/// The contour that holds 95% of a Gaussian with these moments.
+fn outline(ellipse: &Ellipse) -> impl Iterator<Item = (f64, f64)> + '_ {
+    let radius = (-2.0 * 0.05f64.ln()).sqrt();
+    let first = ellipse.variances[0].sqrt();
+    let shared = ellipse.covariance / first;
+    let second = (ellipse.variances[1] - shared * shared).abs().sqrt();
+    linear_grid(0.0, TAU, 121).into_iter().map(move |angle| {
+        let (u, v) = (radius * angle.cos(), radius * angle.sin());
+        (ellipse.mean[0] + first * u, ellipse.mean[1] + shared * u + second * v)
+    })
+}
+
+pub fn objective(scene: &Scene, study: &Study) -> ChartBuilder {
+    let title = title(scene, "ρ(h) + KL(ρ‖π)");
+    let mut streams = dataset(scene, scene.look.datasets);
+    let Some(objective) = study
+        .analysis
+        .experiment
+        .pictures()
+        .and_then(|p| p.objective(scene.cursor(), &mut streams))
+    else {
+        return ChartBuilder::empty(
+            &title,
+            "The posterior is Gaussian only in the linear-Gaussian models; try gaussian.",
+        );
+    };
+    let x = ("mean of ρ, in posterior sd from the posterior's", Scale::Linear);
+    let mut builder = ChartBuilder::new(title, x, ("nats", Scale::Linear));
+    let sd = objective.posterior_sd;
+    let terms = |shift: f64, stretch: f64| {
+        (objective.terms)(objective.posterior_mean + shift * sd, stretch * sd)
+    };
+    let curve = |stretch| {
+        linear_grid(-4.0, 4.0, 81)
+            .into_iter()
+            .map(move |shift| (shift, terms(shift, stretch).0 + terms(shift, stretch).1))
+    };
+    let (fit, kl) = terms(scene.look.shift, scene.look.stretch);
+    let yours = Trace::of_pairs("chosen", "chosen ρ", [(scene.look.shift, fit + kl)])
+        .shape(Shape::Marker)
+        .ink(Ink::Explicit);
+    builder.add(
+        yours
+            .about("The objective of your ρ, along one direction, with h = nα·LRₙ.")
+            .readout(rounded(fit + kl, 4)),
+    );
+    let same_width =
+        Trace::of_pairs("objective", "chosen sd", curve(scene.look.stretch)).ink(Ink::Explicit);
+    builder.add(same_width.about("The objective as the mean of your ρ moves."));
+    let best_width =
+        Trace::of_pairs("best_objective", "posterior's sd", curve(1.0)).line(Ink::Risk, Dash::Long);
+    builder.add(best_width.about("The same with the tempered posterior's standard deviation."));
+    let floor = Trace::of_pairs(
+        "free_energy",
+        "−log π(e⁻ʰ)",
+        [-4.0, 4.0].map(|x| (x, objective.free_energy)),
+    );
+    let about = "The least that the objective can be. Only the tempered posterior reaches it.";
+    builder.add(
+        floor
+            .line(Ink::Information, Dash::Short)
+            .about(about)
+            .readout(rounded(objective.free_energy, 4)),
+    );
+    let excess = fit + kl - objective.free_energy;
+    let ending = match excess.abs() <= 1e-9 * (fit.abs() + kl) {
+        true => "the minimum: ρ is the tempered posterior".into(),
+        false => format!("{} above the minimum, which is KL(ρ‖posterior)", rounded(excess, 3)),
+    };
+    builder.notes.push(format!(
+        "ρ(h) + KL(ρ‖π) = {} + {} is {ending}.",
+        rounded(fit, 4),
+        rounded(kl, 4)
+    ));
+    builder
+}

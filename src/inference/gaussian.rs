@@ -1,0 +1,136 @@
+//! Gaussian laws, and what is kept of any posterior.
+
+use crate::numerics::random::Generator;
+use crate::numerics::triangle::inverse_of_lower;
+use faer::{Col, Mat, MatRef, Side};
+use rand_distr::{Distribution, StandardNormal};
+
+/// N(mean, (LLᵀ)⁻¹). Densities and entropies here all leave out the constant (d/2)·log 2π.
+#[derive(Clone, Debug)]
+pub struct Gaussian {
+    pub mean: Col<f64>,
+    /// L, lower triangular.
+    pub root: Mat<f64>,
+    /// L⁻¹, which takes a row of standard normals to a centred draw.
+    pub spread: Mat<f64>,
+}
+
+/// The moments and entropy of a law, which give its divergence from any Gaussian.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub mean: Col<f64>,
+    pub covariance: Mat<f64>,
+    pub entropy: f64,
+}
+
+impl Gaussian {
+    pub fn new(mean: Col<f64>, root: Mat<f64>) -> Self {
+        Self { mean, spread: inverse_of_lower(root.as_ref()), root }
+    }
+
+    /// The centred law with independent coordinates of these precisions.
+    pub fn independent(precisions: &[f64]) -> Self {
+        let size = precisions.len();
+        let root = Mat::from_fn(size, size, |i, j| if i == j { precisions[i].sqrt() } else { 0.0 });
+        Self::new(Col::zeros(size), root)
+    }
+
+    /// None unless `covariance` is positive definite.
+    pub fn with_covariance(mean: Col<f64>, covariance: MatRef<f64>) -> Option<Self> {
+        // Reversing the coordinates turns the Cholesky factor CCᵀ into SᵀS with S lower.
+        let factor = covariance.reverse_rows_and_cols().llt(Side::Lower).ok()?;
+        let spread = factor.L().reverse_rows_and_cols().transpose().to_owned();
+        Some(Self { mean, root: inverse_of_lower(spread.as_ref()), spread })
+    }
+
+    /// The law with its covariance multiplied by `factor`.
+    pub fn widened(&self, factor: f64) -> Self {
+        let (root, spread) = (&self.root / factor.sqrt(), &self.spread * factor.sqrt());
+        Self { mean: self.mean.clone(), root, spread }
+    }
+
+    pub fn sd(&self, coordinate: usize) -> f64 {
+        self.spread.col(coordinate).norm_l2()
+    }
+
+    /// log det L.
+    pub fn log_scale(&self) -> f64 {
+        self.root.diagonal().column_vector().iter().map(|x| x.ln()).sum()
+    }
+
+    pub fn summary(&self) -> Summary {
+        Summary {
+            mean: self.mean.clone(),
+            covariance: self.spread.transpose() * &self.spread,
+            entropy: 0.5 * self.mean.nrows() as f64 - self.log_scale(),
+        }
+    }
+
+    /// The draws that rows of standard normals stand for.
+    pub fn transform(&self, normals: MatRef<f64>) -> Mat<f64> {
+        let mut draws = normals * &self.spread;
+        for (j, mean) in self.mean.iter().enumerate() {
+            draws.col_as_slice_mut(j).iter_mut().for_each(|x| *x += mean);
+        }
+        draws
+    }
+
+    /// `count` draws, in antithetic pairs.
+    pub fn draws(&self, count: usize, random: &mut Generator) -> Mat<f64> {
+        self.transform(mirrored_normals(count, self.mean.nrows(), random).as_ref())
+    }
+
+    pub fn log_densities(&self, draws: MatRef<f64>) -> Vec<f64> {
+        let centred =
+            Mat::from_fn(draws.nrows(), draws.ncols(), |s, j| draws[(s, j)] - self.mean[j]);
+        let log_scale = self.log_scale();
+        let squares = squared_lengths((centred * &self.root).as_ref());
+        squares.into_iter().map(|square| log_scale - 0.5 * square).collect()
+    }
+}
+
+impl Summary {
+    /// KL(this law ‖ `other`).
+    pub fn divergence_from(&self, other: &Gaussian) -> f64 {
+        self.cross_entropy(other) - self.entropy
+    }
+
+    /// −E log `other`(θ) under this law.
+    pub fn cross_entropy(&self, other: &Gaussian) -> f64 {
+        let shift = (other.root.transpose() * (&self.mean - &other.mean)).squared_norm_l2();
+        let product = &self.covariance * &other.root;
+        let columns = product.col_iter().zip(other.root.col_iter());
+        let trace: f64 = columns.map(|(left, right)| left.transpose() * right).sum();
+        0.5 * (shift + trace) - other.log_scale()
+    }
+
+    /// E‖θ − `point`‖².
+    pub fn squared_error(&self, point: &Col<f64>) -> f64 {
+        (&self.mean - point).squared_norm_l2() + self.covariance.diagonal().column_vector().sum()
+    }
+}
+
+pub fn normals(rows: usize, columns: usize, random: &mut Generator) -> Mat<f64> {
+    Mat::from_fn(rows, columns, |_, _| StandardNormal.sample(random))
+}
+
+/// Standard normal rows, of which each odd one is the negative of the one before.
+pub fn mirrored_normals(rows: usize, columns: usize, random: &mut Generator) -> Mat<f64> {
+    let half = normals(rows.div_ceil(2), columns, random);
+    Mat::from_fn(
+        rows,
+        columns,
+        |s, j| {
+            if s % 2 == 0 { half[(s / 2, j)] } else { -half[(s / 2, j)] }
+        },
+    )
+}
+
+/// The squared length of each row.
+pub fn squared_lengths(rows: MatRef<f64>) -> Vec<f64> {
+    let mut squares = vec![0.0; rows.nrows()];
+    for column in rows.col_iter() {
+        squares.iter_mut().zip(column.iter()).for_each(|(square, x)| *square += x * x);
+    }
+    squares
+}

@@ -1,0 +1,142 @@
+//! The law to approximate: exp(−h(θ))·π(θ), with h(θ) = Σ lossᵢ(xᵢᵀθ) and a centred Gaussian π.
+
+use crate::numerics::cancel::Cancel;
+use crate::numerics::triangle::Triangle;
+use faer::linalg::matmul::matmul;
+use faer::{Accum, Col, Mat, MatRef, Par, Side};
+use rayon::prelude::*;
+
+/// Draws × rows are worked through in tiles of this size, which stay in the cache.
+const TILE_DRAWS: usize = 256;
+const TILE_ROWS: usize = 48;
+
+/// A convex loss for each row, as a function of its linear predictor η.
+pub trait RowLoss: Sync {
+    /// Adds the loss at each of `etas` to its total. It may overwrite `etas`.
+    fn add_losses(&self, row: usize, etas: &mut [f64], totals: &mut [f64]);
+
+    /// Adds the losses likewise, and replaces each η by the slope there.
+    fn add_losses_with_slopes(&self, row: usize, etas: &mut [f64], totals: &mut [f64]);
+
+    /// The averages over η ~ N(`mean`, `variance`). The variance may be zero.
+    fn smoothed(&self, row: usize, mean: f64, variance: f64) -> Smoothed;
+}
+
+/// The averages of a loss and of its first two derivatives.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Smoothed {
+    pub value: f64,
+    pub slope: f64,
+    pub curvature: f64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    pub design: MatRef<'a, f64>,
+    pub loss: &'a dyn RowLoss,
+    /// One over each coefficient's prior variance; zeros for maximum likelihood.
+    pub prior_precisions: &'a [f64],
+    pub cancel: &'a Cancel,
+}
+
+impl Target<'_> {
+    pub fn dimension(&self) -> usize {
+        self.design.ncols()
+    }
+
+    /// h at each row of `draws`.
+    pub fn losses(&self, draws: MatRef<f64>) -> Vec<f64> {
+        let tiles = self.by_tiles(draws, false);
+        tiles.into_iter().flat_map(|(losses, _)| losses).collect()
+    }
+
+    /// h and its gradient at each row of `draws`.
+    pub fn losses_and_gradients(&self, draws: MatRef<f64>) -> (Vec<f64>, Mat<f64>) {
+        let mut whole = (Vec::new(), Mat::zeros(draws.nrows(), draws.ncols()));
+        for (losses, gradients) in self.by_tiles(draws, true) {
+            whole.1.subrows_mut(whole.0.len(), losses.len()).copy_from(gradients);
+            whole.0.extend(losses);
+        }
+        whole
+    }
+
+    /// Tiles have a fixed size, so the number of threads does not change the result.
+    fn by_tiles(&self, draws: MatRef<f64>, gradients: bool) -> Vec<(Vec<f64>, Mat<f64>)> {
+        let count = draws.nrows();
+        let tile = |at: usize| self.tile(draws.subrows(at, TILE_DRAWS.min(count - at)), gradients);
+        if count <= TILE_DRAWS {
+            vec![tile(0)]
+        } else {
+            (0..count).into_par_iter().step_by(TILE_DRAWS).map(tile).collect()
+        }
+    }
+
+    fn tile(&self, draws: MatRef<f64>, with_gradients: bool) -> (Vec<f64>, Mat<f64>) {
+        let (count, rows) = (draws.nrows(), self.design.nrows());
+        let mut losses = vec![0.0; count];
+        let mut gradients = Mat::zeros(count, if with_gradients { draws.ncols() } else { 0 });
+        let mut etas = Mat::zeros(count, TILE_ROWS.min(rows));
+        for first in (0..rows).step_by(TILE_ROWS).take_while(|_| !self.cancel.is_raised()) {
+            let block = self.design.subrows(first, TILE_ROWS.min(rows - first));
+            let width = block.nrows();
+            let product = etas.subcols_mut(0, width);
+            matmul(product, Accum::Replace, draws, block.transpose(), 1.0, Par::Seq);
+            for i in 0..width {
+                let etas = etas.col_as_slice_mut(i);
+                if with_gradients {
+                    self.loss.add_losses_with_slopes(first + i, etas, &mut losses);
+                } else {
+                    self.loss.add_losses(first + i, etas, &mut losses);
+                }
+            }
+            if with_gradients {
+                matmul(&mut gradients, Accum::Add, etas.subcols(0, width), block, 1.0, Par::Seq);
+            }
+        }
+        (losses, gradients)
+    }
+
+    /// A lower-triangular L with LLᵀ = the prior's precision + Xᵀ·diag(`weights`)·X.
+    pub fn precision_root(&self, weights: &Col<f64>) -> Mat<f64> {
+        let roots = Col::from_fn(weights.nrows(), |i| weights[i].sqrt());
+        let scaled = roots.as_diagonal() * self.design;
+        let mut precision = scaled.transpose() * &scaled;
+        for (j, prior) in self.prior_precisions.iter().enumerate() {
+            precision[(j, j)] += prior;
+        }
+        let keeps_digits = |root: &Mat<f64>| {
+            (0..root.nrows()).all(|j| root[(j, j)].powi(2) > 1e-7 * precision[(j, j)])
+        };
+        let cholesky = precision.llt(Side::Lower).ok().map(|factor| factor.L().to_owned());
+        cholesky.filter(keeps_digits).unwrap_or_else(|| {
+            let ridge = self.prior_precisions.iter().map(|prior| prior.sqrt());
+            Triangle::of(scaled.as_ref()).with_ridge(ridge).0
+        })
+    }
+
+    /// The square root of that precision's diagonal, as a matrix.
+    pub fn diagonal_precision_root(&self, weights: &Col<f64>) -> Mat<f64> {
+        let mut root = Mat::zeros(self.dimension(), self.dimension());
+        for (j, column) in self.design.col_iter().enumerate() {
+            let data: f64 = column.iter().zip(weights.iter()).map(|(x, w)| w * x * x).sum();
+            root[(j, j)] = (self.prior_precisions[j] + data).sqrt();
+        }
+        root
+    }
+
+    /// ½·θᵀΛ⁻¹θ at each row of `draws`: −log π, but for a constant.
+    pub fn penalties(&self, draws: MatRef<f64>) -> Vec<f64> {
+        let mut penalties = vec![0.0; draws.nrows()];
+        for (column, precision) in draws.col_iter().zip(self.prior_precisions) {
+            for (penalty, x) in penalties.iter_mut().zip(column.iter()) {
+                *penalty += 0.5 * precision * x * x;
+            }
+        }
+        penalties
+    }
+
+    /// −½·log det Λ.
+    pub fn prior_log_scale(&self) -> f64 {
+        0.5 * self.prior_precisions.iter().map(|precision| precision.ln()).sum::<f64>()
+    }
+}

@@ -1,0 +1,18 @@
+//! Models with Gaussian noise and a Gaussian prior, where everything has a closed form.
+
+mod boxed;
+mod experiment;
+mod forms;
+mod mean_field;
+mod models;
+mod pictures;
+mod sampler;
+mod spectrum;
+
+use crate::model::Quantity;
+pub use experiment::LinearGaussian;
+pub use models::{Correlated, Gaussian, Sequence};
+pub use spectrum::Spectrum;
+
+pub const LOSSES: &[Quantity] =
+    &[Quantity::SqError, Quantity::Kl, Quantity::Renyi, Quantity::Hellinger2];

@@ -1,0 +1,104 @@
+//! Simulation of a linear-Gaussian model: draw the noise, and evaluate each quantity's form on it.
+
+use super::LinearGaussian;
+use super::forms::{Form, hellinger_from_exponent};
+use super::mean_field::DenseForm;
+use super::spectrum::{Noise, Spectrum};
+use crate::model::{Batch, Quantity, Sampler};
+use crate::numerics::random::{Generator, Streams};
+use faer::MatRef;
+
+/// Replicates are taken in blocks of about this many draws, which stay in the cache.
+const BLOCK_DRAWS: usize = 16_384;
+
+pub struct FormSampler<'a> {
+    spectrum: &'a Spectrum,
+    forms: Vec<(Quantity, AnyForm)>,
+}
+
+enum AnyForm {
+    Diagonal(Form),
+    Dense(DenseForm),
+}
+
+impl<'a> FormSampler<'a> {
+    pub fn new(experiment: &'a LinearGaussian, n: u64) -> Self {
+        let at = experiment.at(n);
+        let form = |quantity| match (quantity, at.mean_field()) {
+            (Quantity::Mi, Some(field)) => field.information_form().map(AnyForm::Dense),
+            (Quantity::Hellinger2, Some(field)) => field.hellinger_form().map(AnyForm::Dense),
+            _ => Some(AnyForm::Diagonal(at.form(quantity))),
+        };
+        let forms = experiment.quantities().iter().filter_map(|&q| Some((q, form(q)?))).collect();
+        Self { spectrum: &experiment.spectrum, forms }
+    }
+}
+
+impl Sampler for FormSampler<'_> {
+    fn quantities(&self) -> Vec<Quantity> {
+        self.forms.iter().map(|(quantity, _)| *quantity).collect()
+    }
+
+    fn fill(&self, streams: &mut Streams, batch: &mut Batch) {
+        let modes = self.spectrum.modes.len();
+        let block = (BLOCK_DRAWS / modes).clamp(8, 256);
+        let (mut along, mut square) = (vec![0.0; modes * block], vec![0.0; modes * block]);
+        for start in (0..batch.len()).step_by(block) {
+            if batch.is_cancelled() {
+                return;
+            }
+            let rows = block.min(batch.len() - start);
+            let (along, square) = (&mut along[..modes * rows], &mut square[..modes * rows]);
+            draw(self.spectrum.noise(), &mut streams.data, rows, along, square);
+            for (quantity, form) in &self.forms {
+                let Some(column) = batch.column(*quantity) else {
+                    continue;
+                };
+                let values = &mut column[start..start + rows];
+                match form {
+                    AnyForm::Diagonal(form) => evaluate(form, along, square, values),
+                    AnyForm::Dense(form) => {
+                        form.evaluate(MatRef::from_column_major_slice(along, rows, modes), values);
+                    }
+                }
+                if *quantity == Quantity::Hellinger2 {
+                    values.iter_mut().for_each(|value| *value = hellinger_from_exponent(*value));
+                }
+            }
+        }
+    }
+}
+
+/// Each mode's component of z along θ₀, and its ‖z‖²: drawn replicate by replicate, and stored mode
+/// by mode.
+#[multiversion::multiversion(targets("x86_64+avx2+bmi2"))]
+fn draw(noise: Noise, data: &mut Generator, rows: usize, along: &mut [f64], square: &mut [f64]) {
+    // A local copy keeps the generator's state in registers.
+    let mut generator = data.clone();
+    if let Some(across) = noise.across {
+        for (along, length) in along.iter_mut().zip(&mut *square) {
+            *along = noise.along.draw(&mut generator);
+            *length = across.draw(&mut generator);
+        }
+        square.iter_mut().zip(along).for_each(|(x, along)| *x = *along * *along + *x * *x);
+    } else {
+        for row in 0..rows {
+            for along in along[row..].iter_mut().step_by(rows) {
+                *along = noise.along.draw(&mut generator);
+            }
+        }
+        square.iter_mut().zip(along).for_each(|(square, along)| *square = *along * *along);
+    }
+    *data = generator;
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+fn evaluate(form: &Form, along: &[f64], square: &[f64], values: &mut [f64]) {
+    values.fill(form.constant);
+    let modes = along.chunks_exact(values.len()).zip(square.chunks_exact(values.len()));
+    for (weights, (along, square)) in form.weights.iter().zip(modes) {
+        for (value, (along, square)) in values.iter_mut().zip(along.iter().zip(square)) {
+            *value += weights.0 * along + weights.1 * square;
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! The models, a folder for each family.
+
+mod bounded;
+mod catalogue;
+mod categorical;
+mod conjugate;
+mod linear_gaussian;
+#[cfg(test)]
+pub(crate) mod probe;
+pub(crate) mod regression;
+mod uniform;
+
+pub(crate) use catalogue::Catalogue;
+pub use catalogue::MODELS;

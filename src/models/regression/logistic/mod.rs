@@ -1,0 +1,219 @@
+//! Logistic regression on a finite design, whose posterior has no closed form.
+
+mod information;
+mod mle;
+mod pictures;
+mod population;
+mod posterior;
+mod sample;
+mod separation;
+mod smoothing;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use sample::Sample;
+pub use table::classes;
+
+use super::{CORR, PRIOR_VAR, correlation_root, what_if_prior_var};
+use crate::inference::{Gaussian, normals};
+use crate::model::facts::regular_mi_limit;
+use crate::model::pictures::Pictures;
+use crate::model::{
+    Estimator, Experiment, Facts, InputError, Model, Parameter, Quantity, Sampler, Sampling, Setup,
+    Value, Values,
+};
+use crate::numerics::random::Streams;
+use crate::numerics::triangle::Triangle;
+use faer::{Mat, Side};
+use population::Population;
+
+/// The most coefficients that are simulated. `fit` takes more.
+const MOST_TERMS: u32 = 100;
+const ROWS_PER_TERM: usize = 20;
+
+const PARAMETERS: &[Parameter] = &[
+    Parameter::ALPHA,
+    Parameter::ORDER,
+    super::predictors(MOST_TERMS).scaling(1.0, 30.0),
+    CORR,
+    super::THETA0,
+    PRIOR_VAR,
+    Parameter::count("rows", 100, 1, 10_000)
+        .described("rows", "The rows of the design, from which each observation draws one.")
+        .scaling(30.0, 1000.0)
+        .optional("20 for each predictor")
+        .synthetic_only(),
+];
+
+pub struct LogisticModel;
+
+struct Logistic {
+    population: Population,
+    fisher: Mat<f64>,
+    /// The name of each coefficient.
+    axes: Vec<String>,
+    estimator: Estimator,
+    alpha: f64,
+    order: f64,
+    prior_precisions: Vec<f64>,
+    resolved: Vec<(&'static str, f64)>,
+}
+
+impl Model for LogisticModel {
+    fn name(&self) -> &'static str {
+        "logistic"
+    }
+
+    fn title(&self) -> &'static str {
+        "Logistic"
+    }
+
+    fn about(&self) -> &'static str {
+        "Logistic regression: an observation is a row of a fixed design, with a yes or no. The \
+         posterior has no closed form, so every value is simulated and the information is bracketed."
+    }
+
+    fn estimators(&self) -> &'static [Estimator] {
+        &[Estimator::Tempered, Estimator::MeanField, Estimator::FullRank, Estimator::Mle]
+    }
+
+    fn parameters(&self) -> &'static [Parameter] {
+        PARAMETERS
+    }
+
+    fn validate(&self, setup: &Setup) -> Result<(), InputError> {
+        let (rows, d) = (rows(setup), setup.count("d"));
+        match &setup.data {
+            Some(data) if data.terms.len() > MOST_TERMS as usize => Err(InputError::new(format!(
+                "logistic simulates up to {MOST_TERMS} terms, and the table has {}: choose some \
+                 with --predictors",
+                data.terms.len()
+            ))),
+            Some(data) => classes(data).map(drop),
+            None if rows < d => {
+                Err(InputError::new(format!("rows ({rows}) must be at least d ({d})")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn build(&self, setup: &Setup) -> Result<Box<dyn Experiment>, InputError> {
+        Ok(Box::new(Logistic::new(setup)?))
+    }
+
+    fn losses(&self, estimator: Estimator) -> &'static [Quantity] {
+        use Quantity::*;
+        match estimator {
+            Estimator::Mle => {
+                &[RenyiUnseparated, KlUnseparated, SqErrorUnseparated, SeparatedShare]
+            }
+            _ => &[Renyi, Kl, Hellinger2, SqError],
+        }
+    }
+
+    fn batch_size(&self) -> usize {
+        8
+    }
+
+    fn takes_data(&self) -> bool {
+        true
+    }
+}
+
+fn rows(setup: &Setup) -> usize {
+    setup.explicit("rows").map_or(ROWS_PER_TERM * setup.count("d"), |rows| rows as usize)
+}
+
+/// Gaussian rows from a fixed stream, adjusted so that XᵀX/rows is exactly the correlation matrix.
+fn synthetic_design(rows: usize, d: usize, corr: f64) -> Mat<f64> {
+    let mut columns = normals(d, rows, &mut Streams::new(0, 0, 0).data);
+    Triangle::of(columns.transpose()).0.solve_lower_triangular_in_place(columns.as_mut());
+    (rows as f64).sqrt() * (columns.transpose() * correlation_root(d, corr))
+}
+
+impl Logistic {
+    fn new(setup: &Setup) -> Result<Self, InputError> {
+        let (population, axes, usual_prior_var, mut resolved) = if let Some(data) = &setup.data {
+            let sample = Sample::of_table(data, 1.0)?;
+            let mle = sample.named_mle(&data.terms).map_err(super::no_truth)?;
+            if !mle.converged {
+                let cause = "Newton's method did not converge; try --standardize";
+                return Err(super::no_truth(InputError::new(cause)));
+            }
+            let fit = mle.law;
+            let prior_var = what_if_prior_var(&fit);
+            (Population::new(sample.design, fit.mean), data.terms.clone(), prior_var, vec![])
+        } else {
+            let (rows, d) = (rows(setup), setup.count("d"));
+            let truth = super::theta0(setup);
+            let population = Population::new(synthetic_design(rows, d, setup.get("corr")), truth);
+            let axes = ["θ₁", "θ₂"].into_iter().take(d).map(String::from).collect();
+            (population, axes, PRIOR_VAR.default, vec![("rows", rows as f64)])
+        };
+        let prior_var = setup.explicit("prior_var").unwrap_or(usual_prior_var);
+        resolved.push(("prior_var", prior_var));
+        Ok(Self {
+            fisher: population.fisher(),
+            prior_precisions: vec![1.0 / prior_var; population.truth.nrows()],
+            population,
+            axes,
+            estimator: setup.estimator(),
+            alpha: setup.alpha(),
+            order: setup.order(),
+            resolved,
+        })
+    }
+
+    fn prior(&self) -> Gaussian {
+        Gaussian::independent(&self.prior_precisions)
+    }
+
+    /// (d/2)·log(1+α); or, for mean-field, ½·log det(J + α·diag J) − ½·log det J.
+    fn mi_limit(&self) -> Option<f64> {
+        let (fisher, d) = (&self.fisher, self.fisher.nrows());
+        if self.estimator != Estimator::MeanField {
+            return Some(regular_mi_limit(d, self.alpha));
+        }
+        let half_log_det = |ridge: f64| {
+            let entry = |i, j| fisher[(i, j)] * if i == j { 1.0 + ridge } else { 1.0 };
+            let factor = Mat::from_fn(d, d, entry).llt(Side::Lower).ok()?;
+            Some((0..d).map(|j| factor.L()[(j, j)].ln()).sum::<f64>())
+        };
+        Some(half_log_det(self.alpha)? - half_log_det(0.0)?)
+    }
+}
+
+impl Experiment for Logistic {
+    fn facts(&self) -> Facts {
+        let mut facts = Facts::new(self.fisher.nrows());
+        facts.resolved.clone_from(&self.resolved);
+        if self.estimator.is_posterior() {
+            facts.mi_limit = self.mi_limit();
+            facts.c_alpha = (self.alpha < 1.0).then_some(Value::Infinite(
+                "as θ grows, KL grows without limit but the Rényi divergence stays bounded",
+            ));
+        }
+        facts
+    }
+
+    fn exact(&self, _n: u64) -> Values {
+        if self.estimator == Estimator::Mle { mle::exact() } else { Values::default() }
+    }
+
+    fn sampler(&self, sampling: Sampling) -> Box<dyn Sampler + '_> {
+        if self.estimator == Estimator::Mle {
+            Box::new(mle::MleSampler {
+                model: self,
+                n: sampling.n,
+                cancel: sampling.cancel.clone(),
+            })
+        } else {
+            Box::new(posterior::PosteriorSampler::new(self, sampling))
+        }
+    }
+
+    fn pictures(&self) -> Option<&dyn Pictures> {
+        Some(self)
+    }
+}

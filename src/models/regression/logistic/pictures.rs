@@ -1,0 +1,127 @@
+//! The logistic model in the Posterior and Divergences views.
+
+use super::Logistic;
+use super::mle::NO_MLE;
+use super::population::Population;
+use super::posterior::PosteriorSampler;
+use crate::inference::{self, Family, Gaussian, Summary, Weighted, optimise};
+use crate::model::pictures::{Divergences, Ellipse, Fitted, Marginal, Pictures, Plane, Section};
+use crate::model::{Estimator, Sampling};
+use crate::numerics::cancel::Cancel;
+use crate::numerics::linear_grid;
+use crate::numerics::random::Streams;
+use crate::numerics::special::normal_density;
+
+const GRID_POINTS: usize = 161;
+const PICTURE_DRAWS: usize = 2048;
+
+impl Pictures for Logistic {
+    fn marginal(&self, sampling: Sampling, _localisation: f64) -> Option<Marginal<'_>> {
+        let (n, cancel) = (sampling.n, sampling.cancel.clone());
+        let (truth, is_posterior) = (self.population.truth[0], self.estimator.is_posterior());
+        let (centre, reach) = if is_posterior {
+            let average = PosteriorSampler::new(self, sampling).bracket.reference.summary();
+            (average.mean[0], 4.0 * average.covariance[(0, 0)].sqrt())
+        } else {
+            let expected = self.population.expected(n as f64).mle(&cancel)?.law.summary();
+            (truth, 6.0 * expected.covariance[(0, 0)].sqrt())
+        };
+        let (low, high) = ((centre - reach).min(truth), (centre + reach).max(truth));
+        let grid = linear_grid(low, high, GRID_POINTS);
+        let prior = is_posterior.then(|| normal_curve(&grid, &self.prior()));
+        let points = grid.clone();
+        let draw = move |streams: &mut Streams| self.first_coordinate(n, &points, &cancel, streams);
+        Some(Marginal {
+            axis: self.axes[0].clone(),
+            grid,
+            discrete: false,
+            truth: Some(truth),
+            prior,
+            localised_prior: None,
+            average: None,
+            draw: Box::new(draw),
+        })
+    }
+
+    fn plane(&self, sampling: Sampling, streams: &mut Streams) -> Option<Plane> {
+        let axes = [self.axes[0].clone(), self.axes.get(1)?.clone()];
+        let (sample, cancel) = (self.draw(sampling.n, &mut streams.data), sampling.cancel);
+        let target = sample.target(&self.prior_precisions, cancel);
+        let full_rank = optimise(target, Family::FullRank);
+        let tempered = inference::sample(target, &full_rank, PICTURE_DRAWS, &mut streams.posterior);
+        let ellipse = |estimator, Summary { mean, covariance, .. }| Ellipse {
+            estimator,
+            mean: [mean[0], mean[1]],
+            variances: [covariance[(0, 0)], covariance[(1, 1)]],
+            covariance: covariance[(0, 1)],
+            simulated: estimator == Estimator::Tempered,
+        };
+        let ellipses = vec![
+            ellipse(Estimator::Tempered, tempered.summary),
+            ellipse(Estimator::MeanField, optimise(target, Family::MeanField).law.summary()),
+            ellipse(Estimator::FullRank, full_rank.law.summary()),
+        ];
+        let truth = &self.population.truth;
+        Some(Plane { axes, truth: [truth[0], truth[1]], ellipses })
+    }
+
+    fn section(&self) -> Option<Section<'_>> {
+        let (population, fisher) = (&self.population, self.fisher[(0, 0)]);
+        let at = move |value: f64, order: f64| {
+            let mut moved = population.truth.clone();
+            moved[0] = value;
+            let losses = population.losses(moved.transpose().as_mat(), order);
+            let reversed = Population::new(population.design.clone(), moved);
+            let reverse_kl = reversed.losses(population.truth.transpose().as_mat(), order).kl;
+            Divergences { kl: losses.kl, reverse_kl, renyi: losses.renyi }
+        };
+        let (truth, reach) = (population.truth[0], 3.0 / fisher.sqrt());
+        Some(Section {
+            axis: self.axes[0].clone(),
+            truth,
+            range: (truth - reach, truth + reach),
+            fisher: Some(fisher),
+            at: Box::new(at),
+        })
+    }
+}
+
+impl Logistic {
+    fn first_coordinate(
+        &self,
+        n: u64,
+        grid: &[f64],
+        cancel: &Cancel,
+        streams: &mut Streams,
+    ) -> Fitted {
+        if self.estimator == Estimator::Mle {
+            let mle = self.population.draw(n, 1.0, &mut streams.data).mle(cancel);
+            return mle.map_or(Fitted::Missing(NO_MLE), |fit| Fitted::Point(fit.law.mean[0]));
+        }
+        let sample = self.draw(n, &mut streams.data);
+        let guide = self.guide(&sample, cancel);
+        if self.estimator.is_variational() {
+            return Fitted::Law(normal_curve(grid, &guide.law));
+        }
+        let target = sample.target(&self.prior_precisions, cancel);
+        let posterior = inference::sample(target, &guide, PICTURE_DRAWS, &mut streams.posterior);
+        Fitted::Law(kernel_curve(grid, &posterior))
+    }
+}
+
+fn normal_curve(grid: &[f64], law: &Gaussian) -> Vec<f64> {
+    let variance = law.sd(0).powi(2);
+    grid.iter().map(|&x| normal_density(x, law.mean[0], variance)).collect()
+}
+
+/// A kernel estimate whose draws are pulled towards their mean, so that it keeps their variance.
+fn kernel_curve(grid: &[f64], posterior: &Weighted) -> Vec<f64> {
+    const KERNEL_SHARE: f64 = 0.1;
+    let Summary { mean, covariance, .. } = &posterior.summary;
+    let (pull, variance) = ((1.0 - KERNEL_SHARE).sqrt(), KERNEL_SHARE * covariance[(0, 0)]);
+    let height = |&x: &f64| {
+        let centres = posterior.draws.col(0).iter().map(|draw| mean[0] + pull * (draw - mean[0]));
+        centres.zip(&posterior.weights).map(|(c, w)| w * normal_density(x, c, variance)).sum()
+    };
+    grid.iter().map(height).collect()
+}

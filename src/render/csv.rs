@@ -1,0 +1,67 @@
+//! The figure's numbers: a row for each point or cell, then a row for each piece of its text.
+
+use crate::figure::{Figure, HeatCell, Method};
+use crate::numerics::text::spreadsheet_text;
+use serde::Serialize;
+use std::borrow::Cow;
+
+#[derive(Default, Serialize)]
+struct Row<'a> {
+    /// The key of a series, `cell`, or the kind of text that `note` holds.
+    series: &'static str,
+    /// Numbers the series from 1, since several may share a key.
+    curve: Option<usize>,
+    label: Cow<'a, str>,
+    method: &'static str,
+    x: Option<f64>,
+    y: Option<f64>,
+    /// A cell's value.
+    z: Option<f64>,
+    se: Option<f64>,
+    note: Cow<'a, str>,
+}
+
+pub(super) fn write(figure: &Figure, command: &str) -> color_eyre::Result<Vec<u8>> {
+    let mut table = csv::Writer::from_writer(Vec::new());
+    for (curve, series) in (1..).zip(&figure.series) {
+        for datum in &series.points {
+            table.serialize(Row {
+                series: series.key,
+                curve: Some(curve),
+                label: spreadsheet_text(&series.label),
+                method: series.method.name(),
+                x: Some(datum.x),
+                y: Some(datum.y).filter(|y| !y.is_nan()),
+                se: datum.se,
+                ..Row::default()
+            })?;
+        }
+    }
+    if let Some(heat) = &figure.heat {
+        let places = heat.ys.iter().flat_map(|&y| heat.xs.iter().map(move |&x| (x, y)));
+        for ((x, y), cell) in places.zip(&heat.cells) {
+            let label = spreadsheet_text(&heat.scale.label);
+            let row = Row { series: "cell", label, x: Some(x), y: Some(y), ..Row::default() };
+            table.serialize(match cell {
+                &HeatCell::Value { value, se } => {
+                    let method = if se.is_some() { Method::Simulated } else { Method::Exact };
+                    Row { method: method.name(), z: Some(value), se, ..row }
+                }
+                HeatCell::Absent(why) => Row { note: spreadsheet_text(why), ..row },
+                HeatCell::Pending => Row { note: "not computed yet".into(), ..row },
+            })?;
+        }
+    }
+    let headings = [
+        ("title", &figure.title),
+        ("subtitle", &figure.subtitle),
+        ("x_axis", &figure.x.label),
+        ("y_axis", &figure.y.label),
+    ];
+    let texts = headings.into_iter().chain(figure.notes.iter().map(|note| ("note", note)));
+    for (series, text) in texts.map(|(kind, text)| (kind, &text[..])).chain([("command", command)])
+    {
+        table.serialize(Row { series, note: spreadsheet_text(text), ..Row::default() })?;
+    }
+    Ok(table.into_inner()?)
+}

@@ -1,0 +1,108 @@
+//! A series as marks inside the unit square, cut at the frame.
+
+use crate::figure::{Axis, Datum, ERROR_BAR, Figure, Series, Shape};
+
+/// Across and up, each from 0 to 1.
+pub(super) type Spot = [f64; 2];
+
+/// Two opposite corners, the lower left first.
+pub(super) type Block = [Spot; 2];
+
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Marks {
+    pub lines: Vec<Vec<Spot>>,
+    pub error_bars: Vec<Vec<Spot>>,
+    pub symbols: Vec<Spot>,
+    pub bars: Vec<Block>,
+}
+
+impl Marks {
+    pub fn of(series: &Series, figure: &Figure) -> Self {
+        let Figure { x, y, .. } = figure;
+        let spot = |datum: &Datum| Some([x.position(datum.x)?, y.position(datum.y)?]);
+        let spots: Vec<Option<Spot>> = series.points.iter().map(spot).collect();
+        let error_bars = series.points.iter().filter_map(|datum| error_bar(datum, x, y)).collect();
+        let mut marks = Self { error_bars, ..Self::default() };
+        match series.shape {
+            Shape::Line(_) => {
+                for run in spots.split(Option::is_none) {
+                    match run.iter().flatten().copied().collect::<Vec<_>>()[..] {
+                        [alone] if inside(&alone) => marks.symbols.push(alone),
+                        ref run => marks.lines.extend(clipped(run)),
+                    }
+                }
+            }
+            Shape::Points | Shape::Marker => {
+                marks.symbols = spots.into_iter().flatten().filter(inside).collect();
+            }
+            Shape::Bars => marks.bars = bars(series, figure, spots.into_iter().flatten().collect()),
+            Shape::Rule(_) => {
+                let held = series.points.iter().filter(|datum| x.holds(datum.x));
+                let across = held.filter_map(|datum| x.position(datum.x));
+                marks.lines = across.map(|at| vec![[at, 0.0], [at, 1.0]]).collect();
+            }
+        }
+        marks
+    }
+}
+
+fn inside(spot: &Spot) -> bool {
+    spot.iter().all(|at| (-1e-9..=1.0 + 1e-9).contains(at))
+}
+
+/// The height of `value`, brought inside the frame. On a log axis, 0 and less are at the bottom.
+fn height(axis: &Axis, value: f64) -> f64 {
+    axis.position(value.clamp(axis.min, axis.max)).unwrap_or(0.0)
+}
+
+fn error_bar(datum: &Datum, x: &Axis, y: &Axis) -> Option<Vec<Spot>> {
+    let (across, reach) = (x.position(datum.x)?, ERROR_BAR * datum.se?);
+    let (low, high) = (height(y, datum.y - reach), height(y, datum.y + reach));
+    (x.holds(datum.x) && low < high).then(|| vec![[across, low], [across, high]])
+}
+
+/// The parts of a polyline that lie inside the frame.
+fn clipped(run: &[Spot]) -> Vec<Vec<Spot>> {
+    let mut parts: Vec<Vec<Spot>> = Vec::new();
+    for [from, to] in run.windows(2).filter_map(|pair| clipped_segment(pair[0], pair[1])) {
+        match parts.last_mut() {
+            Some(part) if part.last() == Some(&from) => part.push(to),
+            _ => parts.push(vec![from, to]),
+        }
+    }
+    parts
+}
+
+/// Slides each end that is outside along the segment, to the side that it lies beyond.
+fn clipped_segment(from: Spot, to: Spot) -> Option<[Spot; 2]> {
+    let mut ends = [from, to];
+    for (axis, side, outward) in [(0, 0.0, -1.0), (0, 1.0, 1.0), (1, 0.0, -1.0), (1, 1.0, 1.0)] {
+        let beyond = ends.map(|end| (end[axis] - side) * outward > 1e-9);
+        let Some(lost) = beyond.iter().position(|&beyond| beyond) else {
+            continue;
+        };
+        if beyond[1 - lost] {
+            return None;
+        }
+        let (kept, far) = (ends[1 - lost], ends[lost]);
+        let share = (side - kept[axis]) / (far[axis] - kept[axis]);
+        ends[lost] = [0, 1].map(|i| kept[i] + share * (far[i] - kept[i]));
+    }
+    ends.iter().all(inside).then_some(ends)
+}
+
+/// Bars of different keys stand side by side.
+fn bars(series: &Series, figure: &Figure, tops: Vec<Spot>) -> Vec<Block> {
+    let mut keys: Vec<_> =
+        figure.series.iter().filter(|s| s.shape == Shape::Bars).map(|s| s.key).collect();
+    keys.dedup();
+    let place = keys.iter().position(|&key| key == series.key).unwrap_or(0);
+    let spacing = tops.windows(2).map(|pair| (pair[1][0] - pair[0][0]).abs()).fold(0.2, f64::min);
+    let (width, base) = (0.8 * spacing / keys.len() as f64, height(&figure.y, 0.0));
+    let block = |[across, top]: Spot| {
+        let left = across - 0.4 * spacing + place as f64 * width;
+        let corners = [[left, base.min(top)], [left + width, base.max(top)]];
+        corners.map(|corner| corner.map(|at| at.clamp(0.0, 1.0)))
+    };
+    tops.into_iter().map(block).filter(|[low, high]| low[0] < high[0] && low[1] < high[1]).collect()
+}
