@@ -11,14 +11,20 @@ fn run(table: &str, arguments: &str) -> Output {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("table.csv"), table).unwrap();
     let mut command = assert_cmd::cargo::cargo_bin_cmd!("mib-tui");
-    command.current_dir(&folder).args(arguments.replace("{}", "table.csv").split_whitespace());
+    command
+        .current_dir(&folder)
+        .args(arguments.replace("{}", "table.csv").split_whitespace());
     command.output().unwrap()
 }
 
 #[track_caller]
 fn rows(table: &str, arguments: &str) -> Vec<Value> {
     let output = run(table, &format!("{arguments} --format json"));
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
@@ -30,20 +36,33 @@ fn fit(table: &str, flags: &str) -> Vec<Value> {
 #[track_caller]
 fn assert_near(row: &Value, column: &str, expected: f64, tolerance: f64) {
     let found = row[column].as_f64().unwrap();
-    assert!((found - expected).abs() <= tolerance, "{column} should be {expected} in {row}");
+    assert!(
+        (found - expected).abs() <= tolerance,
+        "{column} should be {expected} in {row}"
+    );
 }
 
 #[track_caller]
 fn assert_refused(table: &str, arguments: &str, cause: &str) {
     let output = run(table, arguments);
     let message = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.code() == Some(2) && output.stdout.is_empty(), "{output:?}");
-    assert!(message.contains(cause) && message.lines().count() == 1, "{message}");
+    assert!(
+        output.status.code() == Some(2) && output.stdout.is_empty(),
+        "{output:?}"
+    );
+    assert!(
+        message.contains(cause) && message.lines().count() == 1,
+        "{message}"
+    );
 }
 
 #[track_caller]
 fn assert_warns(terms: &[Value], cause: &str) {
-    assert!(terms[0]["warnings"].as_str().unwrap().contains(cause), "{}", terms[0]);
+    assert!(
+        terms[0]["warnings"].as_str().unwrap().contains(cause),
+        "{}",
+        terms[0]
+    );
 }
 
 /// The reference is good to 0.002, and its normalising constants are given to two decimals.
@@ -56,7 +75,10 @@ fn the_anes96_posteriors_match_the_reference() {
         let expected: Vec<_> = reference.iter().filter(|cells| cells[0] == alpha).collect();
         assert_eq!(terms.len(), expected.len());
         for (term, cells) in terms.iter().zip(expected) {
-            assert_eq!((&term["term"], &term["warnings"]), (&cells[1].into(), &"".into()));
+            assert_eq!(
+                (&term["term"], &term["warnings"]),
+                (&cells[1].into(), &"".into())
+            );
             assert_near(term, "mean", cells[2].parse().unwrap(), 0.002);
             assert_near(term, "sd", cells[3].parse().unwrap(), 0.002);
         }
@@ -67,7 +89,9 @@ fn the_anes96_posteriors_match_the_reference() {
 #[test]
 fn richer_families_come_closer_to_the_evidence() {
     let elbo = |estimator: &str| {
-        fit(ANES96, &format!("{VOTE} --estimator {estimator}"))[0]["elbo"].as_f64().unwrap()
+        fit(ANES96, &format!("{VOTE} --estimator {estimator}"))[0]["elbo"]
+            .as_f64()
+            .unwrap()
     };
     let (mean_field, full_rank) = (elbo("mean-field"), elbo("full-rank"));
     assert!(mean_field < full_rank - 0.1 && (-236.7..-236.56).contains(&full_rank));
@@ -75,10 +99,14 @@ fn richer_families_come_closer_to_the_evidence() {
 
 #[test]
 fn the_reported_monte_carlo_error_is_the_scatter_between_seeds() {
-    let runs: Vec<_> =
-        (0..12).map(|seed| fit(ANES96, &format!("{VOTE} --draws 600 --seed {seed}"))).collect();
+    let runs: Vec<_> = (0..12)
+        .map(|seed| fit(ANES96, &format!("{VOTE} --draws 600 --seed {seed}")))
+        .collect();
     let ratio = |term: usize| {
-        let column = |name| runs.iter().map(move |run| run[term][name].as_f64().unwrap());
+        let column = |name| {
+            runs.iter()
+                .map(move |run| run[term][name].as_f64().unwrap())
+        };
         let mean = column("mean").sum::<f64>() / 12.0;
         let scatter = column("mean").map(|x| (x - mean).powi(2)).sum::<f64>() / 11.0;
         scatter / (column("se").map(|se| se * se).sum::<f64>() / 12.0)
@@ -90,17 +118,29 @@ fn the_reported_monte_carlo_error_is_the_scatter_between_seeds() {
 #[test]
 fn the_logistic_mle_of_a_two_by_two_table_is_its_log_odds_ratio() {
     let cells = [("a,yes\n", 3), ("a,no\n", 6), ("b,yes\n", 8), ("b,no\n", 2)];
-    let table = format!("arm,cured\n{}", cells.map(|(row, count)| row.repeat(count)).concat());
+    let table = format!(
+        "arm,cured\n{}",
+        cells.map(|(row, count)| row.repeat(count)).concat()
+    );
     let terms = fit(&table, "--model logistic --response cured --estimator mle");
     assert_eq!(terms[0]["term"], "arm=b");
     assert_near(&terms[0], "mean", 8_f64.ln(), 1e-9);
-    assert_near(&terms[0], "sd", cells.iter().map(|c| 1.0 / c.1 as f64).sum::<f64>().sqrt(), 1e-9);
+    assert_near(
+        &terms[0],
+        "sd",
+        cells.iter().map(|c| 1.0 / c.1 as f64).sum::<f64>().sqrt(),
+        1e-9,
+    );
 }
 
 #[test]
 fn a_line_has_its_textbook_errors_and_posteriors() {
-    let line =
-        |flags| fit("x,y\n0,1\n1,3\n2,2\n3,5\n", &format!("--model linear --response y {flags}"));
+    let line = |flags| {
+        fit(
+            "x,y\n0,1\n1,3\n2,2\n3,5\n",
+            &format!("--model linear --response y {flags}"),
+        )
+    };
     let slope = &line("--estimator mle")[0];
     assert_near(slope, "mean", 1.1, 1e-14);
     assert_near(slope, "noise_var", 1.35, 1e-14);
@@ -110,7 +150,12 @@ fn a_line_has_its_textbook_errors_and_posteriors() {
     assert_near(slope, "mean", 44.0 / 39.0, 1e-14);
     assert_near(slope, "sd", (5.0_f64 / 39.0).sqrt(), 1e-14);
     let constant = 4.0 * std::f64::consts::TAU.ln() + 39_f64.ln();
-    assert_near(slope, "log_evidence", -0.5 * (constant + 39.0 - 1331.0 / 39.0), 1e-13);
+    assert_near(
+        slope,
+        "log_evidence",
+        -0.5 * (constant + 39.0 - 1331.0 / 39.0),
+        1e-13,
+    );
     let slope = &line("--set noise_var=1 --set prior_var=1 --estimator mean-field")[0];
     assert_near(slope, "sd", 15_f64.sqrt().recip(), 1e-14);
 }
@@ -143,7 +188,10 @@ fn separated_classes_are_named_and_have_a_finite_posterior() {
         assert_eq!(what_if.status.code(), Some(2));
         assert!(String::from_utf8_lossy(&what_if.stderr).contains("separated by 'x'"));
         let terms = fit(table, "--model logistic --response y --draws 2000");
-        assert_warns(&terms, "separated by 'x'; the prior dominates the data for 'x'");
+        assert_warns(
+            &terms,
+            "separated by 'x'; the prior dominates the data for 'x'",
+        );
         assert!((1.0..20.0).contains(&terms[0]["mean"].as_f64().unwrap()));
     }
     let diagonal = "u,v,y\n0,1,1\n1,0,0\n2,3,1\n3,2,0\n";
@@ -160,7 +208,10 @@ fn collinear_columns_are_named() {
             &format!("fit {{}} {flags} --estimator mle"),
             "'a', 'c' are collinear",
         );
-        assert_warns(&fit(table, &format!("{flags} --draws 500")), "'a', 'c' are collinear");
+        assert_warns(
+            &fit(table, &format!("{flags} --draws 500")),
+            "'a', 'c' are collinear",
+        );
     }
     let noise_var = |flags| fit(table, flags)[0]["noise_var"].as_f64().unwrap();
     let without = noise_var("--model linear --response y --exclude c");
@@ -178,7 +229,10 @@ fn the_default_prior_is_weak_in_any_units_and_a_strong_one_is_reported() {
             assert_near(term, "sd", sd, 0.05 * sd);
             assert_eq!(term["warnings"], "");
         }
-        assert_warns(&fit(ANES96, &format!("{flags} --set prior_var=1e-3")), "prior dominates");
+        assert_warns(
+            &fit(ANES96, &format!("{flags} --set prior_var=1e-3")),
+            "prior dominates",
+        );
     }
 }
 
@@ -192,10 +246,16 @@ fn variants_of_the_file_and_any_threads_give_the_same_bytes() {
     let variants = [
         format!("\u{feff}Election study\n\n{european}").replace('\n', "\r\n"),
         ANES96.replace(',', " \t"),
-        ANES96.replace(",0\n", ",Clinton\n").replace(",1\n", ",Dole\n").replace("vote", "VOTE"),
+        ANES96
+            .replace(",0\n", ",Clinton\n")
+            .replace(",1\n", ",Dole\n")
+            .replace("vote", "VOTE"),
     ];
     for table in variants {
-        assert_eq!(run(&table, &format!("{arguments} --threads 3")).stdout, clean);
+        assert_eq!(
+            run(&table, &format!("{arguments} --threads 3")).stdout,
+            clean
+        );
     }
 }
 
@@ -203,7 +263,10 @@ fn variants_of_the_file_and_any_threads_give_the_same_bytes() {
 fn names_cannot_act_on_a_terminal_or_a_spreadsheet() {
     let table = "=1+1,\x1b[2Jz,y\n0,1,1\n1,0,3\n2,2,2\n3,5,5\n4,1,1\n";
     let shown = |format: &str| {
-        let output = run(table, &format!("fit {{}} --model linear --response y --format {format}"));
+        let output = run(
+            table,
+            &format!("fit {{}} --model linear --response y --format {format}"),
+        );
         String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
     };
     assert!(shown("table").contains("[2Jz") && !shown("table").contains('\x1b'));
@@ -214,24 +277,46 @@ fn names_cannot_act_on_a_terminal_or_a_spreadsheet() {
 fn bad_input_gets_one_line_with_the_cause() {
     let refused = |flags, cause| assert_refused(ANES96, &format!("fit {{}} {flags}"), cause);
     refused("--response vote", "--model linear or --model logistic");
-    refused("--model linear", "--response; the columns are popul, TVnews");
+    refused(
+        "--model linear",
+        "--response; the columns are popul, TVnews",
+    );
     refused("--model logistic --response age", "two values");
-    refused("--model linear --response age --level 95", "from 0.01 to 0.999");
-    refused("--model logistic --response vote --draws 1e7", "at most 5000000 for 10 terms");
+    refused(
+        "--model linear --response age --level 95",
+        "from 0.01 to 0.999",
+    );
+    refused(
+        "--model logistic --response vote --draws 1e7",
+        "at most 5000000 for 10 terms",
+    );
     let linear = "fit {} --model linear --response y";
-    assert_refused("x,y\n1,2\n2,\n3,5\n", linear, "row 3, column 'y': the cell is empty");
+    assert_refused(
+        "x,y\n1,2\n2,\n3,5\n",
+        linear,
+        "row 3, column 'y': the cell is empty",
+    );
     assert_refused("x,y\n1,2\n2,4\n3,6\n", linear, "noise_var");
-    assert_refused("x,y\n1,2\n2,5\n", linear, "2 rows leave no residual variance");
+    assert_refused(
+        "x,y\n1,2\n2,5\n",
+        linear,
+        "2 rows leave no residual variance",
+    );
     let wide: String = (0..1_000).map(|i| format!("x{i},")).collect();
-    assert_refused(&format!("{wide}y\n{}1\n", "1,".repeat(1_000)), linear, "limit of 1,000 terms");
+    assert_refused(
+        &format!("{wide}y\n{}1\n", "1,".repeat(1_000)),
+        linear,
+        "limit of 1,000 terms",
+    );
 }
 
 /// The MLE's risk is its covariance's trace, which falls as 1/n from that of the table's own fit.
 #[test]
 fn a_what_if_scales_the_tables_own_uncertainty() {
-    for (model, quantity, tolerance) in
-        [("linear", "sq_error", 1e-9), ("logistic", "sq_error_unseparated", 0.15)]
-    {
+    for (model, quantity, tolerance) in [
+        ("linear", "sq_error", 1e-9),
+        ("logistic", "sq_error_unseparated", 0.15),
+    ] {
         let flags = format!("--model {model} --response vote --standardize --estimator mle");
         let variance = |term: &Value| term["sd"].as_f64().unwrap().powi(2);
         let risk = fit(ANES96, &flags).iter().map(variance).sum::<f64>() / 100.0;

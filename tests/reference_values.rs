@@ -7,9 +7,18 @@ fn scenario(model: &str, estimator: &str, settings: &str) -> Scenario {
     let model = *MODELS.iter().find(|m| m.name() == model).expect(model);
     let mut scenario = Scenario::new(model);
     scenario
-        .set_estimator(*model.estimators().iter().find(|e| e.name() == estimator).unwrap())
+        .set_estimator(
+            *model
+                .estimators()
+                .iter()
+                .find(|e| e.name() == estimator)
+                .unwrap(),
+        )
         .unwrap();
-    for (name, value) in settings.split(' ').map(|pair| pair.split_once('=').unwrap()) {
+    for (name, value) in settings
+        .split(' ')
+        .map(|pair| pair.split_once('=').unwrap())
+    {
         scenario.set(name, value).unwrap();
     }
     scenario.set_replicates(4000).unwrap();
@@ -28,7 +37,10 @@ fn exact_and_simulated_values_match_the_reference_table() {
             String,
             f64,
         ) = row.unwrap();
-        groups.entry((model, estimator, settings, n)).or_default().push((quantity, value));
+        groups
+            .entry((model, estimator, settings, n))
+            .or_default()
+            .push((quantity, value));
     }
     assert_eq!(groups.len(), 22);
     for (key, rows) in groups {
@@ -58,7 +70,11 @@ fn exact_and_simulated_values_match_the_reference_table() {
 }
 
 fn exact(settings: &str, n: u64, quantity: Quantity) -> f64 {
-    match scenario("gaussian", "tempered", settings).evaluate(n).unwrap().exact(quantity) {
+    match scenario("gaussian", "tempered", settings)
+        .evaluate(n)
+        .unwrap()
+        .exact(quantity)
+    {
         Some(Value::Finite(value)) => value,
         other => panic!("{other:?}"),
     }
@@ -68,7 +84,11 @@ fn exact(settings: &str, n: u64, quantity: Quantity) -> f64 {
 fn the_default_bounds_exceed_the_risk_by_the_known_factors() {
     let ratio = |bound| exact("d=5", 1000, bound) / exact("d=5", 1000, Quantity::Renyi);
     assert_eq!(
-        format!("{:.2} {:.2}", ratio(Quantity::BoundMi), ratio(Quantity::BoundPacBayes)),
+        format!(
+            "{:.2} {:.2}",
+            ratio(Quantity::BoundMi),
+            ratio(Quantity::BoundPacBayes)
+        ),
         "1.21 8.97"
     );
 }

@@ -50,7 +50,12 @@ impl Model for LogNormal {
 
     fn build(&self, setup: &Setup) -> Result<Box<dyn Experiment>, InputError> {
         let (theta0, prior_var) = (setup.get("theta0"), setup.get("prior_var"));
-        Ok(Box::new(Tempered { alpha: setup.alpha(), order: setup.order(), theta0, prior_var }))
+        Ok(Box::new(Tempered {
+            alpha: setup.alpha(),
+            order: setup.order(),
+            theta0,
+            prior_var,
+        }))
     }
 }
 
@@ -113,12 +118,28 @@ impl Posterior {
     fn new(model: Tempered, n: u64) -> Self {
         let n = n as f64;
         let variance = 1.0 / (n * model.alpha + 1.0 / model.prior_var);
-        Self { model, n, weight: n * model.alpha * variance, variance }
+        Self {
+            model,
+            n,
+            weight: n * model.alpha * variance,
+            variance,
+        }
     }
 
     /// Each quantity, averaged over the posterior of the dataset with ȳ = θ₀ + `noise`/√n.
     fn given(&self, noise: f64) -> [(Quantity, f64); 6] {
-        let Self { model: Tempered { order, theta0, prior_var, .. }, n, weight, variance } = *self;
+        let Self {
+            model:
+                Tempered {
+                    order,
+                    theta0,
+                    prior_var,
+                    ..
+                },
+            n,
+            weight,
+            variance,
+        } = *self;
         let offset = noise / n.sqrt();
         let mean = weight * (theta0 + offset);
         let sq_error = (mean - theta0).powi(2) + variance;
@@ -169,8 +190,13 @@ mod tests {
             (Quantity::BoundOracle, 1.0 / 4.0 + half_ln2),
             (Quantity::BoundRate, 8.0),
         ] {
-            let Some(Value::Finite(value)) = point.exact(quantity) else { panic!("{quantity:?}") };
-            assert!((value / expected - 1.0).abs() < 1e-9, "{quantity:?}: {value} ≠ {expected}");
+            let Some(Value::Finite(value)) = point.exact(quantity) else {
+                panic!("{quantity:?}")
+            };
+            assert!(
+                (value / expected - 1.0).abs() < 1e-9,
+                "{quantity:?}: {value} ≠ {expected}"
+            );
         }
         let simulated = point.simulated(Quantity::BoundMi).unwrap();
         assert!((simulated.value - (3.0 / 16.0 + mi)).abs() < 4.0 * simulated.se);
@@ -179,14 +205,28 @@ mod tests {
     #[test]
     fn the_commands_know_it() {
         let folder = tempfile::tempdir().unwrap();
-        for (command, text) in
-            [("run", "bound_localised"), ("check", "holds"), ("plot", "bound_mi")]
-        {
+        for (command, text) in [
+            ("run", "bound_localised"),
+            ("check", "holds"),
+            ("plot", "bound_mi"),
+        ] {
             let file = folder.path().join(command).with_extension("csv");
-            let words = ["mib-tui", command, "--model=log-normal", "-o", file.to_str().unwrap()];
-            assert_eq!(mib_tui::run_command_line(words, &[&LogNormal]), ExitCode::SUCCESS);
+            let words = [
+                "mib-tui",
+                command,
+                "--model=log-normal",
+                "-o",
+                file.to_str().unwrap(),
+            ];
+            assert_eq!(
+                mib_tui::run_command_line(words, &[&LogNormal]),
+                ExitCode::SUCCESS
+            );
             let written = std::fs::read_to_string(file).unwrap();
-            assert!(written.contains("log-normal") && written.contains(text), "{written}");
+            assert!(
+                written.contains("log-normal") && written.contains(text),
+                "{written}"
+            );
         }
     }
 }

@@ -25,28 +25,62 @@ pub fn from_curve(scene: &Scene, curve: &Curve) -> Option<Panel> {
         }
         _ => return None,
     };
-    Some(builder.finish(scene, first.map_or(&[], |point| &point.premises.facts.resolved)))
+    Some(builder.finish(
+        scene,
+        first.map_or(&[], |point| &point.premises.facts.resolved),
+    ))
 }
 
 /// For a chart that needs computing of its own: the scene without the settings that it ignores.
 pub fn to_compute(scene: &Scene) -> Option<Scene> {
     let (chart, given) = (scene.chart(), scene.look.clone());
-    let common =
-        ViewSettings { chart, cursor: scene.cursor(), hide: given.hide, ..ViewSettings::default() };
-    let ViewSettings { beta, datasets, across, .. } = given;
+    let common = ViewSettings {
+        chart,
+        cursor: scene.cursor(),
+        hide: given.hide,
+        ..ViewSettings::default()
+    };
+    let ViewSettings {
+        beta,
+        datasets,
+        across,
+        ..
+    } = given;
     let look = match chart {
-        Chart::Estimators => ViewSettings { times_n: given.times_n, ..common },
+        Chart::Estimators => ViewSettings {
+            times_n: given.times_n,
+            ..common
+        },
         Chart::Bound | Chart::Beta => ViewSettings { beta, ..common },
-        Chart::Posterior => ViewSettings { beta, datasets, ..common },
-        Chart::Ellipses | Chart::Objective => {
-            ViewSettings { datasets, shift: given.shift, stretch: given.stretch, ..common }
-        }
-        Chart::Map => ViewSettings { chart, across, bound: given.bound, ..ViewSettings::default() },
-        Chart::Profile => ViewSettings { across, quantity: given.quantity, ..common },
+        Chart::Posterior => ViewSettings {
+            beta,
+            datasets,
+            ..common
+        },
+        Chart::Ellipses | Chart::Objective => ViewSettings {
+            datasets,
+            shift: given.shift,
+            stretch: given.stretch,
+            ..common
+        },
+        Chart::Map => ViewSettings {
+            chart,
+            across,
+            bound: given.bound,
+            ..ViewSettings::default()
+        },
+        Chart::Profile => ViewSettings {
+            across,
+            quantity: given.quantity,
+            ..common
+        },
         Chart::Cover | Chart::Divergences | Chart::Ratio | Chart::Orders => common,
         _ => return None,
     };
-    Some(Scene { scenario: scene.scenario.clone(), look })
+    Some(Scene {
+        scenario: scene.scenario.clone(),
+        look,
+    })
 }
 
 /// Computes such a chart. `show` gets it whenever it has grown, and last of all when it is whole.
@@ -82,11 +116,16 @@ pub fn finished(scene: &Scene) -> Result<Panel, InputError> {
         let curve = study.curve();
         let mut panel = from_curve(scene, &curve).unwrap_or_default();
         let target = scene.look.target.filter(|_| scene.chart() == Chart::Rates);
-        panel.figure.notes.extend(target.map(|target| study.answer_target(target, &curve)));
+        panel
+            .figure
+            .notes
+            .extend(target.map(|target| study.answer_target(target, &curve)));
         panel
     } else {
         let latest = Mutex::new(Panel::default());
-        compute(scene, &study, &|panel| *latest.lock().expect("no holder panics") = panel);
+        compute(scene, &study, &|panel| {
+            *latest.lock().expect("no holder panics") = panel
+        });
         latest.into_inner().expect("no holder panics")
     };
     if panel.figure.series.is_empty() && panel.figure.heat.is_none() {

@@ -69,12 +69,26 @@ impl Trace {
     ) -> Self {
         debug_assert!(series_named(key).is_ok(), "{key} could not be hidden");
         let points: Vec<Datum> = points.into_iter().collect();
-        let method =
-            if points.iter().any(|p| p.se.is_some()) { Method::Simulated } else { Method::Exact };
+        let method = if points.iter().any(|p| p.se.is_some()) {
+            Method::Simulated
+        } else {
+            Method::Exact
+        };
         let shape = Shape::Line(Dash::Solid);
-        let series =
-            Series { key, label: label.into(), tag: "", method, shape, ink: Ink::Risk, points };
-        Self { series, caption: Caption::default(), is_framed: true }
+        let series = Series {
+            key,
+            label: label.into(),
+            tag: "",
+            method,
+            shape,
+            ink: Ink::Risk,
+            points,
+        };
+        Self {
+            series,
+            caption: Caption::default(),
+            is_framed: true,
+        }
     }
 
     pub fn of_pairs(
@@ -82,7 +96,11 @@ impl Trace {
         label: impl Into<String>,
         pairs: impl IntoIterator<Item = (f64, f64)>,
     ) -> Self {
-        Self::new(key, label, pairs.into_iter().map(|(x, y)| Datum::exact(x, y)))
+        Self::new(
+            key,
+            label,
+            pairs.into_iter().map(|(x, y)| Datum::exact(x, y)),
+        )
     }
 
     /// A quantity in its own style.
@@ -204,43 +222,76 @@ impl ChartBuilder {
                 continue;
             };
             let reason = why_missing.split_once(": ").map_or("", |parts| parts.1);
-            let is_everywhere = points.clone().all(|point| point.why_missing(quantity).is_some());
+            let is_everywhere = points
+                .clone()
+                .all(|point| point.why_missing(quantity).is_some());
             match self.notes.iter_mut().find(|note| note.contains(reason)) {
                 Some(note) => {
                     *note =
                         format!("{}, {note}", quantity.name()).replacen(" is inf", " are inf", 1)
                 }
-                None => self
-                    .notes
-                    .push(why_missing + if is_everywhere { "." } else { " (at some points)." }),
+                None => self.notes.push(
+                    why_missing
+                        + if is_everywhere {
+                            "."
+                        } else {
+                            " (at some points)."
+                        },
+                ),
             }
         }
     }
 
     pub fn finish(mut self, scene: &Scene, resolved: &[(&str, f64)]) -> Panel {
-        self.traces.retain(|trace| !scene.look.hide.iter().any(|key| key == trace.series.key));
-        let framed =
-            || self.traces.iter().filter(|trace| trace.is_framed).map(|trace| &trace.series);
+        self.traces
+            .retain(|trace| !scene.look.hide.iter().any(|key| key == trace.series.key));
+        let framed = || {
+            self.traces
+                .iter()
+                .filter(|trace| trace.is_framed)
+                .map(|trace| &trace.series)
+        };
         let points = || framed().flat_map(|series| &series.points);
         let has_height = |series: &&Series| !matches!(series.shape, Shape::Rule(_));
-        let heights =
-            framed().filter(has_height).flat_map(|series| &series.points).flat_map(|point| {
+        let heights = framed()
+            .filter(has_height)
+            .flat_map(|series| &series.points)
+            .flat_map(|point| {
                 // A bar that reaches almost to 0 would stretch a log axis without limit.
                 let reach = ERROR_BAR * point.se.filter(|se| se.is_finite()).unwrap_or(0.0);
                 let low = point.y - reach;
-                [if self.y.1 == Scale::Log { low.max(point.y / 3.0) } else { low }, point.y + reach]
+                [
+                    if self.y.1 == Scale::Log {
+                        low.max(point.y / 3.0)
+                    } else {
+                        low
+                    },
+                    point.y + reach,
+                ]
             });
-        let xs = points().map(|point| point.x).chain(self.x_includes.iter().copied());
+        let xs = points()
+            .map(|point| point.x)
+            .chain(self.x_includes.iter().copied());
         let x = Axis::spanning(&self.x.0, self.x.1, xs).padded(0.015);
-        let y = Axis::spanning(&self.y.0, self.y.1, heights.chain(self.y_includes.iter().copied()))
-            .padded(0.05);
-        let unplaced = points().filter(|point| self.y.1 == Scale::Log && point.y <= 0.0).count();
+        let y = Axis::spanning(
+            &self.y.0,
+            self.y.1,
+            heights.chain(self.y_includes.iter().copied()),
+        )
+        .padded(0.05);
+        let unplaced = points()
+            .filter(|point| self.y.1 == Scale::Log && point.y <= 0.0)
+            .count();
         if unplaced > 0 {
-            self.notes
-                .push(format!("Values ≤ 0 have no place on a log axis: {unplaced} left out."));
+            self.notes.push(format!(
+                "Values ≤ 0 have no place on a log axis: {unplaced} left out."
+            ));
         }
-        let (series, captions) =
-            self.traces.into_iter().map(|trace| (trace.series, trace.caption)).unzip();
+        let (series, captions) = self
+            .traces
+            .into_iter()
+            .map(|trace| (trace.series, trace.caption))
+            .unzip();
         let varied: &[&str] = match scene.chart() {
             Chart::Map | Chart::Profile if scene.order_follows() => &["alpha", "order"],
             Chart::Map | Chart::Profile => &[scene.across().name],
@@ -249,35 +300,61 @@ impl ChartBuilder {
             _ => &[],
         };
         let subtitle = scene.scenario.summary_without(varied, resolved);
-        let figure =
-            Figure { title: self.title, subtitle, x, y, series, heat: None, notes: self.notes };
-        Panel { figure, captions, cursor: self.cursor }
+        let figure = Figure {
+            title: self.title,
+            subtitle,
+            x,
+            y,
+            series,
+            heat: None,
+            notes: self.notes,
+        };
+        Panel {
+            figure,
+            captions,
+            cursor: self.cursor,
+        }
     }
 }
 
 impl Reading {
     pub fn times(self, factor: f64) -> Self {
-        Self { value: self.value * factor, se: self.se.map(|se| se * factor) }
+        Self {
+            value: self.value * factor,
+            se: self.se.map(|se| se * factor),
+        }
     }
 
     pub fn at(self, x: f64) -> Datum {
-        Datum { x, y: self.value, se: self.se }
+        Datum {
+            x,
+            y: self.value,
+            se: self.se,
+        }
     }
 
     /// With its error if it is simulated.
     pub fn text(self, digits: usize) -> String {
-        self.se.map_or_else(|| rounded(self.value, digits), |se| with_error(self.value, se))
+        self.se.map_or_else(
+            || rounded(self.value, digits),
+            |se| with_error(self.value, se),
+        )
     }
 }
 
 /// The simulated value of `quantity`, whether or not there is an exact one.
 pub fn simulated(point: &Point, quantity: Quantity) -> Option<Reading> {
-    point.simulated(quantity).map(|s| Reading { value: s.value, se: Some(s.se) })
+    point.simulated(quantity).map(|s| Reading {
+        value: s.value,
+        se: Some(s.se),
+    })
 }
 
 /// The exact value of `quantity`, which may be infinite.
 pub fn exact(point: &Point, quantity: Quantity) -> Option<Reading> {
-    point.reading(quantity).filter(|reading| reading.se.is_none())
+    point
+        .reading(quantity)
+        .filter(|reading| reading.se.is_none())
 }
 
 /// What `read` finds at each of `points`, against n.
@@ -285,5 +362,7 @@ pub fn along_n<'a>(
     points: impl Iterator<Item = &'a Point>,
     read: impl Fn(&Point) -> Option<Reading>,
 ) -> Vec<Datum> {
-    points.filter_map(|point| Some(read(point)?.at(point.n() as f64))).collect()
+    points
+        .filter_map(|point| Some(read(point)?.at(point.n() as f64)))
+        .collect()
 }

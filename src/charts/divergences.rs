@@ -11,7 +11,10 @@ use crate::scene::Chart;
 use crate::theory::{Analysis, Premises};
 
 pub fn divergence_chart(chart: Chart, analysis: &Analysis) -> ChartBuilder {
-    let Some(section) = analysis.experiment.pictures().and_then(|pictures| pictures.section())
+    let Some(section) = analysis
+        .experiment
+        .pictures()
+        .and_then(|pictures| pictures.section())
     else {
         let why = match analysis.premises.has_likelihood() {
             true => "This model gives no divergences along θ.",
@@ -42,9 +45,15 @@ fn against_theta(section: &Section, order: f64) -> ChartBuilder {
         ("nats", Scale::Linear),
     );
     let at = &section.at;
-    let kl = Trace::of_pairs("kl", "KL(P₀‖P_θ)", along(section, |theta| at(theta, order).kl));
+    let kl = Trace::of_pairs(
+        "kl",
+        "KL(P₀‖P_θ)",
+        along(section, |theta| at(theta, order).kl),
+    );
     builder.add(
-        kl.tag("KL").about("The Kullback–Leibler divergence, about ½·J·δ² near θ₀.").unframed(),
+        kl.tag("KL")
+            .about("The Kullback–Leibler divergence, about ½·J·δ² near θ₀.")
+            .unframed(),
     );
     let renyi = Trace::of_pairs(
         "renyi",
@@ -64,17 +73,34 @@ fn against_theta(section: &Section, order: f64) -> ChartBuilder {
         along(section, |theta| hellinger2_of_renyi(at(theta, 0.5).renyi)),
     );
     let about = "The squared Hellinger distance: at most 1, and about ⅛·J·δ² near θ₀.";
-    builder.add(hellinger.line(Ink::PacBayes, Dash::Chain).tag("H²").about(about));
+    builder.add(
+        hellinger
+            .line(Ink::PacBayes, Dash::Chain)
+            .tag("H²")
+            .about(about),
+    );
     let middle = |end: f64| at(section.truth + 0.75 * (end - section.truth), order).kl;
-    builder.y_includes.extend([0.0, middle(section.range.0), middle(section.range.1)]);
+    builder
+        .y_includes
+        .extend([0.0, middle(section.range.0), middle(section.range.1)]);
     let Some(fisher) = section.fisher else {
         builder.notes.push("This model is not regular, so it has no Fisher approximation. KL is infinite where it is not drawn.".into());
         return builder;
     };
-    for (label, factor) in [("Fisher approximations", 0.5), ("", order / 2.0), ("", 0.125)] {
-        let parabola = along(section, |theta| factor * fisher * (theta - section.truth).powi(2));
+    for (label, factor) in [
+        ("Fisher approximations", 0.5),
+        ("", order / 2.0),
+        ("", 0.125),
+    ] {
+        let parabola = along(section, |theta| {
+            factor * fisher * (theta - section.truth).powi(2)
+        });
         let about = "½, a/2 and ⅛ of J·δ², where J is the Fisher information and δ = θ − θ₀.";
-        builder.add(Trace::of_pairs("fisher", label, parabola).guide(Dash::Sparse).about(about));
+        builder.add(
+            Trace::of_pairs("fisher", label, parabola)
+                .guide(Dash::Sparse)
+                .about(about),
+        );
     }
     builder.notes.push(format!(
         "Near θ₀ they are ½, a/2 and ⅛ of J·δ², with J = {}. Alquier's talk prints ¼ for H².",
@@ -107,20 +133,32 @@ fn ratio(section: &Section, premises: &Premises) -> ChartBuilder {
         builder.add(near.tag("1/a").about("The ratio near θ₀."));
     }
     builder.y_includes.push(0.0);
-    let c_alpha = premises.facts.c_alpha.filter(|_| premises.rates_obstacle().is_none());
+    let c_alpha = premises
+        .facts
+        .c_alpha
+        .filter(|_| premises.rates_obstacle().is_none());
     let note = match c_alpha {
         Some(Value::Finite(c)) => {
             let supremum = Trace::of_pairs("c_alpha", "c(α)", level(c))
                 .line(Ink::Explicit, Dash::Long)
                 .tag("c(α)");
-            builder.add(supremum.about("The ratio's supremum over Θ.").readout(rounded(c, 6)));
-            format!("Assumption 1 holds: the supremum over Θ is {}.", rounded(c, 6))
+            builder.add(
+                supremum
+                    .about("The ratio's supremum over Θ.")
+                    .readout(rounded(c, 6)),
+            );
+            format!(
+                "Assumption 1 holds: the supremum over Θ is {}.",
+                rounded(c, 6)
+            )
         }
         Some(Value::Infinite(why)) => format!("Assumption 1 fails: {why}."),
         Some(Value::Unknown(why)) => format!("Assumption 1 is unknown: {why}."),
         None => format!(
             "Assumption 1 plays no part: {}.",
-            premises.rates_obstacle().unwrap_or("it is unknown for this model")
+            premises
+                .rates_obstacle()
+                .unwrap_or("it is unknown for this model")
         ),
     };
     builder.notes.push(note);
@@ -135,12 +173,17 @@ fn orders(section: &Section, order: f64) -> ChartBuilder {
     let theta = ends.into_iter().rfind(has_limit).unwrap_or(ends[1]);
     let title = format!("Dₐ against a, at {} = {}", section.axis, rounded(theta, 3));
     let mut builder = ChartBuilder::new(title, ("a", Scale::Linear), ("nats", Scale::Linear));
-    let pairs =
-        linear_grid(1e-9, 1.0 - 1e-9, 101).into_iter().map(|a| (a, (section.at)(theta, a).renyi));
+    let pairs = linear_grid(1e-9, 1.0 - 1e-9, 101)
+        .into_iter()
+        .map(|a| (a, (section.at)(theta, a).renyi));
     let here = (section.at)(theta, order);
-    let renyi = Trace::of_pairs("renyi", "Dₐ(P_θ‖P₀)", pairs).ink(Ink::Information).tag("Dₐ");
+    let renyi = Trace::of_pairs("renyi", "Dₐ(P_θ‖P₀)", pairs)
+        .ink(Ink::Information)
+        .tag("Dₐ");
     builder.add(
-        renyi.about("The Rényi divergence grows with its order.").readout(rounded(here.renyi, 4)),
+        renyi
+            .about("The Rényi divergence grows with its order.")
+            .readout(rounded(here.renyi, 4)),
     );
     let level = |key, label, height: f64| {
         Trace::of_pairs(key, label, [(0.0, height), (1.0, height)]).readout(rounded(height, 4))

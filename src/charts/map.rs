@@ -13,7 +13,11 @@ use rayon::prelude::*;
 const MAP_ROWS: usize = 12;
 
 fn scale_of(parameter: &Parameter) -> Scale {
-    if parameter.slider.step.is_some() { Scale::Linear } else { Scale::Log }
+    if parameter.slider.step.is_some() {
+        Scale::Linear
+    } else {
+        Scale::Log
+    }
 }
 
 /// The parameter's values on the map, from the bottom.
@@ -34,8 +38,16 @@ fn mapped_bound(scene: &Scene, point: &Point) -> Option<Quantity> {
         Some(value) => matches!(value, Value::Finite(_)),
         None => *at == 0,
     };
-    let first = bounds.iter().map(|bound| bound.0).enumerate().find(has_value);
-    scene.look.bound.or(first.map(|first| first.1)).or(bounds.first().map(|bound| bound.0))
+    let first = bounds
+        .iter()
+        .map(|bound| bound.0)
+        .enumerate()
+        .find(has_value);
+    scene
+        .look
+        .bound
+        .or(first.map(|first| first.1))
+        .or(bounds.first().map(|bound| bound.0))
 }
 
 /// Bound ÷ loss over n and a parameter. `show` gets the map after each row.
@@ -44,34 +56,61 @@ pub fn map(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
     let resolved = &study.analysis.premises.facts.resolved;
     let sizes = scene.scenario.sizes.values();
     let Some(bound) = mapped_bound(scene, &study.exact(sizes[sizes.len() / 2])) else {
-        let why = format!("No bound applies to {} here; try another loss.", loss.name());
+        let why = format!(
+            "No bound applies to {} here; try another loss.",
+            loss.name()
+        );
         return show(ChartBuilder::empty("Bound ÷ loss", why).finish(scene, resolved));
     };
-    let (ys, label) = (map_rows(scene), format!("{} ÷ {}", bound.label(), loss.label()));
+    let (ys, label) = (
+        map_rows(scene),
+        format!("{} ÷ {}", bound.label(), loss.label()),
+    );
     let mut cells = vec![HeatCell::Pending; sizes.len() * ys.len()];
     let draw = |cells: &[HeatCell]| {
         let title = format!("{label} over n and {}", across.symbol);
         let mut builder =
             ChartBuilder::new(title, ("n", Scale::Log), (across.symbol, scale_of(across)));
-        let absent = cells
-            .iter()
-            .find_map(|cell| if let HeatCell::Absent(why) = cell { Some(why) } else { None });
+        let absent = cells.iter().find_map(|cell| {
+            if let HeatCell::Absent(why) = cell {
+                Some(why)
+            } else {
+                None
+            }
+        });
         builder.notes.push("1× is a bound with no slack.".into());
         builder.notes.extend(
-            scene.order_follows().then(|| "The order a follows α, but is ½ at α = 1.".into()),
+            scene
+                .order_follows()
+                .then(|| "The order a follows α, but is ½ at α = 1.".into()),
         );
-        builder.notes.extend(absent.map(|why| format!("Where a cell is empty, {why}.")));
+        builder
+            .notes
+            .extend(absent.map(|why| format!("Where a cell is empty, {why}.")));
         let mut panel = builder.finish(scene, resolved);
         let values = cells.iter().filter_map(|cell| {
-            if let HeatCell::Value { value, .. } = cell { Some(*value) } else { None }
+            if let HeatCell::Value { value, .. } = cell {
+                Some(*value)
+            } else {
+                None
+            }
         });
         let scale = Axis::spanning(&label, Scale::Log, values.chain([1.0]));
         let xs = sizes.iter().map(|&n| n as f64).collect();
-        panel.figure.heat = Some(HeatMap { xs, ys: ys.clone(), cells: cells.into(), scale });
+        panel.figure.heat = Some(HeatMap {
+            xs,
+            ys: ys.clone(),
+            cells: cells.into(),
+            scale,
+        });
         show(panel);
     };
     draw(&cells);
-    for (row, &value) in ys.iter().enumerate().take_while(|_| !study.cancel.is_raised()) {
+    for (row, &value) in ys
+        .iter()
+        .enumerate()
+        .take_while(|_| !study.cancel.is_raised())
+    {
         let built = varied(scene, value);
         let cell = |&n: &u64| {
             let (scenario, analysis) = built.as_ref().map_err(ToString::to_string)?;
@@ -91,16 +130,21 @@ pub fn map(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
                 .map(|ratio| ratio.times(factor))
                 .filter(|ratio| ratio.value > 0.0);
             ratio.ok_or_else(|| match point.reading(bound) {
-                Some(reading) if reading.value.is_finite() => {
-                    point.why_missing(loss).unwrap_or("the loss is too near 0".into())
-                }
+                Some(reading) if reading.value.is_finite() => point
+                    .why_missing(loss)
+                    .unwrap_or("the loss is too near 0".into()),
                 _ => point.why_missing(bound).unwrap_or_else(inapplicable),
             })
         };
-        cells[row * sizes.len()..].par_iter_mut().zip(&sizes).for_each(|(slot, n)| {
-            *slot = cell(n)
-                .map_or_else(HeatCell::Absent, |r| HeatCell::Value { value: r.value, se: r.se });
-        });
+        cells[row * sizes.len()..]
+            .par_iter_mut()
+            .zip(&sizes)
+            .for_each(|(slot, n)| {
+                *slot = cell(n).map_or_else(HeatCell::Absent, |r| HeatCell::Value {
+                    value: r.value,
+                    se: r.se,
+                });
+            });
         draw(&cells);
     }
 }
@@ -112,7 +156,12 @@ pub fn profile(scene: &Scene, study: &Study, show: &(dyn Fn(ChartBuilder) + Sync
     let (quantities, label) = match scene.look.quantity {
         Some(quantity) => (vec![quantity], quantity.label()),
         None if !premises.has_likelihood() => (
-            vec![Quantity::Risk, Quantity::TrainRisk, Quantity::GenGap, Quantity::BoundGen],
+            vec![
+                Quantity::Risk,
+                Quantity::TrainRisk,
+                Quantity::GenGap,
+                Quantity::BoundGen,
+            ],
             "risk",
         ),
         None => (
@@ -133,8 +182,10 @@ pub fn profile(scene: &Scene, study: &Study, show: &(dyn Fn(ChartBuilder) + Sync
         };
         Some(point.reading(quantity)?.times(factor))
     };
-    let (mut stops, current) =
-        (across.few_stops(40), scene.scenario.value(across, &premises.facts.resolved));
+    let (mut stops, current) = (
+        across.few_stops(40),
+        scene.scenario.value(across, &premises.facts.resolved),
+    );
     stops.retain(|&alpha| !(scene.order_follows() && alpha == 1.0));
     let mut points: Vec<(f64, Point)> = Vec::new();
     let mut refusal = None;
@@ -148,7 +199,11 @@ pub fn profile(scene: &Scene, study: &Study, show: &(dyn Fn(ChartBuilder) + Sync
                     .cheapest_point(n),
             ))
         };
-        for result in group.par_iter().map(at).collect::<Vec<Result<_, InputError>>>() {
+        for result in group
+            .par_iter()
+            .map(at)
+            .collect::<Vec<Result<_, InputError>>>()
+        {
             result.map_or_else(
                 |error| refusal = refusal.take().or(Some(error)),
                 |point| points.push(point),
@@ -161,15 +216,22 @@ pub fn profile(scene: &Scene, study: &Study, show: &(dyn Fn(ChartBuilder) + Sync
         } else {
             Scale::Linear
         };
-        let title = format!("{label} against {}, at n = {}", across.symbol, shortest(n as f64));
+        let title = format!(
+            "{label} against {}, at n = {}",
+            across.symbol,
+            shortest(n as f64)
+        );
         let mut builder =
             ChartBuilder::new(title, (across.symbol, scale_of(across)), (label, y_scale));
         let here = points.iter().find(|(value, _)| Some(*value) == current);
         for &quantity in &quantities {
-            let line =
-                points.iter().filter_map(|(value, point)| Some(read(point, quantity)?.at(*value)));
-            let trace = Trace::of_quantity(quantity, line)
-                .readout(here.and_then(|here| read(&here.1, quantity)).map(|r| r.text(3)));
+            let line = points
+                .iter()
+                .filter_map(|(value, point)| Some(read(point, quantity)?.at(*value)));
+            let trace = Trace::of_quantity(quantity, line).readout(
+                here.and_then(|here| read(&here.1, quantity))
+                    .map(|r| r.text(3)),
+            );
             builder.add(if quantity == Quantity::GenGap {
                 trace.line(Ink::Localised, Dash::Chain)
             } else {
@@ -181,15 +243,24 @@ pub fn profile(scene: &Scene, study: &Study, show: &(dyn Fn(ChartBuilder) + Sync
             point.reading(quantities[0]).is_none() && point.why_missing(quantities[0]).is_none()
         };
         if !points.is_empty() && points.iter().all(is_unknown) {
-            builder.notes.push(format!("{} does not apply here.", quantities[0].name()));
+            builder
+                .notes
+                .push(format!("{} does not apply here.", quantities[0].name()));
         }
         builder.notes.extend(
-            scene.order_follows().then(|| "The order a follows α; set it to reach α = 1.".into()),
+            scene
+                .order_follows()
+                .then(|| "The order a follows α; set it to reach α = 1.".into()),
         );
-        builder.why_missing(points.iter().map(|pair| &pair.1), quantities.iter().rev().copied());
-        builder
-            .notes
-            .extend(refusal.as_ref().map(|error| format!("Some values are refused: {error}.")));
+        builder.why_missing(
+            points.iter().map(|pair| &pair.1),
+            quantities.iter().rev().copied(),
+        );
+        builder.notes.extend(
+            refusal
+                .as_ref()
+                .map(|error| format!("Some values are refused: {error}.")),
+        );
         show(builder);
     }
 }

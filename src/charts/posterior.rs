@@ -21,7 +21,11 @@ fn dataset(scene: &Scene, number: u64) -> Streams {
 }
 
 fn title(scene: &Scene, what: &str) -> String {
-    format!("{what}, dataset {} of n = {}", scene.look.datasets, shortest(scene.cursor() as f64))
+    format!(
+        "{what}, dataset {} of n = {}",
+        scene.look.datasets,
+        shortest(scene.cursor() as f64)
+    )
 }
 
 fn on_grid(grid: &[f64], heights: &[f64]) -> Vec<(f64, f64)> {
@@ -30,34 +34,60 @@ fn on_grid(grid: &[f64], heights: &[f64]) -> Vec<(f64, f64)> {
 
 pub fn pile(scene: &Scene, study: &Study) -> ChartBuilder {
     let (n, title) = (scene.cursor(), title(scene, "ρ̂ and its average"));
-    let best = study.exact(n).reading(Quantity::BestBeta).map(|best| best.value);
-    let beta = Some(scene.look.beta).filter(|&beta| beta > 0.0).or(best).unwrap_or(0.25);
+    let best = study
+        .exact(n)
+        .reading(Quantity::BestBeta)
+        .map(|best| best.value);
+    let beta = Some(scene.look.beta)
+        .filter(|&beta| beta > 0.0)
+        .or(best)
+        .unwrap_or(0.25);
     let pictures = study.analysis.experiment.pictures();
     let Some(marginal) = pictures.and_then(|p| p.marginal(study.sampling(n), n as f64 * beta))
     else {
         return ChartBuilder::empty(&title, "This model has no picture of its estimator.");
     };
-    let numbers = (1..=scene.look.datasets).into_par_iter().filter(|_| !study.cancel.is_raised());
-    let fits: Vec<Fitted> =
-        numbers.map(|number| (marginal.draw)(&mut dataset(scene, number))).collect();
-    let height = if marginal.discrete { "probability" } else { "density" };
-    let mut builder =
-        ChartBuilder::new(title, (&marginal.axis, Scale::Linear), (height, Scale::Linear));
+    let numbers = (1..=scene.look.datasets)
+        .into_par_iter()
+        .filter(|_| !study.cancel.is_raised());
+    let fits: Vec<Fitted> = numbers
+        .map(|number| (marginal.draw)(&mut dataset(scene, number)))
+        .collect();
+    let height = if marginal.discrete {
+        "probability"
+    } else {
+        "density"
+    };
+    let mut builder = ChartBuilder::new(
+        title,
+        (&marginal.axis, Scale::Linear),
+        (height, Scale::Linear),
+    );
     builder.x_includes.clone_from(&marginal.grid);
     builder.y_includes.push(0.0);
     add_laws(&mut builder, &marginal, &fits);
     add_estimates(&mut builder, &marginal, &fits);
 
     let law = |key, label: &str, heights: &Option<Vec<f64>>| {
-        Trace::of_pairs(key, label, on_grid(&marginal.grid, heights.as_deref().unwrap_or_default()))
+        Trace::of_pairs(
+            key,
+            label,
+            on_grid(&marginal.grid, heights.as_deref().unwrap_or_default()),
+        )
     };
     let about =
         "The average over all datasets. The information is how far ρ̂ typically lies from it.";
     builder.add(
-        law("average", "ρ̄", &marginal.average).line(Ink::Information, Dash::Short).about(about),
+        law("average", "ρ̄", &marginal.average)
+            .line(Ink::Information, Dash::Short)
+            .about(about),
     );
     let about = "The prior drawn in by exp(−nβ·Dₐ), at the Bound view's β or else the best one. Unlike the prior, it keeps up with ρ̄.";
-    let localised = law("localised_prior", "localised prior", &marginal.localised_prior);
+    let localised = law(
+        "localised_prior",
+        "localised prior",
+        &marginal.localised_prior,
+    );
     builder.add(
         localised
             .line(Ink::Localised, Dash::Chain)
@@ -77,11 +107,24 @@ pub fn pile(scene: &Scene, study: &Study) -> ChartBuilder {
         false => ("best", "The predictor with the least risk."),
     };
     let truth = Trace::of_pairs("truth", label, marginal.truth.map(|truth| (truth, 0.0)));
-    builder.add(truth.guide(Dash::Sparse).shape(Shape::Rule(Dash::Sparse)).about(about));
-    let mut reasons =
-        fits.iter().filter_map(|fit| if let Fitted::Missing(why) = fit { Some(why) } else { None });
+    builder.add(
+        truth
+            .guide(Dash::Sparse)
+            .shape(Shape::Rule(Dash::Sparse))
+            .about(about),
+    );
+    let mut reasons = fits.iter().filter_map(|fit| {
+        if let Fitted::Missing(why) = fit {
+            Some(why)
+        } else {
+            None
+        }
+    });
     if let Some(why) = reasons.next() {
-        builder.notes.push(format!("Datasets with no estimate: {} ({why}).", 1 + reasons.count()));
+        builder.notes.push(format!(
+            "Datasets with no estimate: {} ({why}).",
+            1 + reasons.count()
+        ));
     }
     builder
 }
@@ -90,7 +133,13 @@ pub fn pile(scene: &Scene, study: &Study) -> ChartBuilder {
 fn add_laws(builder: &mut ChartBuilder, marginal: &Marginal, fits: &[Fitted]) {
     let laws: Vec<&Vec<f64>> = fits
         .iter()
-        .filter_map(|fit| if let Fitted::Law(law) = fit { Some(law) } else { None })
+        .filter_map(|fit| {
+            if let Fitted::Law(law) = fit {
+                Some(law)
+            } else {
+                None
+            }
+        })
         .collect();
     let Some((latest, earlier)) = laws.split_last() else {
         return;
@@ -98,7 +147,11 @@ fn add_laws(builder: &mut ChartBuilder, marginal: &Marginal, fits: &[Fitted]) {
     let drawn = |key, label: &str, law: &[f64]| {
         Trace::of_pairs(key, label, on_grid(&marginal.grid, law)).method(Method::Simulated)
     };
-    let shape = if marginal.discrete { Shape::Bars } else { Shape::Line(Dash::Solid) };
+    let shape = if marginal.discrete {
+        Shape::Bars
+    } else {
+        Shape::Line(Dash::Solid)
+    };
     builder.add(
         drawn("posterior", "this dataset", latest)
             .shape(shape)
@@ -106,11 +159,19 @@ fn add_laws(builder: &mut ChartBuilder, marginal: &Marginal, fits: &[Fitted]) {
     );
     let mean = |at| laws.iter().map(|law| law[at]).sum::<f64>() / laws.len() as f64;
     let average: Vec<f64> = (0..marginal.grid.len()).map(mean).collect();
-    let running = drawn("running_average", &format!("mean of {}", laws.len()), &average)
-        .line(Ink::Explicit, Dash::Long);
+    let running = drawn(
+        "running_average",
+        &format!("mean of {}", laws.len()),
+        &average,
+    )
+    .line(Ink::Explicit, Dash::Long);
     builder.add(running.about("The average of the laws so far, which tends to ρ̄."));
-    for (age, law) in
-        earlier.iter().rev().take(SHOWN_POSTERIORS).enumerate().filter(|_| !marginal.discrete)
+    for (age, law) in earlier
+        .iter()
+        .rev()
+        .take(SHOWN_POSTERIORS)
+        .enumerate()
+        .filter(|_| !marginal.discrete)
     {
         let trace = drawn("earlier", if age == 0 { "earlier" } else { "" }, law)
             .line(Ink::Faint, Dash::Solid);
@@ -122,7 +183,13 @@ fn add_laws(builder: &mut ChartBuilder, marginal: &Marginal, fits: &[Fitted]) {
 fn add_estimates(builder: &mut ChartBuilder, marginal: &Marginal, fits: &[Fitted]) {
     let estimates: Vec<f64> = fits
         .iter()
-        .filter_map(|fit| if let Fitted::Point(x) = fit { Some(*x) } else { None })
+        .filter_map(|fit| {
+            if let Fitted::Point(x) = fit {
+                Some(*x)
+            } else {
+                None
+            }
+        })
         .collect();
     let (Some(&latest), [low, .., high] | [low @ high]) = (estimates.last(), &marginal.grid[..])
     else {
@@ -130,9 +197,10 @@ fn add_estimates(builder: &mut ChartBuilder, marginal: &Marginal, fits: &[Fitted
     };
     let (centres, width) = match marginal.discrete {
         true => (marginal.grid.clone(), 1.0),
-        false => {
-            (linear_grid(*low, *high, HISTOGRAM_BINS), (high - low) / (HISTOGRAM_BINS - 1) as f64)
-        }
+        false => (
+            linear_grid(*low, *high, HISTOGRAM_BINS),
+            (high - low) / (HISTOGRAM_BINS - 1) as f64,
+        ),
     };
     let mut heights = vec![0.0; centres.len()];
     let is_inside = |x: &&f64| (low - 1e-9 * low.abs()..=high + 1e-9 * high.abs()).contains(x);
@@ -161,7 +229,9 @@ fn add_estimates(builder: &mut ChartBuilder, marginal: &Marginal, fits: &[Fitted
             .about("The estimates so far."),
     );
     let outside = estimates.len() - estimates.iter().filter(is_inside).count();
-    builder.notes.extend((outside > 0).then(|| format!("Estimates beyond the chart: {outside}.")));
+    builder
+        .notes
+        .extend((outside > 0).then(|| format!("Estimates beyond the chart: {outside}.")));
 }
 
 pub fn ellipses(scene: &Scene, study: &Study) -> ChartBuilder {
@@ -178,8 +248,11 @@ pub fn ellipses(scene: &Scene, study: &Study) -> ChartBuilder {
             "Ellipses need d ≥ 2 and a Gaussian or regression model; try correlated.",
         );
     };
-    let mut builder =
-        ChartBuilder::new(title, (&plane.axes[0], Scale::Linear), (&plane.axes[1], Scale::Linear));
+    let mut builder = ChartBuilder::new(
+        title,
+        (&plane.axes[0], Scale::Linear),
+        (&plane.axes[1], Scale::Linear),
+    );
     for ellipse in &plane.ellipses {
         let (ink, dash) = match ellipse.estimator {
             Estimator::MeanField => (Ink::PacBayes, Dash::Long),
@@ -188,20 +261,31 @@ pub fn ellipses(scene: &Scene, study: &Study) -> ChartBuilder {
         };
         let (name, method) = (
             ellipse.estimator.name(),
-            if ellipse.simulated { Method::Simulated } else { Method::Exact },
+            if ellipse.simulated {
+                Method::Simulated
+            } else {
+                Method::Exact
+            },
         );
-        let trace = Trace::of_pairs(name, name, outline(ellipse)).line(ink, dash).method(method);
+        let trace = Trace::of_pairs(name, name, outline(ellipse))
+            .line(ink, dash)
+            .method(method);
         builder.add(
             trace
                 .about(ellipse.estimator.about())
                 .readout(format!("sd {}", rounded(ellipse.variances[0].sqrt(), 3))),
         );
     }
-    let truth =
-        Trace::of_pairs("truth", "θ₀", [plane.truth.into()]).shape(Shape::Marker).ink(Ink::Guide);
+    let truth = Trace::of_pairs("truth", "θ₀", [plane.truth.into()])
+        .shape(Shape::Marker)
+        .ink(Ink::Guide);
     builder.add(truth.method(Method::Guide).about("The true parameter."));
     let variance = |estimator| {
-        plane.ellipses.iter().find(|e| e.estimator == estimator).map(|e| e.variances[0])
+        plane
+            .ellipses
+            .iter()
+            .find(|e| e.estimator == estimator)
+            .map(|e| e.variances[0])
     };
     if let Some((narrow, exact)) = variance(Estimator::MeanField).zip(variance(Estimator::Tempered))
     {
@@ -222,7 +306,10 @@ fn outline(ellipse: &Ellipse) -> impl Iterator<Item = (f64, f64)> + '_ {
     let second = (ellipse.variances[1] - shared * shared).abs().sqrt();
     linear_grid(0.0, TAU, 121).into_iter().map(move |angle| {
         let (u, v) = (radius * angle.cos(), radius * angle.sin());
-        (ellipse.mean[0] + first * u, ellipse.mean[1] + shared * u + second * v)
+        (
+            ellipse.mean[0] + first * u,
+            ellipse.mean[1] + shared * u + second * v,
+        )
     })
 }
 
@@ -240,7 +327,10 @@ pub fn objective(scene: &Scene, study: &Study) -> ChartBuilder {
             "The posterior is Gaussian only in the linear-Gaussian models; try gaussian.",
         );
     };
-    let x = ("mean of ρ, in posterior sd from the posterior's", Scale::Linear);
+    let x = (
+        "mean of ρ, in posterior sd from the posterior's",
+        Scale::Linear,
+    );
     let mut builder = ChartBuilder::new(title, x, ("nats", Scale::Linear));
     let sd = objective.posterior_sd;
     let terms = |shift: f64, stretch: f64| {
@@ -281,7 +371,10 @@ pub fn objective(scene: &Scene, study: &Study) -> ChartBuilder {
     let excess = fit + kl - objective.free_energy;
     let ending = match excess.abs() <= 1e-9 * (fit.abs() + kl) {
         true => "the minimum: ρ is the tempered posterior".into(),
-        false => format!("{} above the minimum, which is KL(ρ‖posterior)", rounded(excess, 3)),
+        false => format!(
+            "{} above the minimum, which is KL(ρ‖posterior)",
+            rounded(excess, 3)
+        ),
     };
     builder.notes.push(format!(
         "ρ(h) + KL(ρ‖π) = {} + {} is {ending}.",

@@ -15,10 +15,20 @@ fn loss_frame(
     suffix: &str,
 ) -> (ChartBuilder, impl Fn(&Point) -> f64 + Copy + use<>) {
     let times_n = scene.look.times_n;
-    let label = format!("{}{}", if times_n { "n × " } else { "" }, scene.scenario.loss.label());
-    let builder =
-        ChartBuilder::along_n(scene, format!("{label} against n{suffix}"), (&label, Scale::Log));
-    (builder, move |point: &Point| if times_n { point.n() as f64 } else { 1.0 })
+    let label = format!(
+        "{}{}",
+        if times_n { "n × " } else { "" },
+        scene.scenario.loss.label()
+    );
+    let builder = ChartBuilder::along_n(
+        scene,
+        format!("{label} against n{suffix}"),
+        (&label, Scale::Log),
+    );
+    (
+        builder,
+        move |point: &Point| if times_n { point.n() as f64 } else { 1.0 },
+    )
 }
 
 pub fn rates(scene: &Scene, curve: &Curve) -> ChartBuilder {
@@ -34,15 +44,22 @@ pub fn rates(scene: &Scene, curve: &Curve) -> ChartBuilder {
 
     let (points, here) = trace(&|point| simulated(point, loss));
     let about = "The loss averaged over simulated datasets. The bar is a 95% interval.";
-    let dots = Trace::new("simulated", "simulated", points).shape(Shape::Points).about(about);
+    let dots = Trace::new("simulated", "simulated", points)
+        .shape(Shape::Points)
+        .about(about);
     let has_exact = curve.points().any(|point| exact(point, loss).is_some());
-    builder.add(dots.readout(here.map(|r| r.text(4))).tag(if has_exact { "" } else { "risk" }));
+    builder.add(
+        dots.readout(here.map(|r| r.text(4)))
+            .tag(if has_exact { "" } else { "risk" }),
+    );
     let (points, here) = trace(&|point| exact(point, loss));
     builder.add(Trace::of_quantity(loss, points).readout(here.map(|r| r.text(4))));
 
     let mut bounds = premises.bounds_on(loss);
     // The Bound view has these too. Here they would only crowd their neighbours.
-    let has_explicit = curve.points().any(|point| point.reading(Quantity::BoundGaussian).is_some());
+    let has_explicit = curve
+        .points()
+        .any(|point| point.reading(Quantity::BoundGaussian).is_some());
     let is_crowding = |bound| {
         bound == Quantity::BoundOracle
             || (bound == Quantity::BoundLocalised && has_explicit && loss == Quantity::SqError)
@@ -51,8 +68,9 @@ pub fn rates(scene: &Scene, curve: &Curve) -> ChartBuilder {
     for &(bound, factor) in &bounds {
         let (points, here) = trace(&|point| Some(point.reading(bound)?.times(factor)));
         let ratio = cursor.and_then(|point| point.ratio(bound, loss));
-        let ratio = ratio
-            .map_or(String::new(), |ratio| format!(" ({}×)", rounded(ratio.value * factor, 3)));
+        let ratio = ratio.map_or(String::new(), |ratio| {
+            format!(" ({}×)", rounded(ratio.value * factor, 3))
+        });
         builder.add(Trace::of_quantity(bound, points).readout(here.map(|r| r.text(3) + &ratio)));
     }
 
@@ -74,7 +92,10 @@ pub fn rates(scene: &Scene, curve: &Curve) -> ChartBuilder {
     if curve.points().any(is_finite) {
         builder.notes.push(conclusion(scene, curve, &rates));
     }
-    builder.why_missing(curve.points(), bounds.iter().map(|bound| bound.0).rev().chain([loss]));
+    builder.why_missing(
+        curve.points(),
+        bounds.iter().map(|bound| bound.0).rev().chain([loss]),
+    );
     if bounds.is_empty() {
         builder.notes.push(format!(
             "No bound applies to {} here, though one may to another loss.",
@@ -95,14 +116,21 @@ fn guide(rate: Rate, has_likelihood: bool, pairs: impl Iterator<Item = (f64, f64
         Rate::Power(_) => ("rate_own", rate.name(), "power", Dash::Chain),
     };
     let about = "A rate, scaled to meet the loss at the cursor. Only its slope matters.";
-    Trace::of_pairs(key, label, pairs).guide(dash).tag(tag).about(about)
+    Trace::of_pairs(key, label, pairs)
+        .guide(dash)
+        .tag(tag)
+        .about(about)
 }
 
 /// Which rate the simulated points support, in a sentence.
 fn conclusion(scene: &Scene, curve: &Curve, rates: &[Rate]) -> String {
     let loss = scene.scenario.loss;
     let observe = |point: &Point| {
-        point.simulated(loss).map(|s| Observation { n: point.n() as f64, value: s.value, se: s.se })
+        point.simulated(loss).map(|s| Observation {
+            n: point.n() as f64,
+            value: s.value,
+            se: s.se,
+        })
     };
     let observations: Vec<_> = curve.points().filter_map(observe).collect();
     if scene.scenario.effort == Effort::Replicates(0) {
@@ -116,7 +144,11 @@ fn conclusion(scene: &Scene, curve: &Curve, rates: &[Rate]) -> String {
     let slope = format!("Slope {slope} from n = {}", shortest(fit.from));
     let has_likelihood = rates.contains(&Rate::LogOverN);
     let name = |rate: Rate| {
-        if rate == Rate::Power(1.0) && !has_likelihood { "1/n".into() } else { rate.name() }
+        if rate == Rate::Power(1.0) && !has_likelihood {
+            "1/n".into()
+        } else {
+            rate.name()
+        }
     };
     match fit.compatible[..] {
         [(Rate::Power(1.0), level)] if has_likelihood => {
@@ -126,26 +158,40 @@ fn conclusion(scene: &Scene, curve: &Curve, rates: &[Rate]) -> String {
             )
         }
         [(Rate::Power(0.0), level)] => {
-            format!("{slope}: the loss has stopped falling, at {}.", rounded(level, 3))
+            format!(
+                "{slope}: the loss has stopped falling, at {}.",
+                rounded(level, 3)
+            )
         }
         [(rate, _)] => format!("{slope}: it follows {}.", name(rate)),
         [] => {
             let names: Vec<_> = rates.iter().map(|&rate| name(rate)).collect();
-            format!("{slope}: over this range it follows neither {}.", names.join(" nor "))
+            format!(
+                "{slope}: over this range it follows neither {}.",
+                names.join(" nor ")
+            )
         }
         [(first, _), (second, _), ..] => {
-            format!("{slope}: cannot tell {} from {} yet.", name(first), name(second))
+            format!(
+                "{slope}: cannot tell {} from {} yet.",
+                name(first),
+                name(second)
+            )
         }
     }
 }
 
 fn simulation_warnings(curve: &Curve, loss: Quantity) -> impl Iterator<Item = String> {
-    let caveat = curve.points().find_map(|point| Some((point.n(), point.simulated(loss)?.caveat?)));
+    let caveat = curve
+        .points()
+        .find_map(|point| Some((point.n(), point.simulated(loss)?.caveat?)));
     let unconverged: u64 = curve.points().map(Point::unconverged).sum();
     let separated = curve
         .points()
         .filter_map(|point| Some((point.n(), point.simulated(Quantity::SeparatedShare)?.value)));
-    let separated = separated.filter(|(_, share)| *share > 0.0).max_by(|a, b| a.1.total_cmp(&b.1));
+    let separated = separated
+        .filter(|(_, share)| *share > 0.0)
+        .max_by(|a, b| a.1.total_cmp(&b.1));
     [
         caveat.map(|(n, why)| format!("At n = {}, {why}.", shortest(n as f64))),
         (unconverged > 0)
@@ -175,7 +221,10 @@ fn tag_of(estimator: Estimator) -> &'static str {
 /// The loss of every estimator. `show` gets the chart each time it has grown.
 pub fn estimators(scene: &Scene, study: &Study, show: &(dyn Fn(ChartBuilder) + Sync)) {
     let loss = scene.scenario.loss;
-    let coarse = Scenario { effort: scene.scenario.effort.coarse(), ..scene.scenario.clone() };
+    let coarse = Scenario {
+        effort: scene.scenario.effort.coarse(),
+        ..scene.scenario.clone()
+    };
     let others: Vec<_> = coarse.with_each_estimator().collect();
     let cases: Vec<_> = others.iter().map(Scenario::analysis).collect();
     let mut curves = vec![Vec::<Point>::new(); others.len()];
@@ -187,14 +236,23 @@ pub fn estimators(scene: &Scene, study: &Study, show: &(dyn Fn(ChartBuilder) + S
             (Ink::Information, Dash::Short),
             (Ink::Localised, Dash::Chain),
         ];
-        for (((other, analysis), points), (ink, dash)) in
-            others.iter().zip(&cases).zip(curves).zip(styles.into_iter().cycle())
+        for (((other, analysis), points), (ink, dash)) in others
+            .iter()
+            .zip(&cases)
+            .zip(curves)
+            .zip(styles.into_iter().cycle())
         {
             let estimator = other.setup.estimator();
             let read = |point: &Point| Some(point.reading(loss)?.times(scale(point)));
-            let here = points.iter().find(|point| point.n() == scene.cursor()).and_then(read);
-            let trace =
-                Trace::new(estimator.name(), estimator.name(), along_n(points.iter(), read));
+            let here = points
+                .iter()
+                .find(|point| point.n() == scene.cursor())
+                .and_then(read);
+            let trace = Trace::new(
+                estimator.name(),
+                estimator.name(),
+                along_n(points.iter(), read),
+            );
             builder.add(
                 trace
                     .line(ink, dash)
@@ -214,12 +272,18 @@ pub fn estimators(scene: &Scene, study: &Study, show: &(dyn Fn(ChartBuilder) + S
         builder
     };
     for n in coarse.sizes.values() {
-        curves.par_iter_mut().zip(&others).zip(&cases).for_each(|((points, other), analysis)| {
-            let point = |analysis| {
-                Study::new(other, analysis, study.cancel).only(Some(&[loss])).cheapest_point(n)
-            };
-            points.extend(analysis.as_ref().ok().map(point));
-        });
+        curves
+            .par_iter_mut()
+            .zip(&others)
+            .zip(&cases)
+            .for_each(|((points, other), analysis)| {
+                let point = |analysis| {
+                    Study::new(other, analysis, study.cancel)
+                        .only(Some(&[loss]))
+                        .cheapest_point(n)
+                };
+                points.extend(analysis.as_ref().ok().map(point));
+            });
         if study.cancel.is_raised() {
             return;
         }

@@ -6,7 +6,12 @@ use super::{check, explore, fit, merge, plot, run};
 ///
 /// With no command it opens the explorer, where ? lists the keys.
 #[derive(Debug, clap::Parser)]
-#[command(name = "mib-tui", version, args_conflicts_with_subcommands = true, max_term_width = 100)]
+#[command(
+    name = "mib-tui",
+    version,
+    args_conflicts_with_subcommands = true,
+    max_term_width = 100
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,

@@ -24,8 +24,11 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
     flags.common.start_threads()?;
     let has_table = flags.data.is_some() || flags.has_table_options();
     let is_named = flags.common.model.is_some() || flags.file.is_some() || has_table;
-    let mut scenarios =
-        if is_named { vec![flags.scene(models)?.scenario] } else { every_scenario(flags, models)? };
+    let mut scenarios = if is_named {
+        vec![flags.scene(models)?.scenario]
+    } else {
+        every_scenario(flags, models)?
+    };
     for scenario in &mut scenarios {
         scenario.validate()?;
         super::note_surprises([&*scenario], if is_named { &flags.common.set } else { &[] });
@@ -39,8 +42,12 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
     let output = args.output.open()?;
 
     let mut audits = Vec::new();
-    let mut progress =
-        Progress::new(scenarios.iter().map(|scenario| scenario.sizes.values().len()).sum());
+    let mut progress = Progress::new(
+        scenarios
+            .iter()
+            .map(|scenario| scenario.sizes.values().len())
+            .sum(),
+    );
     for scenario in &scenarios {
         let (analysis, never) = (scenario.analysis()?, Cancel::default());
         for n in scenario.sizes.values() {
@@ -48,35 +55,59 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
                 progress.update(audits.len() as f64 + simulation.progress())
             });
             let summary = scenario.summary(&analysis.premises.facts.resolved);
-            audits.push(Audited { scenario, summary, n, findings: point.audit() });
+            audits.push(Audited {
+                scenario,
+                summary,
+                n,
+                findings: point.audit(),
+            });
         }
     }
     drop(progress);
     judge_together(audits.iter_mut().flat_map(|audit| &mut audit.findings));
     output.write(|out| write_audit(out, output.format, &audits))?;
-    let is_violated =
-        audits.iter().flat_map(|audit| &audit.findings).any(|finding| finding.breaks_a_theorem());
+    let is_violated = audits
+        .iter()
+        .flat_map(|audit| &audit.findings)
+        .any(|finding| finding.breaks_a_theorem());
     Ok(ExitCode::from(u8::from(is_violated)))
 }
 
 /// Every model and estimator, each with the `--set` pairs that it has a parameter for.
 fn every_scenario(flags: &ScenarioFlags, models: &Catalogue) -> Result<Vec<Scenario>, InputError> {
-    let parameters =
-        models.iter().flat_map(|model| model.parameters()).map(|parameter| parameter.name);
-    let estimators =
-        models.iter().flat_map(|model| model.estimators()).map(|estimator| estimator.name());
+    let parameters = models
+        .iter()
+        .flat_map(|model| model.parameters())
+        .map(|parameter| parameter.name);
+    let estimators = models
+        .iter()
+        .flat_map(|model| model.estimators())
+        .map(|estimator| estimator.name());
     let chosen = flags
         .common
         .estimator
         .as_ref()
         .map(|name| one_of("estimator", name, estimators))
         .transpose()?;
-    let name_in = |pair| one_of("parameter", split_pair("--set", pair)?.0, parameters.clone());
-    let names = flags.common.set.iter().map(|pair| name_in(pair)).collect::<Result<Vec<_>, _>>()?;
+    let name_in = |pair| {
+        one_of(
+            "parameter",
+            split_pair("--set", pair)?.0,
+            parameters.clone(),
+        )
+    };
+    let names = flags
+        .common
+        .set
+        .iter()
+        .map(|pair| name_in(pair))
+        .collect::<Result<Vec<_>, _>>()?;
     let mut scenarios = Vec::new();
     for model in models.iter() {
-        for estimator in
-            model.estimators().iter().filter(|e| chosen.is_none_or(|name| e.name() == name))
+        for estimator in model
+            .estimators()
+            .iter()
+            .filter(|e| chosen.is_none_or(|name| e.name() == name))
         {
             let (mut scenario, mut own) = (Scenario::of(model.clone()), flags.clone());
             let pairs = flags.common.set.iter().zip(&names);

@@ -43,7 +43,11 @@ struct ScreenFlags {
 }
 
 pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
-    args.screen.open(models, super::open_scene(&args.scenario, &args.view, models)?, Vec::new())
+    args.screen.open(
+        models,
+        super::open_scene(&args.scenario, &args.view, models)?,
+        Vec::new(),
+    )
 }
 
 pub fn run_tour(args: &TourArgs, models: &Catalogue) -> color_eyre::Result<ExitCode> {
@@ -52,7 +56,10 @@ pub fn run_tour(args: &TourArgs, models: &Catalogue) -> color_eyre::Result<ExitC
         None => guided_tour(models)?,
     };
     for (number, stop) in (1..).zip(&stops) {
-        stop.scene.scenario.validate().map_err(|error| error.at(format_args!("scene {number}")))?;
+        stop.scene
+            .scenario
+            .validate()
+            .map_err(|error| error.at(format_args!("scene {number}")))?;
     }
     args.screen.open(models, stops[0].scene.clone(), stops)
 }
@@ -65,10 +72,22 @@ impl ScreenFlags {
         tour: Vec<Stop>,
     ) -> color_eyre::Result<ExitCode> {
         let no_colour = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-        let palette = self.theme.unwrap_or(if no_colour { Palette::Mono } else { Palette::Dark });
+        let palette = self.theme.unwrap_or(if no_colour {
+            Palette::Mono
+        } else {
+            Palette::Dark
+        });
         // The palette decides, so that a theme that is asked for wins over NO_COLOR.
         crossterm::style::force_color_output(true);
-        let exit = explore(models, scene, tour, Theme { palette, ascii: self.ascii })?;
+        let exit = explore(
+            models,
+            scene,
+            tour,
+            Theme {
+                palette,
+                ascii: self.ascii,
+            },
+        )?;
         for path in exit.abandoned {
             note(format_args!(
                 "{} was not written: its simulation had not finished",

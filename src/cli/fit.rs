@@ -30,7 +30,12 @@ pub struct Args {
     level: Option<String>,
 
     /// The number of draws from a tempered logistic posterior; --reps is the same [default: 20000]
-    #[arg(long, alias = "reps", value_name = "COUNT", allow_negative_numbers = true)]
+    #[arg(
+        long,
+        alias = "reps",
+        value_name = "COUNT",
+        allow_negative_numbers = true
+    )]
     draws: Option<String>,
 
     #[command(flatten, next_help_heading = "Your table")]
@@ -42,11 +47,17 @@ pub struct Args {
 
 pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
     args.common.start_threads()?;
-    let model = args.common.model(models)?.filter(|model| model.takes_data());
+    let model = args
+        .common
+        .model(models)?
+        .filter(|model| model.takes_data());
     let mut scenario = Scenario::of(model.ok_or_else(crate::fit::no_such_model)?);
     scenario.set("alpha", "1")?;
     args.common.apply(&mut scenario)?;
-    let (level, draws) = (value(&LEVEL, &args.level)?, value(&DRAWS, &args.draws)? as usize);
+    let (level, draws) = (
+        value(&LEVEL, &args.level)?,
+        value(&DRAWS, &args.draws)? as usize,
+    );
     let output = args.output.open()?;
 
     let Loaded { dataset, notes } = table::load(&args.data, &args.table)?;
@@ -55,7 +66,16 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
     scenario.setup.data = Some(Arc::clone(&data));
     super::note_surprises([&scenario], &args.common.set);
     let (model, setup) = (&*scenario.model, &scenario.setup);
-    let fit = fit(model, setup, &data, Settings { level, draws, seed: scenario.seed })?;
+    let fit = fit(
+        model,
+        setup,
+        &data,
+        Settings {
+            level,
+            draws,
+            seed: scenario.seed,
+        },
+    )?;
 
     let mut title = format!(
         "{} regression of '{}' on {} rows; {}",
@@ -67,14 +87,26 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
     if setup.estimator().is_posterior() {
         title += &format!(", alpha = {}", shortest(setup.alpha()));
     }
-    output.write(|out| FitReport { fit: &fit, title: &title, level }.write(out, output.format))?;
+    output.write(|out| {
+        FitReport {
+            fit: &fit,
+            title: &title,
+            level,
+        }
+        .write(out, output.format)
+    })?;
     if output.format != Format::Table {
         fit.notes.iter().for_each(note);
     }
-    fit.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    fit.warnings
+        .iter()
+        .for_each(|warning| note(format_args!("warning: {warning}")));
     Ok(())
 }
 
 fn value(flag: &Parameter, text: &Option<String>) -> Result<f64, InputError> {
-    Ok(text.as_deref().map_or(Ok(None), |text| flag.parse(text))?.unwrap_or(flag.default))
+    Ok(text
+        .as_deref()
+        .map_or(Ok(None), |text| flag.parse(text))?
+        .unwrap_or(flag.default))
 }

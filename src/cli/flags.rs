@@ -55,7 +55,12 @@ pub struct ScenarioFlags {
     loss: Option<String>,
 
     /// Simulates exactly this many datasets at each point; 0 for exact values only
-    #[arg(long, value_name = "R", conflicts_with = "precision", allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "R",
+        conflicts_with = "precision",
+        allow_negative_numbers = true
+    )]
     pub reps: Option<String>,
 
     /// Simulates until the loss has this relative standard error [default: 0.002 to 0.02, by model]
@@ -99,16 +104,23 @@ impl ModelFlags {
             ))
         })?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(count as usize);
-        pool.build_global().map_err(|error| eyre!("cannot start {count} threads: {error}"))
+        pool.build_global()
+            .map_err(|error| eyre!("cannot start {count} threads: {error}"))
     }
 
     pub fn model(&self, models: &Catalogue) -> Result<Option<ModelRef>, InputError> {
-        self.model.as_ref().map(|name| models.find(name)).transpose()
+        self.model
+            .as_ref()
+            .map(|name| models.find(name))
+            .transpose()
     }
 
     /// Applies the estimator, the parameters and the seed.
     pub fn apply(&self, scenario: &mut Scenario) -> Result<(), InputError> {
-        assign_given(scenario, [("estimator", &self.estimator), ("seed", &self.seed)])?;
+        assign_given(
+            scenario,
+            [("estimator", &self.estimator), ("seed", &self.seed)],
+        )?;
         for pair in &self.set {
             let (name, value) = split_pair("--set", pair)?;
             scenario.set(name, value)?;
@@ -121,9 +133,10 @@ fn assign_given<const N: usize>(
     scenario: &mut Scenario,
     flags: [(&str, &Option<String>); N],
 ) -> Result<(), InputError> {
-    flags
-        .into_iter()
-        .try_for_each(|(key, text)| text.as_ref().map_or(Ok(()), |text| scenario.assign(key, text)))
+    flags.into_iter().try_for_each(|(key, text)| {
+        text.as_ref()
+            .map_or(Ok(()), |text| scenario.assign(key, text))
+    })
 }
 
 impl ScenarioFlags {
@@ -139,18 +152,32 @@ impl ScenarioFlags {
             None => Scenario::of(models.first()).into(),
         };
         let source = scene.scenario.source.clone();
-        let model = self.common.model(models)?.filter(|model| *model != scene.scenario.model);
+        let model = self
+            .common
+            .model(models)?
+            .filter(|model| *model != scene.scenario.model);
         if let Some(model) = &model {
             let next = scene.scenario.switched(model.clone(), |_| true);
             let kept = next.settings();
-            for (key, text) in scene.scenario.changes().iter().filter(|pair| !kept.contains(pair)) {
-                note(format_args!("{key} = {text} does not fit {}, and is left out", model.name()));
+            for (key, text) in scene
+                .scenario
+                .changes()
+                .iter()
+                .filter(|pair| !kept.contains(pair))
+            {
+                note(format_args!(
+                    "{key} = {text} does not fit {}, and is left out",
+                    model.name()
+                ));
             }
             scene.scenario = next;
         }
         let has_options = self.has_table_options();
         let stored = source.filter(|_| scene.scenario.model.takes_data());
-        let path = self.data.clone().or(stored.as_ref().map(|source| source.path.clone()));
+        let path = self
+            .data
+            .clone()
+            .or(stored.as_ref().map(|source| source.path.clone()));
         match path {
             Some(path) if self.data.is_some() || has_options || model.is_some() => {
                 let options =
@@ -158,7 +185,9 @@ impl ScenarioFlags {
                 scene.scenario.load_table(path, options)?;
             }
             None if has_options => {
-                return Err(InputError::new("the flags for reading a table need --data DATA.csv"));
+                return Err(InputError::new(
+                    "the flags for reading a table need --data DATA.csv",
+                ));
             }
             _ => {}
         }
@@ -199,7 +228,9 @@ impl ScenarioFlags {
 impl ViewFlags {
     pub fn apply(&self, scene: &mut Scene) -> Result<(), InputError> {
         let named = [("chart", &self.view), ("target", &self.target)];
-        let named = named.into_iter().filter_map(|(key, text)| Some(Ok((key, text.as_deref()?))));
+        let named = named
+            .into_iter()
+            .filter_map(|(key, text)| Some(Ok((key, text.as_deref()?))));
         for pair in named.chain(self.show.iter().map(|pair| split_pair("--show", pair))) {
             let (key, text) = pair?;
             scene.look.assign(key, text, &scene.scenario)?;

@@ -41,7 +41,15 @@ impl Journal {
         };
         // A killed run may have left half a line.
         let unwritten = if records.is_empty() { "" } else { "\n" }.into();
-        Ok((Self { path, header: line, unwritten, started: Instant::now() }, records))
+        Ok((
+            Self {
+                path,
+                header: line,
+                unwritten,
+                started: Instant::now(),
+            },
+            records,
+        ))
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -66,7 +74,10 @@ impl Journal {
         if let Some(path) = self.path.as_ref().filter(|_| !self.unwritten.is_empty())
             && let Err(error) = self.append(path)
         {
-            note(format_args!("cannot keep finished points in {}: {error}", path.display()));
+            note(format_args!(
+                "cannot keep finished points in {}: {error}",
+                path.display()
+            ));
             self.path = None;
         }
         self.unwritten.clear();
@@ -76,7 +87,11 @@ impl Journal {
     fn append(&self, path: &Path) -> io::Result<()> {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
         let mut file = File::options().create(true).append(true).open(path)?;
-        let header = if file.metadata()?.len() == 0 { &self.header } else { "" };
+        let header = if file.metadata()?.len() == 0 {
+            &self.header
+        } else {
+            ""
+        };
         file.write_all(format!("{header}{}", self.unwritten).as_bytes())
     }
 
@@ -95,7 +110,10 @@ fn finished_points(path: &Path, header: &Header) -> Result<BTreeMap<usize, Recor
     };
     let (line, mut start) = (shard_line(header), Vec::new());
     let unreadable = |error: io::Error| InputError::new(error.to_string()).at(path.display());
-    (&file).take(line.len() as u64).read_to_end(&mut start).map_err(unreadable)?;
+    (&file)
+        .take(line.len() as u64)
+        .read_to_end(&mut start)
+        .map_err(unreadable)?;
     // A kill or a full disk can cut even the header short.
     if !line.as_bytes().starts_with(&start) {
         let advice = "it holds the work of another run; finish that run or delete it";

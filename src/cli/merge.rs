@@ -21,11 +21,20 @@ pub fn run(args: &Args) -> color_eyre::Result<()> {
     let output = args.output.open()?;
     let read = |path: &PathBuf| {
         let file = File::open(path).map_err(|error| InputError::new(error.to_string()));
-        (path.display().to_string(), file.and_then(|file| ShardFile::read(BufReader::new(file))))
+        (
+            path.display().to_string(),
+            file.and_then(|file| ShardFile::read(BufReader::new(file))),
+        )
     };
     let (header, records) = merge(args.shards.iter().map(read))?;
     output.write(|out| {
-        write_results(out, output.format, &header.model, &header.parameters, &records)
+        write_results(
+            out,
+            output.format,
+            &header.model,
+            &header.parameters,
+            &records,
+        )
     })?;
     super::run::note_warnings(&records);
     Ok(())

@@ -51,7 +51,10 @@ pub fn run_command_line(
 fn in_one_line(mistake: &clap::Error) -> InputError {
     let text = mistake.to_string();
     let is_footer = |part: &str| part.starts_with("Usage:") || part.starts_with("For more");
-    let parts = text.trim_start_matches("error: ").split("\n\n").take_while(|&p| !is_footer(p));
+    let parts = text
+        .trim_start_matches("error: ")
+        .split("\n\n")
+        .take_while(|&p| !is_footer(p));
     let joined = |part: &str| Vec::from_iter(part.split_whitespace()).join(" ");
     InputError::new(Vec::from_iter(parts.map(joined)).join("; ") + "; see --help")
 }
@@ -87,9 +90,14 @@ fn refuse_mistyped_command(first: Option<&Path>) -> Result<(), InputError> {
     let (word, program) = (word.to_string_lossy(), Arguments::command());
     let commands = || program.get_subcommands().map(clap::Command::get_name);
     if commands().any(|command| command == word) {
-        return Err(InputError::new(format!("the command comes first: mib-tui {word} [flags]")));
+        return Err(InputError::new(format!(
+            "the command comes first: mib-tui {word} [flags]"
+        )));
     }
-    if PRESETS.iter().any(|preset| preset.0.eq_ignore_ascii_case(&word)) {
+    if PRESETS
+        .iter()
+        .any(|preset| preset.0.eq_ignore_ascii_case(&word))
+    {
         return Ok(());
     }
     let names = commands().chain(PRESETS.iter().map(|preset| preset.0));
@@ -133,11 +141,15 @@ fn note_surprises<'a>(scenarios: impl IntoIterator<Item = &'a Scenario>, pairs: 
         source.notes.iter().for_each(note);
         note("a what-if: the table's rows are the design, and its fit is taken as θ₀");
     }
-    let parameters =
-        pairs.iter().filter_map(|pair| first.setup.parameter(pair.split_once('=')?.0).ok());
+    let parameters = pairs
+        .iter()
+        .filter_map(|pair| first.setup.parameter(pair.split_once('=')?.0).ok());
     for parameter in parameters.filter(|p| !scenarios.iter().any(|one| one.setup.uses(p))) {
-        let effect =
-            if parameter.name == "alpha" { "only sets the default order" } else { "has no effect" };
+        let effect = if parameter.name == "alpha" {
+            "only sets the default order"
+        } else {
+            "has no effect"
+        };
         note(format_args!("{} {effect} in this scenario", parameter.name));
     }
 }

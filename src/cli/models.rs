@@ -11,26 +11,55 @@ pub fn write(out: &mut dyn Write, models: &Catalogue) -> io::Result<()> {
     for model in models.iter() {
         writeln!(out, "{}: {}", model.name(), model.about())?;
         for &estimator in model.estimators() {
-            let losses: Vec<_> = model.losses(estimator).iter().map(|loss| loss.name()).collect();
-            writeln!(out, "  --estimator {:<11} losses: {}", estimator.name(), losses.join(", "))?;
+            let losses: Vec<_> = model
+                .losses(estimator)
+                .iter()
+                .map(|loss| loss.name())
+                .collect();
+            writeln!(
+                out,
+                "  --estimator {:<11} losses: {}",
+                estimator.name(),
+                losses.join(", ")
+            )?;
         }
-        let mut rows = vec![["parameter", "default", "range", "meaning"].map(String::from).into()];
-        rows.extend(model.parameters().iter().map(|parameter| parameter_row(parameter, &**model)));
+        let mut rows = vec![
+            ["parameter", "default", "range", "meaning"]
+                .map(String::from)
+                .into(),
+        ];
+        rows.extend(
+            model
+                .parameters()
+                .iter()
+                .map(|parameter| parameter_row(parameter, &**model)),
+        );
         write_aligned(out, "  ", &rows)?;
         writeln!(out)?;
     }
     let lists: [(&str, Vec<(&str, &str)>); 3] = [
         (
             "Quantities",
-            Quantity::ALL.iter().map(|quantity| (quantity.name(), quantity.about())).collect(),
+            Quantity::ALL
+                .iter()
+                .map(|quantity| (quantity.name(), quantity.about()))
+                .collect(),
         ),
-        ("\nViews", CHARTS.iter().map(|chart| (chart.2, chart.3)).collect()),
-        ("\nPresets", PRESETS.iter().map(|preset| (preset.0, preset.1)).collect()),
+        (
+            "\nViews",
+            CHARTS.iter().map(|chart| (chart.2, chart.3)).collect(),
+        ),
+        (
+            "\nPresets",
+            PRESETS.iter().map(|preset| (preset.0, preset.1)).collect(),
+        ),
     ];
     for (heading, entries) in lists {
         writeln!(out, "{heading}")?;
-        let rows: Vec<_> =
-            entries.into_iter().map(|(name, about)| vec![name.into(), about.into()]).collect();
+        let rows: Vec<_> = entries
+            .into_iter()
+            .map(|(name, about)| vec![name.into(), about.into()])
+            .collect();
         write_aligned(out, "  ", &rows)?;
     }
     Ok(())
@@ -38,15 +67,24 @@ pub fn write(out: &mut dyn Write, models: &Catalogue) -> io::Result<()> {
 
 fn parameter_row(parameter: &Parameter, model: &dyn Model) -> Vec<String> {
     let mut meaning = parameter.about.to_owned();
-    meaning.extend(parameter.automatic.map(|automatic| format!(" Unset: {automatic}.")));
-    let users = model.estimators().iter().filter(|&&estimator| parameter.affects(estimator));
+    meaning.extend(
+        parameter
+            .automatic
+            .map(|automatic| format!(" Unset: {automatic}.")),
+    );
+    let users = model
+        .estimators()
+        .iter()
+        .filter(|&&estimator| parameter.affects(estimator));
     let users: Vec<_> = users.map(|estimator| estimator.name()).collect();
     if users.len() < model.estimators().len() {
         meaning += &format!(" For {}.", users.join(", "));
     }
     vec![
         parameter.name.into(),
-        parameter.automatic.map_or(shortest(parameter.default), |_| "auto".into()),
+        parameter
+            .automatic
+            .map_or(shortest(parameter.default), |_| "auto".into()),
         format!("{} to {}", shortest(parameter.min), shortest(parameter.max)),
         meaning,
     ]

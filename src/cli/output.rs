@@ -46,8 +46,14 @@ impl OutputFlags {
             let advice = "this command writes a table, CSV or JSON; `mib-tui plot` writes figures";
             return Err(InputError::new(advice).at(path.display()));
         }
-        let file = self.path().map(|path| Destination::new(path, self.force)).transpose()?;
-        Ok(Output { format: self.format.or(implied).unwrap_or_default(), file })
+        let file = self
+            .path()
+            .map(|path| Destination::new(path, self.force))
+            .transpose()?;
+        Ok(Output {
+            format: self.format.or(implied).unwrap_or_default(),
+            file,
+        })
     }
 }
 
@@ -88,7 +94,11 @@ impl Progress {
     const STEPS: f64 = 1000.0;
 
     pub fn new(points: usize) -> Self {
-        Self { points, bar: None, next: Instant::now() + Duration::from_secs(1) }
+        Self {
+            points,
+            bar: None,
+            next: Instant::now() + Duration::from_secs(1),
+        }
     }
 
     /// `done` counts points, and may have a fraction.
@@ -96,7 +106,10 @@ impl Progress {
         if Instant::now() < self.next {
             return;
         }
-        let (share, place) = (done / self.points as f64, (done as usize + 1).min(self.points));
+        let (share, place) = (
+            done / self.points as f64,
+            (done as usize + 1).min(self.points),
+        );
         let message = format!("point {place} of {}", self.points);
         if !io::stderr().is_terminal() {
             self.next = Instant::now() + Duration::from_secs(10);

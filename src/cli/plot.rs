@@ -30,7 +30,11 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
     // A view's own name stands for whichever of its charts suits the estimator.
     let asked = scene.look.chart;
     if asked != scene.chart() && asked != Chart::first_of(asked.view()) {
-        let charts = asked.view().charts(&scene.scenario).into_iter().map(Chart::name);
+        let charts = asked
+            .view()
+            .charts(&scene.scenario)
+            .into_iter()
+            .map(Chart::name);
         return Err(InputError::new(format!(
             "{} with {} has no chart '{}'; in that view it has {}",
             scene.scenario.model.name(),
@@ -42,8 +46,14 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
     }
     super::note_surprises([&scene.scenario], &args.scenario.common.set);
     let (varied, is_varying) = (scene.across().name, scene.chart().view() == View::Map);
-    if let Some(asked) = scene.look.across.filter(|&asked| is_varying && asked != varied) {
-        note(format_args!("{asked} has no effect in this scenario, so the chart varies {varied}"));
+    if let Some(asked) = scene
+        .look
+        .across
+        .filter(|&asked| is_varying && asked != varied)
+    {
+        note(format_args!(
+            "{asked} has no effect in this scenario, so the chart varies {varied}"
+        ));
     }
     Export::new(&args.output, args.force)?.write(&scene)
 }

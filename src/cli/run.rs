@@ -49,7 +49,12 @@ struct Job {
 pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
     args.scenario.common.start_threads()?;
     let scenario = args.scenario.scene(models)?.scenario;
-    let target = args.target.as_ref().map(|text| TARGET.parse(text)).transpose()?.flatten();
+    let target = args
+        .target
+        .as_ref()
+        .map(|text| TARGET.parse(text))
+        .transpose()?
+        .flatten();
     let job = Job::new(args, &scenario)?;
     let output = args.output.open()?;
     let pairs = [&args.scenario.common.set[..], &args.sweep].concat();
@@ -58,7 +63,9 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
     let (mut journal, mut records) = Journal::open(args.output.path(), &job.header)?;
     if let Some(path) = journal.path().filter(|_| !records.is_empty()) {
         let (count, path) = (records.len(), path.display());
-        note(format_args!("resuming with {count} finished points from {path}"));
+        note(format_args!(
+            "resuming with {count} finished points from {path}"
+        ));
     }
     let interrupt = Cancel::default();
     for &signal in TERM_SIGNALS {
@@ -73,16 +80,24 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
         } else {
             "they could not be kept"
         };
-        note(format_args!("interrupted after {} finished points; {fate}", records.len()));
+        note(format_args!(
+            "interrupted after {} finished points; {fate}",
+            records.len()
+        ));
         return Ok(ExitCode::from(130));
     }
     // Nothing is left to wind down, so from here the first signal ends the program.
     interrupt.raise();
 
     let records: Vec<Record> = records.into_values().collect();
-    let answer = target.map(|target| answer_target(&scenario, target)).transpose()?;
-    let (in_table, aside) =
-        if output.format == Format::Table { (answer, None) } else { (None, answer) };
+    let answer = target
+        .map(|target| answer_target(&scenario, target))
+        .transpose()?;
+    let (in_table, aside) = if output.format == Format::Table {
+        (answer, None)
+    } else {
+        (None, answer)
+    };
     let written = output.write(|out| {
         if args.shard.is_some() {
             out.write_all(shard_line(&job.header).as_bytes())?;
@@ -90,7 +105,13 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
                 .iter()
                 .try_for_each(|record| out.write_all(shard_line(record).as_bytes()));
         }
-        write_results(out, output.format, &job.header.model, &job.header.parameters, &records)?;
+        write_results(
+            out,
+            output.format,
+            &job.header.model,
+            &job.header.parameters,
+            &records,
+        )?;
         in_table.map_or(Ok(()), |answer| writeln!(out, "\n{answer}"))
     });
     written.inspect_err(|_| _ = journal.save())?;
@@ -113,13 +134,24 @@ impl Job {
             let quantity: Quantity = name.parse()?;
             quantities.extend((!quantities.contains(&quantity)).then_some(quantity));
         }
-        let shard = args.shard.as_deref().map_or(Ok(Shard::WHOLE), Shard::parse)?;
+        let shard = args
+            .shard
+            .as_deref()
+            .map_or(Ok(Shard::WHOLE), Shard::parse)?;
         let sweep = Sweep::new(scenario.clone(), &args.sweep)?;
         let names: Vec<_> = quantities.iter().map(|quantity| quantity.name()).collect();
         let version = env!("CARGO_PKG_VERSION");
-        let run = format!("{} quantities={} version={version}", sweep.identity(), names.join(","));
+        let run = format!(
+            "{} quantities={} version={version}",
+            sweep.identity(),
+            names.join(",")
+        );
         let header = Header::new(run, &*scenario.model, sweep.points(), shard);
-        Ok(Self { sweep, quantities: Some(quantities).filter(|list| !list.is_empty()), header })
+        Ok(Self {
+            sweep,
+            quantities: Some(quantities).filter(|list| !list.is_empty()),
+            header,
+        })
     }
 
     /// Adds the points that `records` lacks, until all are there or `interrupt` is raised.
@@ -165,12 +197,22 @@ impl Job {
     /// Says what has no row although it was asked for, or applies.
     fn note_gaps(&self, records: &[Record]) {
         note_warnings(records);
-        let has_row =
-            |name| records.iter().flat_map(|record| &record.rows).any(|row| row.quantity == name);
-        for quantity in
-            self.quantities.iter().flatten().filter(|q| !records.is_empty() && !has_row(q.name()))
+        let has_row = |name| {
+            records
+                .iter()
+                .flat_map(|record| &record.rows)
+                .any(|row| row.quantity == name)
+        };
+        for quantity in self
+            .quantities
+            .iter()
+            .flatten()
+            .filter(|q| !records.is_empty() && !has_row(q.name()))
         {
-            note(format_args!("{} has no value in this scenario", quantity.name()));
+            note(format_args!(
+                "{} has no value in this scenario",
+                quantity.name()
+            ));
         }
     }
 }

@@ -33,20 +33,32 @@ impl Default for Axis {
 impl Scale {
     /// The value as a coordinate in which this scale is even, if it has one.
     fn forward(self, value: f64) -> Option<f64> {
-        let even = if self == Self::Log { value.log10() } else { value };
+        let even = if self == Self::Log {
+            value.log10()
+        } else {
+            value
+        };
         even.is_finite().then_some(even)
     }
 
     fn backward(self, even: f64) -> f64 {
-        if self == Self::Log { 10f64.powf(even).clamp(f64::MIN_POSITIVE, f64::MAX) } else { even }
+        if self == Self::Log {
+            10f64.powf(even).clamp(f64::MIN_POSITIVE, f64::MAX)
+        } else {
+            even
+        }
     }
 }
 
 impl Axis {
     /// The tightest axis that holds every value that the scale can place.
     pub fn spanning(label: &str, scale: Scale, values: impl IntoIterator<Item = f64>) -> Self {
-        let placeable = values.into_iter().filter(|&value| scale.forward(value).is_some());
-        let ends = placeable.map(|v| (v, v)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let placeable = values
+            .into_iter()
+            .filter(|&value| scale.forward(value).is_some());
+        let ends = placeable
+            .map(|v| (v, v))
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
         let (min, max) = match (ends, scale) {
             (Some((min, max)), _) if max - min > 1e-12 * max.abs() + 1e-300 => (min, max),
             (Some((only, _)), Scale::Log) => (only.max(1e-300) / 2.0, only.max(1e-300) * 2.0),
@@ -56,7 +68,12 @@ impl Axis {
             (_, Scale::Log) => (1.0, 10.0),
             (_, Scale::Linear) => (0.0, 1.0),
         };
-        Self { label: label.into(), scale, min, max }
+        Self {
+            label: label.into(),
+            scale,
+            min,
+            max,
+        }
     }
 
     /// The same axis with this share of its length added at each end, except at an end that is 0.
@@ -84,7 +101,10 @@ impl Axis {
         let log_ticks = (self.scale == Scale::Log).then(|| self.log_ticks(most));
         let values = log_ticks.filter(|ticks| ticks.len() >= 2);
         let values = values.unwrap_or_else(|| self.linear_ticks(most));
-        let tick = |value: f64| Tick { value, label: rounded(value, 13) };
+        let tick = |value: f64| Tick {
+            value,
+            label: rounded(value, 13),
+        };
         values.into_iter().map(tick).collect()
     }
 
@@ -100,7 +120,10 @@ impl Axis {
         let within_decades = [multiples(&[1.0, 2.0, 5.0], 1), multiples(&[1.0, 3.0], 1)];
         let within_decades = within_decades.into_iter().filter(|_| high - low < 2.9);
         let decades = (1..).map(|stride| multiples(&[1.0], stride));
-        within_decades.chain(decades).find(|ticks| ticks.len() <= most).unwrap_or_default()
+        within_decades
+            .chain(decades)
+            .find(|ticks| ticks.len() <= most)
+            .unwrap_or_default()
     }
 
     fn linear_ticks(&self, most: usize) -> Vec<f64> {
@@ -119,7 +142,8 @@ impl Axis {
     }
 
     pub fn holds(&self, value: f64) -> bool {
-        self.position(value).is_some_and(|at| (-1e-9..=1.0 + 1e-9).contains(&at))
+        self.position(value)
+            .is_some_and(|at| (-1e-9..=1.0 + 1e-9).contains(&at))
     }
 
     fn even_ends(&self) -> (f64, f64) {
@@ -134,7 +158,11 @@ mod tests {
 
     fn labels(scale: Scale, ends: [f64; 2], most: usize) -> String {
         let ticks = Axis::spanning("", scale, ends).ticks(most);
-        ticks.into_iter().map(|tick| tick.label).collect::<Vec<_>>().join(" ")
+        ticks
+            .into_iter()
+            .map(|tick| tick.label)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     #[test]
@@ -148,7 +176,11 @@ mod tests {
 
     #[test]
     fn values_with_no_place_are_left_out_of_the_span() {
-        let axis = Axis::spanning("", Scale::Log, [0.0, -1.0, f64::INFINITY, f64::NAN, 1.0, 100.0]);
+        let axis = Axis::spanning(
+            "",
+            Scale::Log,
+            [0.0, -1.0, f64::INFINITY, f64::NAN, 1.0, 100.0],
+        );
         assert_eq!((axis.min, axis.max), (1.0, 100.0));
         assert_eq!(axis.position(10.0), Some(0.5));
         assert_eq!(axis.position(0.0), None);

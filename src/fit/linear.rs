@@ -15,7 +15,9 @@ pub fn fit(setup: &Setup, data: &Dataset, level: f64) -> Result<Fit, InputError>
     if setup.estimator() == Estimator::Mle {
         return least_squares(&table, setup, data, level);
     }
-    let noise_var = setup.explicit("noise_var").map_or_else(|| table.noise_var(), Ok)?;
+    let noise_var = setup
+        .explicit("noise_var")
+        .map_or_else(|| table.noise_var(), Ok)?;
     let (mean, sd) = mean_and_sd(data.response.clone());
     let prior = Prior::new(setup, data, PRIOR_SCALE * sd, PRIOR_SCALE * mean);
     let (posterior, log_evidence) = table.posterior(noise_var, setup.alpha(), &prior.precisions);
@@ -27,10 +29,20 @@ pub fn fit(setup: &Setup, data: &Dataset, level: f64) -> Result<Fit, InputError>
         ..Fit::default()
     };
     if setup.estimator() == Estimator::MeanField {
-        let precisions: Vec<f64> = posterior.root.row_iter().map(|r| r.squared_norm_l2()).collect();
-        let law = Gaussian { mean: posterior.mean.clone(), ..Gaussian::independent(&precisions) };
+        let precisions: Vec<f64> = posterior
+            .root
+            .row_iter()
+            .map(|r| r.squared_norm_l2())
+            .collect();
+        let law = Gaussian {
+            mean: posterior.mean.clone(),
+            ..Gaussian::independent(&precisions)
+        };
         fit.terms = gaussian_terms(data, &law, normal_reach(level));
-        fit.diagnostics.push(("elbo", log_evidence - law.log_scale() + posterior.log_scale()));
+        fit.diagnostics.push((
+            "elbo",
+            log_evidence - law.log_scale() + posterior.log_scale(),
+        ));
     }
     prior.report(&mut fit, data, &posterior);
     Ok(fit)
@@ -47,13 +59,20 @@ fn least_squares(
         Some(known) => (known, normal_reach(level), None),
         None => {
             let (variance, freedom) = table.residual_variance()?;
-            (variance, student::reach(level, freedom), Some(("residual_df", freedom as f64)))
+            (
+                variance,
+                student::reach(level, freedom),
+                Some(("residual_df", freedom as f64)),
+            )
         }
     };
     Ok(Fit {
         terms: gaussian_terms(data, &estimate.widened(noise_var), reach),
         algorithm: "least squares by orthogonal rotations".into(),
-        diagnostics: [("noise_var", noise_var)].into_iter().chain(freedom).collect(),
+        diagnostics: [("noise_var", noise_var)]
+            .into_iter()
+            .chain(freedom)
+            .collect(),
         ..Fit::default()
     })
 }

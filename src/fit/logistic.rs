@@ -15,14 +15,21 @@ const PRIOR_SCALE: f64 = 5.0;
 pub fn fit(setup: &Setup, data: &Dataset, settings: Settings) -> Result<Fit, InputError> {
     let mut fit = if setup.estimator() == Estimator::Mle {
         let mle = Sample::of_table(data, 1.0)?.named_mle(&data.terms)?;
-        optimised(data, &mle, settings.level, "Newton's method", ("log_likelihood", -mle.loss))
+        optimised(
+            data,
+            &mle,
+            settings.level,
+            "Newton's method",
+            ("log_likelihood", -mle.loss),
+        )
     } else {
         posterior(setup, data, settings)?
     };
     let (zero, one) = classes(data)?;
     if (zero, one) != (0.0, 1.0) {
         let (name, zero, one) = (&data.response_name, shortest(zero), shortest(one));
-        fit.notes.push(format!("'{name}' is 1 for {one} and 0 for {zero}"));
+        fit.notes
+            .push(format!("'{name}' is 1 for {one} and 0 for {zero}"));
     }
     Ok(fit)
 }
@@ -32,7 +39,10 @@ fn posterior(setup: &Setup, data: &Dataset, settings: Settings) -> Result<Fit, I
     let (prior, cancel) = (Prior::new(setup, data, PRIOR_SCALE, 0.0), Cancel::default());
     let target = sample.target(&prior.precisions, &cancel);
     let guide = inference::optimise(target, Family::of(setup.estimator()));
-    let (algorithm, elbo) = ("natural-gradient descent, by quadrature", ("elbo", -guide.objective));
+    let (algorithm, elbo) = (
+        "natural-gradient descent, by quadrature",
+        ("elbo", -guide.objective),
+    );
     let mut fit = optimised(data, &guide, settings.level, algorithm, elbo);
     if setup.estimator() == Estimator::Tempered {
         let random = &mut Streams::new(settings.seed, 0, 0).posterior;

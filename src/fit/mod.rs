@@ -56,7 +56,9 @@ pub fn fit(
     let most_draws = MOST_DRAWN_VALUES / data.terms.len();
     if settings.draws > most_draws {
         let terms = data.terms.len();
-        return Err(InputError::new(format!("--draws is at most {most_draws} for {terms} terms")));
+        return Err(InputError::new(format!(
+            "--draws is at most {most_draws} for {terms} terms"
+        )));
     }
     match model.name() {
         name if name == LinearModel.name() => linear::fit(setup, data, settings.level),
@@ -74,7 +76,14 @@ fn gaussian_terms(data: &Dataset, law: &Gaussian, reach: f64) -> Vec<Term> {
     let term = |(j, name): (usize, &String)| {
         let (mean, sd) = (law.mean[j], law.sd(j));
         let interval = (mean - reach * sd, mean + reach * sd);
-        Term { name: name.clone(), mean, sd, interval, se: None, prior_sd: None }
+        Term {
+            name: name.clone(),
+            mean,
+            sd,
+            interval,
+            se: None,
+            prior_sd: None,
+        }
     };
     data.terms.iter().enumerate().map(term).collect()
 }

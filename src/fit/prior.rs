@@ -25,7 +25,10 @@ impl Prior {
         let terms = data.terms.len();
         if let Some(variance) = setup.explicit("prior_var") {
             let description = format!("the prior is N(0, {}) on every term", shortest(variance));
-            return Self { precisions: vec![1.0 / variance; terms], description };
+            return Self {
+                precisions: vec![1.0 / variance; terms],
+                description,
+            };
         }
         let mut intercept = effect * effect + level * level;
         let precision = |column: ColRef<f64>| {
@@ -33,12 +36,19 @@ impl Prior {
             intercept += (effect * mean / sd).powi(2);
             (sd / effect).powi(2)
         };
-        let mut precisions: Vec<f64> =
-            data.design.col_iter().take(terms - 1).map(precision).collect();
+        let mut precisions: Vec<f64> = data
+            .design
+            .col_iter()
+            .take(terms - 1)
+            .map(precision)
+            .collect();
         precisions.push(1.0 / intercept);
         let description = "the prior is N(0, prior_sd²), weak and scaled to the data; \
             --set prior_var=VALUE replaces it";
-        Self { precisions, description: description.into() }
+        Self {
+            precisions,
+            description: description.into(),
+        }
     }
 
     /// Adds the prior to `fit`, with a warning where it sets a coefficient's width or moves its
@@ -56,7 +66,8 @@ impl Prior {
         let dominated: Vec<usize> = (0..data.terms.len()).filter(dominated).collect();
         if !dominated.is_empty() {
             let names = listed(&data.terms, dominated);
-            fit.warnings.push(format!("the prior dominates the data for {names}"));
+            fit.warnings
+                .push(format!("the prior dominates the data for {names}"));
         }
         fit.notes.push(self.description);
     }

@@ -19,7 +19,11 @@ fn within(angle: f64, freedom: usize) -> f64 {
         sum += term;
         term *= cos * cos * (k - 1) as f64 / k as f64;
     }
-    if freedom.is_multiple_of(2) { sin * sum } else { (angle + sin * cos * sum) / FRAC_PI_2 }
+    if freedom.is_multiple_of(2) {
+        sin * sum
+    } else {
+        (angle + sin * cos * sum) / FRAC_PI_2
+    }
 }
 
 #[cfg(test)]

@@ -25,13 +25,21 @@ pub struct Summary {
 
 impl Gaussian {
     pub fn new(mean: Col<f64>, root: Mat<f64>) -> Self {
-        Self { mean, spread: inverse_of_lower(root.as_ref()), root }
+        Self {
+            mean,
+            spread: inverse_of_lower(root.as_ref()),
+            root,
+        }
     }
 
     /// The centred law with independent coordinates of these precisions.
     pub fn independent(precisions: &[f64]) -> Self {
         let size = precisions.len();
-        let root = Mat::from_fn(size, size, |i, j| if i == j { precisions[i].sqrt() } else { 0.0 });
+        let root = Mat::from_fn(
+            size,
+            size,
+            |i, j| if i == j { precisions[i].sqrt() } else { 0.0 },
+        );
         Self::new(Col::zeros(size), root)
     }
 
@@ -40,13 +48,21 @@ impl Gaussian {
         // Reversing the coordinates turns the Cholesky factor CCᵀ into SᵀS with S lower.
         let factor = covariance.reverse_rows_and_cols().llt(Side::Lower).ok()?;
         let spread = factor.L().reverse_rows_and_cols().transpose().to_owned();
-        Some(Self { mean, root: inverse_of_lower(spread.as_ref()), spread })
+        Some(Self {
+            mean,
+            root: inverse_of_lower(spread.as_ref()),
+            spread,
+        })
     }
 
     /// The law with its covariance multiplied by `factor`.
     pub fn widened(&self, factor: f64) -> Self {
         let (root, spread) = (&self.root / factor.sqrt(), &self.spread * factor.sqrt());
-        Self { mean: self.mean.clone(), root, spread }
+        Self {
+            mean: self.mean.clone(),
+            root,
+            spread,
+        }
     }
 
     pub fn sd(&self, coordinate: usize) -> f64 {
@@ -55,7 +71,12 @@ impl Gaussian {
 
     /// log det L.
     pub fn log_scale(&self) -> f64 {
-        self.root.diagonal().column_vector().iter().map(|x| x.ln()).sum()
+        self.root
+            .diagonal()
+            .column_vector()
+            .iter()
+            .map(|x| x.ln())
+            .sum()
     }
 
     pub fn summary(&self) -> Summary {
@@ -70,7 +91,10 @@ impl Gaussian {
     pub fn transform(&self, normals: MatRef<f64>) -> Mat<f64> {
         let mut draws = normals * &self.spread;
         for (j, mean) in self.mean.iter().enumerate() {
-            draws.col_as_slice_mut(j).iter_mut().for_each(|x| *x += mean);
+            draws
+                .col_as_slice_mut(j)
+                .iter_mut()
+                .for_each(|x| *x += mean);
         }
         draws
     }
@@ -81,11 +105,15 @@ impl Gaussian {
     }
 
     pub fn log_densities(&self, draws: MatRef<f64>) -> Vec<f64> {
-        let centred =
-            Mat::from_fn(draws.nrows(), draws.ncols(), |s, j| draws[(s, j)] - self.mean[j]);
+        let centred = Mat::from_fn(draws.nrows(), draws.ncols(), |s, j| {
+            draws[(s, j)] - self.mean[j]
+        });
         let log_scale = self.log_scale();
         let squares = squared_lengths((centred * &self.root).as_ref());
-        squares.into_iter().map(|square| log_scale - 0.5 * square).collect()
+        squares
+            .into_iter()
+            .map(|square| log_scale - 0.5 * square)
+            .collect()
     }
 }
 
@@ -117,20 +145,23 @@ pub fn normals(rows: usize, columns: usize, random: &mut Generator) -> Mat<f64> 
 /// Standard normal rows, of which each odd one is the negative of the one before.
 pub fn mirrored_normals(rows: usize, columns: usize, random: &mut Generator) -> Mat<f64> {
     let half = normals(rows.div_ceil(2), columns, random);
-    Mat::from_fn(
-        rows,
-        columns,
-        |s, j| {
-            if s % 2 == 0 { half[(s / 2, j)] } else { -half[(s / 2, j)] }
-        },
-    )
+    Mat::from_fn(rows, columns, |s, j| {
+        if s % 2 == 0 {
+            half[(s / 2, j)]
+        } else {
+            -half[(s / 2, j)]
+        }
+    })
 }
 
 /// The squared length of each row.
 pub fn squared_lengths(rows: MatRef<f64>) -> Vec<f64> {
     let mut squares = vec![0.0; rows.nrows()];
     for column in rows.col_iter() {
-        squares.iter_mut().zip(column.iter()).for_each(|(square, x)| *square += x * x);
+        squares
+            .iter_mut()
+            .zip(column.iter())
+            .for_each(|(square, x)| *square += x * x);
     }
     squares
 }

@@ -62,18 +62,29 @@ fn importance(target: Target, guide: &Optimum, count: usize, random: &mut Genera
     let points = student_points(count, target.dimension(), freedom, random);
     let squares = squared_lengths(points.as_ref());
     let draws = law.transform(points.as_ref());
-    let (losses, penalties) = (target.losses(draws.as_ref()), target.penalties(draws.as_ref()));
+    let (losses, penalties) = (
+        target.losses(draws.as_ref()),
+        target.penalties(draws.as_ref()),
+    );
 
     let proposal = |square: f64| -0.5 * (freedom + dimension) * (square / freedom).ln_1p();
     let minus_proposal: Vec<f64> = squares.iter().map(|&square| -proposal(square)).collect();
-    let (weights, log_total) =
-        normalised((0..count).map(|s| minus_proposal[s] - losses[s] - penalties[s]).collect());
-    let (controls, log_control) =
-        normalised((0..count).map(|s| minus_proposal[s] - 0.5 * squares[s]).collect());
+    let (weights, log_total) = normalised(
+        (0..count)
+            .map(|s| minus_proposal[s] - losses[s] - penalties[s])
+            .collect(),
+    );
+    let (controls, log_control) = normalised(
+        (0..count)
+            .map(|s| minus_proposal[s] - 0.5 * squares[s])
+            .collect(),
+    );
     let log_evidence = log_total - log_control + target.prior_log_scale() - law.log_scale();
 
     let corrections = Col::from_fn(count, |s| weights[s] - controls[s]);
-    let loss_shift: f64 = (0..count).map(|s| corrections[s] * (losses[s] - guide.loss)).sum();
+    let loss_shift: f64 = (0..count)
+        .map(|s| corrections[s] * (losses[s] - guide.loss))
+        .sum();
     let (shift, second) = moments(points.as_ref(), corrections.as_ref());
     let second = second + Mat::<f64>::identity(shift.nrows(), shift.nrows());
     let loss = guide.loss + loss_shift;
@@ -94,21 +105,29 @@ fn importance(target: Target, guide: &Optimum, count: usize, random: &mut Genera
 /// The standard error of a sum of centred terms, whose antithetic pairs are independent.
 fn paired_error(count: usize, term: impl Fn(usize) -> f64) -> f64 {
     let pair = |first: usize| (first..count.min(first + 2)).map(&term).sum::<f64>();
-    (0..count).step_by(2).map(|first| pair(first).powi(2)).sum::<f64>().sqrt()
+    (0..count)
+        .step_by(2)
+        .map(|first| pair(first).powi(2))
+        .sum::<f64>()
+        .sqrt()
 }
 
 /// Antithetic rows from the standard Student law with this many degrees of freedom.
 fn student_points(count: usize, columns: usize, freedom: f64, random: &mut Generator) -> Mat<f64> {
     let points = mirrored_normals(count, columns, random);
     let chi_squared = rand_distr::ChiSquared::new(freedom).expect("the freedom is positive");
-    let scales: Vec<f64> =
-        (0..count.div_ceil(2)).map(|_| (freedom / chi_squared.sample(random)).sqrt()).collect();
+    let scales: Vec<f64> = (0..count.div_ceil(2))
+        .map(|_| (freedom / chi_squared.sample(random)).sqrt())
+        .collect();
     Mat::from_fn(count, columns, |s, j| points[(s, j)] * scales[s / 2])
 }
 
 /// Σ wₛ·zₛ and Σ wₛ·zₛzₛᵀ over the rows zₛ of `points`.
 pub fn moments(points: MatRef<f64>, weights: ColRef<f64>) -> (Col<f64>, Mat<f64>) {
-    (points.transpose() * weights, points.transpose() * (weights.as_diagonal() * points))
+    (
+        points.transpose() * weights,
+        points.transpose() * (weights.as_diagonal() * points),
+    )
 }
 
 /// A posterior's summary, from its first two moments in the standard coordinates of `law`.
@@ -194,6 +213,9 @@ impl Weighted {
             });
             beyond.next().map_or(f64::NAN, |pair| pair.0)
         };
-        (past_tail(&mut sorted.iter()), past_tail(&mut sorted.iter().rev()))
+        (
+            past_tail(&mut sorted.iter()),
+            past_tail(&mut sorted.iter().rev()),
+        )
     }
 }

@@ -54,7 +54,10 @@ pub struct Optimum {
 /// The best law of `family`. A variational search starts from the Laplace approximation.
 pub fn optimise(target: Target, family: Family) -> Optimum {
     let (mean, weights) = if family == Family::Mode {
-        (Col::zeros(target.dimension()), Col::zeros(target.design.nrows()))
+        (
+            Col::zeros(target.dimension()),
+            Col::zeros(target.design.nrows()),
+        )
     } else {
         let mode = optimise(target, Family::Mode);
         (mode.law.mean, mode.curvatures)
@@ -82,12 +85,19 @@ pub fn optimise(target: Target, family: Family) -> Optimum {
         let rate = decrement + 0.5 * mismatch;
         let attempt = |length: f64| {
             let weights = &best.weights + length * (&best.curvatures - &best.weights);
-            let next = assess(target, family, &best.law.mean - length * &direction, weights);
+            let next = assess(
+                target,
+                family,
+                &best.law.mean - length * &direction,
+                weights,
+            );
             let wanted = 0.25 * length * rate.min(1.0) - ROUNDING * (1.0 + best.objective.abs());
             (best.objective - next.objective >= wanted).then_some((length, next))
         };
         let lengths = std::iter::successors(Some((2.0 * length).min(1.0)), |l| Some(0.5 * l));
-        let mut lengths = lengths.take(MOST_HALVINGS).take_while(|_| !target.cancel.is_raised());
+        let mut lengths = lengths
+            .take(MOST_HALVINGS)
+            .take_while(|_| !target.cancel.is_raised());
         let Some(accepted) = lengths.find_map(attempt) else {
             break;
         };
@@ -105,7 +115,9 @@ fn newton_step(target: Target, at: &Optimum, hessian_root: &Mat<f64>) -> (Col<f6
     }
     hessian_root.solve_lower_triangular_in_place(step.as_mut());
     let decrement = step.squared_norm_l2();
-    hessian_root.transpose().solve_upper_triangular_in_place(step.as_mut());
+    hessian_root
+        .transpose()
+        .solve_upper_triangular_in_place(step.as_mut());
     (step, decrement)
 }
 
@@ -119,12 +131,19 @@ fn mismatch(law: &Gaussian, root: &Mat<f64>) -> f64 {
 fn assess(target: Target, family: Family, mean: Col<f64>, weights: Col<f64>) -> Optimum {
     let rows = target.design.nrows();
     let law = match family {
-        Family::Mode => Gaussian { mean, root: Mat::new(), spread: Mat::new() },
+        Family::Mode => Gaussian {
+            mean,
+            root: Mat::new(),
+            spread: Mat::new(),
+        },
         Family::MeanField => Gaussian::new(mean, target.diagonal_precision_root(&weights)),
         Family::FullRank => Gaussian::new(mean, target.precision_root(&weights)),
     };
     let (variances, penalty) = if family == Family::Mode {
-        (vec![0.0; rows], target.penalties(law.mean.transpose().as_mat())[0])
+        (
+            vec![0.0; rows],
+            target.penalties(law.mean.transpose().as_mat())[0],
+        )
     } else {
         let prior = Gaussian::independent(target.prior_precisions);
         let variances = squared_lengths((target.design * law.spread.transpose()).as_ref());
@@ -138,5 +157,14 @@ fn assess(target: Target, family: Family, mean: Col<f64>, weights: Col<f64>) -> 
         (slopes[row], curvatures[row]) = (smoothed.slope, smoothed.curvature);
     }
     let objective = loss + penalty;
-    Optimum { law, loss, objective, steps: 0, converged: false, weights, slopes, curvatures }
+    Optimum {
+        law,
+        loss,
+        objective,
+        steps: 0,
+        converged: false,
+        weights,
+        slopes,
+        curvatures,
+    }
 }

@@ -40,17 +40,29 @@ struct Path<'a> {
 
 pub fn sample(target: Target, start: &Gaussian, count: usize, random: &mut Generator) -> Weighted {
     let count = count.min((MOST_WORK / target.design.nrows()).max(LEAST_PARTICLES));
-    let mut path = Path { target, start, beta: 0.0, step: 0.4 };
+    let mut path = Path {
+        target,
+        start,
+        beta: 0.0,
+        step: 0.4,
+    };
     let mut particles = path.at(normals(count, target.dimension(), random));
     let mut log_evidence = target.prior_log_scale() - start.log_scale();
     let (mut stages, mut converged, mut variance) = (0, true, 0.0);
     while path.beta < 1.0 && !target.cancel.is_raised() {
         stages += 1;
         converged &= stages < MOST_STAGES;
-        let beta = if stages < MOST_STAGES { path.next_beta(&particles) } else { 1.0 };
+        let beta = if stages < MOST_STAGES {
+            path.next_beta(&particles)
+        } else {
+            1.0
+        };
         let (weights, log_total) = particles.weights(beta - path.beta);
         log_evidence += log_total - (count as f64).ln();
-        variance += weights.iter().map(|w| (w - 1.0 / count as f64).powi(2)).sum::<f64>();
+        variance += weights
+            .iter()
+            .map(|w| (w - 1.0 / count as f64).powi(2))
+            .sum::<f64>();
         path.beta = beta;
         particles = path.at(resample(particles.points.as_ref(), &weights, count, random));
         converged &= path.mix(&mut particles, random);
@@ -83,8 +95,10 @@ impl Path<'_> {
         let (losses, gradients) = self.target.losses_and_gradients(draws.as_ref());
         let precisions = faer::ColRef::from_slice(self.target.prior_precisions);
         let gradients = gradients + &draws * precisions.as_diagonal();
-        let (penalties, squares) =
-            (self.target.penalties(draws.as_ref()), squared_lengths(points.as_ref()));
+        let (penalties, squares) = (
+            self.target.penalties(draws.as_ref()),
+            squared_lengths(points.as_ref()),
+        );
         Particles {
             excesses: (0..losses.len())
                 .map(|s| losses[s] + penalties[s] - 0.5 * squares[s])
@@ -142,7 +156,10 @@ impl Path<'_> {
         let mut accepted = 0.0;
         for s in (0..count).filter(|&s| random.random::<f64>().ln() < before[s] - after[s]) {
             particles.points.row_mut(s).copy_from(moved.points.row(s));
-            particles.excess_gradients.row_mut(s).copy_from(moved.excess_gradients.row(s));
+            particles
+                .excess_gradients
+                .row_mut(s)
+                .copy_from(moved.excess_gradients.row(s));
             (particles.losses[s], particles.excesses[s]) = (moved.losses[s], moved.excesses[s]);
             accepted += 1.0;
         }
@@ -151,8 +168,13 @@ impl Path<'_> {
 
     fn energies(&self, particles: &Particles, momenta: &Mat<f64>) -> Vec<f64> {
         let squares = squared_lengths(particles.points.as_ref());
-        let terms = squares.iter().zip(squared_lengths(momenta.as_ref())).zip(&particles.excesses);
-        terms.map(|((z2, p2), excess)| 0.5 * (z2 + p2) + self.beta * excess).collect()
+        let terms = squares
+            .iter()
+            .zip(squared_lengths(momenta.as_ref()))
+            .zip(&particles.excesses);
+        terms
+            .map(|((z2, p2), excess)| 0.5 * (z2 + p2) + self.beta * excess)
+            .collect()
     }
 }
 
@@ -160,5 +182,9 @@ impl Path<'_> {
 fn correlation(x: &[f64], y: &[f64]) -> f64 {
     let moments = Moments::of_columns(&mut [x, y].concat(), x.len());
     let scale = (moments.covariance_of_means(0, 0) * moments.covariance_of_means(1, 1)).sqrt();
-    if scale > 0.0 { moments.covariance_of_means(0, 1) / scale } else { 0.0 }
+    if scale > 0.0 {
+        moments.covariance_of_means(0, 1) / scale
+    } else {
+        0.0
+    }
 }

@@ -54,7 +54,10 @@ impl Target<'_> {
     pub fn losses_and_gradients(&self, draws: MatRef<f64>) -> (Vec<f64>, Mat<f64>) {
         let mut whole = (Vec::new(), Mat::zeros(draws.nrows(), draws.ncols()));
         for (losses, gradients) in self.by_tiles(draws, true) {
-            whole.1.subrows_mut(whole.0.len(), losses.len()).copy_from(gradients);
+            whole
+                .1
+                .subrows_mut(whole.0.len(), losses.len())
+                .copy_from(gradients);
             whole.0.extend(losses);
         }
         whole
@@ -67,7 +70,11 @@ impl Target<'_> {
         if count <= TILE_DRAWS {
             vec![tile(0)]
         } else {
-            (0..count).into_par_iter().step_by(TILE_DRAWS).map(tile).collect()
+            (0..count)
+                .into_par_iter()
+                .step_by(TILE_DRAWS)
+                .map(tile)
+                .collect()
         }
     }
 
@@ -76,21 +83,39 @@ impl Target<'_> {
         let mut losses = vec![0.0; count];
         let mut gradients = Mat::zeros(count, if with_gradients { draws.ncols() } else { 0 });
         let mut etas = Mat::zeros(count, TILE_ROWS.min(rows));
-        for first in (0..rows).step_by(TILE_ROWS).take_while(|_| !self.cancel.is_raised()) {
+        for first in (0..rows)
+            .step_by(TILE_ROWS)
+            .take_while(|_| !self.cancel.is_raised())
+        {
             let block = self.design.subrows(first, TILE_ROWS.min(rows - first));
             let width = block.nrows();
             let product = etas.subcols_mut(0, width);
-            matmul(product, Accum::Replace, draws, block.transpose(), 1.0, Par::Seq);
+            matmul(
+                product,
+                Accum::Replace,
+                draws,
+                block.transpose(),
+                1.0,
+                Par::Seq,
+            );
             for i in 0..width {
                 let etas = etas.col_as_slice_mut(i);
                 if with_gradients {
-                    self.loss.add_losses_with_slopes(first + i, etas, &mut losses);
+                    self.loss
+                        .add_losses_with_slopes(first + i, etas, &mut losses);
                 } else {
                     self.loss.add_losses(first + i, etas, &mut losses);
                 }
             }
             if with_gradients {
-                matmul(&mut gradients, Accum::Add, etas.subcols(0, width), block, 1.0, Par::Seq);
+                matmul(
+                    &mut gradients,
+                    Accum::Add,
+                    etas.subcols(0, width),
+                    block,
+                    1.0,
+                    Par::Seq,
+                );
             }
         }
         (losses, gradients)
@@ -107,7 +132,10 @@ impl Target<'_> {
         let keeps_digits = |root: &Mat<f64>| {
             (0..root.nrows()).all(|j| root[(j, j)].powi(2) > 1e-7 * precision[(j, j)])
         };
-        let cholesky = precision.llt(Side::Lower).ok().map(|factor| factor.L().to_owned());
+        let cholesky = precision
+            .llt(Side::Lower)
+            .ok()
+            .map(|factor| factor.L().to_owned());
         cholesky.filter(keeps_digits).unwrap_or_else(|| {
             let ridge = self.prior_precisions.iter().map(|prior| prior.sqrt());
             Triangle::of(scaled.as_ref()).with_ridge(ridge).0
@@ -118,7 +146,11 @@ impl Target<'_> {
     pub fn diagonal_precision_root(&self, weights: &Col<f64>) -> Mat<f64> {
         let mut root = Mat::zeros(self.dimension(), self.dimension());
         for (j, column) in self.design.col_iter().enumerate() {
-            let data: f64 = column.iter().zip(weights.iter()).map(|(x, w)| w * x * x).sum();
+            let data: f64 = column
+                .iter()
+                .zip(weights.iter())
+                .map(|(x, w)| w * x * x)
+                .sum();
             root[(j, j)] = (self.prior_precisions[j] + data).sqrt();
         }
         root
@@ -137,6 +169,10 @@ impl Target<'_> {
 
     /// −½·log det Λ.
     pub fn prior_log_scale(&self) -> f64 {
-        0.5 * self.prior_precisions.iter().map(|precision| precision.ln()).sum::<f64>()
+        0.5 * self
+            .prior_precisions
+            .iter()
+            .map(|precision| precision.ln())
+            .sum::<f64>()
     }
 }

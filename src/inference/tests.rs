@@ -28,19 +28,35 @@ impl RowLoss for Dataset {
         let (error, curvature) = (mean - self.response[row], ALPHA / NOISE_VAR);
         let constant = ALPHA * (std::f64::consts::TAU * NOISE_VAR).ln();
         let value = 0.5 * (curvature * (error * error + variance) + constant);
-        Smoothed { value, slope: curvature * error, curvature }
+        Smoothed {
+            value,
+            slope: curvature * error,
+            curvature,
+        }
     }
 }
 
 /// Runs `test` on a correlated table, with its exact posterior and log-evidence.
 fn with_table(test: impl FnOnce(Target, Gaussian, f64)) {
     let design = normals(60, 3, &mut Streams::new(1, 0, 0).data) * correlation_root(3, 0.8);
-    let response = (0..60).map(|i| 2.0 * design[(i, 0)] + (i as f64).sin()).collect();
-    let data = Dataset { terms: vec![], design, response, response_name: String::new() };
+    let response = (0..60)
+        .map(|i| 2.0 * design[(i, 0)] + (i as f64).sin())
+        .collect();
+    let data = Dataset {
+        terms: vec![],
+        design,
+        response,
+        response_name: String::new(),
+    };
     let (exact, log_evidence) = LeastSquares::new(&data).posterior(NOISE_VAR, ALPHA, &PRECISIONS);
     let (design, cancel) = (data.design.as_ref(), &Cancel::default());
     test(
-        Target { design, loss: &data, prior_precisions: &PRECISIONS, cancel },
+        Target {
+            design,
+            loss: &data,
+            prior_precisions: &PRECISIONS,
+            cancel,
+        },
         exact,
         log_evidence,
     );
@@ -50,9 +66,20 @@ fn with_table(test: impl FnOnce(Target, Gaussian, f64)) {
 fn the_optimisers_reach_the_closed_forms() {
     with_table(|target, exact, log_evidence| {
         for family in [Family::Mode, Family::FullRank] {
-            assert!(optimise(target, family).law.summary().divergence_from(&exact).abs() < 1e-12);
+            assert!(
+                optimise(target, family)
+                    .law
+                    .summary()
+                    .divergence_from(&exact)
+                    .abs()
+                    < 1e-12
+            );
         }
-        assert_close(optimise(target, Family::FullRank).objective, -log_evidence, 1e-12);
+        assert_close(
+            optimise(target, Family::FullRank).objective,
+            -log_evidence,
+            1e-12,
+        );
 
         let mean_field = optimise(target, Family::MeanField);
         let summary = mean_field.law.summary();
@@ -64,7 +91,11 @@ fn the_optimisers_reach_the_closed_forms() {
                 1e-10,
             );
         }
-        assert_close(mean_field.objective + log_evidence, summary.divergence_from(&exact), 1e-10);
+        assert_close(
+            mean_field.objective + log_evidence,
+            summary.divergence_from(&exact),
+            1e-10,
+        );
     });
 }
 
@@ -73,8 +104,16 @@ fn the_optimisers_reach_the_closed_forms() {
 fn the_samplers_reach_the_closed_forms_from_a_wrong_guide() {
     with_table(|target, exact, log_evidence| {
         let random = &mut Streams::new(1, 0, 0).posterior;
-        let other_prior = Target { prior_precisions: &[0.01; 3], ..target };
-        let near = sample(target, &optimise(other_prior, Family::FullRank), 20_000, random);
+        let other_prior = Target {
+            prior_precisions: &[0.01; 3],
+            ..target
+        };
+        let near = sample(
+            target,
+            &optimise(other_prior, Family::FullRank),
+            20_000,
+            random,
+        );
         let mut far = optimise(target, Family::MeanField);
         far.law = far.law.widened(0.3);
         let far = sample(target, &far, 4_000, random);
@@ -98,7 +137,9 @@ fn the_samplers_reach_the_closed_forms_from_a_wrong_guide() {
 #[test]
 fn a_gaussian_survives_its_covariance() {
     with_table(|_, exact, _| {
-        let Summary { mean, covariance, .. } = exact.summary();
+        let Summary {
+            mean, covariance, ..
+        } = exact.summary();
         let again = Gaussian::with_covariance(mean, covariance.as_ref()).unwrap();
         assert!((again.root - &exact.root).norm_max() < 1e-12);
     });

@@ -27,7 +27,10 @@ impl InputError {
         let advice = match (nearest, choices.len()) {
             (None, _) => "there are none".into(),
             (Some(nearest), ..=24) => {
-                format!("did you mean '{nearest}'? The choices are {}", choices.join(", "))
+                format!(
+                    "did you mean '{nearest}'? The choices are {}",
+                    choices.join(", ")
+                )
             }
             (Some(nearest), _) => format!("did you mean '{nearest}'?"),
         };

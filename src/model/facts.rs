@@ -25,7 +25,10 @@ pub struct Facts {
 impl Facts {
     /// The facts of a model with this many free parameters, the d of d/n.
     pub fn new(dimension: usize) -> Self {
-        Self { dimension, ..Self::default() }
+        Self {
+            dimension,
+            ..Self::default()
+        }
     }
 
     /// States Assumption 1: the supremum over Θ of KL(P₀‖P_θ)/D_α(P_θ‖P₀), or why it is infinite.

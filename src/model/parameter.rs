@@ -34,7 +34,10 @@ pub(crate) struct Slider {
 impl Parameter {
     /// α, the power of the likelihood. Every model with a likelihood lists it first.
     pub const ALPHA: Self = Self::real("alpha", 0.5, 1e-6, 1.0)
-        .described("α", "The power of the likelihood. 1 is the ordinary posterior.")
+        .described(
+            "α",
+            "The power of the likelihood. 1 is the ordinary posterior.",
+        )
         .stepping(0.05, 1.0, 0.05)
         .only_for(Estimator::POSTERIORS);
 
@@ -46,7 +49,11 @@ impl Parameter {
 
     /// A real parameter from `min` to `max`, both included. Its slider is logarithmic if `min` > 0.
     pub const fn real(name: &'static str, default: f64, min: f64, max: f64) -> Self {
-        let step = if min > 0.0 { None } else { Some((max - min) / 40.0) };
+        let step = if min > 0.0 {
+            None
+        } else {
+            Some((max - min) / 40.0)
+        };
         Self {
             name,
             symbol: name,
@@ -56,7 +63,11 @@ impl Parameter {
             min,
             max,
             whole: false,
-            slider: Slider { low: min, high: max, step },
+            slider: Slider {
+                low: min,
+                high: max,
+                step,
+            },
             estimators: &[],
             synthetic_only: false,
         }
@@ -79,13 +90,21 @@ impl Parameter {
     /// Gives it a slider in equal steps.
     #[must_use]
     pub const fn stepping(mut self, low: f64, high: f64, step: f64) -> Self {
-        self.slider = Slider { low, high, step: Some(step) };
+        self.slider = Slider {
+            low,
+            high,
+            step: Some(step),
+        };
         self
     }
 
     /// Gives it a logarithmic slider.
     pub(crate) const fn scaling(mut self, low: f64, high: f64) -> Self {
-        self.slider = Slider { low, high, step: None };
+        self.slider = Slider {
+            low,
+            high,
+            step: None,
+        };
         self
     }
 
@@ -125,8 +144,16 @@ impl Parameter {
     }
 
     pub(crate) fn range_text(&self) -> String {
-        let kind = if self.whole { "a whole number" } else { "a number" };
-        format!("{kind} from {} to {}", shortest(self.min), shortest(self.max))
+        let kind = if self.whole {
+            "a whole number"
+        } else {
+            "a number"
+        };
+        format!(
+            "{kind} from {} to {}",
+            shortest(self.min),
+            shortest(self.max)
+        )
     }
 
     /// Reads a typed value. "auto" unsets it.
@@ -149,8 +176,15 @@ impl Parameter {
         let stops = self.stops();
         let stride = stops.len().div_ceil(most);
         // Counting from the default, or else from the top, tends to keep the round values.
-        let anchor = stops.iter().position(|&stop| stop == self.default).unwrap_or(stops.len() - 1);
-        stops.into_iter().skip(anchor % stride).step_by(stride).collect()
+        let anchor = stops
+            .iter()
+            .position(|&stop| stop == self.default)
+            .unwrap_or(stops.len() - 1);
+        stops
+            .into_iter()
+            .skip(anchor % stride)
+            .step_by(stride)
+            .collect()
     }
 
     /// The values at which its slider stops, in increasing order.
@@ -170,7 +204,9 @@ impl Parameter {
                 })
                 .collect(),
         };
-        let tidy = candidates.into_iter().filter_map(|x| rounded(x, 12).parse().ok());
+        let tidy = candidates
+            .into_iter()
+            .filter_map(|x| rounded(x, 12).parse().ok());
         let inside = tidy.filter(|&x| low < x && x < high);
         [low].into_iter().chain(inside).chain([high]).collect()
     }

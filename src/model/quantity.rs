@@ -113,6 +113,9 @@ impl std::str::FromStr for Quantity {
 impl Quantity {
     /// Whether this is an average over the samples that have an MLE.
     pub(crate) fn is_conditional(self) -> bool {
-        matches!(self, Self::SqErrorUnseparated | Self::KlUnseparated | Self::RenyiUnseparated)
+        matches!(
+            self,
+            Self::SqErrorUnseparated | Self::KlUnseparated | Self::RenyiUnseparated
+        )
     }
 }

@@ -56,7 +56,13 @@ impl Batch {
             column_of[quantity as usize] = Some(column);
         }
         let (columns, cancel) = (quantities.len(), cancel.clone());
-        Self { column_of, columns, replicates: 0, values: Vec::new(), cancel }
+        Self {
+            column_of,
+            columns,
+            replicates: 0,
+            values: Vec::new(),
+            cancel,
+        }
     }
 
     /// Has `sampler` fill this many replicates, and summarises them.

@@ -35,7 +35,12 @@ impl PartialEq for Setup {
 impl Setup {
     pub(crate) fn new(parameters: &'static [Parameter], estimator: Estimator) -> Self {
         let values = vec![None; parameters.len()];
-        Self { estimator, parameters, values, data: None }
+        Self {
+            estimator,
+            parameters,
+            values,
+            data: None,
+        }
     }
 
     /// The chosen estimator.
@@ -48,7 +53,9 @@ impl Setup {
     /// # Panics
     /// If the model does not list a parameter of this name.
     pub fn get(&self, name: &str) -> f64 {
-        let at = self.position(name).unwrap_or_else(|| panic!("no parameter is called {name}"));
+        let at = self
+            .position(name)
+            .unwrap_or_else(|| panic!("no parameter is called {name}"));
         self.values[at].unwrap_or(self.parameters[at].default)
     }
 
@@ -59,7 +66,11 @@ impl Setup {
 
     /// The Rényi order a: α unless it was set, and ½ when α = 1.
     pub fn order(&self) -> f64 {
-        let following = if self.alpha() < 1.0 { self.alpha() } else { 0.5 };
+        let following = if self.alpha() < 1.0 {
+            self.alpha()
+        } else {
+            0.5
+        };
         self.explicit("order").unwrap_or(following)
     }
 
@@ -92,7 +103,9 @@ impl Setup {
     }
 
     fn position(&self, name: &str) -> Option<usize> {
-        self.parameters.iter().position(|parameter| parameter.name == name)
+        self.parameters
+            .iter()
+            .position(|parameter| parameter.name == name)
     }
 }
 
@@ -100,7 +113,10 @@ impl Setup {
 #[cfg(test)]
 pub(crate) fn setup_of(model: &dyn super::Model, estimator: Estimator, pairs: &str) -> Setup {
     let mut setup = Setup::new(model.parameters(), estimator);
-    for (name, value) in pairs.split_whitespace().filter_map(|pair| pair.split_once('=')) {
+    for (name, value) in pairs
+        .split_whitespace()
+        .filter_map(|pair| pair.split_once('='))
+    {
         setup.set(name, value).unwrap();
     }
     model.validate(&setup).unwrap();

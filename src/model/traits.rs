@@ -33,7 +33,12 @@ pub trait Model: Sync {
 
     /// The losses that can be plotted for an estimator, the default first.
     fn losses(&self, _estimator: Estimator) -> &'static [Quantity] {
-        &[Quantity::Renyi, Quantity::Kl, Quantity::Hellinger2, Quantity::SqError]
+        &[
+            Quantity::Renyi,
+            Quantity::Kl,
+            Quantity::Hellinger2,
+            Quantity::SqError,
+        ]
     }
 
     /// The replicates in one batch: enough to outweigh a microsecond of set-up.

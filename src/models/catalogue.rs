@@ -35,7 +35,13 @@ impl Default for Catalogue {
 impl Catalogue {
     /// The built-in models, and then a program's own.
     pub fn with(extra_models: &[&'static dyn Model]) -> Self {
-        Self(MODELS.iter().chain(extra_models).map(|&model| ModelRef::Static(model)).collect())
+        Self(
+            MODELS
+                .iter()
+                .chain(extra_models)
+                .map(|&model| ModelRef::Static(model))
+                .collect(),
+        )
     }
 
     /// The model that opens when none is named.
@@ -48,6 +54,9 @@ impl Catalogue {
     }
 
     pub fn find(&self, name: &str) -> Result<ModelRef, InputError> {
-        choose("model", name, &Vec::from_iter(&self.0), |model| model.name()).cloned()
+        choose("model", name, &Vec::from_iter(&self.0), |model| {
+            model.name()
+        })
+        .cloned()
     }
 }

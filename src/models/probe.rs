@@ -15,7 +15,11 @@ pub fn build(model: &dyn Model, estimator: Estimator, settings: &str) -> Box<dyn
 }
 
 pub fn sampling(n: u64) -> Sampling<'static> {
-    Sampling { n, seed: 1, cancel: &NEVER }
+    Sampling {
+        n,
+        seed: 1,
+        cancel: &NEVER,
+    }
 }
 
 #[track_caller]
@@ -31,15 +35,23 @@ pub fn simulate(experiment: &dyn Experiment, n: u64, wanted: &[Quantity], count:
 /// Fails if a simulated mean is five standard errors from its exact value.
 #[track_caller]
 pub fn assert_simulation_agrees(experiment: &dyn Experiment, n: u64, count: usize, label: &str) {
-    let (values, quantities) = (experiment.exact(n), experiment.sampler(sampling(n)).quantities());
+    let (values, quantities) = (
+        experiment.exact(n),
+        experiment.sampler(sampling(n)).quantities(),
+    );
     let moments = simulate(experiment, n, &quantities, count);
     for (column, &quantity) in quantities.iter().enumerate() {
         let Some(expected) = values.get(quantity) else {
             continue;
         };
-        let (mean, se) = (moments.mean(column), moments.covariance_of_means(column, column).sqrt());
+        let (mean, se) = (
+            moments.mean(column),
+            moments.covariance_of_means(column, column).sqrt(),
+        );
         assert!(
-            expected.finite().is_some_and(|x| (mean - x).abs() <= 5.0 * se + 1e-9 * x.abs()),
+            expected
+                .finite()
+                .is_some_and(|x| (mean - x).abs() <= 5.0 * se + 1e-9 * x.abs()),
             "{label}, n = {n}: {quantity:?} is {expected:?}, but simulated as {mean:e} ± {se:e}"
         );
     }
@@ -50,9 +62,19 @@ pub fn assert_simulation_agrees(experiment: &dyn Experiment, n: u64, count: usiz
 #[track_caller]
 pub fn assert_marginal_is_consistent(experiment: &dyn Experiment, n: u64) {
     const DRAWS: u64 = 500;
-    let marginal = experiment.pictures().unwrap().marginal(sampling(n), 3.0 * n as f64).unwrap();
-    let (step, average) = (marginal.grid[1] - marginal.grid[0], marginal.average.unwrap());
-    for heights in [Some(&average), marginal.localised_prior.as_ref()].into_iter().flatten() {
+    let marginal = experiment
+        .pictures()
+        .unwrap()
+        .marginal(sampling(n), 3.0 * n as f64)
+        .unwrap();
+    let (step, average) = (
+        marginal.grid[1] - marginal.grid[0],
+        marginal.average.unwrap(),
+    );
+    for heights in [Some(&average), marginal.localised_prior.as_ref()]
+        .into_iter()
+        .flatten()
+    {
         assert_close(step * heights.iter().sum::<f64>(), 1.0, 0.01);
     }
     let mut gaps = average;
@@ -60,8 +82,13 @@ pub fn assert_marginal_is_consistent(experiment: &dyn Experiment, n: u64) {
         let Fitted::Law(heights) = (marginal.draw)(&mut Streams::new(1, n, batch)) else {
             panic!("a posterior is a law");
         };
-        gaps.iter_mut().zip(heights).for_each(|(gap, height)| *gap -= height / DRAWS as f64);
+        gaps.iter_mut()
+            .zip(heights)
+            .for_each(|(gap, height)| *gap -= height / DRAWS as f64);
     }
     let distance = step * gaps.iter().map(|gap| gap.abs()).sum::<f64>();
-    assert!(distance < 3.0 / (DRAWS as f64).sqrt(), "the draws are {distance} from the average");
+    assert!(
+        distance < 3.0 / (DRAWS as f64).sqrt(),
+        "the draws are {distance} from the average"
+    );
 }

@@ -59,7 +59,10 @@ fn split_exp(x: f64) -> (f64, f64) {
     let even = 0.5 + r2 * (1.0 / 24.0 + r2 * (1.0 / 720.0 + r2 * even));
     let odd = 1.0 / 362_880.0 + r2 * (1.0 / 39_916_800.0 + r2 * (1.0 / 6_227_020_800.0));
     let odd = 1.0 / 6.0 + r2 * (1.0 / 120.0 + r2 * (1.0 / 5_040.0 + r2 * odd));
-    (f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52), r + r2 * (even + r * odd))
+    (
+        f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52),
+        r + r2 * (even + r * odd),
+    )
 }
 
 #[cfg(test)]
@@ -69,7 +72,10 @@ mod tests {
 
     #[test]
     fn they_match_the_standard_library() {
-        for x in log_grid(1e-20, 700.0, 20_000).into_iter().flat_map(|x| [x, -x]) {
+        for x in log_grid(1e-20, 700.0, 20_000)
+            .into_iter()
+            .flat_map(|x| [x, -x])
+        {
             assert_close(exp(x), x.exp(), 1e-15);
             assert_close(exp_m1(x), x.exp_m1(), 1e-15);
             assert_close(softplus_excess(x), (-x.abs()).exp().ln_1p(), 1e-15);

@@ -13,7 +13,11 @@ pub enum Count {
 
 /// log P(k) under Poisson(`mean`), continued smoothly between whole k.
 pub fn ln_poisson(k: f64, mean: f64) -> f64 {
-    if k == 0.0 { -mean } else { -deviance(k, mean) - ln_width(k) - k.ln() }
+    if k == 0.0 {
+        -mean
+    } else {
+        -deviance(k, mean) - ln_width(k) - k.ln()
+    }
 }
 
 impl Count {
@@ -87,22 +91,39 @@ impl Count {
         let is_cut = first == low || last == high;
         // The correction leaves an error of 0.003 × (the slope of log P)⁴.
         let is_gentle = || (peak - self.mean()).abs() < 0.03 * self.variance();
-        let is_smooth =
-            if is_cut { self.variance() >= 1e4 && is_gentle() } else { self.variance() >= 100.0 };
+        let is_smooth = if is_cut {
+            self.variance() >= 1e4 && is_gentle()
+        } else {
+            self.variance() >= 100.0
+        };
 
         let mut rule = if is_smooth && last - first > 20.0 {
             let height = |k: f64| self.ln_probability(k) - top;
             let settled = |l: f64, r: f64| follows(height(l), height(peak.clamp(l, r)), height(r));
             let mut rule = bisected(first - 0.5, last + 0.5, settled)?;
             if is_cut {
-                let ends = [(first - 1.0, -1.0), (first, 1.0), (last, 1.0), (last + 1.0, -1.0)];
-                rule.extend(ends.map(|(at, sign)| Node { at, weight: sign / 24.0 }));
+                let ends = [
+                    (first - 1.0, -1.0),
+                    (first, 1.0),
+                    (last, 1.0),
+                    (last + 1.0, -1.0),
+                ];
+                rule.extend(ends.map(|(at, sign)| Node {
+                    at,
+                    weight: sign / 24.0,
+                }));
             }
             rule
         } else {
-            (first as u64..=last as u64).map(|k| Node { at: k as f64, weight: 1.0 }).collect()
+            (first as u64..=last as u64)
+                .map(|k| Node {
+                    at: k as f64,
+                    weight: 1.0,
+                })
+                .collect()
         };
-        rule.iter_mut().for_each(|node| node.weight *= self.ln_probability(node.at).exp());
+        rule.iter_mut()
+            .for_each(|node| node.weight *= self.ln_probability(node.at).exp());
         Some(rule)
     }
 }
@@ -115,22 +136,42 @@ mod tests {
 
     #[test]
     fn rules_give_the_mass_and_variance_at_every_size() {
-        let binomials = [(1.0, 1e-6), (20.0, 0.3), (500.0, 0.5), (1e9, 0.999_999), (1e9, 0.3)];
+        let binomials = [
+            (1.0, 1e-6),
+            (20.0, 0.3),
+            (500.0, 0.5),
+            (1e9, 0.999_999),
+            (1e9, 0.3),
+        ];
         let binomials = binomials.map(|(trials, chance)| Count::Binomial { trials, chance });
         let poissons = [1e-6, 3.0, 99.0, 100.0, 1e15].map(|mean| Count::Poisson { mean });
         for law in binomials.into_iter().chain(poissons) {
             let rule = law.rule().unwrap();
             assert!(rule.len() < 250, "{law:?} takes {} nodes", rule.len());
             assert_close(integrate(&rule, |_| 1.0), 1.0, 1e-8);
-            assert_close(integrate(&rule, |k| (k - law.mean()).powi(2)), law.variance(), 1e-8);
+            assert_close(
+                integrate(&rule, |k| (k - law.mean()).powi(2)),
+                law.variance(),
+                1e-8,
+            );
         }
     }
 
     #[test]
     fn a_cut_rule_equals_the_sum_of_its_terms() {
-        let law = Count::Binomial { trials: 1e5, chance: 0.2 };
-        for (low, high) in [(0, 19_900), (20_001, 20_030), (20_400, 30_000), (22_000, 30_000)] {
-            let terms = (low..=high).map(f64::from).map(|k| k * law.ln_probability(k).exp());
+        let law = Count::Binomial {
+            trials: 1e5,
+            chance: 0.2,
+        };
+        for (low, high) in [
+            (0, 19_900),
+            (20_001, 20_030),
+            (20_400, 30_000),
+            (22_000, 30_000),
+        ] {
+            let terms = (low..=high)
+                .map(f64::from)
+                .map(|k| k * law.ln_probability(k).exp());
             let rule = law.rule_between(low.into(), high.into()).unwrap();
             assert_close(integrate(&rule, |k| k), terms.sum(), 1e-8);
         }

@@ -5,15 +5,27 @@ use super::special::x_minus_ln_1p;
 /// eˣ − 1 − x, which is KL(Poisson 1 ‖ Poisson eˣ).
 pub fn exp_excess(x: f64) -> f64 {
     if x.abs() > 0.25 {
-        return if x == f64::INFINITY { x } else { x.exp() - 1.0 - x };
+        return if x == f64::INFINITY {
+            x
+        } else {
+            x.exp() - 1.0 - x
+        };
     }
     let divisors = [13.0, 12.0, 11.0, 10.0, 9.0, 8.0, 7.0, 6.0, 5.0, 4.0, 3.0];
-    0.5 * x * x * divisors.iter().fold(1.0, |sum, k| 1.0 + sum * (x * (1.0 / k)))
+    0.5 * x
+        * x
+        * divisors
+            .iter()
+            .fold(1.0, |sum, k| 1.0 + sum * (x * (1.0 / k)))
 }
 
 /// log(x/y), with all its digits when x ≈ y.
 pub fn ln_ratio(x: f64, y: f64) -> f64 {
-    if (x - y).abs() < 0.5 * y { ((x - y) / y).ln_1p() } else { (x / y).ln() }
+    if (x - y).abs() < 0.5 * y {
+        ((x - y) / y).ln_1p()
+    } else {
+        (x / y).ln()
+    }
 }
 
 /// x·log(x/y) − x + y, which is KL(Poisson x ‖ Poisson y).
@@ -51,7 +63,11 @@ pub fn exp_slope(x: f64) -> f64 {
 
 /// Dₐ(Q‖P) between laws on classes, from `terms` = Σ pⱼ·[`renyi_term`] of log(qⱼ/pⱼ).
 pub fn renyi_of_terms(terms: f64, a: f64) -> f64 {
-    if a == 1.0 { terms } else { -(-(1.0 - a) * terms).ln_1p() / (1.0 - a) }
+    if a == 1.0 {
+        terms
+    } else {
+        -(-(1.0 - a) * terms).ln_1p() / (1.0 - a)
+    }
 }
 
 /// H² = 1 − exp(−D/2), from the Rényi divergence D of order ½.
@@ -65,7 +81,11 @@ pub fn bernoulli_cumulant(p: f64, q: f64, x: f64) -> f64 {
         return x + p.ln();
     }
     let change = p * x.exp_m1();
-    if change > -0.5 { change.ln_1p() } else { (q + p * x.exp()).ln() }
+    if change > -0.5 {
+        change.ln_1p()
+    } else {
+        (q + p * x.exp()).ln()
+    }
 }
 
 /// KL from Bernoulli(p) to the law whose log odds are greater by x, where p + q = 1.

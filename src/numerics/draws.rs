@@ -32,7 +32,11 @@ pub fn log_concave(
     let side = |sign: f64, limit: f64| {
         let flat = reach(|distance| -ln_height(sign * distance), 1.0, guess, limit);
         let fall = -ln_height(sign * flat);
-        let tail = if flat < limit { (-fall).exp() * flat / fall } else { 0.0 };
+        let tail = if flat < limit {
+            (-fall).exp() * flat / fall
+        } else {
+            0.0
+        };
         (sign, flat, fall, flat + tail)
     };
     let (left, right) = (side(-1.0, -low), side(1.0, high));
@@ -101,8 +105,9 @@ impl CountTable {
         if last - first >= Self::MOST_COUNTS {
             return None;
         }
-        let masses: Vec<f64> =
-            (first as u64..=last as u64).map(|k| law.ln_probability(k as f64).exp()).collect();
+        let masses: Vec<f64> = (first as u64..=last as u64)
+            .map(|k| law.ln_probability(k as f64).exp())
+            .collect();
         let words_per_mass = 2f64.powi(64) / masses.iter().sum::<f64>();
         let words = |mass: &f64| (mass * words_per_mass).round() as u64;
         // Each tail is summed from its own end, so rounding falls on the central count alone.
@@ -125,7 +130,11 @@ impl CountTable {
             }
             *entry = place;
         }
-        Some(Self { first, ceilings, guide })
+        Some(Self {
+            first,
+            ceilings,
+            guide,
+        })
     }
 
     /// The places in the table.
@@ -167,15 +176,22 @@ mod tests {
     #[track_caller]
     fn assert_mean(expected: f64, mut draw: impl FnMut(&mut Generator) -> f64) {
         let mut generator = Generator::seed_from_u64(1);
-        let errors: Vec<f64> = (0..DRAWS).map(|_| draw(&mut generator) - expected).collect();
+        let errors: Vec<f64> = (0..DRAWS)
+            .map(|_| draw(&mut generator) - expected)
+            .collect();
         let score = errors.iter().sum::<f64>() / errors.iter().map(|e| e * e).sum::<f64>().sqrt();
-        assert!(score.abs() < 5.0, "the mean is {score} standard errors from {expected}");
+        assert!(
+            score.abs() < 5.0,
+            "the mean is {score} standard errors from {expected}"
+        );
     }
 
     #[test]
     fn tiny_and_huge_shapes_have_the_right_log_mean() {
         for shape in [0.001, 0.7, 3.0, 1e9] {
-            assert_mean(-log_gap(shape), |generator| ln_gamma_ratio(shape, generator));
+            assert_mean(-log_gap(shape), |generator| {
+                ln_gamma_ratio(shape, generator)
+            });
         }
     }
 
@@ -184,15 +200,25 @@ mod tests {
         let half_normal = |g: &mut _| log_concave(|x| -0.5 * x * x, (0.0, f64::INFINITY), 0.1, g);
         assert_mean(1.0, |generator| half_normal(generator).powi(2));
         let steep = |g: &mut _| log_concave(|x| 1e9 * x, (-2e-9, 0.0), 1e-9, g);
-        assert_mean(1.0 - 2.0 / 2f64.exp_m1(), |generator| -1e9 * steep(generator));
+        assert_mean(1.0 - 2.0 / 2f64.exp_m1(), |generator| {
+            -1e9 * steep(generator)
+        });
     }
 
     #[test]
     fn the_library_draws_huge_counts_correctly() {
-        let binomials = [0.3, 1e-6].map(|chance| Count::Binomial { trials: 1e9, chance });
-        for law in binomials.into_iter().chain([1e9, 1e15].map(|mean| Count::Poisson { mean })) {
+        let binomials = [0.3, 1e-6].map(|chance| Count::Binomial {
+            trials: 1e9,
+            chance,
+        });
+        for law in binomials
+            .into_iter()
+            .chain([1e9, 1e15].map(|mean| Count::Poisson { mean }))
+        {
             let (sampler, sd) = (CountSampler::new(law), law.variance().sqrt());
-            assert_mean(1.0, |generator| ((sampler.draw(generator) - law.mean()) / sd).powi(2));
+            assert_mean(1.0, |generator| {
+                ((sampler.draw(generator) - law.mean()) / sd).powi(2)
+            });
             for score in [-3.0, -1.0, 0.0, 2.0] {
                 let cut = (law.mean() + score * sd).floor();
                 let below = integrate(&law.rule_between(0.0, cut).unwrap(), |_| 1.0);
@@ -203,15 +229,25 @@ mod tests {
 
     #[test]
     fn the_table_gives_each_count_its_share_of_the_words_in_both_tails() {
-        let nearly_sure = Count::Binomial { trials: 3.0, chance: 0.999_999 };
-        for law in [Count::Poisson { mean: 2000.0 }, Count::Poisson { mean: 1e-6 }, nearly_sure] {
+        let nearly_sure = Count::Binomial {
+            trials: 3.0,
+            chance: 0.999_999,
+        };
+        for law in [
+            Count::Poisson { mean: 2000.0 },
+            Count::Poisson { mean: 1e-6 },
+            nearly_sure,
+        ] {
             let table = CountTable::new(law).unwrap();
             for place in table.places().skip(1) {
                 let words = law.ln_probability(table.count_at(place)).exp() * 2f64.powi(64);
                 if words > 1e6 {
                     let (floor, ceiling) = (table.ceilings[place - 1], table.ceilings[place]);
                     assert_close((ceiling - floor) as f64, words, 1e-6);
-                    assert_eq!([table.place_of(floor + 1), table.place_of(ceiling)], [place; 2]);
+                    assert_eq!(
+                        [table.place_of(floor + 1), table.place_of(ceiling)],
+                        [place; 2]
+                    );
                 }
             }
             let beyond = law.rule_between(law.span().1 + 1.0, f64::INFINITY).unwrap();

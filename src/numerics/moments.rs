@@ -16,7 +16,10 @@ pub struct Moments {
 impl Moments {
     /// The moments of consecutive columns of `rows` values each. Centres the columns in place.
     pub fn of_columns(columns: &mut [f64], rows: usize) -> Self {
-        let mut moments = Self { count: rows as u64, ..Self::default() };
+        let mut moments = Self {
+            count: rows as u64,
+            ..Self::default()
+        };
         for column in columns.chunks_exact_mut(rows) {
             let (mean, range) = centre(column);
             moments.means.push(mean);
@@ -24,7 +27,9 @@ impl Moments {
         }
         for (i, left) in columns.chunks_exact(rows).enumerate() {
             let earlier = columns.chunks_exact(rows).take(i + 1);
-            moments.products.extend(earlier.map(|right| dot(left, right)));
+            moments
+                .products
+                .extend(earlier.map(|right| dot(left, right)));
         }
         moments
     }
@@ -85,7 +90,10 @@ impl Moments {
 pub fn mean_and_sd(mut values: Vec<f64>) -> (f64, f64) {
     let count = values.len();
     let moments = Moments::of_columns(&mut values, count);
-    (moments.mean(0), (moments.covariance_of_means(0, 0) * (count - 1) as f64).sqrt())
+    (
+        moments.mean(0),
+        (moments.covariance_of_means(0, 0) * (count - 1) as f64).sqrt(),
+    )
 }
 
 #[inline(always)]
@@ -137,18 +145,28 @@ mod tests {
         for part in [0..11, 11..12, 12..100] {
             let x = part.clone().map(|i| 1e9 + f64::from(i));
             let y = part.clone().map(|i| -2.0 * f64::from(i));
-            moments.merge(&Moments::of_columns(&mut x.chain(y).collect::<Vec<_>>(), part.len()));
+            moments.merge(&Moments::of_columns(
+                &mut x.chain(y).collect::<Vec<_>>(),
+                part.len(),
+            ));
         }
         let variance_of_mean = 101.0 / 12.0;
         assert_close(moments.mean(0), 1e9 + 49.5, 1e-15);
         assert_close(moments.covariance_of_means(0, 0), variance_of_mean, 1e-8);
-        assert_close(moments.covariance_of_means(0, 1), -2.0 * variance_of_mean, 1e-8);
+        assert_close(
+            moments.covariance_of_means(0, 1),
+            -2.0 * variance_of_mean,
+            1e-8,
+        );
         assert_close(moments.largest_share(1), 49.5 * 49.5 / 83325.0, 1e-12);
     }
 
     #[test]
     fn a_constant_has_no_variance() {
         let moments = Moments::of_columns(&mut [0.1; 37], 37);
-        assert_eq!((moments.mean(0), moments.covariance_of_means(0, 0)), (0.1, 0.0));
+        assert_eq!(
+            (moments.mean(0), moments.covariance_of_means(0, 0)),
+            (0.1, 0.0)
+        );
     }
 }

@@ -26,9 +26,16 @@ pub fn golden_minimum(f: impl Fn(f64) -> f64, low: f64, high: f64, steps: usize)
 pub fn grid_minimum(f: impl Fn(f64) -> f64, grid: &[f64], steps: usize) -> (f64, f64) {
     let values = grid.iter().map(|&x| f(x)).enumerate();
     let (at, best) = values.fold((0, f64::INFINITY), |a, b| if b.1 < a.1 { b } else { a });
-    let (low, high) = (grid[at.saturating_sub(1)], grid[(at + 1).min(grid.len() - 1)]);
+    let (low, high) = (
+        grid[at.saturating_sub(1)],
+        grid[(at + 1).min(grid.len() - 1)],
+    );
     let refined = golden_minimum(f, low, high, steps);
-    if refined.1 < best { refined } else { (grid[at], best) }
+    if refined.1 < best {
+        refined
+    } else {
+        (grid[at], best)
+    }
 }
 
 #[cfg(test)]

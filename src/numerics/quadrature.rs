@@ -39,7 +39,10 @@ pub fn bisected(low: f64, high: f64, settled: impl Fn(f64, f64) -> bool) -> Opti
     while let Some((left, right)) = pending.pop() {
         let (middle, half) = (0.5 * (left + right), 0.5 * (right - left));
         if settled(left, right) {
-            let node = |x: f64, w: f64| Node { at: middle + half * x, weight: half * w };
+            let node = |x: f64, w: f64| Node {
+                at: middle + half * x,
+                weight: half * w,
+            };
             rule.extend(GAUSS_LEGENDRE.iter().rev().map(|&(x, w)| node(-x, w)));
             rule.extend(GAUSS_LEGENDRE.iter().map(|&(x, w)| node(x, w)));
         } else if left < middle && middle < right && rule.len() < 16 * MOST_PANELS {
@@ -71,7 +74,11 @@ pub fn reach(fall: impl Fn(f64) -> f64, depth: f64, guess: f64, limit: f64) -> f
     }
     for _ in 0..4 {
         let middle = 0.5 * (near + far);
-        *(if fall(middle) < depth { &mut near } else { &mut far }) = middle;
+        *(if fall(middle) < depth {
+            &mut near
+        } else {
+            &mut far
+        }) = middle;
     }
     far
 }
@@ -85,7 +92,11 @@ mod tests {
     fn one_panel_is_exact_to_degree_31() {
         let rule = bisected(0.0, 1.0, |_, _| true).unwrap();
         for power in 0..32 {
-            assert_close(integrate(&rule, |x| x.powi(power)), 1.0 / f64::from(power + 1), 1e-14);
+            assert_close(
+                integrate(&rule, |x| x.powi(power)),
+                1.0 / f64::from(power + 1),
+                1e-14,
+            );
         }
     }
 

@@ -33,7 +33,11 @@ impl Streams {
     fn from_purpose(first: u64, key: [u64; 3]) -> Self {
         let key = key.into_iter().fold(0, mix);
         let stream = |purpose| Generator::seed_from_u64(mix(key, first + purpose));
-        Self { data: stream(0), data_detail: stream(1), posterior: stream(2) }
+        Self {
+            data: stream(0),
+            data_detail: stream(1),
+            posterior: stream(2),
+        }
     }
 }
 

@@ -10,8 +10,9 @@ pub fn x_minus_ln_1p(x: f64) -> f64 {
     // log(1+x) = 2·atanh(v) with v = x/(2+x).
     let v = x / (2.0 + x);
     let v2 = v * v;
-    let odd_terms =
-        [15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0].iter().fold(0.0, |sum, k| (sum + 1.0 / k) * v2);
+    let odd_terms = [15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0]
+        .iter()
+        .fold(0.0, |sum, k| (sum + 1.0 / k) * v2);
     v * (x - 2.0 * odd_terms)
 }
 
@@ -63,6 +64,10 @@ mod tests {
     #[test]
     fn the_normal_quantile_inverts_the_tail() {
         assert_close(two_sided_normal_quantile(0.05), 1.959963985, 1e-9);
-        assert_close(2.0 * normal_cdf(-two_sided_normal_quantile(1e-12)), 1e-12, 1e-6);
+        assert_close(
+            2.0 * normal_cdf(-two_sided_normal_quantile(1e-12)),
+            1e-12,
+            1e-6,
+        );
     }
 }

@@ -25,7 +25,10 @@ fn remainder(x: f64) -> f64 {
         return libm::lgamma(x) - (x - 0.5) * x.ln() + x - 0.5 * TAU.ln();
     }
     let inverse = x.recip();
-    SERIES.iter().fold(0.0, |sum, (term, odd)| sum * inverse * inverse + term / odd) * inverse
+    SERIES
+        .iter()
+        .fold(0.0, |sum, (term, odd)| sum * inverse * inverse + term / odd)
+        * inverse
 }
 
 /// s′(x).
@@ -34,7 +37,9 @@ fn remainder_slope(x: f64) -> f64 {
         return statrs::function::gamma::digamma(x) - x.ln() + 0.5 / x;
     }
     let inverse_square = (x * x).recip();
-    -SERIES.iter().fold(0.0, |sum, (term, _)| (sum + term) * inverse_square)
+    -SERIES
+        .iter()
+        .fold(0.0, |sum, (term, _)| (sum + term) * inverse_square)
 }
 
 /// log E G − E log G for G ~ Gamma(`shape`), about 1/(2·shape).
@@ -94,6 +99,10 @@ mod tests {
     fn close_shapes_keep_their_digits() {
         // The Fisher information of the shape at a fixed mean is trigamma(a) − 1/a.
         assert_close(shape_divergence(1e9, 1e9 + 1.0), 0.25e-18, 1e-8);
-        assert_close(shape_divergence(1.0, 1.0 + 1e-7), 0.5e-14 * (PI * PI / 6.0 - 1.0), 1e-6);
+        assert_close(
+            shape_divergence(1.0, 1.0 + 1e-7),
+            0.5e-14 * (PI * PI / 6.0 - 1.0),
+            1e-6,
+        );
     }
 }

@@ -65,11 +65,21 @@ impl Density {
             let width = sign * area / ln_top.exp();
             // By concavity the log density falls at least as steeply as it did across the last strip.
             if slope * width >= 1.0 {
-                hats.push(Hat { start, width, ln_top, floor: None });
+                hats.push(Hat {
+                    start,
+                    width,
+                    ln_top,
+                    floor: None,
+                });
                 break;
             }
             let ln_end = self.ln_height(start + width);
-            hats.push(Hat { start, width, ln_top, floor: Some((ln_end - ln_top).exp()) });
+            hats.push(Hat {
+                start,
+                width,
+                ln_top,
+                floor: Some((ln_end - ln_top).exp()),
+            });
             (start, ln_top, slope) = (start + width, ln_end, (ln_top - ln_end) / width);
         }
         hats
@@ -79,7 +89,10 @@ impl Density {
 impl Hat {
     fn core(&self) -> Core {
         let left = self.start.min(self.start + self.width);
-        Core { left, step: self.width.abs() / (self.floor.unwrap_or(0.0) * PLACES) }
+        Core {
+            left,
+            step: self.width.abs() / (self.floor.unwrap_or(0.0) * PLACES),
+        }
     }
 }
 
@@ -91,14 +104,21 @@ fn strip_of(word: u64) -> usize {
 
 impl Strips {
     pub fn normal() -> &'static Self {
-        static NORMAL: LazyLock<Strips> =
-            LazyLock::new(|| Strips::new(Density { power: 0.0, low: f64::NEG_INFINITY }));
+        static NORMAL: LazyLock<Strips> = LazyLock::new(|| {
+            Strips::new(Density {
+                power: 0.0,
+                low: f64::NEG_INFINITY,
+            })
+        });
         &NORMAL
     }
 
     /// The length of a standard normal vector with at least one coordinate.
     pub fn chi(coordinates: usize) -> Self {
-        Self::new(Density { power: (coordinates - 1) as f64, low: 0.0 })
+        Self::new(Density {
+            power: (coordinates - 1) as f64,
+            low: 0.0,
+        })
     }
 
     fn new(density: Density) -> Self {
@@ -110,10 +130,18 @@ impl Strips {
             hats.reverse();
             hats.extend(density.cover(1.0, area));
             if hats.len() <= STRIPS {
-                let unused = Core { left: f64::INFINITY, step: f64::INFINITY };
-                let cores =
-                    Box::new(std::array::from_fn(|at| hats.get(at).map_or(unused, Hat::core)));
-                return Self { density, cores, hats };
+                let unused = Core {
+                    left: f64::INFINITY,
+                    step: f64::INFINITY,
+                };
+                let cores = Box::new(std::array::from_fn(|at| {
+                    hats.get(at).map_or(unused, Hat::core)
+                }));
+                return Self {
+                    density,
+                    cores,
+                    hats,
+                };
             }
             area *= (hats.len() + 2) as f64 / STRIPS as f64;
         }
@@ -122,7 +150,8 @@ impl Strips {
     #[inline(always)]
     pub fn draw(&self, generator: &mut Generator) -> f64 {
         let word = generator.next_u64();
-        self.in_core(word).unwrap_or_else(|| self.draw_above_core(word))
+        self.in_core(word)
+            .unwrap_or_else(|| self.draw_above_core(word))
     }
 
     #[inline(always)]
@@ -138,7 +167,13 @@ impl Strips {
     fn draw_above_core(&self, word: u64) -> f64 {
         let (mut generator, mut strip) = (Generator::seed_from_u64(word), strip_of(word));
         loop {
-            if let Some(&Hat { start, width, ln_top, floor }) = self.hats.get(strip) {
+            if let Some(&Hat {
+                start,
+                width,
+                ln_top,
+                floor,
+            }) = self.hats.get(strip)
+            {
                 let height: f64 = generator.random();
                 let (along, height) = match floor {
                     Some(floor) => (generator.random(), floor + (1.0 - floor) * height),
@@ -180,12 +215,21 @@ mod tests {
             (below(bin[1]) - below(bin[0]) - expected).powi(2) / expected
         };
         let statistic: f64 = cuts.windows(2).map(term).sum();
-        let chance = ChiSquared::new(cuts.len() as f64 - 2.0).unwrap().sf(statistic);
-        assert!(chance > 1e-4, "χ² = {statistic} at power {}", strips.density.power);
+        let chance = ChiSquared::new(cuts.len() as f64 - 2.0)
+            .unwrap()
+            .sf(statistic);
+        assert!(
+            chance > 1e-4,
+            "χ² = {statistic} at power {}",
+            strips.density.power
+        );
     }
 
     #[test]
-    #[expect(clippy::disallowed_methods, reason = "these tails are shallow enough for statrs")]
+    #[expect(
+        clippy::disallowed_methods,
+        reason = "these tails are shallow enough for statrs"
+    )]
     fn draws_follow_their_laws_into_both_tails() {
         assert_follows(Strips::normal(), |x| Normal::standard().cdf(x));
         for coordinates in [1, 2, 4, 99, 99_999] {

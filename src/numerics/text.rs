@@ -27,7 +27,11 @@ pub fn with_error(value: f64, error: f64) -> String {
         return format!("{value:.0$} ± {error:.0$}", decimals as usize);
     }
     let spare = (value.abs().max(error).log10().floor() - error.log10().floor()) as usize;
-    format!("{} ± {}", rounded(value, (spare + 1).clamp(2, 7)), rounded(error, 1))
+    format!(
+        "{} ± {}",
+        rounded(value, (spare + 1).clamp(2, 7)),
+        rounded(error, 1)
+    )
 }
 
 /// 48000 as "48,000".
@@ -48,7 +52,11 @@ pub fn parse_count(text: &str) -> Option<u64> {
 pub fn spreadsheet_text(text: &str) -> std::borrow::Cow<'_, str> {
     let is_formula =
         text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
-    if is_formula { format!("'{text}").into() } else { text.into() }
+    if is_formula {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
 }
 
 #[cfg(test)]

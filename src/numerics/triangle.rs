@@ -20,7 +20,9 @@ impl Triangle {
     pub fn from_fn(rows: usize, columns: usize, entry: impl Fn(usize, usize) -> f64) -> Self {
         let (mut lower, mut row) = (Mat::zeros(columns, columns), vec![0.0; columns]);
         for i in 0..rows {
-            row.iter_mut().enumerate().for_each(|(j, x)| *x = entry(i, j));
+            row.iter_mut()
+                .enumerate()
+                .for_each(|(j, x)| *x = entry(i, j));
             rotate_in(&mut lower, &mut row);
         }
         Self(lower)
@@ -39,7 +41,9 @@ impl Triangle {
     /// The factor of X without one column.
     pub fn without(&self, column: usize) -> Self {
         let size = self.0.nrows();
-        Self::from_fn(size, size - 1, |i, j| self.0[(j + usize::from(j >= column), i)])
+        Self::from_fn(size, size - 1, |i, j| {
+            self.0[(j + usize::from(j >= column), i)]
+        })
     }
 
     /// The first of the leading `columns` that is a combination of earlier ones.
@@ -62,7 +66,10 @@ impl Triangle {
         let matters = |j: &usize| {
             *j == last || coefficients[*j].abs() * self.length(*j) > 1e-6 * self.length(last)
         };
-        Some(format!("the columns {} are collinear", listed(terms, (0..=last).filter(matters))))
+        Some(format!(
+            "the columns {} are collinear",
+            listed(terms, (0..=last).filter(matters))
+        ))
     }
 
     /// The Euclidean length of a column of X.
@@ -74,7 +81,10 @@ impl Triangle {
 /// The quoted names of some terms, or of the first few.
 pub fn listed(terms: &[String], chosen: impl IntoIterator<Item = usize>) -> String {
     const SHOWN: usize = 8;
-    let names: Vec<String> = chosen.into_iter().map(|j| format!("'{}'", terms[j])).collect();
+    let names: Vec<String> = chosen
+        .into_iter()
+        .map(|j| format!("'{}'", terms[j]))
+        .collect();
     match names.len().checked_sub(SHOWN) {
         Some(more @ 1..) => format!("{} and {more} more", names[..SHOWN].join(", ")),
         _ => names.join(", "),

@@ -38,17 +38,41 @@ pub(super) fn write(figure: &Figure, command: &str) -> color_eyre::Result<Vec<u8
         }
     }
     if let Some(heat) = &figure.heat {
-        let places = heat.ys.iter().flat_map(|&y| heat.xs.iter().map(move |&x| (x, y)));
+        let places = heat
+            .ys
+            .iter()
+            .flat_map(|&y| heat.xs.iter().map(move |&x| (x, y)));
         for ((x, y), cell) in places.zip(&heat.cells) {
             let label = spreadsheet_text(&heat.scale.label);
-            let row = Row { series: "cell", label, x: Some(x), y: Some(y), ..Row::default() };
+            let row = Row {
+                series: "cell",
+                label,
+                x: Some(x),
+                y: Some(y),
+                ..Row::default()
+            };
             table.serialize(match cell {
                 &HeatCell::Value { value, se } => {
-                    let method = if se.is_some() { Method::Simulated } else { Method::Exact };
-                    Row { method: method.name(), z: Some(value), se, ..row }
+                    let method = if se.is_some() {
+                        Method::Simulated
+                    } else {
+                        Method::Exact
+                    };
+                    Row {
+                        method: method.name(),
+                        z: Some(value),
+                        se,
+                        ..row
+                    }
                 }
-                HeatCell::Absent(why) => Row { note: spreadsheet_text(why), ..row },
-                HeatCell::Pending => Row { note: "not computed yet".into(), ..row },
+                HeatCell::Absent(why) => Row {
+                    note: spreadsheet_text(why),
+                    ..row
+                },
+                HeatCell::Pending => Row {
+                    note: "not computed yet".into(),
+                    ..row
+                },
             })?;
         }
     }
@@ -58,10 +82,18 @@ pub(super) fn write(figure: &Figure, command: &str) -> color_eyre::Result<Vec<u8
         ("x_axis", &figure.x.label),
         ("y_axis", &figure.y.label),
     ];
-    let texts = headings.into_iter().chain(figure.notes.iter().map(|note| ("note", note)));
-    for (series, text) in texts.map(|(kind, text)| (kind, &text[..])).chain([("command", command)])
+    let texts = headings
+        .into_iter()
+        .chain(figure.notes.iter().map(|note| ("note", note)));
+    for (series, text) in texts
+        .map(|(kind, text)| (kind, &text[..]))
+        .chain([("command", command)])
     {
-        table.serialize(Row { series, note: spreadsheet_text(text), ..Row::default() })?;
+        table.serialize(Row {
+            series,
+            note: spreadsheet_text(text),
+            ..Row::default()
+        })?;
     }
     Ok(table.into_inner()?)
 }

@@ -12,9 +12,16 @@ pub(super) static FACE: LazyLock<Face<'static>> =
 
 /// The width of `text` in the units of `size`, without kerning.
 pub(super) fn width(text: &str, size: f64) -> f64 {
-    let advance = |c| FACE.glyph_index(c).and_then(|glyph| FACE.glyph_hor_advance(glyph));
+    let advance = |c| {
+        FACE.glyph_index(c)
+            .and_then(|glyph| FACE.glyph_hor_advance(glyph))
+    };
     let em = FACE.units_per_em();
-    text.chars().map(|c| f64::from(advance(c).unwrap_or(em))).sum::<f64>() * size / f64::from(em)
+    text.chars()
+        .map(|c| f64::from(advance(c).unwrap_or(em)))
+        .sum::<f64>()
+        * size
+        / f64::from(em)
 }
 
 /// `text` as lines no wider than `room`; none if it is empty. "d = 5" stays on one line.
@@ -35,7 +42,12 @@ pub(super) fn wrap(text: &str, size: f64, room: f64) -> Vec<String> {
 
 /// An SVG drawing with its text shaped in the embedded font.
 pub(super) fn typeset(svg: &str) -> Result<usvg::Tree, usvg::Error> {
-    let mut options = usvg::Options { dpi: 72.0, ..usvg::Options::default() };
-    options.fontdb_mut().load_font_data(dejavu::sans::regular().to_vec());
+    let mut options = usvg::Options {
+        dpi: 72.0,
+        ..usvg::Options::default()
+    };
+    options
+        .fontdb_mut()
+        .load_font_data(dejavu::sans::regular().to_vec());
     usvg::Tree::from_str(svg, &options)
 }

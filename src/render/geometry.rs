@@ -21,8 +21,15 @@ impl Marks {
         let Figure { x, y, .. } = figure;
         let spot = |datum: &Datum| Some([x.position(datum.x)?, y.position(datum.y)?]);
         let spots: Vec<Option<Spot>> = series.points.iter().map(spot).collect();
-        let error_bars = series.points.iter().filter_map(|datum| error_bar(datum, x, y)).collect();
-        let mut marks = Self { error_bars, ..Self::default() };
+        let error_bars = series
+            .points
+            .iter()
+            .filter_map(|datum| error_bar(datum, x, y))
+            .collect();
+        let mut marks = Self {
+            error_bars,
+            ..Self::default()
+        };
         match series.shape {
             Shape::Line(_) => {
                 for run in spots.split(Option::is_none) {
@@ -52,7 +59,8 @@ fn inside(spot: &Spot) -> bool {
 
 /// The height of `value`, brought inside the frame. On a log axis, 0 and less are at the bottom.
 fn height(axis: &Axis, value: f64) -> f64 {
-    axis.position(value.clamp(axis.min, axis.max)).unwrap_or(0.0)
+    axis.position(value.clamp(axis.min, axis.max))
+        .unwrap_or(0.0)
 }
 
 fn error_bar(datum: &Datum, x: &Axis, y: &Axis) -> Option<Vec<Spot>> {
@@ -64,7 +72,10 @@ fn error_bar(datum: &Datum, x: &Axis, y: &Axis) -> Option<Vec<Spot>> {
 /// The parts of a polyline that lie inside the frame.
 fn clipped(run: &[Spot]) -> Vec<Vec<Spot>> {
     let mut parts: Vec<Vec<Spot>> = Vec::new();
-    for [from, to] in run.windows(2).filter_map(|pair| clipped_segment(pair[0], pair[1])) {
+    for [from, to] in run
+        .windows(2)
+        .filter_map(|pair| clipped_segment(pair[0], pair[1]))
+    {
         match parts.last_mut() {
             Some(part) if part.last() == Some(&from) => part.push(to),
             _ => parts.push(vec![from, to]),
@@ -93,16 +104,26 @@ fn clipped_segment(from: Spot, to: Spot) -> Option<[Spot; 2]> {
 
 /// Bars of different keys stand side by side.
 fn bars(series: &Series, figure: &Figure, tops: Vec<Spot>) -> Vec<Block> {
-    let mut keys: Vec<_> =
-        figure.series.iter().filter(|s| s.shape == Shape::Bars).map(|s| s.key).collect();
+    let mut keys: Vec<_> = figure
+        .series
+        .iter()
+        .filter(|s| s.shape == Shape::Bars)
+        .map(|s| s.key)
+        .collect();
     keys.dedup();
     let place = keys.iter().position(|&key| key == series.key).unwrap_or(0);
-    let spacing = tops.windows(2).map(|pair| (pair[1][0] - pair[0][0]).abs()).fold(0.2, f64::min);
+    let spacing = tops
+        .windows(2)
+        .map(|pair| (pair[1][0] - pair[0][0]).abs())
+        .fold(0.2, f64::min);
     let (width, base) = (0.8 * spacing / keys.len() as f64, height(&figure.y, 0.0));
     let block = |[across, top]: Spot| {
         let left = across - 0.4 * spacing + place as f64 * width;
         let corners = [[left, base.min(top)], [left + width, base.max(top)]];
         corners.map(|corner| corner.map(|at| at.clamp(0.0, 1.0)))
     };
-    tops.into_iter().map(block).filter(|[low, high]| low[0] < high[0] && low[1] < high[1]).collect()
+    tops.into_iter()
+        .map(block)
+        .filter(|[low, high]| low[0] < high[0] && low[1] < high[1])
+        .collect()
 }

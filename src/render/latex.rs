@@ -65,14 +65,20 @@ fn first_piece(rest: &[char]) -> (Piece, usize) {
         let plain = |&c: &char| table[1].chars().nth(table[0].chars().position(|s| s == c)?);
         let run: Vec<String> = rest.iter().map_while(plain).map(in_math).collect();
         if !run.is_empty() {
-            return (Piece::Math(format!("{{}}{sign}{{{}}}", run.join(" "))), run.len());
+            return (
+                Piece::Math(format!("{{}}{sign}{{{}}}", run.join(" "))),
+                run.len(),
+            );
         }
     }
     if let ['√', '(', inside @ ..] = rest
         && let Some(length) = bracket_length(inside)
     {
         let inside = from_text(&inside[..length].iter().collect::<String>());
-        return (Piece::Math(format!(r"\sqrt{{\text{{{inside}}}}}")), length + 3);
+        return (
+            Piece::Math(format!(r"\sqrt{{\text{{{inside}}}}}")),
+            length + 3,
+        );
     }
     match *rest {
         ['√', letter @ 'a'..='z', ..] => (Piece::Math(format!(r"\sqrt{{{letter}}}")), 2),
@@ -95,7 +101,9 @@ fn bracket_length(inside: &[char]) -> Option<usize> {
 }
 
 fn spelling(table: &'static str, c: char) -> Option<&'static str> {
-    table.split_whitespace().find_map(|entry| entry.strip_prefix(c))
+    table
+        .split_whitespace()
+        .find_map(|entry| entry.strip_prefix(c))
 }
 
 fn in_math(c: char) -> String {

@@ -65,10 +65,23 @@ impl<'a> Page<'a> {
         notes.extend(heat.map(heat_notes).unwrap_or_default());
         Self {
             figure,
-            x: (3..=8).rev().map(across).find(Ruler::fits_across).unwrap_or_else(|| across(2)),
+            x: (3..=8)
+                .rev()
+                .map(across)
+                .find(Ruler::fits_across)
+                .unwrap_or_else(|| across(2)),
             y: Ruler::new(&figure.y, heat.map(|heat| &heat.ys[..]), 8),
-            legend: figure.series.iter().filter(|s| !s.label.is_empty()).map(Entry::of).collect(),
-            tags: if heat.is_some() { Vec::new() } else { tags(figure) },
+            legend: figure
+                .series
+                .iter()
+                .filter(|s| !s.label.is_empty())
+                .map(Entry::of)
+                .collect(),
+            tags: if heat.is_some() {
+                Vec::new()
+            } else {
+                tags(figure)
+            },
             heat: heat.map(Heat::of),
             layers,
             notes: notes.iter().map(|note| printable(note)).collect(),
@@ -82,7 +95,9 @@ impl<'a> Page<'a> {
 }
 
 pub(super) fn widest<'a>(texts: impl Iterator<Item = &'a str>) -> f64 {
-    texts.map(|text| font::width(text, TEXT_SIZE)).fold(0.0, f64::max)
+    texts
+        .map(|text| font::width(text, TEXT_SIZE))
+        .fold(0.0, f64::max)
 }
 
 impl<'a> Ruler<'a> {
@@ -95,21 +110,36 @@ impl<'a> Ruler<'a> {
                 let mut ticks = axis.ticks(most);
                 // A log axis shorter than a decade can hold only two of 1, 2 and 5.
                 if ticks.len() < 3 && axis.max < 10.0 * axis.min {
-                    ticks = Axis { scale: Scale::Linear, ..axis.clone() }.ticks(most);
+                    ticks = Axis {
+                        scale: Scale::Linear,
+                        ..axis.clone()
+                    }
+                    .ticks(most);
                 }
                 let ticks = ticks.into_iter();
                 let ticks = ticks.filter_map(|tick| Some((place(tick.value)?, tick.label)));
-                (ticks.collect(), minor_values(axis).into_iter().filter_map(place).collect())
+                (
+                    ticks.collect(),
+                    minor_values(axis).into_iter().filter_map(place).collect(),
+                )
             }
         };
-        let values = || ticks.iter().filter_map(|(_, label)| label.parse::<f64>().ok());
+        let values = || {
+            ticks
+                .iter()
+                .filter_map(|(_, label)| label.parse::<f64>().ok())
+        };
         let as_powers = values().all(|value| format!("{value:e}").starts_with("1e"))
             && values().any(|value| !(0.01..=1000.0).contains(&value));
         let typeset = |(at, label): &(f64, String)| match label.parse::<f64>() {
             Ok(value) if as_powers => (*at, typeset_number(&format!("{value:e}"))),
             _ => (*at, typeset_number(label)),
         };
-        Self { axis, ticks: ticks.iter().map(typeset).collect(), minor_ticks }
+        Self {
+            axis,
+            ticks: ticks.iter().map(typeset).collect(),
+            minor_ticks,
+        }
     }
 
     pub fn label_width(&self) -> f64 {
@@ -118,7 +148,9 @@ impl<'a> Ruler<'a> {
 
     fn fits_across(&self) -> bool {
         let room = (self.label_width() + TEXT_SIZE) / FRAME[0];
-        self.ticks.windows(2).all(|pair| pair[1].0 - pair[0].0 >= room)
+        self.ticks
+            .windows(2)
+            .all(|pair| pair[1].0 - pair[0].0 >= room)
     }
 }
 
@@ -138,7 +170,10 @@ fn minor_values(axis: &Axis) -> Vec<f64> {
     if axis.scale == Scale::Linear {
         return Vec::new();
     }
-    let (low, high) = (axis.min.log10().floor() as i32, axis.max.log10().ceil() as i32);
+    let (low, high) = (
+        axis.min.log10().floor() as i32,
+        axis.max.log10().ceil() as i32,
+    );
     let digits = match high - low {
         ..=9 => 9,
         10..=40 => 1,
@@ -153,7 +188,10 @@ fn typeset_number(label: &str) -> String {
     let Some((mantissa, exponent)) = label.split_once('e') else {
         return label.replace('-', "−");
     };
-    let raise = |c: char| c.to_digit(10).and_then(|d| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(d as usize));
+    let raise = |c: char| {
+        c.to_digit(10)
+            .and_then(|d| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(d as usize))
+    };
     let exponent: String = exponent.chars().map(|c| raise(c).unwrap_or('⁻')).collect();
     match mantissa {
         "1" => format!("10{exponent}"),
@@ -164,18 +202,33 @@ fn typeset_number(label: &str) -> String {
 impl Entry {
     fn of(series: &Series) -> Self {
         let (label, method) = (printable(&series.label), series.method.name());
-        let text = if label.contains(method) { label } else { format!("{label} ({method})") };
-        Self { text, shape: series.shape, style: Style::of(series) }
+        let text = if label.contains(method) {
+            label
+        } else {
+            format!("{label} ({method})")
+        };
+        Self {
+            text,
+            shape: series.shape,
+            style: Style::of(series),
+        }
     }
 }
 
 /// The tags of the curves that end near the right of the frame, moved apart until none overlap.
 fn tags(figure: &Figure) -> Vec<Tag> {
     let tag = |series: &Series| {
-        let end = series.points.iter().rfind(|datum| figure.y.position(datum.y).is_some())?;
+        let end = series
+            .points
+            .iter()
+            .rfind(|datum| figure.y.position(datum.y).is_some())?;
         let (across, height) = (figure.x.position(end.x)?, figure.y.position(end.y)?);
         let is_curve = !series.tag.is_empty() && !matches!(series.shape, Shape::Rule(_));
-        let tag = Tag { text: series.tag, height, colour: Style::of(series).colour };
+        let tag = Tag {
+            text: series.tag,
+            height,
+            colour: Style::of(series).colour,
+        };
         (is_curve && across > 0.9 && figure.y.holds(end.y)).then_some(tag)
     };
     let mut tags: Vec<Tag> = figure.series.iter().filter_map(tag).collect();
@@ -197,7 +250,10 @@ fn tags(figure: &Figure) -> Vec<Tag> {
         ceiling = *height - gap;
     }
     push_up(&mut heights, -gap / 2.0);
-    tags.into_iter().zip(heights).map(|(tag, height)| Tag { height, ..tag }).collect()
+    tags.into_iter()
+        .zip(heights)
+        .map(|(tag, height)| Tag { height, ..tag })
+        .collect()
 }
 
 impl<'a> Heat<'a> {
@@ -216,7 +272,10 @@ impl<'a> Heat<'a> {
             Some(([corner(x, y), corner(x + 1, y + 1)], colour))
         };
         let cells = map.cells.iter().enumerate().filter_map(cell).collect();
-        Self { cells, bar: Ruler::new(&map.scale, None, 7) }
+        Self {
+            cells,
+            bar: Ruler::new(&map.scale, None, 7),
+        }
     }
 }
 
@@ -233,7 +292,11 @@ fn heat_notes(map: &HeatMap) -> Vec<String> {
         (true, true) => vec!["Some cells are exact, and the others simulated.".into()],
         (false, false) => Vec::new(),
     };
-    if map.cells.iter().any(|cell| matches!(cell, HeatCell::Absent(_))) {
+    if map
+        .cells
+        .iter()
+        .any(|cell| matches!(cell, HeatCell::Absent(_)))
+    {
         notes.push("× marks an empty cell. The CSV export gives each one's reason.".into());
     }
     notes

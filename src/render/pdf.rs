@@ -16,11 +16,16 @@ pub(super) fn write(tree: &Tree, title: &str, command: &str) -> color_eyre::Resu
     pdf.catalog(catalog).pages(pages);
     pdf.pages(pages).kids([page]).count(1);
     let mut sheet = pdf.page(page);
-    sheet.parent(pages).media_box(Rect::new(0.0, 0.0, width, height)).contents(contents);
+    sheet
+        .parent(pages)
+        .media_box(Rect::new(0.0, 0.0, width, height))
+        .contents(contents);
     sheet.resources().x_objects().pair(name, drawing);
     sheet.finish();
     let mut content = Content::new();
-    content.transform([width, 0.0, 0.0, height, 0.0, 0.0]).x_object(name);
+    content
+        .transform([width, 0.0, 0.0, height, 0.0, 0.0])
+        .x_object(name);
     pdf.stream(contents, &content.finish());
     pdf.document_info(info)
         .title(TextStr(title))

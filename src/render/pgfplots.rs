@@ -35,16 +35,30 @@ const OVERHANG: f64 = 32.0;
 
 pub(super) fn write(page: &Page, command: &str) -> Result<String, fmt::Error> {
     let is_map = page.heat.is_some();
-    let (x, y) = (Coordinate::of(&page.x, is_map), Coordinate::of(&page.y, is_map));
-    let mut plot = Plot { tex: format!("% {command}\n{PREAMBLE}\n"), x, y };
+    let (x, y) = (
+        Coordinate::of(&page.x, is_map),
+        Coordinate::of(&page.y, is_map),
+    );
+    let mut plot = Plot {
+        tex: format!("% {command}\n{PREAMBLE}\n"),
+        x,
+        y,
+    };
     plot.begin_axis(page)?;
-    page.legend.iter().try_for_each(|entry| plot.legend_entry(entry))?;
+    page.legend
+        .iter()
+        .try_for_each(|entry| plot.legend_entry(entry))?;
     page.heat.iter().try_for_each(|heat| plot.cells(heat))?;
-    page.layers.iter().try_for_each(|(style, marks)| plot.marks(marks, style))?;
+    page.layers
+        .iter()
+        .try_for_each(|(style, marks)| plot.marks(marks, style))?;
     for tag in &page.tags {
         let (at, colour) = (plot.pair([1.0, tag.height]), colour(tag.colour));
         let text = from_text(tag.text);
-        writeln!(plot.tex, r"\node[right, font=\footnotesize, text={colour}] at {at} {{{text}}};")?;
+        writeln!(
+            plot.tex,
+            r"\node[right, font=\footnotesize, text={colour}] at {at} {{{text}}};"
+        )?;
     }
     let title = from_text(&page.figure.title);
     let subtitle = from_text(&page.figure.subtitle).replace(" = ", "~=~");
@@ -69,10 +83,16 @@ fn colour(Color { r, g, b }: Color) -> String {
 }
 
 fn line_options(style: &Style) -> String {
-    let mut options = format!("color={}, line width={}pt", colour(style.colour), style.width);
+    let mut options = format!(
+        "color={}, line width={}pt",
+        colour(style.colour),
+        style.width
+    );
     if !style.dashes.is_empty() {
-        let pairs =
-            style.dashes.chunks(2).map(|pair| format!("on {}pt off {}pt", pair[0], pair[1]));
+        let pairs = style
+            .dashes
+            .chunks(2)
+            .map(|pair| format!("on {}pt off {}pt", pair[0], pair[1]));
         options += &format!(", dash pattern={}", pairs.collect::<Vec<_>>().join(" "));
     }
     options
@@ -103,27 +123,60 @@ impl<'a> Coordinate<'a> {
         let (min, max) = (ruler.axis.min, ruler.axis.max);
         let size = min.abs().max(max.abs());
         let is_plain = max - min > 0.05 * size && (1e-30..1e30).contains(&size);
-        Self { ruler, as_values: is_plain && !is_map }
+        Self {
+            ruler,
+            as_values: is_plain && !is_map,
+        }
     }
 
     fn number(&self, position: f64) -> String {
         let axis = self.ruler.axis;
-        let value = if self.as_values { axis.value_at(position) } else { position };
+        let value = if self.as_values {
+            axis.value_at(position)
+        } else {
+            position
+        };
         // A value of 0 would come back from its position as 1e-17.
-        let is_zero = axis.position(0.0).is_some_and(|zero| (zero - position).abs() < 1e-9);
-        rounded(if self.as_values && is_zero { 0.0 } else { value }, 7)
+        let is_zero = axis
+            .position(0.0)
+            .is_some_and(|zero| (zero - position).abs() < 1e-9);
+        rounded(
+            if self.as_values && is_zero {
+                0.0
+            } else {
+                value
+            },
+            7,
+        )
     }
 
     fn options(&self, name: char) -> String {
         let list = |items: Vec<String>| format!("{{{}}}", items.join(", "));
-        let Ruler { axis, ticks, minor_ticks } = self.ruler;
-        let mode = if self.as_values && axis.scale == Scale::Log { "log" } else { "normal" };
+        let Ruler {
+            axis,
+            ticks,
+            minor_ticks,
+        } = self.ruler;
+        let mode = if self.as_values && axis.scale == Scale::Log {
+            "log"
+        } else {
+            "normal"
+        };
         let (min, max, label) = (self.number(0.0), self.number(1.0), from_text(&axis.label));
         let places = list(ticks.iter().map(|tick| self.number(tick.0)).collect());
-        let labels = list(ticks.iter().map(|tick| format!("{{{}}}", from_text(&tick.1))).collect());
+        let labels = list(
+            ticks
+                .iter()
+                .map(|tick| format!("{{{}}}", from_text(&tick.1)))
+                .collect(),
+        );
         let minor = list(minor_ticks.iter().map(|&at| self.number(at)).collect());
         let length = FRAME[usize::from(name == 'y')];
-        let remark = if self.as_values { "" } else { " % Coordinates are shares of this axis." };
+        let remark = if self.as_values {
+            ""
+        } else {
+            " % Coordinates are shares of this axis."
+        };
         format!(
             "  {name}mode={mode}, {name}min={min}, {name}max={max},{remark}
   {name}label={{{label}}}, {name}label style={{text width={length}pt, align=flush center}},
@@ -148,7 +201,11 @@ impl Plot<'_> {
     fn begin_axis(&mut self, page: &Page) -> fmt::Result {
         let ([width, height], x, y) = (FRAME, self.x.options('x'), self.y.options('y'));
         let drop = 3 + 11 * font::wrap(&page.figure.x.label, TEXT_SIZE, width).len();
-        let columns = if page.legend_width() < 0.48 * TEXT_WIDTH { 2 } else { 1 };
+        let columns = if page.legend_width() < 0.48 * TEXT_WIDTH {
+            2
+        } else {
+            1
+        };
         writeln!(
             self.tex,
             r"\begin{{axis}}[
@@ -181,40 +238,71 @@ impl Plot<'_> {
             Shape::Points | Shape::Marker => symbol_options(style),
             Shape::Bars => format!("area legend, color={0}, fill={0}", colour(style.colour)),
         };
-        writeln!(self.tex, "\\addlegendimage{{{options}}}\n\\addlegendentry{{{}}}", from_text(text))
+        writeln!(
+            self.tex,
+            "\\addlegendimage{{{options}}}\n\\addlegendentry{{{}}}",
+            from_text(text)
+        )
     }
 
     fn block(&mut self, command: &str, [low, high]: Block, fill: Color) -> fmt::Result {
         let (low, high, fill) = (self.pair(low), self.pair(high), colour(fill));
-        writeln!(self.tex, r"\{command}[color={fill}] {low} rectangle {high};")
+        writeln!(
+            self.tex,
+            r"\{command}[color={fill}] {low} rectangle {high};"
+        )
     }
 
     fn cells(&mut self, heat: &Heat) -> fmt::Result {
-        heat.cells.iter().try_for_each(|&([low, high], fill)| match fill {
-            Some(fill) => self.block("filldraw", [low, high], fill),
-            None => {
-                let centre = self.pair([0, 1].map(|i| (low[i] + high[i]) / 2.0));
-                writeln!(self.tex, r"\node[font=\tiny, black!70] at {centre} {{$\times$}};")
-            }
-        })
+        heat.cells
+            .iter()
+            .try_for_each(|&([low, high], fill)| match fill {
+                Some(fill) => self.block("filldraw", [low, high], fill),
+                None => {
+                    let centre = self.pair([0, 1].map(|i| (low[i] + high[i]) / 2.0));
+                    writeln!(
+                        self.tex,
+                        r"\node[font=\tiny, black!70] at {centre} {{$\times$}};"
+                    )
+                }
+            })
     }
 
     /// One plot through each of `lines`, with a gap between them.
     fn add_plot(&mut self, options: &str, lines: &[Vec<Spot>]) -> fmt::Result {
-        let row =
-            |spots: &[Spot]| spots.iter().map(|&s| self.pair(s)).collect::<Vec<_>>().join(" ");
+        let row = |spots: &[Spot]| {
+            spots
+                .iter()
+                .map(|&s| self.pair(s))
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
         let rows = |line: &Vec<Spot>| line.chunks(4).map(row).collect::<Vec<_>>().join("\n  ");
-        let body = lines.iter().map(rows).collect::<Vec<_>>().join(" (nan,nan)\n  ");
+        let body = lines
+            .iter()
+            .map(rows)
+            .collect::<Vec<_>>()
+            .join(" (nan,nan)\n  ");
         if body.is_empty() {
             return Ok(());
         }
-        writeln!(self.tex, "\\addplot[{options}, forget plot] coordinates {{\n  {body}\n}};")
+        writeln!(
+            self.tex,
+            "\\addplot[{options}, forget plot] coordinates {{\n  {body}\n}};"
+        )
     }
 
     fn marks(&mut self, marks: &Marks, style: &Style) -> fmt::Result {
-        marks.bars.iter().try_for_each(|&bar| self.block("fill", bar, style.colour))?;
+        marks
+            .bars
+            .iter()
+            .try_for_each(|&bar| self.block("fill", bar, style.colour))?;
         self.add_plot(&line_options(style), &marks.lines)?;
-        let error_bar = Style { width: ERROR_BAR_WIDTH, dashes: &[], ..*style };
+        let error_bar = Style {
+            width: ERROR_BAR_WIDTH,
+            dashes: &[],
+            ..*style
+        };
         self.add_plot(&line_options(&error_bar), &marks.error_bars)?;
         self.add_plot(&symbol_options(style), std::slice::from_ref(&marks.symbols))
     }

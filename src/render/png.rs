@@ -20,7 +20,11 @@ pub(super) fn write(tree: &Tree, command: &str) -> color_eyre::Result<Vec<u8>> {
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Default);
     let (density, unit) = (pixels(POINTS_PER_METRE), png::Unit::Meter);
-    encoder.set_pixel_dims(Some(png::PixelDimensions { xppu: density, yppu: density, unit }));
+    encoder.set_pixel_dims(Some(png::PixelDimensions {
+        xppu: density,
+        yppu: density,
+        unit,
+    }));
     encoder.add_itxt_chunk("Comment".into(), command.into())?;
     let mut writer = encoder.write_header()?;
     writer.write_image_data(image.data())?;

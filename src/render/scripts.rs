@@ -29,7 +29,11 @@ pub(super) fn runs(text: &str) -> Vec<(Level, &str)> {
 fn lone_greek_letter(text: &str) -> &str {
     let word = prefix(text, |c| c.is_alphabetic() || c == '\u{302}');
     let mut letters = word.trim_end_matches('\u{302}').chars();
-    if matches!((letters.next(), letters.next()), (Some('α'..='ω'), None)) { word } else { "" }
+    if matches!((letters.next(), letters.next()), (Some('α'..='ω'), None)) {
+        word
+    } else {
+        ""
+    }
 }
 
 fn leading_number(text: &str) -> &str {

@@ -47,7 +47,13 @@ impl Style {
             Shape::Points | Shape::Bars => (Dash::Solid, symbol, 1.9),
             Shape::Marker => (Dash::Solid, Symbol::Diamond, 3.6),
         };
-        Self { colour: Color { r, g, b }, width, dashes: dashes(dash), symbol, radius }
+        Self {
+            colour: Color { r, g, b },
+            width,
+            dashes: dashes(dash),
+            symbol,
+            radius,
+        }
     }
 }
 

@@ -66,7 +66,10 @@ pub(super) fn write(page: &Page, command: &str) -> Result<String, fmt::Error> {
 }
 
 fn escaped(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
 }
 
 fn with_scripts(text: &str, size: f64) -> String {
@@ -87,7 +90,10 @@ fn place([across, up]: Spot) -> Place {
 }
 
 fn path_data(places: impl IntoIterator<Item = Place>) -> String {
-    let pairs: Vec<_> = places.into_iter().map(|[x, y]| format!("{x:.2},{y:.2}")).collect();
+    let pairs: Vec<_> = places
+        .into_iter()
+        .map(|[x, y]| format!("{x:.2},{y:.2}"))
+        .collect();
     format!("M{}", pairs.join(" "))
 }
 
@@ -101,7 +107,10 @@ struct Canvas(String);
 
 impl Canvas {
     fn stroke(&mut self, data: &str, colour: &str, width: f64, dashes: &[f64]) -> fmt::Result {
-        write!(self.0, r#"<path d="{data}" fill="none" stroke="{colour}" stroke-width="{width}""#)?;
+        write!(
+            self.0,
+            r#"<path d="{data}" fill="none" stroke="{colour}" stroke-width="{width}""#
+        )?;
         if !dashes.is_empty() {
             let lengths: Vec<_> = dashes.iter().map(f64::to_string).collect();
             write!(self.0, r#" stroke-dasharray="{}""#, lengths.join(" "))?;
@@ -138,7 +147,13 @@ impl Canvas {
         anchor: &str,
     ) -> Result<f64, fmt::Error> {
         for (i, line) in lines.iter().enumerate() {
-            self.text(line, [x, top + (i as f64 + 0.5) * LEADING * size], size, colour, anchor)?;
+            self.text(
+                line,
+                [x, top + (i as f64 + 0.5) * LEADING * size],
+                size,
+                colour,
+                anchor,
+            )?;
         }
         Ok(top + lines.len() as f64 * LEADING * size)
     }
@@ -168,16 +183,24 @@ impl Canvas {
     /// The grid or the cells, the frame, and the series.
     fn frame(&mut self, page: &Page) -> fmt::Result {
         match &page.heat {
-            Some(heat) => heat.cells.iter().try_for_each(|&(block, c)| self.cell(block, c))?,
+            Some(heat) => heat
+                .cells
+                .iter()
+                .try_for_each(|&(block, c)| self.cell(block, c))?,
             None => {
                 let upright = page.x.ticks.iter().map(|&(at, _)| [[at, 0.0], [at, 1.0]]);
                 let level = page.y.ticks.iter().map(|&(at, _)| [[0.0, at], [1.0, at]]);
-                let grid: String = upright.chain(level).map(|l| path_data(l.map(place))).collect();
+                let grid: String = upright
+                    .chain(level)
+                    .map(|l| path_data(l.map(place)))
+                    .collect();
                 self.stroke(&grid, "#e8e8e8", 0.4, &[])?;
             }
         }
         self.stroke(&outline([[0.0, 0.0], FRAME]), BLACK, 0.5, &[])?;
-        page.layers.iter().try_for_each(|(style, marks)| self.marks(marks, style))
+        page.layers
+            .iter()
+            .try_for_each(|(style, marks)| self.marks(marks, style))
     }
 
     fn cell(&mut self, block: Block, colour: Option<colorous::Color>) -> fmt::Result {
@@ -193,7 +216,10 @@ impl Canvas {
             );
         };
         // Each cell reaches a little under its later neighbours, so that no seam shows.
-        let corners = [[left, (top - 0.4).max(0.0)], [(right + 0.4).min(FRAME[0]), bottom]];
+        let corners = [
+            [left, (top - 0.4).max(0.0)],
+            [(right + 0.4).min(FRAME[0]), bottom],
+        ];
         self.fill(&outline(corners), &format!("#{colour:x}"))
     }
 
@@ -209,14 +235,19 @@ impl Canvas {
         for bar in &marks.error_bars {
             self.stroke(&data(bar), &colour, ERROR_BAR_WIDTH, &[])?;
         }
-        marks.symbols.iter().try_for_each(|&spot| self.symbol(place(spot), style))
+        marks
+            .symbols
+            .iter()
+            .try_for_each(|&spot| self.symbol(place(spot), style))
     }
 
     /// Draws a ruler's ticks, where `at` gives the place at a position and a distance outward.
     fn ticks(&mut self, ruler: &Ruler, at: impl Fn(f64, f64) -> Place) -> fmt::Result {
         let major = ruler.ticks.iter().map(|&(position, _)| (position, 3.0));
         let all = major.chain(ruler.minor_ticks.iter().map(|&position| (position, 1.6)));
-        let data: String = all.map(|(p, length)| path_data([at(p, 0.0), at(p, length)])).collect();
+        let data: String = all
+            .map(|(p, length)| path_data([at(p, 0.0), at(p, length)]))
+            .collect();
         self.stroke(&data, BLACK, 0.5, &[])
     }
 
@@ -243,16 +274,28 @@ impl Canvas {
         let ([inner, middle], [outer, _]) =
             (at(0.5, near), at(0.5, near + LINE * lines.len() as f64));
         writeln!(self.0, r#"<g transform="rotate(-90)">"#)?;
-        self.paragraph(&lines, [-middle, inner.min(outer)], TEXT_SIZE, BLACK, "middle")?;
+        self.paragraph(
+            &lines,
+            [-middle, inner.min(outer)],
+            TEXT_SIZE,
+            BLACK,
+            "middle",
+        )?;
         writeln!(self.0, "</g>")?;
         Ok(outer)
     }
 
     fn colour_bar(&mut self, heat: &Heat) -> Result<f64, fmt::Error> {
-        writeln!(self.0, r#"<linearGradient id="heat" x1="0" y1="1" x2="0" y2="0">"#)?;
+        writeln!(
+            self.0,
+            r#"<linearGradient id="heat" x1="0" y1="1" x2="0" y2="0">"#
+        )?;
         for offset in (0..=16).map(|stop| f64::from(stop) / 16.0) {
             let colour = HEAT.eval_continuous(offset);
-            writeln!(self.0, r##"<stop offset="{offset}" stop-color="#{colour:x}"/>"##)?;
+            writeln!(
+                self.0,
+                r##"<stop offset="{offset}" stop-color="#{colour:x}"/>"##
+            )?;
         }
         writeln!(self.0, "</linearGradient>")?;
         let [left, right] = COLOUR_BAR.map(|offset| FRAME[0] + offset);
@@ -301,9 +344,10 @@ impl Canvas {
                 let line = path_data([[x, y], [x + SAMPLE[0], y]]);
                 self.stroke(&line, &colour, style.width, style.dashes)
             }
-            Shape::Bars => {
-                self.fill(&outline([[middle - 6.0, y - 3.0], [middle + 6.0, y + 3.0]]), &colour)
-            }
+            Shape::Bars => self.fill(
+                &outline([[middle - 6.0, y - 3.0], [middle + 6.0, y + 3.0]]),
+                &colour,
+            ),
             Shape::Points | Shape::Marker => self.symbol([middle, y], style),
         }
     }

@@ -16,15 +16,30 @@ const COMMAND: &str = "mib-tui plot --set alpha=0.5 -o rates.svg";
 const AWKWARD: &str = "=SUM(A1) </text><b>&amp; \\input{x} 100% $a_b^^e #1 ~\n√(}) Größe 中";
 
 fn series(label: &str, shape: Shape, ink: Ink, points: Vec<Datum>) -> Series {
-    let method =
-        if points.iter().any(|p| p.se.is_some()) { Method::Simulated } else { Method::Exact };
-    Series { key: "risk", label: label.into(), tag: "", method, shape, ink, points }
+    let method = if points.iter().any(|p| p.se.is_some()) {
+        Method::Simulated
+    } else {
+        Method::Exact
+    };
+    Series {
+        key: "risk",
+        label: label.into(),
+        tag: "",
+        method,
+        shape,
+        ink,
+        points,
+    }
 }
 
 fn rates() -> Figure {
     let sizes = [10.0, 100.0, 1e3, 1e4, 1e5];
     let curve = |scale: f64| sizes.map(|n| Datum::exact(n, scale / n)).to_vec();
-    let noisy = sizes.map(|n| Datum { x: n, y: 15.0 / n, se: Some(n.log10() * 2.0 / n) });
+    let noisy = sizes.map(|n| Datum {
+        x: n,
+        y: 15.0 / n,
+        se: Some(n.log10() * 2.0 / n),
+    });
     Figure {
         title: "E‖θ̂−θ₀‖² against n".into(),
         subtitle: "gaussian, tempered: α = 0.5, σ² = 1".into(),
@@ -34,14 +49,34 @@ fn rates() -> Figure {
             series("E‖θ̂−θ₀‖²", Shape::Points, Ink::Risk, noisy.to_vec()),
             Series {
                 tag: "MI",
-                ..series("√(I/2n)", Shape::Line(Dash::Long), Ink::Information, curve(18.0))
+                ..series(
+                    "√(I/2n)",
+                    Shape::Line(Dash::Long),
+                    Ink::Information,
+                    curve(18.0),
+                )
             },
             Series {
                 tag: "PB",
-                ..series("KL(ρ̄‖π)", Shape::Line(Dash::Chain), Ink::PacBayes, curve(130.0))
+                ..series(
+                    "KL(ρ̄‖π)",
+                    Shape::Line(Dash::Chain),
+                    Ink::PacBayes,
+                    curve(130.0),
+                )
             },
-            series("best β", Shape::Marker, Ink::Localised, vec![Datum::exact(300.0, 0.002)]),
-            series("θ₀", Shape::Rule(Dash::Dotted), Ink::Guide, vec![Datum::exact(50.0, 0.0)]),
+            series(
+                "best β",
+                Shape::Marker,
+                Ink::Localised,
+                vec![Datum::exact(300.0, 0.002)],
+            ),
+            series(
+                "θ₀",
+                Shape::Rule(Dash::Dotted),
+                Ink::Guide,
+                vec![Datum::exact(50.0, 0.0)],
+            ),
             series("bars", Shape::Bars, Ink::Faint, curve(1.0)),
         ],
         heat: None,
@@ -55,14 +90,29 @@ fn map() -> Figure {
     let heat = HeatMap {
         xs: vec![10.0, 100.0, 1000.0],
         ys: vec![0.25, 0.5],
-        cells: vec![value(1.0), value(2.0), value(4.0), value(9.0), absent, HeatCell::Pending],
+        cells: vec![
+            value(1.0),
+            value(2.0),
+            value(4.0),
+            value(9.0),
+            absent,
+            HeatCell::Pending,
+        ],
         scale: Axis::spanning("bound ÷ risk", Scale::Log, [1.0, 9.0]),
     };
-    Figure { heat: Some(heat), series: Vec::new(), ..rates() }
+    Figure {
+        heat: Some(heat),
+        series: Vec::new(),
+        ..rates()
+    }
 }
 
 fn awkward() -> Figure {
-    let mut figure = Figure { title: AWKWARD.into(), subtitle: AWKWARD.repeat(4), ..rates() };
+    let mut figure = Figure {
+        title: AWKWARD.into(),
+        subtitle: AWKWARD.repeat(4),
+        ..rates()
+    };
     (figure.x.label, figure.series[0].label) = (AWKWARD.into(), AWKWARD.into());
     figure
 }
@@ -73,10 +123,18 @@ fn text(figure: &Figure, format: FigureFormat) -> String {
 
 #[test]
 fn the_extension_chooses_the_format() {
-    assert_eq!(FigureFormat::of_path(Path::new("a.b/rates.PDF")), Ok(FigureFormat::Pdf));
+    assert_eq!(
+        FigureFormat::of_path(Path::new("a.b/rates.PDF")),
+        Ok(FigureFormat::Pdf)
+    );
     for path in ["rates.jpg", "rates"] {
-        let error = FigureFormat::of_path(Path::new(path)).unwrap_err().to_string();
-        assert!(error.starts_with(path) && error.ends_with("svg, png, pdf, csv, tex"), "{error}");
+        let error = FigureFormat::of_path(Path::new(path))
+            .unwrap_err()
+            .to_string();
+        assert!(
+            error.starts_with(path) && error.ends_with("svg, png, pdf, csv, tex"),
+            "{error}"
+        );
     }
 }
 
@@ -99,7 +157,11 @@ fn the_pdf_is_vectors_with_an_embedded_font_and_the_png_has_ink() {
     let mut reader = png::Decoder::new(&bytes[..]).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size()];
     assert!(reader.next_frame(&mut pixels).unwrap().width > 1500);
-    assert!(pixels.chunks(4).any(|pixel| pixel == [0x0b, 0x3d, 0x91, 0xff]));
+    assert!(
+        pixels
+            .chunks(4)
+            .any(|pixel| pixel == [0x0b, 0x3d, 0x91, 0xff])
+    );
 }
 
 #[test]
@@ -107,8 +169,14 @@ fn nothing_is_drawn_beyond_the_page() {
     for figure in [rates(), map(), awkward()] {
         let tree = font::typeset(&text(&figure, FigureFormat::Svg)).unwrap();
         let (drawn, size) = (tree.root().abs_bounding_box(), tree.size());
-        assert!(drawn.left() >= 0.0 && drawn.right() <= size.width(), "{drawn:?}");
-        assert!(drawn.top() >= 0.0 && drawn.bottom() <= size.height(), "{drawn:?}");
+        assert!(
+            drawn.left() >= 0.0 && drawn.right() <= size.width(),
+            "{drawn:?}"
+        );
+        assert!(
+            drawn.top() >= 0.0 && drawn.bottom() <= size.height(),
+            "{drawn:?}"
+        );
     }
 }
 
@@ -133,7 +201,13 @@ fn the_tags_of_curves_that_meet_part_evenly() {
 
 #[test]
 fn lines_break_at_gaps_and_stop_at_the_frame() {
-    let points = [(0.0, 0.5), (0.25, 0.0), (0.5, 2.0), (0.6, f64::INFINITY), (0.7, 0.25)];
+    let points = [
+        (0.0, 0.5),
+        (0.25, 0.0),
+        (0.5, 2.0),
+        (0.6, f64::INFINITY),
+        (0.7, 0.25),
+    ];
     let points = points.map(|(x, y)| Datum::exact(x, y)).to_vec();
     let line = series("", Shape::Line(Dash::Solid), Ink::Risk, points);
     let marks = Marks::of(&line, &Figure::default());
@@ -146,14 +220,23 @@ fn an_interval_that_reaches_zero_runs_to_the_bottom_of_a_log_axis() {
     let figure = rates();
     let marks = Marks::of(&figure.series[0], &figure);
     assert_eq!(marks.error_bars[4][0][1], 0.0);
-    assert_eq!(Some(marks.error_bars[4][1][1]), figure.y.position(15e-5 + 1.96 * 1e-4));
+    assert_eq!(
+        Some(marks.error_bars[4][1][1]),
+        figure.y.position(15e-5 + 1.96 * 1e-4)
+    );
 }
 
 #[test]
 fn symbols_become_latex_maths() {
     let cases = [
-        ("E‖θ̂−θ₀‖²", r"E$\Vert \hat{\theta} {-} \theta {}_{0} \Vert {}^{2} $"),
-        ("P_θ, n^−0.5. a_b", r"P\textsubscript{$\theta $}, n\textsuperscript{${-} $0.5}. a\_b"),
+        (
+            "E‖θ̂−θ₀‖²",
+            r"E$\Vert \hat{\theta} {-} \theta {}_{0} \Vert {}^{2} $",
+        ),
+        (
+            "P_θ, n^−0.5. a_b",
+            r"P\textsubscript{$\theta $}, n\textsuperscript{${-} $0.5}. a\_b",
+        ),
         ("10⁻¹²", r"10${}^{{-} 1 2} $"),
         ("√(I/2n) ≤ ½", r"$\sqrt{\text{I/2n}} $ ${\le} $ $\tfrac12 $"),
     ];
@@ -164,12 +247,20 @@ fn symbols_become_latex_maths() {
 
 #[test]
 fn every_symbol_in_a_label_has_a_glyph_and_a_latex_spelling() {
-    let parameters = MODELS.iter().flat_map(|model| model.parameters()).map(|p| p.symbol);
-    let labels = Quantity::ALL.iter().flat_map(|quantity| [quantity.label(), quantity.about()]);
+    let parameters = MODELS
+        .iter()
+        .flat_map(|model| model.parameters())
+        .map(|p| p.symbol);
+    let labels = Quantity::ALL
+        .iter()
+        .flat_map(|quantity| [quantity.label(), quantity.about()]);
     let titles = MODELS.iter().map(|model| model.title());
     let notes = ["θ̂ ρ̄ ‖ ₀ ² ₐ ₙ α β ε π ψ λ √ × ÷ − ≤ ≥ ½ ¼ ⅛ ± · ≈ ∝ ∞ → ′ … ⁰¹³⁴⁵⁶⁷⁸⁹⁻ ᵀ ⱼ"];
     for text in parameters.chain(labels).chain(titles).chain(notes) {
-        assert!(text.chars().all(|c| font::FACE.glyph_index(c).is_some()), "{text}");
+        assert!(
+            text.chars().all(|c| font::FACE.glyph_index(c).is_some()),
+            "{text}"
+        );
         assert!(!latex::from_text(text).contains("[U+"), "{text}");
     }
 }
@@ -184,7 +275,9 @@ fn users_text_stays_text() {
     assert!(tex.contains(escaped) && tex.contains("Größe [U+4E2D]") && !tex.contains(r"\input"));
 
     let table = text(&awkward(), FigureFormat::Csv);
-    let rows: Vec<_> = csv::Reader::from_reader(table.as_bytes()).into_records().collect();
+    let rows: Vec<_> = csv::Reader::from_reader(table.as_bytes())
+        .into_records()
+        .collect();
     let cells = || rows.iter().flat_map(|row| row.as_ref().unwrap());
     assert!(cells().any(|cell| cell.contains("=SUM")) && !cells().any(|c| c.starts_with('=')));
 }
@@ -194,7 +287,13 @@ fn the_csv_holds_every_point_and_cell() {
     let table = text(&rates(), FigureFormat::Csv);
     assert!(table.starts_with("series,curve,label,method,x,y,z,se,note\n"));
     assert!(table.contains("risk,1,E‖θ̂−θ₀‖²,simulated,10.0,1.5,,0.2,\n"));
-    assert_eq!(table.lines().filter(|line| line.starts_with("risk,")).count(), 22);
+    assert_eq!(
+        table
+            .lines()
+            .filter(|line| line.starts_with("risk,"))
+            .count(),
+        22
+    );
 
     let table = text(&map(), FigureFormat::Csv);
     assert!(table.contains("cell,,bound ÷ risk,exact,10.0,0.5,9.0,,\n"));

@@ -17,7 +17,11 @@ pub struct Audited<'a> {
 
 impl Finding {
     pub(crate) fn method(&self) -> &'static str {
-        if self.is_simulated() { "simulated" } else { "exact" }
+        if self.is_simulated() {
+            "simulated"
+        } else {
+            "exact"
+        }
     }
 
     pub(crate) fn breaks_a_theorem(&self) -> bool {
@@ -32,13 +36,21 @@ impl Finding {
     }
 
     pub(crate) fn assumption_text(&self) -> String {
-        self.assumptions.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
+        self.assumptions
+            .iter()
+            .map(ToString::to_string)
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 
     /// Its note, or for a violated conjecture that this is no surprise.
     pub(crate) fn remark(&self) -> &str {
         let is_expected = !self.is_theorem && self.verdict == Verdict::Violated;
-        if is_expected { "expected: the conjecture is false" } else { &self.note }
+        if is_expected {
+            "expected: the conjecture is false"
+        } else {
+            &self.note
+        }
     }
 }
 
@@ -81,16 +93,25 @@ pub fn write_audit(out: &mut dyn Write, format: Format, audits: &[Audited]) -> i
             json!(finding.remark()),
         ]
     };
-    let rows =
-        audits.iter().flat_map(|audit| audit.findings.iter().map(|finding| cells(audit, finding)));
+    let rows = audits
+        .iter()
+        .flat_map(|audit| audit.findings.iter().map(|finding| cells(audit, finding)));
     write_cells(out, format, &columns, rows)
 }
 
 fn write_tables(out: &mut dyn Write, audits: &[Audited]) -> io::Result<()> {
     for audit in audits {
         writeln!(out, "{}; n = {}", audit.summary, shortest(audit.n as f64))?;
-        let header =
-            ["result", "statement", "method", "left", "right", "ratio", "verdict", "notes"];
+        let header = [
+            "result",
+            "statement",
+            "method",
+            "left",
+            "right",
+            "ratio",
+            "verdict",
+            "notes",
+        ];
         let line = |finding: &Finding| {
             let notes = match finding.remark() {
                 "" => finding.assumption_text(),
@@ -98,7 +119,11 @@ fn write_tables(out: &mut dyn Write, audits: &[Audited]) -> io::Result<()> {
             };
             let names = [finding.name, finding.statement, finding.method()].map(String::from);
             let verdict = [finding.verdict.name().into(), notes];
-            names.into_iter().chain(finding.side_texts(4)).chain(verdict).collect()
+            names
+                .into_iter()
+                .chain(finding.side_texts(4))
+                .chain(verdict)
+                .collect()
         };
         let mut lines = vec![header.map(String::from).into()];
         lines.extend(audit.findings.iter().map(line));
@@ -107,7 +132,9 @@ fn write_tables(out: &mut dyn Write, audits: &[Audited]) -> io::Result<()> {
     }
     let findings = || audits.iter().flat_map(|audit| &audit.findings);
     let count = |is_theorem, verdict| {
-        findings().filter(|f| (f.is_theorem, f.verdict) == (is_theorem, verdict)).count()
+        findings()
+            .filter(|f| (f.is_theorem, f.verdict) == (is_theorem, verdict))
+            .count()
     };
     writeln!(
         out,

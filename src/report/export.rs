@@ -15,10 +15,18 @@ pub struct Export {
 
 impl Export {
     pub fn new(path: &Path, may_replace: bool) -> Result<Self, InputError> {
-        let (format, destination) =
-            (FigureFormat::of_path(path)?, Destination::new(path, may_replace)?);
-        let name = Path::new(path.file_name().unwrap_or_default()).display().to_string();
-        Ok(Self { format, destination, name })
+        let (format, destination) = (
+            FigureFormat::of_path(path)?,
+            Destination::new(path, may_replace)?,
+        );
+        let name = Path::new(path.file_name().unwrap_or_default())
+            .display()
+            .to_string();
+        Ok(Self {
+            format,
+            destination,
+            name,
+        })
     }
 
     /// The command that writes the same file.

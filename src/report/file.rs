@@ -17,14 +17,23 @@ impl Destination {
         let name = path.display();
         let names_a_folder = name.to_string().ends_with(std::path::is_separator);
         if names_a_folder || (path.exists() && !path.is_file()) {
-            return Err(InputError::new(format!("cannot write {name}: it is not a regular file")));
+            return Err(InputError::new(format!(
+                "cannot write {name}: it is not a regular file"
+            )));
         }
         if path.exists() && !may_replace {
-            return Err(InputError::new(format!("{name} exists; --force replaces it")));
+            return Err(InputError::new(format!(
+                "{name} exists; --force replaces it"
+            )));
         }
         // A link is written through, not replaced.
-        let destination = Self { path: path.canonicalize().unwrap_or(path.into()), may_replace };
-        destination.builder().map_err(|error| InputError::new(destination.failure(&error)))?;
+        let destination = Self {
+            path: path.canonicalize().unwrap_or(path.into()),
+            may_replace,
+        };
+        destination
+            .builder()
+            .map_err(|error| InputError::new(destination.failure(&error)))?;
         Ok(destination)
     }
 

@@ -18,7 +18,14 @@ const NUMBER_COLUMNS: [&str; 6] = ["mean", "sd", "lower", "upper", "se", "prior_
 
 fn numbers(term: &Term) -> [Option<f64>; 6] {
     let (lower, upper) = term.interval;
-    [Some(term.mean), Some(term.sd), Some(lower), Some(upper), term.se, term.prior_sd]
+    [
+        Some(term.mean),
+        Some(term.sd),
+        Some(lower),
+        Some(upper),
+        term.se,
+        term.prior_sd,
+    ]
 }
 
 impl FitReport<'_> {
@@ -33,7 +40,10 @@ impl FitReport<'_> {
             ("algorithm", json!(fit.algorithm)),
             ("warnings", json!(fit.warnings.join("; "))),
         ];
-        let diagnostics = fit.diagnostics.iter().map(|&(name, value)| (name, json!(Number(value))));
+        let diagnostics = fit
+            .diagnostics
+            .iter()
+            .map(|&(name, value)| (name, json!(Number(value))));
         let (names, shared): (Vec<_>, Vec<_>) = shared.into_iter().chain(diagnostics).unzip();
         let cells = |term: &Term| {
             let numbers = numbers(term).map(|number| json!(number.map(Number)));
@@ -44,21 +54,33 @@ impl FitReport<'_> {
     }
 
     fn method(&self) -> &'static str {
-        if self.fit.terms[0].se.is_some() { "simulated" } else { "exact" }
+        if self.fit.terms[0].se.is_some() {
+            "simulated"
+        } else {
+            "exact"
+        }
     }
 
     fn write_table(&self, out: &mut dyn Write) -> io::Result<()> {
         let fit = self.fit;
         let percent = |share: f64| format!("{}%", rounded(100.0 * share, 6));
         let mut header = NUMBER_COLUMNS.map(String::from);
-        (header[2], header[3]) = (percent(0.5 - 0.5 * self.level), percent(0.5 + 0.5 * self.level));
-        let shown = header.into_iter().zip(numbers(&fit.terms[0])).filter(|pair| pair.1.is_some());
+        (header[2], header[3]) = (
+            percent(0.5 - 0.5 * self.level),
+            percent(0.5 + 0.5 * self.level),
+        );
+        let shown = header
+            .into_iter()
+            .zip(numbers(&fit.terms[0]))
+            .filter(|pair| pair.1.is_some());
         let shown = shown.map(|(name, _)| format!(" {name}"));
         let mut lines = vec![["term".into()].into_iter().chain(shown).collect()];
         lines.extend(fit.terms.iter().map(|term| {
             // The mean and the interval get the digits that it takes to tell them apart.
             let located = 3 + (term.mean.abs() / term.sd).log10().clamp(1.0, 12.0) as usize;
-            let columns = numbers(term).into_iter().zip([located, 4, located, located, 1, 3]);
+            let columns = numbers(term)
+                .into_iter()
+                .zip([located, 4, located, located, 1, 3]);
             let texts = columns.filter_map(|(number, digits)| Some(signed(number?, digits)));
             [term.name.clone()].into_iter().chain(texts).collect()
         }));
@@ -66,14 +88,27 @@ impl FitReport<'_> {
         write_aligned(out, "  ", &lines)?;
         writeln!(out, "\n{}: {}", self.method(), fit.algorithm)?;
         let diagnostic = |&(name, value): &(&str, f64)| {
-            vec![name.into(), signed(value, if name.ends_with("_se") { 2 } else { 7 })]
+            vec![
+                name.into(),
+                signed(value, if name.ends_with("_se") { 2 } else { 7 }),
+            ]
         };
-        write_aligned(out, "  ", &fit.diagnostics.iter().map(diagnostic).collect::<Vec<_>>())?;
-        fit.notes.iter().try_for_each(|note| writeln!(out, "{note}"))
+        write_aligned(
+            out,
+            "  ",
+            &fit.diagnostics.iter().map(diagnostic).collect::<Vec<_>>(),
+        )?;
+        fit.notes
+            .iter()
+            .try_for_each(|note| writeln!(out, "{note}"))
     }
 }
 
 /// A number with room for a sign, so that first digits line up.
 fn signed(value: f64, digits: usize) -> String {
-    format!("{}{}", if value < 0.0 { "" } else { " " }, rounded(value, digits))
+    format!(
+        "{}{}",
+        if value < 0.0 { "" } else { " " },
+        rounded(value, digits)
+    )
 }

@@ -40,7 +40,13 @@ impl Record {
         for &quantity in quantities {
             let mut add = |value, se: Option<f64>, reps, note: String| {
                 let quantity = quantity.name().into();
-                rows.push(Row { quantity, value: Number(value), se: se.map(Number), reps, note });
+                rows.push(Row {
+                    quantity,
+                    value: Number(value),
+                    se: se.map(Number),
+                    reps,
+                    note,
+                });
             };
             let mut notes = Vec::new();
             if matches!(quantity, Quantity::ConjectureLhs | Quantity::ConjectureRhs) {
@@ -91,7 +97,9 @@ fn simulation_notes(
     };
     let missed = quantity == scenario.loss && point.simulated(quantity).is_some_and(is_imprecise);
     [
-        point.is_partly_exact(quantity).then(|| "some of its inputs are exact".into()),
+        point
+            .is_partly_exact(quantity)
+            .then(|| "some of its inputs are exact".into()),
         missed.then(|| "stopped short of the precision asked for".into()),
         point.unconverged_note(),
         scenario.source.as_ref().map(|_| "what-if".into()),
@@ -112,24 +120,44 @@ pub fn write_results(
         return write_tables(out, records);
     }
     let tail = ["n", "quantity", "method", "value", "se", "reps", "note"];
-    let columns = ["model", "estimator"].into_iter().chain(parameters.iter().map(String::as_str));
+    let columns = ["model", "estimator"]
+        .into_iter()
+        .chain(parameters.iter().map(String::as_str));
     let cells = |record: &Record, row: &Row| {
-        let method = if row.se.is_some() { "simulated" } else { "exact" };
+        let method = if row.se.is_some() {
+            "simulated"
+        } else {
+            "exact"
+        };
         let mut cells = vec![json!(model), json!(record.estimator)];
         cells.extend(record.values.iter().map(|value| json!(value)));
-        cells.extend([json!(record.n), json!(row.quantity), json!(method), json!(row.value)]);
+        cells.extend([
+            json!(record.n),
+            json!(row.quantity),
+            json!(method),
+            json!(row.value),
+        ]);
         cells.extend([json!(row.se), json!(row.reps), json!(row.note)]);
         cells
     };
-    let rows = records.iter().flat_map(|record| record.rows.iter().map(|row| cells(record, row)));
+    let rows = records
+        .iter()
+        .flat_map(|record| record.rows.iter().map(|row| cells(record, row)));
     write_cells(out, format, &columns.chain(tail).collect::<Vec<_>>(), rows)
 }
 
 fn write_tables(out: &mut dyn Write, records: &[Record]) -> io::Result<()> {
     for (index, group) in records.chunk_by(|a, b| a.summary == b.summary).enumerate() {
-        writeln!(out, "{}{}", if index == 0 { "" } else { "\n" }, group[0].summary)?;
+        writeln!(
+            out,
+            "{}{}",
+            if index == 0 { "" } else { "\n" },
+            group[0].summary
+        )?;
         let mut lines = vec![
-            ["n", "quantity", "exact", "simulated", "replicates", "note"].map(String::from).into(),
+            ["n", "quantity", "exact", "simulated", "replicates", "note"]
+                .map(String::from)
+                .into(),
         ];
         for record in group {
             if record.rows.len() > 4 && lines.len() > 1 {
@@ -151,7 +179,10 @@ fn table_line(n: u64, rows: &[Row]) -> Vec<String> {
         match row.se {
             None => line[2] = rounded(row.value.0, 6),
             Some(se) => {
-                (line[3], line[4]) = (with_error(row.value.0, se.0), grouped(row.reps.unwrap_or(0)))
+                (line[3], line[4]) = (
+                    with_error(row.value.0, se.0),
+                    grouped(row.reps.unwrap_or(0)),
+                )
             }
         }
         line[5].clone_from(&row.note);

@@ -28,8 +28,19 @@ pub struct Header {
 
 impl Header {
     pub fn new(run: String, model: &dyn Model, points: usize, shard: Shard) -> Self {
-        let parameters = model.parameters().iter().map(|parameter| parameter.name.into()).collect();
-        Self { mib_tui_shard: FORMAT, run, model: model.name().into(), parameters, points, shard }
+        let parameters = model
+            .parameters()
+            .iter()
+            .map(|parameter| parameter.name.into())
+            .collect();
+        Self {
+            mib_tui_shard: FORMAT,
+            run,
+            model: model.name().into(),
+            parameters,
+            points,
+            shard,
+        }
     }
 }
 
@@ -57,7 +68,10 @@ impl ShardFile {
     pub fn read(mut input: impl BufRead) -> Result<Self, InputError> {
         let mut next_line = || {
             let mut line = Vec::new();
-            let read = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line);
+            let read = input
+                .by_ref()
+                .take(LONGEST_LINE)
+                .read_until(b'\n', &mut line);
             read.map(|length| (length > 0).then_some(line))
                 .map_err(|error| InputError::new(error.to_string()))
         };
@@ -76,16 +90,22 @@ impl ShardFile {
                 None => damaged_line = damaged_line.or(Some(number)),
             }
         }
-        Ok(Self { header, records, damaged_line })
+        Ok(Self {
+            header,
+            records,
+            damaged_line,
+        })
     }
 
     fn check_whole(&self) -> Result<(), InputError> {
-        let (found, expected) =
-            (self.records.len(), self.header.shard.indices(self.header.points).len());
+        let (found, expected) = (
+            self.records.len(),
+            self.header.shard.indices(self.header.points).len(),
+        );
         match self.damaged_line {
-            Some(line) => {
-                Err(InputError::new(format!("the shard is truncated or damaged at line {line}")))
-            }
+            Some(line) => Err(InputError::new(format!(
+                "the shard is truncated or damaged at line {line}"
+            ))),
             None if found < expected => Err(InputError::new(format!(
                 "the shard is truncated: it has {found} of its {expected} points"
             ))),
@@ -103,10 +123,12 @@ fn read_header(line: &[u8]) -> Result<Header, InputError> {
         (Some(version), _) if version > FORMAT => Err(InputError::new(format!(
             "the shard has format {version}, and this mib-tui reads format {FORMAT}"
         ))),
-        _ if line.is_empty() || line.starts_with(br#"{"mib_tui"#) => {
-            Err(InputError::new("the shard is truncated or damaged at line 1"))
-        }
-        _ => Err(InputError::new("it is not a shard; `run --shard I/K` writes those")),
+        _ if line.is_empty() || line.starts_with(br#"{"mib_tui"#) => Err(InputError::new(
+            "the shard is truncated or damaged at line 1",
+        )),
+        _ => Err(InputError::new(
+            "it is not a shard; `run --shard I/K` writes those",
+        )),
     }
 }
 
@@ -120,8 +142,13 @@ pub fn merge(
         let file = file.map_err(|error| error.at(&name))?;
         let (first_name, header) = first.get_or_insert_with(|| (name.clone(), file.header.clone()));
         let shard = file.header.shard;
-        let expected =
-            Header { shard: Shard { number: shard.number, ..header.shard }, ..header.clone() };
+        let expected = Header {
+            shard: Shard {
+                number: shard.number,
+                ..header.shard
+            },
+            ..header.clone()
+        };
         if file.header != expected {
             let difference = match file
                 .header
@@ -141,22 +168,32 @@ pub fn merge(
         }
         file.check_whole().map_err(|error| error.at(&name))?;
         if let Some(twin) = names.insert(shard.number, name.clone()) {
-            return Err(InputError::new(format!("shard {shard} is repeated: {twin} and {name}")));
+            return Err(InputError::new(format!(
+                "shard {shard} is repeated: {twin} and {name}"
+            )));
         }
         records.extend(file.records);
     }
     let (_, header) = first.ok_or_else(|| InputError::new("no shards were given"))?;
     let count = header.shard.count;
-    let missing: Vec<_> = (1..=count).filter(|number| !names.contains_key(number)).collect();
+    let missing: Vec<_> = (1..=count)
+        .filter(|number| !names.contains_key(number))
+        .collect();
     if !missing.is_empty() {
-        let listed: Vec<_> =
-            missing.iter().take(10).map(|number| format!("{number}/{count}")).collect();
+        let listed: Vec<_> = missing
+            .iter()
+            .take(10)
+            .map(|number| format!("{number}/{count}"))
+            .collect();
         let more = if missing.len() > 10 {
             format!(" and {} more", missing.len() - 10)
         } else {
             String::new()
         };
-        return Err(InputError::new(format!("missing shard {}{more}", listed.join(", "))));
+        return Err(InputError::new(format!(
+            "missing shard {}{more}",
+            listed.join(", ")
+        )));
     }
     Ok((header, records.into_values().collect()))
 }
@@ -174,7 +211,12 @@ mod tests {
         let mut scenario = Scenario::new(MODELS[0]);
         scenario.set_replicates(10).unwrap();
         let record = |i| {
-            Record::new(i, &scenario, &scenario.evaluate(10 + i as u64).unwrap(), &[Quantity::Kl])
+            Record::new(
+                i,
+                &scenario,
+                &scenario.evaluate(10 + i as u64).unwrap(),
+                &[Quantity::Kl],
+            )
         };
         let records = vec![record(0), record(1)];
         let mut text = shard_line(&Header::new("run".into(), MODELS[0], 2, Shard::WHOLE));

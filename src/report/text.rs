@@ -17,7 +17,10 @@ pub enum Format {
 pub fn write_aligned(out: &mut dyn Write, indent: &str, rows: &[Vec<String>]) -> io::Result<()> {
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
     let width = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max()
+        rows.iter()
+            .filter_map(|row| row.get(column))
+            .map(|cell| cell.width())
+            .max()
     };
     let widths: Vec<usize> = (0..columns).filter_map(width).collect();
     for row in rows {
@@ -37,7 +40,11 @@ pub struct Number(pub f64);
 
 impl From<Number> for serde_json::Value {
     fn from(Number(value): Number) -> Self {
-        if value.is_finite() { value.into() } else { shortest(value).into() }
+        if value.is_finite() {
+            value.into()
+        } else {
+            shortest(value).into()
+        }
     }
 }
 
@@ -45,7 +52,11 @@ impl TryFrom<serde_json::Value> for Number {
     type Error = &'static str;
 
     fn try_from(value: serde_json::Value) -> Result<Self, Self::Error> {
-        value.as_f64().or_else(|| value.as_str()?.parse().ok()).map(Self).ok_or("not a number")
+        value
+            .as_f64()
+            .or_else(|| value.as_str()?.parse().ok())
+            .map(Self)
+            .ok_or("not a number")
     }
 }
 
@@ -79,7 +90,9 @@ pub fn write_cells(
     };
     writer.write_record(columns).map_err(unwrapped)?;
     for row in rows {
-        writer.write_record(row.into_iter().map(text)).map_err(unwrapped)?;
+        writer
+            .write_record(row.into_iter().map(text))
+            .map_err(unwrapped)?;
     }
     writer.flush()
 }

@@ -38,7 +38,12 @@ pub enum Chart {
 
 /// Each chart with its view, its name for `--view`, and what it shows.
 pub const CHARTS: [(Chart, View, &str, &str); 18] = [
-    (Chart::Rates, View::Rates, "rates", "A loss against n, with its bounds and the two rates."),
+    (
+        Chart::Rates,
+        View::Rates,
+        "rates",
+        "A loss against n, with its bounds and the two rates.",
+    ),
     (
         Chart::Estimators,
         View::Rates,
@@ -51,10 +56,30 @@ pub const CHARTS: [(Chart, View, &str, &str); 18] = [
         "bound",
         "n·B(β) against n: it climbs like log n at β = 0, and is level for any β > 0.",
     ),
-    (Chart::Beta, View::Bound, "beta", "B(β) against β at the cursor's n."),
-    (Chart::Cover, View::Bound, "cover", "The cover's bounds against the number of cells."),
-    (Chart::Epsilon, View::Bound, "epsilon", "The best ε against n."),
-    (Chart::Tightness, View::Bound, "tightness", "Each bound ÷ the loss, against n."),
+    (
+        Chart::Beta,
+        View::Bound,
+        "beta",
+        "B(β) against β at the cursor's n.",
+    ),
+    (
+        Chart::Cover,
+        View::Bound,
+        "cover",
+        "The cover's bounds against the number of cells.",
+    ),
+    (
+        Chart::Epsilon,
+        View::Bound,
+        "epsilon",
+        "The best ε against n.",
+    ),
+    (
+        Chart::Tightness,
+        View::Bound,
+        "tightness",
+        "Each bound ÷ the loss, against n.",
+    ),
     (
         Chart::Information,
         View::Information,
@@ -85,7 +110,12 @@ pub const CHARTS: [(Chart, View, &str, &str); 18] = [
         "objective",
         "The Donsker–Varadhan objective of a Gaussian ρ that you move.",
     ),
-    (Chart::Map, View::Map, "map", "A bound ÷ the loss, over n and a parameter."),
+    (
+        Chart::Map,
+        View::Map,
+        "map",
+        "A bound ÷ the loss, over n and a parameter.",
+    ),
     (
         Chart::Profile,
         View::Map,
@@ -130,7 +160,15 @@ impl View {
     ];
 
     pub fn title(self) -> &'static str {
-        ["Rates", "Bound", "Information", "Posterior", "Map", "Divergences", "Audit"][self as usize]
+        [
+            "Rates",
+            "Bound",
+            "Information",
+            "Posterior",
+            "Map",
+            "Divergences",
+            "Audit",
+        ][self as usize]
     }
 
     /// Its charts that suit the scenario's estimator; never none.
@@ -146,7 +184,12 @@ impl View {
             Chart::Estimators => scenario.model.estimators().len() > 1,
             _ => true,
         };
-        CHARTS.iter().filter(|entry| entry.1 == self).map(|entry| entry.0).filter(suits).collect()
+        CHARTS
+            .iter()
+            .filter(|entry| entry.1 == self)
+            .map(|entry| entry.0)
+            .filter(suits)
+            .collect()
     }
 }
 
@@ -165,6 +208,9 @@ impl Chart {
 
     /// The chart that a view opens on, if it suits.
     pub fn first_of(view: View) -> Self {
-        CHARTS.iter().find(|entry| entry.1 == view).map_or(Self::Rates, |entry| entry.0)
+        CHARTS
+            .iter()
+            .find(|entry| entry.1 == view)
+            .map_or(Self::Rates, |entry| entry.0)
     }
 }

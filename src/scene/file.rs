@@ -67,13 +67,20 @@ pub struct Document {
 
 impl Document {
     pub fn embedded(name: &str, text: &str) -> Self {
-        Self { name: name.into(), text: text.into(), folder: PathBuf::new() }
+        Self {
+            name: name.into(),
+            text: text.into(),
+            folder: PathBuf::new(),
+        }
     }
 
     pub fn read(path: &Path) -> Result<Self, InputError> {
         let name = path.display().to_string();
         let extension = path.extension().unwrap_or_default();
-        if ["csv", "tsv"].iter().any(|table| extension.eq_ignore_ascii_case(table)) {
+        if ["csv", "tsv"]
+            .iter()
+            .any(|table| extension.eq_ignore_ascii_case(table))
+        {
             let advice = "a table is not a scenario file: give it to --data, or to `mib-tui fit`";
             return Err(InputError::new(advice).at(name));
         }
@@ -83,14 +90,18 @@ impl Document {
             .map_err(|error| InputError::new(format!("cannot read {name}: {error}")))?;
         if bytes.len() as u64 > MOST_BYTES {
             return Err(
-                InputError::new("it is over the limit of 1 MiB for a scenario file").at(name)
+                InputError::new("it is over the limit of 1 MiB for a scenario file").at(name),
             );
         }
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         if is_malformed {
             return Err(InputError::new("it is not UTF-8 text").at(name));
         }
-        Ok(Self { name, text: text.into(), folder: path.parent().unwrap_or(path).into() })
+        Ok(Self {
+            name,
+            text: text.into(),
+            folder: path.parent().unwrap_or(path).into(),
+        })
     }
 
     /// The file's one scene.
@@ -112,23 +123,47 @@ impl Document {
             let limit = InputError::new(format!("a tour has at most {MOST_SCENES} scenes"));
             return Err(self.at(extra.span(), limit));
         }
-        let Stored { estimator, loss, n, reps, precision, seed, set, view, .. } = &stored;
-        let settings = [estimator, loss, n, reps, precision, seed].into_iter().flatten();
-        let strays = settings.chain(set.values()).chain(view.values()).map(Spanned::span);
-        let stray =
-            strays.min_by_key(|span| span.start).or(stored.model.as_ref().map(Spanned::span));
+        let Stored {
+            estimator,
+            loss,
+            n,
+            reps,
+            precision,
+            seed,
+            set,
+            view,
+            ..
+        } = &stored;
+        let settings = [estimator, loss, n, reps, precision, seed]
+            .into_iter()
+            .flatten();
+        let strays = settings
+            .chain(set.values())
+            .chain(view.values())
+            .map(Spanned::span);
+        let stray = strays
+            .min_by_key(|span| span.start)
+            .or(stored.model.as_ref().map(Spanned::span));
         let table = stored.table.as_ref().map(Spanned::span);
         if let Some(span) = stray.or(stored.data.as_ref().map(Spanned::span)).or(table) {
-            return Err(
-                self.at(span, InputError::new("in a tour, settings belong inside a [[scene]]"))
-            );
+            return Err(self.at(
+                span,
+                InputError::new("in a tour, settings belong inside a [[scene]]"),
+            ));
         }
-        stored.scene.into_iter().map(|scene| self.stop(scene.into_inner(), models)).collect()
+        stored
+            .scene
+            .into_iter()
+            .map(|scene| self.stop(scene.into_inner(), models))
+            .collect()
     }
 
     fn parse(&self, models: &Catalogue) -> Result<Stored, InputError> {
         let located = |error: toml::de::Error| {
-            self.at(error.span().unwrap_or(0..0), explained(error.message(), models))
+            self.at(
+                error.span().unwrap_or(0..0),
+                explained(error.message(), models),
+            )
         };
         // The version comes first: a newer file's keys would otherwise look like mistakes.
         let table: toml::Table = toml::from_str(&self.text).map_err(located)?;
@@ -151,14 +186,21 @@ impl Document {
             return Err(self.at(table.span(), InputError::new(advice)));
         }
         let named = |name: &Spanned<String>| {
-            models.find(name.as_ref()).map_err(|e| self.at(name.span(), e))
+            models
+                .find(name.as_ref())
+                .map_err(|e| self.at(name.span(), e))
         };
         let model = stored.model.as_ref().map(named).transpose()?;
-        let mut scene = Scene::from(Scenario::of(model.clone().unwrap_or_else(|| models.first())));
+        let mut scene = Scene::from(Scenario::of(
+            model.clone().unwrap_or_else(|| models.first()),
+        ));
         if let Some(path) = stored.data {
             let is_embedded = path.as_ref() == Path::new(crate::table::ANES96);
-            let whole =
-                if is_embedded { path.as_ref().clone() } else { self.folder.join(path.as_ref()) };
+            let whole = if is_embedded {
+                path.as_ref().clone()
+            } else {
+                self.folder.join(path.as_ref())
+            };
             let options = stored.table.map(Spanned::into_inner).unwrap_or_default();
             let loaded = match model {
                 Some(_) => scene.scenario.load_table(whole, options),
@@ -167,9 +209,10 @@ impl Document {
             loaded.map_err(|error| self.at(path.span(), error))?;
         }
         if let (Some(_), Some(precision)) = (&stored.reps, &stored.precision) {
-            return Err(
-                self.at(precision.span(), InputError::new("give reps or precision, not both"))
-            );
+            return Err(self.at(
+                precision.span(),
+                InputError::new("give reps or precision, not both"),
+            ));
         }
         let settings = [
             ("estimator", stored.estimator),
@@ -179,7 +222,9 @@ impl Document {
             ("precision", stored.precision),
             ("seed", stored.seed),
         ];
-        for (key, value) in settings.iter().filter_map(|(key, value)| Some((key, value.as_ref()?)))
+        for (key, value) in settings
+            .iter()
+            .filter_map(|(key, value)| Some((key, value.as_ref()?)))
         {
             self.apply(value, |text| scene.scenario.assign(key, text))?;
         }
@@ -196,7 +241,13 @@ impl Document {
                 .map_err(|e| self.at(name.span(), e))
         };
         let focus = stored.focus.map(control).transpose()?;
-        Ok(Stop { scene, title, text, suggestion, focus })
+        Ok(Stop {
+            scene,
+            title,
+            text,
+            suggestion,
+            focus,
+        })
     }
 
     fn apply(
@@ -208,7 +259,12 @@ impl Document {
     }
 
     fn at(&self, span: std::ops::Range<usize>, error: InputError) -> InputError {
-        let line = 1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+        let line = 1 + self
+            .text
+            .bytes()
+            .take(span.start)
+            .filter(|&byte| byte == b'\n')
+            .count();
         error.at(format_args!("{}, line {line}", self.name))
     }
 }
@@ -216,12 +272,23 @@ impl Document {
 /// serde's message, or for a key that it does not know, the nearest one or the key's right place.
 fn explained(message: &str, models: &Catalogue) -> InputError {
     let mut quoted = message.split('`').skip(1).step_by(2);
-    let Some(key) = quoted.next().filter(|_| message.starts_with("unknown field")) else {
+    let Some(key) = quoted
+        .next()
+        .filter(|_| message.starts_with("unknown field"))
+    else {
         return InputError::new(message);
     };
-    if models.iter().flat_map(|model| model.parameters()).any(|parameter| parameter.name == key) {
+    if models
+        .iter()
+        .flat_map(|model| model.parameters())
+        .any(|parameter| parameter.name == key)
+    {
         InputError::new(format!("{key} is a parameter, and belongs under [set]"))
-    } else if ViewSettings::default().settings().iter().any(|setting| setting.0 == key) {
+    } else if ViewSettings::default()
+        .settings()
+        .iter()
+        .any(|setting| setting.0 == key)
+    {
         InputError::new(format!("{key} belongs under [view]"))
     } else {
         InputError::unknown("key", key, quoted)
@@ -255,7 +322,12 @@ fn as_text(value: &Value) -> String {
 
 fn as_value(text: String) -> Value {
     // A whole number too large for TOML stays text, where it keeps its digits.
-    let real = || text.parse().ok().filter(|_| text.parse::<u64>().is_err()).map(Value::Float);
+    let real = || {
+        text.parse()
+            .ok()
+            .filter(|_| text.parse::<u64>().is_err())
+            .map(Value::Float)
+    };
     let typed = text
         .parse()
         .ok()
@@ -269,10 +341,16 @@ impl Scene {
     /// The scenario file for this scene, to be saved in `folder`.
     pub fn to_toml(&self, folder: &Path) -> String {
         fn entries(pairs: impl IntoIterator<Item = (&'static str, String)>) -> toml::Table {
-            pairs.into_iter().map(|(key, text)| (key.into(), as_value(text))).collect()
+            pairs
+                .into_iter()
+                .map(|(key, text)| (key.into(), as_value(text)))
+                .collect()
         }
         let scenario = &self.scenario;
-        let head = [("format", FORMAT.to_string()), ("model", scenario.model.name().into())];
+        let head = [
+            ("format", FORMAT.to_string()),
+            ("model", scenario.model.name().into()),
+        ];
         let mut file = entries(head.into_iter().chain(scenario.run_settings()));
         if let Some(source) = &scenario.source {
             // A table beside the file is named relative to it, so that the two can move together.
@@ -282,9 +360,14 @@ impl Scene {
                 .canonicalize()
                 .ok()
                 .and_then(|folder| whole.strip_prefix(folder).ok());
-            file.insert("data".into(), inside.unwrap_or(&whole).to_string_lossy().as_ref().into());
+            file.insert(
+                "data".into(),
+                inside.unwrap_or(&whole).to_string_lossy().as_ref().into(),
+            );
             file.extend(
-                Value::try_from(&source.options).ok().map(|options| ("table".into(), options)),
+                Value::try_from(&source.options)
+                    .ok()
+                    .map(|options| ("table".into(), options)),
             );
         }
         file.insert("set".into(), entries(scenario.stated_values()).into());

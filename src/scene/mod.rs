@@ -23,7 +23,10 @@ pub struct Scene {
 
 impl From<Scenario> for Scene {
     fn from(scenario: Scenario) -> Self {
-        Self { scenario, look: ViewSettings::default() }
+        Self {
+            scenario,
+            look: ViewSettings::default(),
+        }
     }
 }
 
@@ -39,20 +42,28 @@ impl Scene {
     /// The chosen chart, or its view's first if it does not suit the estimator.
     pub fn chart(&self) -> Chart {
         let charts = self.look.chart.view().charts(&self.scenario);
-        if charts.contains(&self.look.chart) { self.look.chart } else { charts[0] }
+        if charts.contains(&self.look.chart) {
+            self.look.chart
+        } else {
+            charts[0]
+        }
     }
 
     /// The simulated sample size nearest to the cursor.
     pub fn cursor(&self) -> u64 {
         let distance = |n: &u64| (*n as f64 / self.look.cursor as f64).ln().abs();
         let sizes = self.scenario.sizes.values().into_iter();
-        sizes.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(self.look.cursor)
+        sizes
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+            .unwrap_or(self.look.cursor)
     }
 
     /// The parameter that the map and the profile vary.
     pub fn across(&self) -> &'static Parameter {
-        let chosen =
-            self.scenario.parameters().find(|parameter| Some(parameter.name) == self.look.across);
+        let chosen = self
+            .scenario
+            .parameters()
+            .find(|parameter| Some(parameter.name) == self.look.across);
         let first = || self.scenario.parameters().next();
         chosen.or_else(first).unwrap_or(&Parameter::ORDER)
     }
@@ -60,18 +71,31 @@ impl Scene {
     /// The view settings that differ from the defaults. An `across` that is left over from another
     /// model has no effect, and could not be read back.
     fn view_changes(&self) -> impl Iterator<Item = (&'static str, String)> {
-        let across = self.look.across.filter(|name| self.scenario.setup.parameter(name).is_ok());
-        let (look, defaults) =
-            (ViewSettings { across, ..self.look.clone() }, ViewSettings::default().settings());
-        look.settings().into_iter().filter(move |pair| !defaults.contains(pair))
+        let across = self
+            .look
+            .across
+            .filter(|name| self.scenario.setup.parameter(name).is_ok());
+        let (look, defaults) = (
+            ViewSettings {
+                across,
+                ..self.look.clone()
+            },
+            ViewSettings::default().settings(),
+        );
+        look.settings()
+            .into_iter()
+            .filter(move |pair| !defaults.contains(pair))
     }
 
     /// The command line that gives this scene, with `before` and `after` around its flags.
     pub fn command(&self, before: &[&str], after: &[&str]) -> String {
         let scenario = &self.scenario;
         let defaults = Scenario::of(scenario.model.clone());
-        let mut words: Vec<String> =
-            ["mib-tui"].iter().chain(before).map(|&word| word.into()).collect();
+        let mut words: Vec<String> = ["mib-tui"]
+            .iter()
+            .chain(before)
+            .map(|&word| word.into())
+            .collect();
         words.extend(["--model".into(), scenario.model.name().into()]);
         if let Some(source) = &scenario.source {
             words.push(format!("--data={}", source.path.display()));
@@ -84,7 +108,11 @@ impl Scene {
             .into_iter()
             .chain(rest)
             .filter(|pair| pair.0 == "seed" || !is_default(pair));
-        words.extend(others.chain(loss).flat_map(|(key, text)| [format!("--{key}"), text]));
+        words.extend(
+            others
+                .chain(loss)
+                .flat_map(|(key, text)| [format!("--{key}"), text]),
+        );
         let is_changed = |pair: &(&str, String)| {
             scenario.source.is_some() || !defaults.stated_values().contains(pair)
         };
@@ -98,13 +126,19 @@ impl Scene {
             });
         }
         words.extend(after.iter().map(|&word| word.into()));
-        words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
+        words
+            .iter()
+            .map(|word| shell_word(word))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 
 fn shell_word(word: &str) -> String {
     // shlex would quote every NAME=VALUE, which a shell leaves alone after the command's name.
-    let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=.,/:".contains(c));
+    let is_plain = word
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "-_=.,/:".contains(c));
     let word = crate::model::printable(word);
     if is_plain && !word.is_empty() {
         word

@@ -7,13 +7,41 @@ use std::path::Path;
 
 /// Each preset's name, its title in the model pane, and its file.
 pub const PRESETS: [(&str, &str, &str); 7] = [
-    ("anes96", "1996 election", include_str!("../../assets/scenarios/anes96.toml")),
-    ("logarithm", "Spot the log n", include_str!("../../assets/scenarios/logarithm.toml")),
-    ("tight", "A tight bound", include_str!("../../assets/scenarios/tight.toml")),
-    ("mean-field", "Mean-field's cost", include_str!("../../assets/scenarios/mean-field.toml")),
-    ("restricted", "Restricted coin", include_str!("../../assets/scenarios/restricted.toml")),
-    ("cover", "MLE on a cover", include_str!("../../assets/scenarios/cover.toml")),
-    ("overfitting", "Overfitting", include_str!("../../assets/scenarios/overfitting.toml")),
+    (
+        "anes96",
+        "1996 election",
+        include_str!("../../assets/scenarios/anes96.toml"),
+    ),
+    (
+        "logarithm",
+        "Spot the log n",
+        include_str!("../../assets/scenarios/logarithm.toml"),
+    ),
+    (
+        "tight",
+        "A tight bound",
+        include_str!("../../assets/scenarios/tight.toml"),
+    ),
+    (
+        "mean-field",
+        "Mean-field's cost",
+        include_str!("../../assets/scenarios/mean-field.toml"),
+    ),
+    (
+        "restricted",
+        "Restricted coin",
+        include_str!("../../assets/scenarios/restricted.toml"),
+    ),
+    (
+        "cover",
+        "MLE on a cover",
+        include_str!("../../assets/scenarios/cover.toml"),
+    ),
+    (
+        "overfitting",
+        "Overfitting",
+        include_str!("../../assets/scenarios/overfitting.toml"),
+    ),
 ];
 
 /// The scenario file at `path`, or else the preset of that name.

@@ -13,13 +13,21 @@ fn flags(scene: &Scene) -> String {
 
 #[test]
 fn the_stored_tour_opens_whole() {
-    let stops = Document::embedded("tour", TOUR).stops(&Catalogue::default()).unwrap();
+    let stops = Document::embedded("tour", TOUR)
+        .stops(&Catalogue::default())
+        .unwrap();
     let words = |stop: &Stop| format!("{}|{}|{}", stop.title, stop.text, stop.suggestion);
     assert_eq!(
         stops.iter().map(words).collect::<Vec<_>>(),
-        ["A coin|Its range is restricted.|Press → to raise α.", "A table||"]
+        [
+            "A coin|Its range is restricted.|Press → to raise α.",
+            "A table||"
+        ]
     );
-    assert_eq!([stops[0].focus.as_deref(), stops[1].focus.as_deref()], [Some("alpha"), None]);
+    assert_eq!(
+        [stops[0].focus.as_deref(), stops[1].focus.as_deref()],
+        [Some("alpha"), None]
+    );
     let wanted = [
         "--model bernoulli|--n 10,100|--reps 50|--seed 3|--loss kl|lower=0.1|upper=0.9|--view beta",
         "--model linear|--data=builtin:anes96|--response age|--predictors TVnews,educ|\
@@ -27,16 +35,24 @@ fn the_stored_tour_opens_whole() {
     ];
     for (stop, wanted) in stops.iter().zip(wanted) {
         let found = flags(&stop.scene);
-        assert!(wanted.split('|').all(|flag| found.contains(flag)), "{found}");
+        assert!(
+            wanted.split('|').all(|flag| found.contains(flag)),
+            "{found}"
+        );
     }
 }
 
 #[test]
 fn every_preset_and_scene_of_the_tour_survives_saving() {
-    let presets = PRESETS.iter().map(|entry| preset(entry.0, &Catalogue::default()).unwrap());
-    for scene in presets
-        .chain(guided_tour(&Catalogue::default()).unwrap().into_iter().map(|stop| stop.scene))
-    {
+    let presets = PRESETS
+        .iter()
+        .map(|entry| preset(entry.0, &Catalogue::default()).unwrap());
+    for scene in presets.chain(
+        guided_tour(&Catalogue::default())
+            .unwrap()
+            .into_iter()
+            .map(|stop| stop.scene),
+    ) {
         let reopened = Document::embedded("", &scene.to_toml(Path::new("")))
             .scene(&Catalogue::default())
             .unwrap();
@@ -46,14 +62,24 @@ fn every_preset_and_scene_of_the_tour_survives_saving() {
 
 #[test]
 fn a_scene_survives_saving_after_a_change_of_model() {
-    let stored = Document::embedded("", SCENARIO).scene(&Catalogue::default()).unwrap();
+    let stored = Document::embedded("", SCENARIO)
+        .scene(&Catalogue::default())
+        .unwrap();
     for &model in MODELS {
-        let scenario = stored.scenario.switched(crate::model::ModelRef::Static(model), |_| true);
-        let scene = Scene { scenario, look: stored.look.clone() };
+        let scenario = stored
+            .scenario
+            .switched(crate::model::ModelRef::Static(model), |_| true);
+        let scene = Scene {
+            scenario,
+            look: stored.look.clone(),
+        };
         let reopened = Document::embedded("", &scene.to_toml(Path::new("")))
             .scene(&Catalogue::default())
             .unwrap();
-        assert_eq!((flags(&reopened), reopened.across()), (flags(&scene), scene.across()));
+        assert_eq!(
+            (flags(&reopened), reopened.across()),
+            (flags(&scene), scene.across())
+        );
     }
 }
 

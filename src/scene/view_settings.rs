@@ -6,8 +6,10 @@ use crate::models::MODELS;
 use crate::numerics::text::shortest;
 use crate::study::{Scenario, TARGET, parse_size};
 
-pub const BETA: Parameter = Parameter::real("beta", 0.0, 0.0, 1.0)
-    .described("β", "How far the prior is drawn in towards θ₀. The bound needs β < 1−α.");
+pub const BETA: Parameter = Parameter::real("beta", 0.0, 0.0, 1.0).described(
+    "β",
+    "How far the prior is drawn in towards θ₀. The bound needs β < 1−α.",
+);
 
 pub const DATASETS: Parameter = Parameter::count("datasets", 12, 1, 200)
     .described("dataset", "How many datasets have been drawn.")
@@ -21,7 +23,10 @@ pub const SHIFT: Parameter = Parameter::real("shift", 1.5, -4.0, 4.0)
     .stepping(-4.0, 4.0, 0.25);
 
 pub const STRETCH: Parameter = Parameter::real("stretch", 1.5, 0.1, 4.0)
-    .described("ρ sd", "The standard deviation of your ρ, as a multiple of the posterior's.")
+    .described(
+        "ρ sd",
+        "The standard deviation of your ρ, as a multiple of the posterior's.",
+    )
     .stepping(0.1, 3.0, 0.1);
 
 /// The series that are neither a quantity nor an estimator.
@@ -31,7 +36,10 @@ const OTHER_SERIES: &str = "simulated rate_d_n rate_d_log_n rate_fast rate_own b
 
 /// The key of a series of any chart, since what is hidden stays so from chart to chart.
 pub fn series_named(name: &str) -> Result<&'static str, InputError> {
-    let estimators = MODELS.iter().flat_map(|model| model.estimators()).map(|e| e.name());
+    let estimators = MODELS
+        .iter()
+        .flat_map(|model| model.estimators())
+        .map(|e| e.name());
     let quantities = Quantity::ALL.iter().map(|quantity| quantity.name());
     let mut keys = Vec::from_iter(quantities.chain(estimators).chain(OTHER_SERIES.split(' ')));
     keys.sort_unstable();
@@ -103,7 +111,12 @@ impl ViewSettings {
         let text = text.trim();
         let number = |parameter: Parameter| Ok(parameter.parse(text)?.unwrap_or(parameter.default));
         let given = Some(text).filter(|text| !text.eq_ignore_ascii_case("auto"));
-        match choose("view setting", key, &self.settings().map(|pair| pair.0), |key| key)? {
+        match choose(
+            "view setting",
+            key,
+            &self.settings().map(|pair| pair.0),
+            |key| key,
+        )? {
             "chart" => self.chart = Chart::named(text)?,
             "cursor" => self.cursor = parse_size(text)?,
             "times_n" => {
@@ -128,8 +141,9 @@ impl ViewSettings {
             "bound" => {
                 let mut bounds = Quantity::ALL.to_vec();
                 bounds.retain(|quantity| quantity.name().starts_with("bound_"));
-                self.bound =
-                    given.map(|name| choose("bound", name, &bounds, Quantity::name)).transpose()?
+                self.bound = given
+                    .map(|name| choose("bound", name, &bounds, Quantity::name))
+                    .transpose()?
             }
             _ => self.quantity = given.map(str::parse).transpose()?,
         }

@@ -32,7 +32,11 @@ impl Curve {
 
     /// The share of the work done, when `sizes` points are to be simulated.
     pub fn progress(&self, sizes: usize) -> f64 {
-        self.0.values().filter_map(|entry| entry.progress).sum::<f64>() / sizes as f64
+        self.0
+            .values()
+            .filter_map(|entry| entry.progress)
+            .sum::<f64>()
+            / sizes as f64
     }
 }
 
@@ -41,7 +45,15 @@ impl FromIterator<Point> for Curve {
         Self(
             points
                 .into_iter()
-                .map(|point| (point.n(), CurvePoint { point, progress: None }))
+                .map(|point| {
+                    (
+                        point.n(),
+                        CurvePoint {
+                            point,
+                            progress: None,
+                        },
+                    )
+                })
                 .collect(),
         )
     }
@@ -55,9 +67,17 @@ impl Study<'_> {
         let mut between = self.scenario.sizes.fine_values();
         between.retain(|n| !simulated.contains(n));
         let exact = |sizes: &[u64]| -> Vec<Point> {
-            let points = sizes.par_iter().filter(|_| is_live()).map(|&n| self.exact(n));
+            let points = sizes
+                .par_iter()
+                .filter(|_| is_live())
+                .map(|&n| self.exact(n));
             points
-                .inspect(|point| report(CurvePoint { point: point.clone(), progress: None }))
+                .inspect(|point| {
+                    report(CurvePoint {
+                        point: point.clone(),
+                        progress: None,
+                    })
+                })
                 .collect()
         };
         let points = exact(&simulated);

@@ -11,7 +11,10 @@ pub const FEWEST_BATCHES: u64 = 4;
 const BATCHES_WITHOUT_PRECISION: u64 = 64;
 
 pub const PRECISION: Parameter = Parameter::real("precision", 0.01, 1e-4, 0.5)
-    .described("precision", "The relative standard error of the loss at which simulation stops.")
+    .described(
+        "precision",
+        "The relative standard error of the loss at which simulation stops.",
+    )
     .scaling(1e-4, 0.1);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,7 +37,9 @@ impl Effort {
     }
 
     pub fn precision(text: &str) -> Result<Self, InputError> {
-        Ok(Self::Precision(PRECISION.parse(text)?.unwrap_or(PRECISION.default)))
+        Ok(Self::Precision(
+            PRECISION.parse(text)?.unwrap_or(PRECISION.default),
+        ))
     }
 
     /// Enough for an audit of `model`.

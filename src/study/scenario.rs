@@ -40,8 +40,17 @@ pub struct DataSource {
 
 /// The setting of that name, among those that have a flag of their own.
 pub(super) fn setting_named(name: &str) -> Option<&'static str> {
-    let keys = ["model", "estimator", "loss", "n", "reps", "precision", "seed"];
-    keys.into_iter().find(|key| key.eq_ignore_ascii_case(name.trim()))
+    let keys = [
+        "model",
+        "estimator",
+        "loss",
+        "n",
+        "reps",
+        "precision",
+        "seed",
+    ];
+    keys.into_iter()
+        .find(|key| key.eq_ignore_ascii_case(name.trim()))
 }
 
 impl Scenario {
@@ -177,13 +186,17 @@ impl Scenario {
     pub(crate) fn value(&self, parameter: &Parameter, resolved: &[(&str, f64)]) -> Option<f64> {
         let setup = &self.setup;
         let is_replaced = parameter.synthetic_only && setup.data.is_some();
-        let worked_out =
-            resolved.iter().find(|(name, _)| *name == parameter.name).map(|pair| pair.1);
+        let worked_out = resolved
+            .iter()
+            .find(|(name, _)| *name == parameter.name)
+            .map(|pair| pair.1);
         match parameter.name {
             "order" => Some(setup.order()),
-            name => worked_out.or(setup.explicit(name).filter(|_| !is_replaced)).or_else(|| {
-                (parameter.automatic.is_none() && !is_replaced).then_some(parameter.default)
-            }),
+            name => worked_out
+                .or(setup.explicit(name).filter(|_| !is_replaced))
+                .or_else(|| {
+                    (parameter.automatic.is_none() && !is_replaced).then_some(parameter.default)
+                }),
         }
     }
 
@@ -192,8 +205,10 @@ impl Scenario {
     pub(crate) fn stated_values(&self) -> Vec<(&'static str, String)> {
         let stated = |parameter: &Parameter| {
             let has_default = parameter.automatic.is_none() && self.source.is_none();
-            let value =
-                self.setup.explicit(parameter.name).or(has_default.then_some(parameter.default));
+            let value = self
+                .setup
+                .explicit(parameter.name)
+                .or(has_default.then_some(parameter.default));
             Some((parameter.name, shortest(value?)))
         };
         self.model.parameters().iter().filter_map(stated).collect()
@@ -201,13 +216,19 @@ impl Scenario {
 
     /// The settings of the run, then the stated values.
     pub(crate) fn settings(&self) -> Vec<(&'static str, String)> {
-        self.run_settings().into_iter().chain(self.stated_values()).collect()
+        self.run_settings()
+            .into_iter()
+            .chain(self.stated_values())
+            .collect()
     }
 
     /// The settings that differ from the model's defaults.
     pub(crate) fn changes(&self) -> Vec<(&'static str, String)> {
         let defaults = Self::of(self.model.clone()).settings();
-        self.settings().into_iter().filter(|pair| !defaults.contains(pair)).collect()
+        self.settings()
+            .into_iter()
+            .filter(|pair| !defaults.contains(pair))
+            .collect()
     }
 
     /// Takes the design, and θ₀, from the table at `path`.
@@ -224,7 +245,11 @@ impl Scenario {
         }
         let loaded = table::load(&path, &options)?;
         self.setup.data = Some(Arc::new(loaded.dataset));
-        self.source = Some(DataSource { path, options, notes: loaded.notes });
+        self.source = Some(DataSource {
+            path,
+            options,
+            notes: loaded.notes,
+        });
         Ok(())
     }
 
@@ -241,7 +266,11 @@ impl Scenario {
         )));
         let mut scenario = Self::new(model);
         scenario.setup.data = Some(Arc::new(dataset));
-        scenario.source = Some(DataSource { path, options, notes });
+        scenario.source = Some(DataSource {
+            path,
+            options,
+            notes,
+        });
         Ok(scenario)
     }
 
@@ -250,9 +279,17 @@ impl Scenario {
     pub(crate) fn switched(&self, model: ModelRef, is_carried: impl Fn(&str) -> bool) -> Self {
         let mut next = Self::of(model);
         let comes_along = |key| setting_named(key).is_some() || is_carried(key);
-        for (key, text) in self.changes().into_iter().filter(|pair| comes_along(pair.0)) {
+        for (key, text) in self
+            .changes()
+            .into_iter()
+            .filter(|pair| comes_along(pair.0))
+        {
             let mut changed = next.clone();
-            if changed.assign(key, &text).and_then(|()| changed.validate()).is_ok() {
+            if changed
+                .assign(key, &text)
+                .and_then(|()| changed.validate())
+                .is_ok()
+            {
                 next = changed;
             }
         }
@@ -267,24 +304,44 @@ impl Scenario {
     /// The same without the `varied` parameters, among which "estimator" may be.
     pub(crate) fn summary_without(&self, varied: &[&str], resolved: &[(&str, f64)]) -> String {
         let what_if = self.source.as_ref().map(|source| {
-            let name = source.path.file_name().unwrap_or_default().to_string_lossy();
+            let name = source
+                .path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy();
             printable(&format!(
                 "what if the fit to {} were the truth",
                 name.trim_start_matches("builtin:")
             ))
         });
-        let fixed = self.parameters().filter(|parameter| !varied.contains(&parameter.name));
+        let fixed = self
+            .parameters()
+            .filter(|parameter| !varied.contains(&parameter.name));
         let values = fixed.filter_map(|parameter| {
-            Some(format!("{} = {}", parameter.symbol, rounded(self.value(parameter, resolved)?, 6)))
+            Some(format!(
+                "{} = {}",
+                parameter.symbol,
+                rounded(self.value(parameter, resolved)?, 6)
+            ))
         });
         let estimator = (!varied.contains(&"estimator")).then(|| self.setup.estimator.name());
-        let names = [self.model.name()].into_iter().chain(estimator).map(String::from);
-        names.chain(what_if).chain(values).collect::<Vec<_>>().join(", ")
+        let names = [self.model.name()]
+            .into_iter()
+            .chain(estimator)
+            .map(String::from);
+        names
+            .chain(what_if)
+            .chain(values)
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     /// The parameters that have an effect.
     pub(crate) fn parameters(&self) -> impl Iterator<Item = &'static Parameter> + '_ {
-        self.model.parameters().iter().filter(|parameter| self.setup.uses(parameter))
+        self.model
+            .parameters()
+            .iter()
+            .filter(|parameter| self.setup.uses(parameter))
     }
 }
 

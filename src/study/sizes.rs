@@ -16,11 +16,16 @@ pub enum Sizes {
 
 /// One sample size, from text.
 pub fn parse_size(text: &str) -> Result<u64, InputError> {
-    parse_count(text).filter(|n| (1..=LARGEST_N).contains(n)).ok_or_else(|| size_error(text))
+    parse_count(text)
+        .filter(|n| (1..=LARGEST_N).contains(n))
+        .ok_or_else(|| size_error(text))
 }
 
 pub fn size_error(text: &str) -> InputError {
-    InputError::new(format!("n must be a whole number from 1 to 1e9, not '{:.40}'", text.trim()))
+    InputError::new(format!(
+        "n must be a whole number from 1 to 1e9, not '{:.40}'",
+        text.trim()
+    ))
 }
 
 impl Sizes {
@@ -29,11 +34,16 @@ impl Sizes {
         if let Some((low, high)) = text.split_once("..") {
             return Self::range(parse_size(low)?, parse_size(high)?);
         }
-        let mut list = text.split(',').map(parse_size).collect::<Result<Vec<_>, _>>()?;
+        let mut list = text
+            .split(',')
+            .map(parse_size)
+            .collect::<Result<Vec<_>, _>>()?;
         list.sort_unstable();
         list.dedup();
         if list.len() > MOST_SIZES {
-            return Err(InputError::new(format!("n takes at most {MOST_SIZES} values")));
+            return Err(InputError::new(format!(
+                "n takes at most {MOST_SIZES} values"
+            )));
         }
         Ok(Self::List(list))
     }
@@ -100,7 +110,10 @@ mod tests {
 
     #[test]
     fn a_range_has_round_sizes_and_its_own_ends() {
-        assert_eq!(Sizes::parse("7..1e3").unwrap().values(), [7, 10, 30, 100, 300, 1000]);
+        assert_eq!(
+            Sizes::parse("7..1e3").unwrap().values(),
+            [7, 10, 30, 100, 300, 1000]
+        );
         assert_eq!(Sizes::parse("1..5").unwrap().fine_values(), [1, 2, 3, 5]);
         assert_eq!(Sizes::parse("100, 1e1,10").unwrap().values(), [10, 100]);
     }

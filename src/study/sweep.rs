@@ -47,13 +47,22 @@ impl Sweep {
             }
             match name {
                 "n" => base.assign(name, values)?,
-                _ => axes.push((name, values.split(',').map(|text| text.trim().into()).collect())),
+                _ => axes.push((
+                    name,
+                    values.split(',').map(|text| text.trim().into()).collect(),
+                )),
             }
         }
-        let sweep = Self { sizes: base.sizes.values(), base, axes };
+        let sweep = Self {
+            sizes: base.sizes.values(),
+            base,
+            axes,
+        };
         if sweep.points() > MOST_POINTS {
             let limit = grouped(MOST_POINTS as u64);
-            return Err(InputError::new(format!("the sweep is over the limit of {limit} points")));
+            return Err(InputError::new(format!(
+                "the sweep is over the limit of {limit} points"
+            )));
         }
         for index in (0..sweep.points()).step_by(sweep.sizes.len()) {
             sweep.scenario(index)?.validate()?;
@@ -62,7 +71,9 @@ impl Sweep {
     }
 
     pub fn points(&self) -> usize {
-        self.axes.iter().fold(self.sizes.len(), |count, axis| count.saturating_mul(axis.1.len()))
+        self.axes.iter().fold(self.sizes.len(), |count, axis| {
+            count.saturating_mul(axis.1.len())
+        })
     }
 
     /// The scenario of the point with this index.
@@ -81,7 +92,9 @@ impl Sweep {
             return vec![self.base.clone()];
         };
         let is_taken = |one: &Scenario| {
-            names.iter().any(|name| name.eq_ignore_ascii_case(one.setup.estimator().name()))
+            names
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case(one.setup.estimator().name()))
         };
         self.base.with_each_estimator().filter(is_taken).collect()
     }
@@ -95,14 +108,22 @@ impl Sweep {
         let table = self.base.setup.data.as_ref().map(|data| {
             let mut checksum = crc32fast::Hasher::new();
             let cells = data.design.col_iter().flat_map(|column| column.iter());
-            cells.chain(&data.response).for_each(|x| checksum.update(&x.to_le_bytes()));
+            cells
+                .chain(&data.response)
+                .for_each(|x| checksum.update(&x.to_le_bytes()));
             format!("table={:08x}", checksum.finalize())
         });
         let model = ("model", self.base.model.name().into());
         let settings = [model].into_iter().chain(self.base.settings());
-        let axes =
-            self.axes.iter().map(|(name, values)| format!("sweep:{name}={}", values.join(",")));
-        let source = self.base.model.source_hash().map(|hash| format!("source={hash:016x}"));
+        let axes = self
+            .axes
+            .iter()
+            .map(|(name, values)| format!("sweep:{name}={}", values.join(",")));
+        let source = self
+            .base
+            .model
+            .source_hash()
+            .map(|hash| format!("source={hash:016x}"));
         let words = settings
             .map(|(name, value)| format!("{name}={value}"))
             .chain(axes)
@@ -120,15 +141,24 @@ pub struct Shard {
 }
 
 impl Shard {
-    pub const WHOLE: Self = Self { number: 1, count: 1 };
+    pub const WHOLE: Self = Self {
+        number: 1,
+        count: 1,
+    };
 
     /// "I/K".
     pub fn parse(text: &str) -> Result<Self, InputError> {
-        let parts = text.split_once('/').and_then(|(i, k)| parse_count(i).zip(parse_count(k)));
-        let shard =
-            parts.map(|(number, count)| Self { number: number as usize, count: count as usize });
+        let parts = text
+            .split_once('/')
+            .and_then(|(i, k)| parse_count(i).zip(parse_count(k)));
+        let shard = parts.map(|(number, count)| Self {
+            number: number as usize,
+            count: count as usize,
+        });
         shard.filter(Self::is_valid).ok_or_else(|| {
-            InputError::new(format!("shard must be I/K with 1 ≤ I ≤ K ≤ 1e5, not '{text:.40}'"))
+            InputError::new(format!(
+                "shard must be I/K with 1 ≤ I ≤ K ≤ 1e5, not '{text:.40}'"
+            ))
         })
     }
 

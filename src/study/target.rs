@@ -5,7 +5,10 @@ use crate::model::{Parameter, Quantity};
 use crate::numerics::text::{grouped, rounded};
 
 pub const TARGET: Parameter = Parameter::real("target", 0.01, 1e-30, 1e30)
-    .described("target", "Asks how many observations bring the loss, and its bound, below this.")
+    .described(
+        "target",
+        "Asks how many observations bring the loss, and its bound, below this.",
+    )
     .scaling(1e-6, 10.0)
     .optional("off");
 
@@ -37,10 +40,16 @@ impl Study<'_> {
     pub fn answer_target(&self, target: f64, curve: &Curve) -> String {
         let loss = self.scenario.loss;
         let is_finite = |quantity| {
-            curve.points().any(|p| p.reading(quantity).is_some_and(|r| r.value.is_finite()))
+            curve
+                .points()
+                .any(|p| p.reading(quantity).is_some_and(|r| r.value.is_finite()))
         };
-        let bound =
-            self.analysis.premises.bounds_on(loss).into_iter().find(|bound| is_finite(bound.0));
+        let bound = self
+            .analysis
+            .premises
+            .bounds_on(loss)
+            .into_iter()
+            .find(|bound| is_finite(bound.0));
         let Some(own) = self.needed(loss, target, curve) else {
             return format!("{} has no value to hold against the target.", loss.label());
         };
@@ -54,13 +63,17 @@ impl Study<'_> {
     }
 
     fn needed(&self, quantity: Quantity, target: f64, curve: &Curve) -> Option<Needed> {
-        let readings =
-            curve.points().filter_map(|point| Some((point.n(), point.reading(quantity)?)));
+        let readings = curve
+            .points()
+            .filter_map(|point| Some((point.n(), point.reading(quantity)?)));
         let readings: Vec<_> = readings.collect();
         if !readings.is_empty() && readings.iter().all(|(_, reading)| reading.se.is_none()) {
             return Some(self.search(quantity, target));
         }
-        let Some(above) = readings.iter().rposition(|(_, reading)| reading.value > target) else {
+        let Some(above) = readings
+            .iter()
+            .rposition(|(_, reading)| reading.value > target)
+        else {
             return readings.first().map(|first| Needed::AtMost(first.0));
         };
         Some(match readings[above..] {
@@ -77,7 +90,10 @@ impl Study<'_> {
     fn search(&self, quantity: Quantity, target: f64) -> Needed {
         let is_above = |n: u64| {
             self.cancel.is_raised() || {
-                let reading = self.analysis.exact(n, |wanted| wanted == quantity).reading(quantity);
+                let reading = self
+                    .analysis
+                    .exact(n, |wanted| wanted == quantity)
+                    .reading(quantity);
                 reading.is_none_or(|reading| reading.value > target)
             }
         };
@@ -90,7 +106,11 @@ impl Study<'_> {
         }
         while below - above > 1 {
             let middle = above.midpoint(below);
-            *(if is_above(middle) { &mut above } else { &mut below }) = middle;
+            *(if is_above(middle) {
+                &mut above
+            } else {
+                &mut below
+            }) = middle;
         }
         Needed::Exactly(below)
     }

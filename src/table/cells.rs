@@ -55,9 +55,14 @@ pub fn read(
         categorical: categorical.contains(at),
         cells: StringRecord::new(),
     };
-    let mut table =
-        Cells { columns: chosen.iter().map(column).collect(), lines: Vec::new(), delimiter };
-    let mut unnamed: Vec<usize> = (0..names.len()).filter(|&at| names[at].is_empty()).collect();
+    let mut table = Cells {
+        columns: chosen.iter().map(column).collect(),
+        lines: Vec::new(),
+        delimiter,
+    };
+    let mut unnamed: Vec<usize> = (0..names.len())
+        .filter(|&at| names[at].is_empty())
+        .collect();
     for row in rows(text, delimiter).skip_while(|row| row.line <= header.line) {
         check_size(table.lines.len() + 1, chosen.len())?;
         if row.cells().skip(names.len()).any(|cell| !cell.is_empty()) {
@@ -89,12 +94,17 @@ fn delimiter(text: &str, options: &TableOptions) -> Result<u8, InputError> {
     match options.delimiter.as_deref().map(str::as_bytes) {
         Some(b"tab" | b"\\t") => Ok(b'\t'),
         Some(&[byte]) => Ok(byte),
-        Some(_) => Err(InputError::new("--delimiter takes one ASCII character, or 'tab'")),
+        Some(_) => Err(InputError::new(
+            "--delimiter takes one ASCII character, or 'tab'",
+        )),
         None if text.trim().is_empty() => Err(InputError::new("the file is empty")),
         None => {
             let opening = opening_lines(text, options).join("\n");
             let sniffed = csv_nose::Sniffer::new().sniff_bytes(opening.as_bytes());
-            let delimiter = sniffed.ok().map(|found| found.dialect.delimiter).filter(u8::is_ascii);
+            let delimiter = sniffed
+                .ok()
+                .map(|found| found.dialect.delimiter)
+                .filter(u8::is_ascii);
             delimiter.ok_or_else(|| InputError::new("name the delimiter with --delimiter"))
         }
     }
@@ -103,35 +113,59 @@ fn delimiter(text: &str, options: &TableOptions) -> Result<u8, InputError> {
 /// The first lines of the table, without a title above the response's name, which would count
 /// against the right delimiter.
 fn opening_lines<'a>(text: &'a str, options: &TableOptions) -> Vec<&'a str> {
-    let lines = text.lines().flat_map(|line| line.split('\r')).skip(options.skip_rows.unwrap_or(0));
+    let lines = text
+        .lines()
+        .flat_map(|line| line.split('\r'))
+        .skip(options.skip_rows.unwrap_or(0));
     let lines = lines.map(|line| &line[..line.floor_char_boundary(OPENING_BYTES)]);
     // A wide table gives fewer lines, since cut ones would differ in their number of cells.
     let within_budget = |bytes: &mut usize, line: &'a str| {
         (std::mem::replace(bytes, *bytes + line.len()) < OPENING_BYTES).then_some(line)
     };
-    let lines = lines.filter(|line| !line.trim().is_empty()).take(OPENING_ROWS);
+    let lines = lines
+        .filter(|line| !line.trim().is_empty())
+        .take(OPENING_ROWS);
     let mut lines: Vec<_> = lines.scan(0, within_budget).collect();
     let words = |text: &str| {
         let cells: Vec<String> = text.split('\t').map(key).collect();
-        format!(" {} ", cells.join(" ").replace(|c: char| !c.is_alphanumeric(), " "))
+        format!(
+            " {} ",
+            cells.join(" ").replace(|c: char| !c.is_alphanumeric(), " ")
+        )
     };
     let response = words(options.response.as_deref().unwrap_or_default());
-    lines.split_off(lines.iter().position(|line| words(line).contains(&response)).unwrap_or(0))
+    lines.split_off(
+        lines
+            .iter()
+            .position(|line| words(line).contains(&response))
+            .unwrap_or(0),
+    )
 }
 
 /// The rows that hold anything.
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     let mut reader = csv::ReaderBuilder::new();
-    reader.delimiter(delimiter).has_headers(false).flexible(true);
+    reader
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true);
     // The reader's own line numbers pass over blank lines and lone carriage returns.
     let (mut counted, mut line) = (0, 1);
     // Valid text in memory, in rows of any length, leaves the reader no way to fail.
     let records = reader.from_reader(text.as_bytes()).into_records().flatten();
     let numbered = records.map(move |record| {
-        let end_of_previous = record.position().map_or(0, |position| position.byte() as usize);
-        let start = text.len() - text[end_of_previous..].trim_start_matches(['\r', '\n']).len();
+        let end_of_previous = record
+            .position()
+            .map_or(0, |position| position.byte() as usize);
+        let start = text.len()
+            - text[end_of_previous..]
+                .trim_start_matches(['\r', '\n'])
+                .len();
         let passed = &text[counted..start];
-        line += passed.matches('\n').count().max(passed.matches('\r').count());
+        line += passed
+            .matches('\n')
+            .count()
+            .max(passed.matches('\r').count());
         counted = start;
         Row { line, record }
     });
@@ -141,7 +175,9 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
 /// A cell without its padding, or the quotes that padding hid from the reader.
 fn tidy(cell: &str) -> &str {
     let cell = cell.trim();
-    cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map_or(cell, str::trim)
+    cell.strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+        .map_or(cell, str::trim)
 }
 
 /// The first row that spans the table and names the response.
@@ -152,18 +188,29 @@ fn header(
     notes: &mut Vec<String>,
 ) -> Result<Row, InputError> {
     let skipped = options.skip_rows.unwrap_or(0);
-    let candidates = if options.skip_rows.is_some() { 1 } else { OPENING_ROWS };
-    let mut opening: Vec<Row> =
-        rows(text, delimiter).skip_while(|row| row.line <= skipped).take(candidates).collect();
+    let candidates = if options.skip_rows.is_some() {
+        1
+    } else {
+        OPENING_ROWS
+    };
+    let mut opening: Vec<Row> = rows(text, delimiter)
+        .skip_while(|row| row.line <= skipped)
+        .take(candidates)
+        .collect();
     let width = opening.iter().map(Row::filled).max().unwrap_or(0);
     let spans = |row: &Row| 2 * row.filled() > width;
     let response = options.response.as_deref().map(key);
     let names_response = |row: &Row| row.cells().any(|cell| Some(key(cell)) == response);
-    let at = (opening.iter().position(|row| spans(row) && names_response(row)))
-        .or_else(|| opening.iter().position(spans))
-        .ok_or_else(|| InputError::new("there is no header row"))?;
+    let at = (opening
+        .iter()
+        .position(|row| spans(row) && names_response(row)))
+    .or_else(|| opening.iter().position(spans))
+    .ok_or_else(|| InputError::new("there is no header row"))?;
     if at > 0 {
-        notes.push(format!("skipped the text above the header in row {}", opening[at].line));
+        notes.push(format!(
+            "skipped the text above the header in row {}",
+            opening[at].line
+        ));
     }
     Ok(opening.swap_remove(at))
 }
@@ -182,7 +229,9 @@ fn choose_columns(names: &[String], options: &TableOptions) -> Result<Vec<usize>
     let mut chosen = positions(names, &options.predictors)?;
     if chosen.contains(&response) {
         let name = &names[response];
-        return Err(InputError::new(format!("the response '{name}' cannot also be a predictor")));
+        return Err(InputError::new(format!(
+            "the response '{name}' cannot also be a predictor"
+        )));
     }
     if chosen.is_empty() {
         chosen.extend(named().filter(|&at| at != response));
@@ -193,7 +242,10 @@ fn choose_columns(names: &[String], options: &TableOptions) -> Result<Vec<usize>
     check_size(1, chosen.len())?;
     let repeats = |&(i, &at): &(usize, &usize)| chosen[..i].iter().any(|&j| names[j] == names[at]);
     match chosen.iter().enumerate().find(repeats) {
-        Some((_, &at)) => Err(InputError::new(format!("column '{}' appears twice", names[at]))),
+        Some((_, &at)) => Err(InputError::new(format!(
+            "column '{}' appears twice",
+            names[at]
+        ))),
         None => Ok(chosen),
     }
 }
@@ -204,7 +256,12 @@ fn positions(names: &[String], wanted: &[String]) -> Result<Vec<usize>, InputErr
 
 /// The column with exactly this name, or else the only one whose name has the same [`key`].
 fn position(names: &[String], wanted: &str) -> Result<usize, InputError> {
-    let named = || names.iter().enumerate().filter(|(_, name)| !name.is_empty());
+    let named = || {
+        names
+            .iter()
+            .enumerate()
+            .filter(|(_, name)| !name.is_empty())
+    };
     let mut found: Vec<_> = named().filter(|(_, name)| *name == wanted.trim()).collect();
     if found.is_empty() {
         found.extend(named().filter(|(_, name)| key(name) == key(wanted)));
@@ -216,8 +273,14 @@ fn position(names: &[String], wanted: &str) -> Result<usize, InputError> {
              check --delimiter and --skip-rows",
             names.concat()
         ))),
-        [] => Err(InputError::unknown("column", wanted, named().map(|(_, name)| name.as_str()))),
-        _ => Err(InputError::new(format!("more than one column is called '{wanted}'"))),
+        [] => Err(InputError::unknown(
+            "column",
+            wanted,
+            named().map(|(_, name)| name.as_str()),
+        )),
+        _ => Err(InputError::new(format!(
+            "more than one column is called '{wanted}'"
+        ))),
     }
 }
 
@@ -230,5 +293,9 @@ fn key(name: &str) -> String {
 /// and Unicode's several encodings of one letter.
 pub fn folded(text: &str) -> String {
     let normal: String = printable(text).nfkc().collect();
-    normal.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+    normal
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+        .to_lowercase()
 }

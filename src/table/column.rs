@@ -32,20 +32,28 @@ impl Column {
                 "column '{name}' has no values: fill it, or leave it out with --exclude"
             )));
         }
-        let numbers: Vec<f64> =
-            raw.cells.iter().map(|cell| mark.parse(cell).unwrap_or(f64::NAN)).collect();
+        let numbers: Vec<f64> = raw
+            .cells
+            .iter()
+            .map(|cell| mark.parse(cell).unwrap_or(f64::NAN))
+            .collect();
         let count = numbers.iter().filter(|x| !x.is_nan()).count();
         if raw.categorical || count == 0 {
             return Ok(Self { raw, numbers: None });
         }
         if 2 * count < numbers.len() && 2 * count < present().count() {
-            let example = present().find(|cell| mark.parse(cell).is_none()).unwrap_or_default();
+            let example = present()
+                .find(|cell| mark.parse(cell).is_none())
+                .unwrap_or_default();
             return Err(InputError::new(format!(
                 "column '{name}' mixes numbers with text such as '{example:.40}': pass \
                  --categorical if they are all labels, or check --decimal"
             )));
         }
-        Ok(Self { raw, numbers: Some(numbers) })
+        Ok(Self {
+            raw,
+            numbers: Some(numbers),
+        })
     }
 
     pub fn is_readable(&self, row: usize) -> bool {
@@ -60,10 +68,17 @@ impl Column {
         match &self.raw.cells[row] {
             "" => "the cell is empty".into(),
             cell if is_missing(cell) => format!("'{cell}' is a missing value"),
-            cell if cell.parse::<f64>().is_ok_and(|x| x.is_finite() && x.abs() > LARGEST) => {
+            cell if cell
+                .parse::<f64>()
+                .is_ok_and(|x| x.is_finite() && x.abs() > LARGEST) =>
+            {
                 format!("'{cell:.40}' is over the limit of {LARGEST:e}")
             }
-            cell if DecimalMark::Point.parse(cell).or(DecimalMark::Comma.parse(cell)).is_some() => {
+            cell if DecimalMark::Point
+                .parse(cell)
+                .or(DecimalMark::Comma.parse(cell))
+                .is_some() =>
+            {
                 format!("'{cell:.40}' is not a number with this table's --decimal mark")
             }
             cell => format!("'{cell:.40}' is not a number"),
@@ -73,7 +88,9 @@ impl Column {
     /// Labels that are the same once [`folded`] are one label.
     pub fn values(&self, rows: &[usize]) -> Result<Values, InputError> {
         if let Some(numbers) = &self.numbers {
-            return Ok(Values::Numbers(rows.iter().map(|&row| numbers[row]).collect()));
+            return Ok(Values::Numbers(
+                rows.iter().map(|&row| numbers[row]).collect(),
+            ));
         }
         let cells = || rows.iter().map(|&row| &self.raw.cells[row]);
         // Each spelling is folded once, and the first that occurs names its label.
@@ -94,7 +111,10 @@ impl Column {
         }
         let sorted: Vec<&String> = spellings.keys().collect();
         let codes = cells().map(|cell| sorted.partition_point(|key| **key < keys[cell]));
-        Ok(Values::Labels(spellings.values().copied().map(printable).collect(), codes.collect()))
+        Ok(Values::Labels(
+            spellings.values().copied().map(printable).collect(),
+            codes.collect(),
+        ))
     }
 }
 

@@ -13,7 +13,9 @@ pub fn build(
     options: &TableOptions,
     notes: &mut Vec<String>,
 ) -> Result<Dataset, InputError> {
-    let mark = options.decimal.map_or_else(|| DecimalMark::of(&table), Ok)?;
+    let mark = options
+        .decimal
+        .map_or_else(|| DecimalMark::of(&table), Ok)?;
     if mark == DecimalMark::Comma && options.decimal.is_none() {
         notes.push("read the numbers with a decimal comma".into());
     }
@@ -30,7 +32,10 @@ pub fn build(
             Values::Numbers(numbers) if varies(&numbers) => terms.push((name.clone(), numbers)),
             Values::Labels(labels, codes) if labels.len() > 1 => {
                 check_size(rows.len(), terms.len() + labels.len())?;
-                notes.push(format!("the indicators of '{name}' compare with '{}'", labels[0]));
+                notes.push(format!(
+                    "the indicators of '{name}' compare with '{}'",
+                    labels[0]
+                ));
                 notes.extend(lone_label(name, &labels, &codes));
                 for (code, label) in labels.iter().enumerate().skip(1) {
                     let indicator = codes.iter().map(|&c| f64::from(c == code)).collect();
@@ -54,7 +59,12 @@ pub fn build(
     check_size(rows.len(), terms.len())?;
     let design = Mat::from_fn(rows.len(), terms.len(), |row, term| terms[term].1[row]);
     let terms = terms.into_iter().map(|(name, _)| name).collect();
-    Ok(Dataset { terms, design, response, response_name: last.raw.name })
+    Ok(Dataset {
+        terms,
+        design,
+        response,
+        response_name: last.raw.name,
+    })
 }
 
 /// The rows in which every cell is readable. Any other is an error, unless it may be dropped.
@@ -70,15 +80,24 @@ fn complete_rows(
     let Some((row, column)) = (0..total).find_map(|row| Some((row, faulty(row)?))) else {
         return Ok(kept);
     };
-    let first = format!("row {}, column '{}': {}", lines[row], column.raw.name, column.fault(row));
+    let first = format!(
+        "row {}, column '{}': {}",
+        lines[row],
+        column.raw.name,
+        column.fault(row)
+    );
     let share = format!("{} of {total} rows", total - kept.len());
     if kept.is_empty() {
-        Err(InputError::new(format!("no row is complete; the first fault is in {first}")))
+        Err(InputError::new(format!(
+            "no row is complete; the first fault is in {first}"
+        )))
     } else if may_drop {
         notes.push(format!("dropped {share}; the first is {first}"));
         Ok(kept)
     } else {
-        Err(InputError::new(format!("{first}; --drop-missing would drop {share}")))
+        Err(InputError::new(format!(
+            "{first}; --drop-missing would drop {share}"
+        )))
     }
 }
 
@@ -91,7 +110,10 @@ fn response(
     match column.values(rows)? {
         Values::Numbers(numbers) if varies(&numbers) => Ok(numbers),
         Values::Labels(labels, codes) if labels.len() == 2 => {
-            notes.push(format!("'{name}' is 1 for '{}' and 0 for '{}'", labels[1], labels[0]));
+            notes.push(format!(
+                "'{name}' is 1 for '{}' and 0 for '{}'",
+                labels[1], labels[0]
+            ));
             Ok(codes.into_iter().map(|code| code as f64).collect())
         }
         Values::Labels(labels, _) if labels.len() > 2 => Err(InputError::new(format!(
@@ -99,7 +121,9 @@ fn response(
             labels.len(),
             labels.join(", ")
         ))),
-        _ => Err(InputError::new(format!("the response '{name}' is the same in every row"))),
+        _ => Err(InputError::new(format!(
+            "the response '{name}' is the same in every row"
+        ))),
     }
 }
 
@@ -108,11 +132,15 @@ fn lone_label(name: &str, labels: &[String], codes: &[usize]) -> Option<String> 
     let mut counts = vec![0; labels.len()];
     codes.iter().for_each(|&code| counts[code] += 1);
     let label = &labels[counts.iter().position(|&count| count == 1)?];
-    Some(format!("only one row of '{name}' is '{label}': check its spelling"))
+    Some(format!(
+        "only one row of '{name}' is '{label}': check its spelling"
+    ))
 }
 
 fn varies(values: &[f64]) -> bool {
-    values.iter().any(|x| (x - values[0]).abs() >= 1.0 / LARGEST)
+    values
+        .iter()
+        .any(|x| (x - values[0]).abs() >= 1.0 / LARGEST)
 }
 
 fn standardize(values: &mut [f64]) {

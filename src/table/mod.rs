@@ -37,7 +37,10 @@ pub fn load(path: &Path, options: &TableOptions) -> Result<Loaded, InputError> {
     let loaded = if path == Path::new(ANES96) {
         let mut options = options.clone();
         options.response.get_or_insert_with(|| "vote".into());
-        parse(include_str!("../../assets/data/anes96.csv").into(), &options)
+        parse(
+            include_str!("../../assets/data/anes96.csv").into(),
+            &options,
+        )
     } else {
         source::read(path, options.encoding.as_deref()).and_then(|text| parse(text, options))
     };
@@ -49,7 +52,10 @@ fn parse(text: String, options: &TableOptions) -> Result<Loaded, InputError> {
     let cells = cells::read(&text, options, &mut notes)?;
     drop(text);
     let dataset = design::build(cells, options, &mut notes)?;
-    let notes = notes.iter().map(|note| crate::model::printable(note)).collect();
+    let notes = notes
+        .iter()
+        .map(|note| crate::model::printable(note))
+        .collect();
     Ok(Loaded { dataset, notes })
 }
 
@@ -60,8 +66,13 @@ fn check_size(rows: usize, terms: usize) -> Result<(), InputError> {
         (terms, MAX_TERMS, "terms; choose some with --predictors"),
         (rows * terms, MAX_CELLS, "rows × terms"),
     ];
-    limits.into_iter().find(|(size, limit, _)| size > limit).map_or(Ok(()), |(_, limit, unit)| {
-        let limit = crate::numerics::text::grouped(limit as u64);
-        Err(InputError::new(format!("the table is over the limit of {limit} {unit}")))
-    })
+    limits
+        .into_iter()
+        .find(|(size, limit, _)| size > limit)
+        .map_or(Ok(()), |(_, limit, unit)| {
+            let limit = crate::numerics::text::grouped(limit as u64);
+            Err(InputError::new(format!(
+                "the table is over the limit of {limit} {unit}"
+            )))
+        })
 }

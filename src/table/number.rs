@@ -26,13 +26,23 @@ impl DecimalMark {
 
     /// The number in `cell`. The other mark, a space or an apostrophe may group its thousands.
     pub(super) fn parse(self, cell: &str) -> Option<f64> {
-        let plain = if self == Self::Point { cell.parse().ok() } else { None };
-        plain.or_else(|| self.respell(cell)?.parse().ok()).filter(|x: &f64| x.abs() <= LARGEST)
+        let plain = if self == Self::Point {
+            cell.parse().ok()
+        } else {
+            None
+        };
+        plain
+            .or_else(|| self.respell(cell)?.parse().ok())
+            .filter(|x: &f64| x.abs() <= LARGEST)
     }
 
     /// `cell` in Rust's spelling of numbers, unless its thousands are wrongly grouped.
     fn respell(self, cell: &str) -> Option<String> {
-        let (mark, other) = if self == Self::Point { ('.', ',') } else { (',', '.') };
+        let (mark, other) = if self == Self::Point {
+            ('.', ',')
+        } else {
+            (',', '.')
+        };
         let cell = cell.replace('−', "-");
         let unsigned = cell.trim_start_matches(['-', '+']);
         let whole = unsigned.split(mark).next()?;

@@ -72,13 +72,23 @@ impl TableOptions {
             ("--skip-rows", self.skip_rows.map(|count| count.to_string())),
             ("--encoding", self.encoding.clone()),
         ];
-        let switches = [("--standardize", self.standardize), ("--drop-missing", self.drop_missing)];
+        let switches = [
+            ("--standardize", self.standardize),
+            ("--drop-missing", self.drop_missing),
+        ];
         let valued = valued.into_iter().flat_map(|(flag, value)| match value {
             None => vec![],
             Some(value) if value.starts_with('-') => vec![format!("{flag}={value}")],
             Some(value) => vec![flag.into(), value],
         });
-        valued.chain(switches.iter().filter(|(_, on)| *on).map(|&(flag, _)| flag.into())).collect()
+        valued
+            .chain(
+                switches
+                    .iter()
+                    .filter(|(_, on)| *on)
+                    .map(|&(flag, _)| flag.into()),
+            )
+            .collect()
     }
 }
 

@@ -33,7 +33,9 @@ fn bytes(path: &Path) -> std::io::Result<Vec<u8>> {
     // A pipe has no size in advance.
     if size > MAX_BYTES || file.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
         let limit = MAX_BYTES >> 30;
-        return Err(std::io::Error::other(format!("the file is over the limit of {limit} GiB")));
+        return Err(std::io::Error::other(format!(
+            "the file is over the limit of {limit} GiB"
+        )));
     }
     Ok(bytes)
 }

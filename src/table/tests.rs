@@ -31,18 +31,29 @@ fn assert_refused(bytes: impl AsRef<[u8]>, flags: &str, cause: &str) {
 fn labels_become_indicators() {
     let Loaded { dataset, notes } = read(CLEAN, "").unwrap();
     assert_eq!(dataset.terms, ["dose", "arm=b", "arm=c", "intercept"]);
-    assert_eq!(dataset.design.col_as_slice(0), [1.5, -2.0, 1250.25, 0.125, 3.0, 4.0]);
-    assert_eq!(dataset.design.col_as_slice(2), [0.0, 0.0, 1.0, 0.0, 0.0, 1.0]);
+    assert_eq!(
+        dataset.design.col_as_slice(0),
+        [1.5, -2.0, 1250.25, 0.125, 3.0, 4.0]
+    );
+    assert_eq!(
+        dataset.design.col_as_slice(2),
+        [0.0, 0.0, 1.0, 0.0, 0.0, 1.0]
+    );
     assert_eq!(dataset.response, [1.0, 0.0, 1.0, 0.0, 0.0, 1.0]);
-    let coding =
-        ["'cured' is 1 for 'yes' and 0 for 'no'", "the indicators of 'arm' compare with 'a'"];
+    let coding = [
+        "'cured' is 1 for 'yes' and 0 for 'no'",
+        "the indicators of 'arm' compare with 'a'",
+    ];
     assert_eq!(notes, coding);
 }
 
 #[test]
 fn files_as_people_save_them_read_like_the_clean_one() {
     let european = CLEAN.replace(',', ";").replace('.', ",");
-    let quoted = format!("\"{}\"", CLEAN.trim().replace(',', "\", \"").replace('\n', "\"\n\""));
+    let quoted = format!(
+        "\"{}\"",
+        CLEAN.trim().replace(',', "\", \"").replace('\n', "\"\n\"")
+    );
     let variants = [
         european.replace("1250", "1.250"),
         european.replace("1250", "1\u{a0}250"),
@@ -54,7 +65,9 @@ fn files_as_people_save_them_read_like_the_clean_one() {
         CLEAN.replace('\n', "\r\n"),
         CLEAN.replace('\n', "\r"),
         CLEAN.replace('\n', ",\n\n  \n,,,\n"),
-        CLEAN.replace("1250.25", "\"1,250.25\"").replace("-2", "−2e0"),
+        CLEAN
+            .replace("1250.25", "\"1,250.25\"")
+            .replace("-2", "−2e0"),
         CLEAN.replace("3,b,no", "3,B,NO"),
         format!("\u{feff}{CLEAN}"),
         format!("Trial of 2024; all arms\n\n{CLEAN}"),
@@ -62,28 +75,53 @@ fn files_as_people_save_them_read_like_the_clean_one() {
     ];
     let clean = read(CLEAN, "").unwrap().dataset;
     for text in variants {
-        assert_eq!(read(&text, "").map(|loaded| loaded.dataset).as_ref(), Ok(&clean), "{text:?}");
+        assert_eq!(
+            read(&text, "").map(|loaded| loaded.dataset).as_ref(),
+            Ok(&clean),
+            "{text:?}"
+        );
     }
-    assert_eq!(read(CLEAN.to_uppercase(), "").unwrap().dataset.design, clean.design);
-    let utf16: Vec<u8> =
-        format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(
+        read(CLEAN.to_uppercase(), "").unwrap().dataset.design,
+        clean.design
+    );
+    let utf16: Vec<u8> = format!("\u{feff}{CLEAN}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     assert_eq!(read(utf16, "").unwrap().dataset, clean);
 }
 
 #[test]
 fn an_ambiguous_file_names_the_flag_that_settles_it() {
     let thousands = "x;cured\n1.250;0\n3;1\n";
-    assert_refused(thousands, "", "row 2, column 'x': '1.250' may be a fraction or thousands");
-    assert_eq!(read(thousands, "--decimal comma").unwrap().dataset.design[(0, 0)], 1250.0);
-    assert_eq!(read(thousands, "--decimal point").unwrap().dataset.design[(0, 0)], 1.25);
+    assert_refused(
+        thousands,
+        "",
+        "row 2, column 'x': '1.250' may be a fraction or thousands",
+    );
+    assert_eq!(
+        read(thousands, "--decimal comma").unwrap().dataset.design[(0, 0)],
+        1250.0
+    );
+    assert_eq!(
+        read(thousands, "--decimal point").unwrap().dataset.design[(0, 0)],
+        1.25
+    );
 
     let latin = b"caf\xe9,cured\n1,0\n2,1\n";
     assert_refused(latin, "", "--encoding");
-    assert_eq!(read(latin, "--encoding latin1").unwrap().dataset.terms[0], "café");
+    assert_eq!(
+        read(latin, "--encoding latin1").unwrap().dataset.terms[0],
+        "café"
+    );
 
     let mixed = "size,cured\n1,0\nbig,1\nbig,0\n";
     assert_refused(mixed, "", "--categorical");
-    assert_eq!(read(mixed, "--categorical size").unwrap().dataset.terms[0], "size=big");
+    assert_eq!(
+        read(mixed, "--categorical size").unwrap().dataset.terms[0],
+        "size=big"
+    );
 }
 
 #[test]
@@ -92,14 +130,24 @@ fn spellings_of_one_label_are_merged_and_a_lone_one_is_noted() {
         "drink,cured\nCafé noir,0\ncafe\u{301}\u{a0} noir,1\ntea,0\nｔｅａ,1\ntea,0\ntea.,1\n";
     let Loaded { dataset, notes } = read(text, "").unwrap();
     assert_eq!(dataset.terms, ["drink=tea", "drink=tea.", "intercept"]);
-    assert_eq!(notes[1], "only one row of 'drink' is 'tea.': check its spelling");
+    assert_eq!(
+        notes[1],
+        "only one row of 'drink' is 'tea.': check its spelling"
+    );
 }
 
 #[test]
 fn a_title_does_not_turn_decimal_commas_into_delimiters() {
-    let rows: String = (0..60).map(|i| format!("{i},5;1{i},25;{}\n", i % 2)).collect();
-    let dataset = read(format!("Cured patients\n\nx;z;cured\n{rows}"), "").unwrap().dataset;
-    assert_eq!((dataset.design[(1, 0)], dataset.design[(1, 1)]), (1.5, 11.25));
+    let rows: String = (0..60)
+        .map(|i| format!("{i},5;1{i},25;{}\n", i % 2))
+        .collect();
+    let dataset = read(format!("Cured patients\n\nx;z;cured\n{rows}"), "")
+        .unwrap()
+        .dataset;
+    assert_eq!(
+        (dataset.design[(1, 0)], dataset.design[(1, 1)]),
+        (1.5, 11.25)
+    );
 }
 
 #[test]
@@ -115,21 +163,47 @@ fn the_delimiter_of_a_wide_table_is_detected() {
 
 #[test]
 fn only_well_grouped_thousands_are_numbers() {
-    for cell in ["1,23", "0,125", "1234,567", "1.2,345", "1 2", "inf", "1e60", "--1", "1,234,5"] {
+    for cell in [
+        "1,23", "0,125", "1234,567", "1.2,345", "1 2", "inf", "1e60", "--1", "1,234,5",
+    ] {
         assert_eq!(DecimalMark::Point.parse(cell), None, "{cell}");
     }
-    assert_eq!(DecimalMark::Comma.parse("-1.234.567,5e1"), Some(-12_345_675.0));
+    assert_eq!(
+        DecimalMark::Comma.parse("-1.234.567,5e1"),
+        Some(-12_345_675.0)
+    );
 }
 
 #[test]
 fn a_bad_cell_is_located_and_dropped_only_on_request() {
-    for (cell, ending) in [("", "\n"), ("NaN", "\r\n"), ("about 3", "\r"), ("#DIV/0!", "\n")] {
-        let text = CLEAN.replace("\n3,", &format!("\n\n{cell},")).replace('\n', ending) + "5,a,no";
+    for (cell, ending) in [
+        ("", "\n"),
+        ("NaN", "\r\n"),
+        ("about 3", "\r"),
+        ("#DIV/0!", "\n"),
+    ] {
+        let text = CLEAN
+            .replace("\n3,", &format!("\n\n{cell},"))
+            .replace('\n', ending)
+            + "5,a,no";
         assert_refused(&text, "", "row 7, column 'dose'");
         let Loaded { dataset, notes } = read(&text, "--drop-missing").unwrap();
-        assert_eq!(dataset.design.col_as_slice(0), [1.5, -2.0, 1250.25, 0.125, 4.0, 5.0]);
-        assert!(notes[0].starts_with("dropped 1 of 7 rows; the first is row 7"), "{notes:?}");
-        assert_eq!(read(&text, "--exclude DOSE").unwrap().dataset.response.len(), 7);
+        assert_eq!(
+            dataset.design.col_as_slice(0),
+            [1.5, -2.0, 1250.25, 0.125, 4.0, 5.0]
+        );
+        assert!(
+            notes[0].starts_with("dropped 1 of 7 rows; the first is row 7"),
+            "{notes:?}"
+        );
+        assert_eq!(
+            read(&text, "--exclude DOSE")
+                .unwrap()
+                .dataset
+                .response
+                .len(),
+            7
+        );
     }
 }
 
@@ -137,7 +211,11 @@ fn a_bad_cell_is_located_and_dropped_only_on_request() {
 fn unusable_tables_are_refused_with_the_cause() {
     assert_refused("", "", "the file is empty");
     assert_refused("x,cured\n", "", "no rows below the header");
-    assert_refused("x,cured\n1,0\n1,1\n", "--predictors x", "column 'x' is constant");
+    assert_refused(
+        "x,cured\n1,0\n1,1\n",
+        "--predictors x",
+        "column 'x' is constant",
+    );
     assert_refused("x,cured\n1,0\n2,0\n", "", "the same in every row");
     assert_refused("x,x,cured\n1,2,0\n2,1,1\n", "", "column 'x' appears twice");
     assert_refused("x,cured\n1,0\n2,5,1\n3,1\n", "", "row 3 has 3 cells");
@@ -145,25 +223,45 @@ fn unusable_tables_are_refused_with_the_cause() {
     assert_refused(CLEAN, "--predictors dos", "did you mean 'dose'?");
     assert_refused(CLEAN, "--predictors cured", "cannot also be a predictor");
     assert_refused(CLEAN, "--delimiter ;", "check --delimiter");
-    assert_refused(CLEAN.replace("3,b,no", "3,b,maybe"), "", "two labels, but it has 3");
+    assert_refused(
+        CLEAN.replace("3,b,no", "3,b,maybe"),
+        "",
+        "two labels, but it has 3",
+    );
 }
 
 #[test]
 fn tables_beyond_the_limits_are_refused() {
     let names: String = (0..MAX_TERMS).map(|i| format!("x{i},")).collect();
     assert_refused(names + "cured\n", "--delimiter ,", "limit of 1,000 terms");
-    assert_refused(format!("cured\n{}", "1\n".repeat(MAX_ROWS + 1)), "", "2,000,000 rows");
+    assert_refused(
+        format!("cured\n{}", "1\n".repeat(MAX_ROWS + 1)),
+        "",
+        "2,000,000 rows",
+    );
     assert!(check_size(500_000, 100).is_ok() && check_size(500_001, 100).is_err());
     let sparse = tempfile::NamedTempFile::new().unwrap();
     sparse.as_file().set_len(MAX_BYTES + 1).unwrap();
-    assert!(load(sparse.path(), &options("")).unwrap_err().to_string().contains("1 GiB"));
+    assert!(
+        load(sparse.path(), &options(""))
+            .unwrap_err()
+            .to_string()
+            .contains("1 GiB")
+    );
 }
 
 #[test]
 fn control_characters_never_leave_the_reader() {
-    let loaded = read(CLEAN.replace("arm", "\x1b[2Jarm").replace(",a,", ",a\x07,"), "").unwrap();
+    let loaded = read(
+        CLEAN.replace("arm", "\x1b[2Jarm").replace(",a,", ",a\x07,"),
+        "",
+    )
+    .unwrap();
     let shown = loaded.dataset.terms.concat() + &loaded.notes.concat();
-    assert!(shown.contains("[2Jarm") && !shown.contains(char::is_control), "{shown:?}");
+    assert!(
+        shown.contains("[2Jarm") && !shown.contains(char::is_control),
+        "{shown:?}"
+    );
 }
 
 #[test]
@@ -172,14 +270,22 @@ fn an_unnamed_index_and_a_constant_are_left_out_with_notes() {
     assert_eq!(loaded.dataset.design, faer::mat![[-1.0, 1.0], [1.0, 1.0]]);
     assert_eq!(
         loaded.notes,
-        ["left out column 1, which has no name", "left out column 'site', which is constant"]
+        [
+            "left out column 1, which has no name",
+            "left out column 'site', which is constant"
+        ]
     );
 }
 
 #[test]
 fn the_embedded_table_predicts_the_vote() {
-    let dataset = load(Path::new(ANES96), &TableOptions::default()).unwrap().dataset;
-    assert_eq!((dataset.design.shape(), dataset.response.iter().sum()), ((944, 10), 393.0));
+    let dataset = load(Path::new(ANES96), &TableOptions::default())
+        .unwrap()
+        .dataset;
+    assert_eq!(
+        (dataset.design.shape(), dataset.response.iter().sum()),
+        ((944, 10), 393.0)
+    );
 }
 
 #[test]
@@ -201,6 +307,9 @@ fn a_few_columns_can_be_chosen_from_thirty_thousand() {
         text += &format!("{},{}\n", line(&|j| format!("{}.125", j * row)), row % 2);
     }
     let dataset = read(&text, "--predictors gene29999").unwrap().dataset;
-    assert_eq!(dataset.design.col_as_slice(0), [0.125, 29_999.125, 59_998.125, 89_997.125]);
+    assert_eq!(
+        dataset.design.col_as_slice(0),
+        [0.125, 29_999.125, 59_998.125, 89_997.125]
+    );
     assert_refused(&text, "", "limit of 1,000 terms");
 }

@@ -35,12 +35,20 @@ impl Premises {
     }
 
     pub fn context(&self, n: u64) -> Context {
-        Context { n: n as f64, order: self.order, bounded_loss: self.facts.bounded_loss }
+        Context {
+            n: n as f64,
+            order: self.order,
+            bounded_loss: self.facts.bounded_loss,
+        }
     }
 
     /// The constant of Assumption 2, or of 2′.
     pub fn dimension_quantity(&self) -> Quantity {
-        if self.estimator.is_variational() { DVariational } else { DPrior }
+        if self.estimator.is_variational() {
+            DVariational
+        } else {
+            DPrior
+        }
     }
 }
 
@@ -65,7 +73,12 @@ impl Analysis {
         };
         let cells =
             value("cells").filter(|_| matches!(estimator, Estimator::Mle | Estimator::NetMle));
-        let premises = Arc::new(Premises { facts, estimator, alpha, order });
+        let premises = Arc::new(Premises {
+            facts,
+            estimator,
+            alpha,
+            order,
+        });
         Ok(Self {
             experiment,
             premises,
@@ -77,8 +90,10 @@ impl Analysis {
 
     /// B(β) at `n`, where it applies.
     pub fn localised_bound(&self, n: u64) -> Option<LocalisedBound<'_>> {
-        let mass =
-            self.experiment.prior_mass().filter(|_| self.premises.rates_obstacle().is_none());
+        let mass = self
+            .experiment
+            .prior_mass()
+            .filter(|_| self.premises.rates_obstacle().is_none());
         Some(LocalisedBound::new(mass?, n, self.premises.alpha))
     }
 
@@ -101,7 +116,9 @@ impl Analysis {
             values.set(MiLimit, limit);
         }
         if let Some(loss) = facts.bounded_loss {
-            let bound = context.root_bound(Estimate::constant(loss.log_predictors)).value;
+            let bound = context
+                .root_bound(Estimate::constant(loss.log_predictors))
+                .value;
             values.set(BoundGenFinite, bound);
             if self.premises.estimator == Estimator::Erm {
                 values.set(BoundErm, loss.least_risk + bound);
@@ -121,22 +138,26 @@ impl Analysis {
         if premises.rates_obstacle().is_some() {
             return;
         }
-        if [BoundOracle, BoundLocalised, BestBeta].into_iter().any(&wanted)
+        if [BoundOracle, BoundLocalised, BestBeta]
+            .into_iter()
+            .any(&wanted)
             && let Some(bound) = self.localised_bound(n)
         {
             if let Some(oracle) = bound.at(0.0) {
                 values.set(BoundOracle, oracle);
             }
-            if let Some((beta, least)) =
-                (wanted(BoundLocalised) || wanted(BestBeta)).then(|| bound.best()).flatten()
+            if let Some((beta, least)) = (wanted(BoundLocalised) || wanted(BestBeta))
+                .then(|| bound.best())
+                .flatten()
             {
                 values.set(BoundLocalised, least);
                 values.set(BestBeta, beta);
             }
         }
         let name = premises.dimension_quantity();
-        let dimension =
-            (wanted(name) || wanted(BoundRate)).then(|| self.prior_dimension()).flatten();
+        let dimension = (wanted(name) || wanted(BoundRate))
+            .then(|| self.prior_dimension())
+            .flatten();
         if let Some(dimension) = dimension {
             values.set(name, dimension);
         }
@@ -145,14 +166,20 @@ impl Analysis {
         };
         values.set(CAlpha, c_alpha);
         if let Some(dimension) = dimension.or(c_alpha.finite().is_none().then_some(c_alpha)) {
-            values.set(BoundRate, rate_bound(c_alpha, dimension, premises.alpha, n as f64));
+            values.set(
+                BoundRate,
+                rate_bound(c_alpha, dimension, premises.alpha, n as f64),
+            );
         }
     }
 
     fn prior_dimension(&self) -> Option<Value> {
         *self.prior_dimension.get_or_init(|| {
             let is_variational = self.premises.estimator.is_variational();
-            Some(prior_dimension(self.experiment.prior_mass()?, is_variational))
+            Some(prior_dimension(
+                self.experiment.prior_mass()?,
+                is_variational,
+            ))
         })
     }
 

@@ -47,21 +47,26 @@ impl Point {
         let premises = &self.premises;
         let constant = |quantity: Quantity| match (self.exact(quantity), premises.rates_obstacle())
         {
-            (Some(Value::Finite(value)), _) => {
-                (Status::Holds, format!("{} = {}", quantity.name(), rounded(value, 4)))
-            }
+            (Some(Value::Finite(value)), _) => (
+                Status::Holds,
+                format!("{} = {}", quantity.name(), rounded(value, 4)),
+            ),
             (Some(Value::Infinite(why)), _) => (Status::Fails, why.into()),
             (Some(Value::Unknown(why)), _) | (None, Some(why)) => (Status::Unknown, why.into()),
-            (None, None) => {
-                (Status::Unknown, format!("this model has no formula for {}", quantity.name()))
-            }
+            (None, None) => (
+                Status::Unknown,
+                format!("this model has no formula for {}", quantity.name()),
+            ),
         };
         let (name, (status, why)) = match assumption {
             Assumption::Tempering => (
                 "a = α < 1",
                 match premises.rates_obstacle() {
                     Some(why) => (Status::Fails, why.into()),
-                    None => (Status::Holds, format!("both are {}", rounded(premises.alpha, 15))),
+                    None => (
+                        Status::Holds,
+                        format!("both are {}", rounded(premises.alpha, 15)),
+                    ),
                 },
             ),
             Assumption::Comparable => ("Assumption 1", constant(Quantity::CAlpha)),
@@ -95,6 +100,9 @@ impl Point {
             true => &[Tempering, Comparable, PriorMass],
             false => &[BoundedTheta],
         };
-        relevant.iter().map(|&assumption| self.assess(assumption)).collect()
+        relevant
+            .iter()
+            .map(|&assumption| self.assess(assumption))
+            .collect()
     }
 }

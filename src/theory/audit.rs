@@ -75,13 +75,23 @@ impl Finding {
 
     /// Decides it, counting a simulated margin only beyond `threshold` standard errors.
     fn judge(&mut self, threshold: f64) {
-        let Some([left, right]) = self.sides.filter(|_| self.verdict != Verdict::NotApplicable)
+        let Some([left, right]) = self
+            .sides
+            .filter(|_| self.verdict != Verdict::NotApplicable)
         else {
             return;
         };
-        let margin = if left.value == right.value { 0.0 } else { right.value - left.value };
+        let margin = if left.value == right.value {
+            0.0
+        } else {
+            right.value - left.value
+        };
         let noise = threshold * self.margin.and_then(|margin| margin.se).unwrap_or(0.0);
-        let excess = if self.is_identity { margin.abs() } else { -margin };
+        let excess = if self.is_identity {
+            margin.abs()
+        } else {
+            -margin
+        };
         self.verdict =
             if excess <= self.rounding - noise || (self.is_identity && excess <= self.rounding) {
                 Verdict::Holds
@@ -98,9 +108,15 @@ impl Finding {
 /// Decides `findings` together, allowing for how many simulated comparisons they make (Bonferroni).
 pub fn judge_together<'a>(findings: impl IntoIterator<Item = &'a mut Finding>) {
     let findings: Vec<_> = findings.into_iter().collect();
-    let comparisons = findings.iter().filter(|finding| finding.is_simulated()).count().max(1);
+    let comparisons = findings
+        .iter()
+        .filter(|finding| finding.is_simulated())
+        .count()
+        .max(1);
     let threshold = two_sided_normal_quantile(FAMILY_ERROR / comparisons as f64);
-    findings.into_iter().for_each(|finding| finding.judge(threshold));
+    findings
+        .into_iter()
+        .for_each(|finding| finding.judge(threshold));
 }
 
 impl Point {
@@ -123,12 +139,18 @@ impl Point {
 
     fn compare(&self, claim: &Claim, terms: &Terms) -> Option<Finding> {
         let assumptions: Vec<_> = claim.assumptions.iter().map(|&a| self.assess(a)).collect();
-        let failed = assumptions.iter().find(|assumption| assumption.status == Status::Fails);
+        let failed = assumptions
+            .iter()
+            .find(|assumption| assumption.status == Status::Fails);
         let mut finding = Finding {
             name: claim.name,
             statement: claim.statement,
             is_theorem: claim.kind != Kind::Conjecture,
-            verdict: if failed.is_some() { Verdict::NotApplicable } else { Verdict::Unresolved },
+            verdict: if failed.is_some() {
+                Verdict::NotApplicable
+            } else {
+                Verdict::Unresolved
+            },
             sides: None,
             margin: None,
             note: failed.map(Assessed::to_string).unwrap_or_default(),
@@ -145,9 +167,14 @@ impl Point {
         let reading = |side: &Result<Estimate, &str>| match side {
             Ok(estimate) => Reading {
                 value: estimate.value,
-                se: estimate.is_simulated().then(|| self.sample.summarise(estimate).se),
+                se: estimate
+                    .is_simulated()
+                    .then(|| self.sample.summarise(estimate).se),
             },
-            Err(_) => Reading { value: f64::INFINITY, se: None },
+            Err(_) => Reading {
+                value: f64::INFINITY,
+                se: None,
+            },
         };
         finding.sides = Some([reading(&left), reading(&right)]);
         match (left, right) {
@@ -156,7 +183,10 @@ impl Point {
                 finding.rounding = ROUNDING * margin.magnitude;
                 if margin.is_simulated() {
                     let summary = self.sample.summarise(&margin);
-                    finding.margin = Some(Reading { value: summary.value, se: Some(summary.se) });
+                    finding.margin = Some(Reading {
+                        value: summary.value,
+                        se: Some(summary.se),
+                    });
                     let doubt = self.unconverged_note().or(summary.caveat.map(String::from));
                     finding.is_trustworthy = doubt.is_none();
                     finding.note = doubt.unwrap_or(finding.note);
@@ -181,7 +211,11 @@ fn total(side: &Side, terms: &Terms) -> Option<Result<Estimate, &'static str>> {
             Term::Finite(gap) if quantity == Quantity::GenGap => Ok(gap.clone().abs()),
             Term::Finite(estimate) => sum.map(|mut sum| {
                 let is_in_nats = matches!(quantity, Mi | MiUpper | MiLower | KlPrior | FreeEnergy);
-                sum.magnitude += if is_in_nats { NATS_ROUNDING / ROUNDING } else { 0.0 };
+                sum.magnitude += if is_in_nats {
+                    NATS_ROUNDING / ROUNDING
+                } else {
+                    0.0
+                };
                 sum + estimate.clone() * factor
             }),
             Term::Infinite(why) if factor > 0.0 => Err(*why),

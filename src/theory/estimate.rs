@@ -17,7 +17,12 @@ pub struct Estimate {
 
 impl Estimate {
     pub fn constant(value: f64) -> Self {
-        Self { value, magnitude: value.abs(), gradient: Vec::new(), partly_exact: false }
+        Self {
+            value,
+            magnitude: value.abs(),
+            gradient: Vec::new(),
+            partly_exact: false,
+        }
     }
 
     pub fn is_simulated(&self) -> bool {
@@ -33,12 +38,19 @@ impl Estimate {
     pub fn sqrt(self) -> Self {
         let root = self.value.max(0.0).sqrt();
         let slope = if root > 0.0 { 0.5 / root } else { 0.0 };
-        Self { value: root, magnitude: root, ..self * slope }
+        Self {
+            value: root,
+            magnitude: root,
+            ..self * slope
+        }
     }
 
     pub fn ratio(self, denominator: Self) -> Self {
         let (value, scale) = (self.value / denominator.value, denominator.value);
-        Self { value, ..(self - denominator * value) / scale }
+        Self {
+            value,
+            ..(self - denominator * value) / scale
+        }
     }
 }
 
@@ -46,8 +58,12 @@ impl Add for Estimate {
     type Output = Self;
 
     fn add(mut self, other: Self) -> Self {
-        self.gradient.resize(self.gradient.len().max(other.gradient.len()), 0.0);
-        self.gradient.iter_mut().zip(&other.gradient).for_each(|(own, other)| *own += other);
+        self.gradient
+            .resize(self.gradient.len().max(other.gradient.len()), 0.0);
+        self.gradient
+            .iter_mut()
+            .zip(&other.gradient)
+            .for_each(|(own, other)| *own += other);
         self.value += other.value;
         self.magnitude += other.magnitude;
         self.partly_exact |= other.partly_exact;
@@ -114,23 +130,43 @@ impl Sample {
     const ROUNDING: f64 = 1e-14;
 
     pub(super) fn estimates(&self) -> impl Iterator<Item = (Quantity, Estimate)> {
-        self.quantities.iter().enumerate().map(|(column, &quantity)| {
-            let mut gradient = vec![0.0; column + 1];
-            gradient[column] = 1.0;
-            (quantity, Estimate { gradient, ..Estimate::constant(self.moments.mean(column)) })
-        })
+        self.quantities
+            .iter()
+            .enumerate()
+            .map(|(column, &quantity)| {
+                let mut gradient = vec![0.0; column + 1];
+                gradient[column] = 1.0;
+                (
+                    quantity,
+                    Estimate {
+                        gradient,
+                        ..Estimate::constant(self.moments.mean(column))
+                    },
+                )
+            })
     }
 
     pub(super) fn summarise(&self, estimate: &Estimate) -> Simulated {
         let (moments, replicates) = (&self.moments, self.moments.count());
-        let used = || estimate.gradient.iter().copied().enumerate().filter(|slope| slope.1 != 0.0);
+        let used = || {
+            estimate
+                .gradient
+                .iter()
+                .copied()
+                .enumerate()
+                .filter(|slope| slope.1 != 0.0)
+        };
         let covariance = |(i, a): (usize, f64)| {
             used().map(move |(j, b)| a * moments.covariance_of_means(i, j) * b)
         };
         // Terms that cancel exactly can leave a variance that is negative by rounding.
         let variance = used().flat_map(covariance).sum::<f64>().abs();
         let is_conditional = used().any(|(column, _)| self.quantities[column].is_conditional());
-        let counted = if is_conditional { self.unseparated() } else { replicates };
+        let counted = if is_conditional {
+            self.unseparated()
+        } else {
+            replicates
+        };
         let infinite = used()
             .find_map(|(column, _)| self.unreliable_error[column])
             .or((counted < 2).then_some("only one sample had an MLE"));
@@ -142,13 +178,25 @@ impl Sample {
             .or((counted < Self::FEWEST).then_some("too few replicates to trust the error"))
             .or(is_constant.then_some("all replicates are equal, which a rare sample may not be"))
             .or(is_heavy.then_some("heavy tail: one replicate carries much of the variance"));
-        let se = if infinite.is_some() { f64::INFINITY } else { variance.sqrt() };
-        Simulated { value: estimate.value, se, replicates, caveat }
+        let se = if infinite.is_some() {
+            f64::INFINITY
+        } else {
+            variance.sqrt()
+        };
+        Simulated {
+            value: estimate.value,
+            se,
+            replicates,
+            caveat,
+        }
     }
 
     /// The replicates that have an MLE.
     fn unseparated(&self) -> u64 {
-        let column = self.quantities.iter().position(|&q| q == Quantity::SeparatedShare);
+        let column = self
+            .quantities
+            .iter()
+            .position(|&q| q == Quantity::SeparatedShare);
         let share = column.map_or(0.0, |column| self.moments.mean(column));
         (self.moments.count() as f64 * (1.0 - share)).round() as u64
     }

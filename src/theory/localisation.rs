@@ -20,19 +20,35 @@ pub struct LocalisedBound<'a> {
 impl<'a> LocalisedBound<'a> {
     pub(super) fn new(mass: &'a dyn PriorMass, n: u64, alpha: f64) -> Self {
         let n = n as f64;
-        Self { mass, n, alpha, fit: mass.psi_family(n * alpha) }
+        Self {
+            mass,
+            n,
+            alpha,
+            fit: mass.psi_family(n * alpha),
+        }
     }
 
     /// ψ_D(nβ), what localising gives back.
     pub fn refund(&self, beta: f64) -> Option<f64> {
-        if beta == 0.0 { Some(0.0) } else { self.mass.psi_renyi(self.n * beta) }
+        if beta == 0.0 {
+            Some(0.0)
+        } else {
+            self.mass.psi_renyi(self.n * beta)
+        }
     }
 
     /// None outside the range of β, and for β > 0 if the model has no ψ_D.
     pub fn at(&self, beta: f64) -> Option<f64> {
         let room = 1.0 - self.alpha - beta;
-        let subtracted = || self.refund(beta).map(|psi| self.fit - psi + ROUNDING * psi.abs());
-        let gap = || self.mass.psi_gap(self.n * self.alpha, self.n * beta).or_else(subtracted);
+        let subtracted = || {
+            self.refund(beta)
+                .map(|psi| self.fit - psi + ROUNDING * psi.abs())
+        };
+        let gap = || {
+            self.mass
+                .psi_gap(self.n * self.alpha, self.n * beta)
+                .or_else(subtracted)
+        };
         Some((beta >= 0.0 && room > 1e-12 * beta).then(gap)?? / (self.n * room))
     }
 
@@ -42,7 +58,11 @@ impl<'a> LocalisedBound<'a> {
         self.at(end / 2.0)?;
         let inside = golden_minimum(|beta| self.at(beta).unwrap_or(f64::INFINITY), 0.0, end, 24);
         let classical = self.at(0.0)?;
-        Some(if inside.1 < classical { inside } else { (0.0, classical) })
+        Some(if inside.1 < classical {
+            inside
+        } else {
+            (0.0, classical)
+        })
     }
 }
 
@@ -85,7 +105,9 @@ mod tests {
     fn rounding_does_not_lower_the_bound_far_from_the_prior() {
         let settings = "alpha=1e-6 d=2 prior_var=0.7 noise_var=1e-9 theta0=-851143.7426014665";
         let (far, n) = (build(MODELS[0], Estimator::Tempered, settings), 109_649_770);
-        let (_, least) = LocalisedBound::new(far.prior_mass().unwrap(), n, 1e-6).best().unwrap();
+        let (_, least) = LocalisedBound::new(far.prior_mass().unwrap(), n, 1e-6)
+            .best()
+            .unwrap();
         // As β nears 1, n·B(β) falls to t·ψ′(t) at t = nα.
         let limit = far.prior_mass().unwrap().local_dimension(1e-6 * n as f64) / n as f64;
         assert!((limit..1.01 * limit).contains(&least), "{least} {limit}");

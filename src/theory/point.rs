@@ -29,8 +29,10 @@ pub struct Reading {
 
 impl Point {
     pub(super) fn new(premises: Arc<Premises>, n: u64, given: Values, sample: Sample) -> Self {
-        let mut exact: Terms =
-            given.iter().map(|(quantity, value)| (quantity, value.into())).collect();
+        let mut exact: Terms = given
+            .iter()
+            .map(|(quantity, value)| (quantity, value.into()))
+            .collect();
         let mut mixed = exact.clone();
         for term in mixed.values_mut() {
             if let Term::Finite(estimate) = term {
@@ -39,17 +41,31 @@ impl Point {
         }
         if sample.moments.count() >= 2 {
             let is_finite = |quantity| !matches!(given.get(quantity), Some(Value::Infinite(_)));
-            let estimates = sample.estimates().filter(|(quantity, _)| is_finite(*quantity));
+            let estimates = sample
+                .estimates()
+                .filter(|(quantity, _)| is_finite(*quantity));
             mixed.extend(estimates.map(|(quantity, estimate)| (quantity, Term::Finite(estimate))));
         }
         derive(&premises.context(n), &mut exact);
         derive(&premises.context(n), &mut mixed);
-        Self { premises, n, given, exact, mixed, sample }
+        Self {
+            premises,
+            n,
+            given,
+            exact,
+            mixed,
+            sample,
+        }
     }
 
     /// The same exact values, with these replicates.
     pub(crate) fn with_sample(&self, sample: Sample) -> Self {
-        Self::new(Arc::clone(&self.premises), self.n, self.given.clone(), sample)
+        Self::new(
+            Arc::clone(&self.premises),
+            self.n,
+            self.given.clone(),
+            sample,
+        )
     }
 
     /// The sample size.
@@ -68,7 +84,8 @@ impl Point {
 
     /// The value of `quantity` from random draws; None if it is not simulated.
     pub fn simulated(&self, quantity: Quantity) -> Option<Simulated> {
-        self.estimate(quantity).map(|estimate| self.sample.summarise(estimate))
+        self.estimate(quantity)
+            .map(|estimate| self.sample.summarise(estimate))
     }
 
     fn estimate(&self, quantity: Quantity) -> Option<&Estimate> {
@@ -80,15 +97,22 @@ impl Point {
 
     /// Whether the simulated `quantity` rests on an exact value too.
     pub(crate) fn is_partly_exact(&self, quantity: Quantity) -> bool {
-        self.estimate(quantity).is_some_and(|estimate| estimate.partly_exact)
+        self.estimate(quantity)
+            .is_some_and(|estimate| estimate.partly_exact)
     }
 
     /// The exact value if there is one, and otherwise the simulated one.
     pub(crate) fn reading(&self, quantity: Quantity) -> Option<Reading> {
         match self.exact(quantity) {
             Some(Value::Finite(value)) => Some(Reading { value, se: None }),
-            Some(Value::Infinite(_)) => Some(Reading { value: f64::INFINITY, se: None }),
-            _ => self.simulated(quantity).map(|s| Reading { value: s.value, se: Some(s.se) }),
+            Some(Value::Infinite(_)) => Some(Reading {
+                value: f64::INFINITY,
+                se: None,
+            }),
+            _ => self.simulated(quantity).map(|s| Reading {
+                value: s.value,
+                se: Some(s.se),
+            }),
         }
     }
 
@@ -101,8 +125,13 @@ impl Point {
             _ => None,
         };
         let ratio = term(numerator)?.ratio(term(denominator)?);
-        let se = ratio.is_simulated().then(|| self.sample.summarise(&ratio).se);
-        ratio.value.is_finite().then_some(Reading { value: ratio.value, se })
+        let se = ratio
+            .is_simulated()
+            .then(|| self.sample.summarise(&ratio).se);
+        ratio.value.is_finite().then_some(Reading {
+            value: ratio.value,
+            se,
+        })
     }
 
     /// Why `quantity` is infinite or could not be computed, if that is so.
@@ -120,8 +149,10 @@ impl Point {
 
     /// The quantity that stands for the information in the bounds.
     pub(crate) fn information(&self) -> Quantity {
-        let is_known =
-            matches!(self.mixed.get(&Quantity::Mi), Some(Term::Finite(_) | Term::Infinite(_)));
+        let is_known = matches!(
+            self.mixed.get(&Quantity::Mi),
+            Some(Term::Finite(_) | Term::Infinite(_))
+        );
         if !is_known && self.mixed.contains_key(&Quantity::MiUpper) {
             Quantity::MiUpper
         } else {
@@ -136,7 +167,9 @@ impl Point {
     /// How many replicates failed their diagnostic.
     pub(crate) fn unconverged(&self) -> u64 {
         let share = self.simulated(Quantity::UnconvergedShare);
-        share.map_or(0, |share| (share.value * share.replicates as f64).round() as u64)
+        share.map_or(0, |share| {
+            (share.value * share.replicates as f64).round() as u64
+        })
     }
 
     pub(crate) fn unconverged_note(&self) -> Option<String> {

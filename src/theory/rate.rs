@@ -46,7 +46,10 @@ impl Premises {
             _ => Rate::Power(rate.divergence_exponent),
         });
         let own = own.filter(|&rate| rate != Rate::Power(1.0));
-        [Rate::Power(1.0), Rate::LogOverN].into_iter().chain(own).collect()
+        [Rate::Power(1.0), Rate::LogOverN]
+            .into_iter()
+            .chain(own)
+            .collect()
     }
 }
 
@@ -98,7 +101,12 @@ impl RateFit {
             (misfit <= chi_square_limit(used.len() - 1)).then_some((rate, level.exp()))
         };
         let compatible = rates.iter().filter_map(level).collect();
-        Some(Self { slope, slope_se: (weights * spread).powf(-0.5), from: used[0].n, compatible })
+        Some(Self {
+            slope,
+            slope_se: (weights * spread).powf(-0.5),
+            from: used[0].n,
+            compatible,
+        })
     }
 }
 
@@ -116,8 +124,11 @@ mod tests {
     const RATES: [Rate; 2] = [Rate::Power(1.0), Rate::LogOverN];
 
     fn fit(rate: Rate, relative_error: f64) -> RateFit {
-        let observe =
-            |n| Observation { n, value: 7.0 * rate.at(n), se: 7.0 * rate.at(n) * relative_error };
+        let observe = |n| Observation {
+            n,
+            value: 7.0 * rate.at(n),
+            se: 7.0 * rate.at(n) * relative_error,
+        };
         let observations: Vec<_> = log_grid(10.0, 1e5, 9).into_iter().map(observe).collect();
         RateFit::new(&observations, &RATES).unwrap()
     }
@@ -125,7 +136,9 @@ mod tests {
     #[test]
     fn precise_observations_single_out_their_own_rate() {
         for rate in RATES {
-            let [(found, level)] = fit(rate, 0.01).compatible[..] else { panic!("not one rate") };
+            let [(found, level)] = fit(rate, 0.01).compatible[..] else {
+                panic!("not one rate")
+            };
             assert_eq!(found, rate);
             assert_close(level, 7.0, 1e-12);
         }

@@ -60,21 +60,32 @@ const fn rule(
     formula: fn(&Context, Estimate, Estimate) -> Estimate,
 ) -> Rule {
     let for_bounded_loss = matches!(output, GenGap | ExcessRisk | BoundGen | BoundGenPacBayes);
-    Rule { output, inputs, formula, for_bounded_loss }
+    Rule {
+        output,
+        inputs,
+        formula,
+        for_bounded_loss,
+    }
 }
 
 const RULES: &[Rule] = &[
     rule(BoundMi, [Llr, Mi], Context::renyi_bound),
     rule(BoundPacBayes, [Llr, KlPrior], Context::renyi_bound),
-    rule(BoundHellinger, [Llr, Mi], |c, llr, mi| llr + mi * (2.0 / c.n)),
+    rule(BoundHellinger, [Llr, Mi], |c, llr, mi| {
+        llr + mi * (2.0 / c.n)
+    }),
     rule(ConjectureLhs, [Kl, Llr], |_, kl, llr| (kl - llr).abs()),
     rule(ConjectureRhs, [Mi, Mi], |c, mi, _| c.root_bound(mi)),
-    rule(GenGap, [Risk, TrainRisk], |_, risk, train_risk| risk - train_risk),
+    rule(GenGap, [Risk, TrainRisk], |_, risk, train_risk| {
+        risk - train_risk
+    }),
     rule(ExcessRisk, [Risk, Risk], |c, risk, _| {
         risk - Estimate::constant(c.bounded_loss.map_or(0.0, |loss| loss.least_risk))
     }),
     rule(BoundGen, [Mi, Mi], |c, mi, _| c.root_bound(mi)),
-    rule(BoundGenPacBayes, [KlPrior, KlPrior], |c, kl_prior, _| c.root_bound(kl_prior)),
+    rule(BoundGenPacBayes, [KlPrior, KlPrior], |c, kl_prior, _| {
+        c.root_bound(kl_prior)
+    }),
 ];
 
 /// Adds every quantity that follows from `terms`, which are all the model's own.
@@ -88,7 +99,10 @@ pub fn derive(context: &Context, terms: &mut Terms) {
         terms.insert(PriorMismatch, Term::Finite(kl_prior - mi));
     }
     // Samplers record 0 on a separated sample, so these are averages over all samples so far.
-    for &quantity in Quantity::ALL.iter().filter(|quantity| quantity.is_conditional()) {
+    for &quantity in Quantity::ALL
+        .iter()
+        .filter(|quantity| quantity.is_conditional())
+    {
         if let Some((total, share)) = finite_pair(terms, quantity, SeparatedShare) {
             let average = match share.value < 1.0 {
                 true => Term::Finite(total.ratio(Estimate::constant(1.0) - share)),
@@ -98,7 +112,10 @@ pub fn derive(context: &Context, terms: &mut Terms) {
         }
     }
     let is_bounded = context.bounded_loss.is_some();
-    for rule in RULES.iter().filter(|rule| rule.for_bounded_loss == is_bounded) {
+    for rule in RULES
+        .iter()
+        .filter(|rule| rule.for_bounded_loss == is_bounded)
+    {
         let input = |quantity| match (quantity, terms.get(&quantity)) {
             (Mi, None | Some(Term::Unknown(_))) if terms.contains_key(&MiUpper) => {
                 terms.get(&MiUpper)
@@ -129,13 +146,19 @@ fn finite_pair(terms: &Terms, first: Quantity, second: Quantity) -> Option<(Esti
 
 /// Whether simulating `output` needs the sampler to record `input`.
 pub fn needs(output: Quantity, input: Quantity) -> bool {
-    let through_rule =
-        |rule: &Rule| rule.inputs.iter().any(|&q| q == input || (q == Mi && needs(MiUpper, input)));
+    let through_rule = |rule: &Rule| {
+        rule.inputs
+            .iter()
+            .any(|&q| q == input || (q == Mi && needs(MiUpper, input)))
+    };
     output == input
         || match output {
             MiUpper => input == KlPrior,
             PriorMismatch => matches!(input, KlPrior | Mi),
             _ if output.is_conditional() => input == SeparatedShare,
-            _ => RULES.iter().filter(|rule| rule.output == output).any(through_rule),
+            _ => RULES
+                .iter()
+                .filter(|rule| rule.output == output)
+                .any(through_rule),
         }
 }

@@ -5,8 +5,15 @@ use crate::model::Estimator;
 use crate::model::Quantity::{self, *};
 
 /// The bounds on `renyi`, tightest first.
-const RENYI_BOUNDS: [Quantity; 7] =
-    [BoundMi, BoundPacBayes, BoundLocalised, BoundOracle, BoundCover, BoundMle, BoundMleBest];
+const RENYI_BOUNDS: [Quantity; 7] = [
+    BoundMi,
+    BoundPacBayes,
+    BoundLocalised,
+    BoundOracle,
+    BoundCover,
+    BoundMle,
+    BoundMleBest,
+];
 
 impl Premises {
     /// Each (bound, factor) such that `loss` ≤ factor × bound, wherever the bound has a value.
@@ -19,8 +26,10 @@ impl Premises {
             SqError => facts.sq_error_per_renyi,
             _ => None,
         };
-        let mut bounds: Vec<_> =
-            per_renyi.into_iter().flat_map(|f| RENYI_BOUNDS.map(|b| (b, f))).collect();
+        let mut bounds: Vec<_> = per_renyi
+            .into_iter()
+            .flat_map(|f| RENYI_BOUNDS.map(|b| (b, f)))
+            .collect();
         match loss {
             Kl => bounds.push((BoundRate, 1.0)),
             SqError => bounds.push((BoundGaussian, 1.0)),

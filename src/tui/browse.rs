@@ -39,22 +39,33 @@ impl State {
             .as_ref()
             .is_none_or(|source| source.path != Path::new(crate::table::ANES96))
         {
-            self.visited.retain(|visited| visited.model != scenario.model);
+            self.visited
+                .retain(|visited| visited.model != scenario.model);
             self.visited.push(scenario.clone());
         }
     }
 
     fn switch_model(&mut self, model: ModelRef) {
         self.remember();
-        let visited = self.visited.iter().find(|visited| visited.model == model).cloned();
+        let visited = self
+            .visited
+            .iter()
+            .find(|visited| visited.model == model)
+            .cloned();
         let scenario = visited.unwrap_or_else(|| {
-            let mut fresh =
-                self.scene.scenario.switched(model, |name| matches!(name, "alpha" | "order"));
+            let mut fresh = self
+                .scene
+                .scenario
+                .switched(model, |name| matches!(name, "alpha" | "order"));
             fresh.loss = fresh.losses()[0];
             fresh
         });
-        let look =
-            ViewSettings { across: None, bound: None, quantity: None, ..self.scene.look.clone() };
+        let look = ViewSettings {
+            across: None,
+            bound: None,
+            quantity: None,
+            ..self.scene.look.clone()
+        };
         self.commit(Scene { scenario, look });
         self.steady_until = None;
     }

@@ -42,19 +42,41 @@ impl Control {
         shown: String,
         options: Options,
     ) -> Self {
-        Self { key, label, about: about.into(), shown, is_automatic: false, owner, options }
+        Self {
+            key,
+            label,
+            about: about.into(),
+            shown,
+            is_automatic: false,
+            owner,
+            options,
+        }
     }
 
     fn slider(owner: Owner, parameter: &Parameter, value: Option<f64>) -> Self {
-        let unset =
-            parameter.automatic.map_or(String::new(), |meaning| format!(" Unset: {meaning}."));
-        let about = format!("{}{unset} It is {}.", parameter.about, parameter.range_text());
+        let unset = parameter
+            .automatic
+            .map_or(String::new(), |meaning| format!(" Unset: {meaning}."));
+        let about = format!(
+            "{}{unset} It is {}.",
+            parameter.about,
+            parameter.range_text()
+        );
         let shown = value.map_or("–".into(), |value| rounded(value, 12));
-        let options =
-            Options::Slider { stops: parameter.stops(), value: value.unwrap_or(parameter.default) };
+        let options = Options::Slider {
+            stops: parameter.stops(),
+            value: value.unwrap_or(parameter.default),
+        };
         Self {
             is_automatic: value.is_none(),
-            ..Self::new(owner, parameter.name, parameter.symbol, &about, shown, options)
+            ..Self::new(
+                owner,
+                parameter.name,
+                parameter.symbol,
+                &about,
+                shown,
+                options,
+            )
         }
     }
 
@@ -65,7 +87,14 @@ impl Control {
         current: &str,
         names: Vec<&'static str>,
     ) -> Self {
-        Self::new(owner, key, key, about, current.into(), Options::Names(names))
+        Self::new(
+            owner,
+            key,
+            key,
+            about,
+            current.into(),
+            Options::Names(names),
+        )
     }
 
     fn size(
@@ -95,22 +124,29 @@ impl Control {
     /// The value one step away, as text; None at the slider's end.
     pub fn stepped(&self, direction: isize) -> Option<String> {
         match &self.options {
-            Options::Slider { stops, value } if direction > 0 => {
-                stops.iter().find(|&stop| stop > value).copied().map(shortest)
-            }
-            Options::Slider { stops, value } => {
-                stops.iter().rfind(|&stop| stop < value).copied().map(shortest)
-            }
+            Options::Slider { stops, value } if direction > 0 => stops
+                .iter()
+                .find(|&stop| stop > value)
+                .copied()
+                .map(shortest),
+            Options::Slider { stops, value } => stops
+                .iter()
+                .rfind(|&stop| stop < value)
+                .copied()
+                .map(shortest),
             Options::Names(names) => {
-                let at = names.iter().position(|name| *name == self.shown).unwrap_or(0) as isize;
+                let at = names
+                    .iter()
+                    .position(|name| *name == self.shown)
+                    .unwrap_or(0) as isize;
                 Some(
                     names[(at + direction).checked_rem_euclid(names.len() as isize)? as usize]
                         .into(),
                 )
             }
-            Options::Counter(count) => {
-                count.checked_add_signed(direction as i64).map(|count| count.to_string())
-            }
+            Options::Counter(count) => count
+                .checked_add_signed(direction as i64)
+                .map(|count| count.to_string()),
         }
     }
 
@@ -119,14 +155,19 @@ impl Control {
         let Options::Slider { stops, .. } = &self.options else {
             return None;
         };
-        stops.get((position * (stops.len() - 1) as f64).round() as usize).copied().map(shortest)
+        stops
+            .get((position * (stops.len() - 1) as f64).round() as usize)
+            .copied()
+            .map(shortest)
     }
 
     /// Its default, as text.
     pub fn default_text(&self, scene: &Scene) -> String {
         let defaults = Scenario::of(scene.scenario.model.clone());
-        let settings =
-            defaults.run_settings().into_iter().chain(ViewSettings::default().settings());
+        let settings = defaults
+            .run_settings()
+            .into_iter()
+            .chain(ViewSettings::default().settings());
         match (self.owner, self.key) {
             (Owner::LeastN, _) => defaults.sizes.ends().0.to_string(),
             (Owner::GreatestN, _) => defaults.sizes.ends().1.to_string(),
@@ -158,7 +199,12 @@ pub fn controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
     let scenario = &scene.scenario;
     let estimator = scenario.setup.estimator();
     let mut controls = chart_controls(scene, point);
-    let estimators = scenario.model.estimators().iter().map(|estimator| estimator.name()).collect();
+    let estimators = scenario
+        .model
+        .estimators()
+        .iter()
+        .map(|estimator| estimator.name())
+        .collect();
     controls.push(Control::names(
         Owner::Scenario,
         "estimator",
@@ -178,12 +224,19 @@ pub fn controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
     for parameter in scenario.parameters() {
         let is_automatic =
             parameter.automatic.is_some() && scenario.setup.explicit(parameter.name).is_none();
-        let control =
-            Control::slider(Owner::Scenario, parameter, scenario.value(parameter, resolved));
-        controls.push(Control { is_automatic, ..control });
+        let control = Control::slider(
+            Owner::Scenario,
+            parameter,
+            scenario.value(parameter, resolved),
+        );
+        controls.push(Control {
+            is_automatic,
+            ..control
+        });
     }
-    let ((low, high), decades) =
-        (scenario.sizes.ends(), || (0..=LARGEST_N.ilog10()).map(|power| 10u64.pow(power)));
+    let ((low, high), decades) = (scenario.sizes.ends(), || {
+        (0..=LARGEST_N.ilog10()).map(|power| 10u64.pow(power))
+    });
     controls.push(Control::size(
         Owner::LeastN,
         "n_from",
@@ -235,7 +288,11 @@ pub fn controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
         scenario.sizes.values(),
     ));
     if scene.chart() == Chart::Rates {
-        controls.push(Control::slider(Owner::ViewSettings, &TARGET, scene.look.target));
+        controls.push(Control::slider(
+            Owner::ViewSettings,
+            &TARGET,
+            scene.look.target,
+        ));
     }
     controls
 }
@@ -257,8 +314,9 @@ fn chart_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
     let choice = |key, about, current: Option<Quantity>, offered: Vec<Quantity>| {
         let has_value =
             |&quantity: &Quantity| point.is_some_and(|point| point.reading(quantity).is_some());
-        let names =
-            ["auto"].into_iter().chain(offered.into_iter().filter(has_value).map(Quantity::name));
+        let names = ["auto"]
+            .into_iter()
+            .chain(offered.into_iter().filter(has_value).map(Quantity::name));
         Control::names(
             Owner::ViewSettings,
             key,
@@ -271,22 +329,33 @@ fn chart_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
         Chart::Bound | Chart::Beta => {
             // Small steps first: even a small β removes the logarithm, from a large enough n.
             let room = 1.0 - scene.scenario.setup.alpha();
-            let shares =
-                [0.0, 2e-6, 2e-5, 2e-4, 0.002, 0.02, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
-            let stops =
-                shares.iter().filter_map(|share| rounded(share * room, 3).parse().ok()).collect();
+            let shares = [
+                0.0, 2e-6, 2e-5, 2e-4, 0.002, 0.02, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9,
+            ];
+            let stops = shares
+                .iter()
+                .filter_map(|share| rounded(share * room, 3).parse().ok())
+                .collect();
             vec![Control {
-                options: Options::Slider { stops, value: look.beta },
+                options: Options::Slider {
+                    stops,
+                    value: look.beta,
+                },
                 ..slider(&BETA, look.beta)
             }]
         }
         Chart::Posterior | Chart::Ellipses => vec![datasets()],
         Chart::Objective => {
-            vec![slider(&SHIFT, look.shift), slider(&STRETCH, look.stretch), datasets()]
+            vec![
+                slider(&SHIFT, look.shift),
+                slider(&STRETCH, look.stretch),
+                datasets(),
+            ]
         }
         Chart::Map => {
-            let bounds =
-                point.iter().flat_map(|point| point.premises.bounds_on(scene.scenario.loss));
+            let bounds = point
+                .iter()
+                .flat_map(|point| point.premises.bounds_on(scene.scenario.loss));
             vec![
                 across(),
                 choice(
@@ -299,7 +368,10 @@ fn chart_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
         }
         Chart::Profile => {
             let about = "What is plotted; auto is the loss with its bounds.";
-            vec![across(), choice("quantity", about, look.quantity, Quantity::ALL.into())]
+            vec![
+                across(),
+                choice("quantity", about, look.quantity, Quantity::ALL.into()),
+            ]
         }
         _ => Vec::new(),
     }

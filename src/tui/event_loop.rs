@@ -58,17 +58,33 @@ pub fn explore(models: &Catalogue, scene: Scene, tour: Vec<Stop>, theme: Theme) 
         BufWriter::with_capacity(1 << 16, io::stdout()),
     ))?);
     let workers = Workers::new(sender.clone());
-    let mut explorer =
-        Explorer { state, screen, workers, sender, messages, writing: Vec::new(), has_mouse: true };
-    let outcome = terminal::take_over().map_err(Into::into).and_then(|()| explorer.run());
+    let mut explorer = Explorer {
+        state,
+        screen,
+        workers,
+        sender,
+        messages,
+        writing: Vec::new(),
+        has_mouse: true,
+    };
+    let outcome = terminal::take_over()
+        .map_err(Into::into)
+        .and_then(|()| explorer.run());
     terminal::give_back();
-    let code = if io::stdin().is_terminal() { outcome? } else { HANG_UP };
+    let code = if io::stdin().is_terminal() {
+        outcome?
+    } else {
+        HANG_UP
+    };
     let (deadline, mut writing) = (Instant::now() + LAST_WRITES, explorer.writing);
     while writing.iter().any(|file| !file.thread.is_finished()) && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(10));
     }
     writing.retain(|file| !file.thread.is_finished());
-    Ok(Exit { code, abandoned: writing.into_iter().map(|file| file.path).collect() })
+    Ok(Exit {
+        code,
+        abandoned: writing.into_iter().map(|file| file.path).collect(),
+    })
 }
 
 struct Explorer {
@@ -101,17 +117,25 @@ impl Explorer {
                 (due, last_frame) = (None, now);
             }
             let deadline = self.state.deadline();
-            let wake =
-                deadline.into_iter().chain(due.map(|due| due.0)).min().unwrap_or(now + WATCH);
-            match self.messages.recv_timeout(wake.saturating_duration_since(Instant::now())) {
+            let wake = deadline
+                .into_iter()
+                .chain(due.map(|due| due.0))
+                .min()
+                .unwrap_or(now + WATCH);
+            match self
+                .messages
+                .recv_timeout(wake.saturating_duration_since(Instant::now()))
+            {
                 Ok(message) => {
                     let is_answer = !matches!(message, Message::Report(..));
-                    let time =
-                        if is_answer { Instant::now() + GRACE } else { last_frame + REFRESH };
-                    due =
-                        Some(due.map_or((time, is_answer), |due| {
-                            (due.0.min(time), due.1 || is_answer)
-                        }));
+                    let time = if is_answer {
+                        Instant::now() + GRACE
+                    } else {
+                        last_frame + REFRESH
+                    };
+                    due = Some(due.map_or((time, is_answer), |due| {
+                        (due.0.min(time), due.1 || is_answer)
+                    }));
                     if let Some(code) = self.dispatch(message)? {
                         return Ok(code);
                     }
@@ -160,10 +184,15 @@ impl Explorer {
                 let (width, height) = crossterm::terminal::size()?;
                 state.handle(Event::Resize(width, height), Instant::now());
                 // Resizing clears the screen, so that the next frame is drawn whole.
-                self.screen.resize(ratatui::layout::Rect::new(0, 0, width, height))?;
+                self.screen
+                    .resize(ratatui::layout::Rect::new(0, 0, width, height))?;
                 self.has_mouse = true;
             }
-            Some(Effect::Write { file, path, may_replace }) => {
+            Some(Effect::Write {
+                file,
+                path,
+                may_replace,
+            }) => {
                 self.writing.extend(files::write(
                     state,
                     file,
@@ -186,7 +215,8 @@ impl Explorer {
         let state = &mut self.state;
         // A terminal that knows these marks never shows half a frame.
         queue!(self.screen.backend_mut(), BeginSynchronizedUpdate)?;
-        self.screen.draw(|frame| state.drawn = view::draw(state, frame.buffer_mut()))?;
+        self.screen
+            .draw(|frame| state.drawn = view::draw(state, frame.buffer_mut()))?;
         Ok(execute!(self.screen.backend_mut(), EndSynchronizedUpdate)?)
     }
 }

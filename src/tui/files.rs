@@ -33,7 +33,9 @@ pub fn write(
     let thread = std::thread::spawn(move || {
         let outcome = write_now(&scene, file, &target, may_replace)
             .map(|()| format!("Wrote {}.", target.display()));
-        let _ = messages.send(Message::Written(outcome.map_err(|error| format!("{error:#}"))));
+        let _ = messages.send(Message::Written(
+            outcome.map_err(|error| format!("{error:#}")),
+        ));
     });
     Some(Writing { thread, path })
 }

@@ -17,8 +17,13 @@ pub enum Lane {
     Search,
 }
 
-pub const LANES: [Lane; 5] =
-    [Lane::Curve, Lane::MainChart, Lane::SideChart, Lane::Target, Lane::Search];
+pub const LANES: [Lane; 5] = [
+    Lane::Curve,
+    Lane::MainChart,
+    Lane::SideChart,
+    Lane::Target,
+    Lane::Search,
+];
 
 #[derive(Clone, Debug)]
 pub enum Task {
@@ -63,7 +68,9 @@ impl Task {
     ) {
         match (
             self,
-            analysis.as_ref().map(|analysis| Study::new(self.scenario(), analysis, cancel)),
+            analysis
+                .as_ref()
+                .map(|analysis| Study::new(self.scenario(), analysis, cancel)),
         ) {
             (_, Err(error)) => report(Report::Refused(error.clone())),
             (Self::Curve(_), Ok(study)) => study.trace(|point| report(Report::Point(point))),
@@ -73,9 +80,9 @@ impl Task {
             (Self::Target(_, target, curve), Ok(study)) => {
                 report(Report::Answer(study.answer_target(*target, curve)))
             }
-            (Self::Counterexample(scenario), _) => {
-                report(Report::Counterexample(find_counterexample(scenario, cancel)))
-            }
+            (Self::Counterexample(scenario), _) => report(Report::Counterexample(
+                find_counterexample(scenario, cancel),
+            )),
         }
         report(Report::Done);
     }

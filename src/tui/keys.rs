@@ -54,7 +54,13 @@ const fn bind(
     hint: &'static str,
     help: &'static str,
 ) -> Binding {
-    Binding { action, keys, label, hint, help }
+    Binding {
+        action,
+        keys,
+        label,
+        hint,
+        help,
+    }
 }
 
 #[rustfmt::skip]
@@ -112,5 +118,9 @@ pub fn action_of(key: KeyEvent) -> Option<(Action, isize)> {
 /// Every key in the table.
 #[cfg(test)]
 pub fn all_keys() -> Vec<KeyCode> {
-    BINDINGS.iter().flat_map(|binding| binding.keys).map(|key| key.0).collect()
+    BINDINGS
+        .iter()
+        .flat_map(|binding| binding.keys)
+        .map(|key| key.0)
+        .collect()
 }

@@ -32,10 +32,18 @@ impl State {
             |(_, hit): &&(Rect, Hit)| self.dragging.is_some_and(|key| *hit == Hit::Slider(key));
         let is_drag = mouse.kind == MouseEventKind::Drag(MouseButton::Left);
         let hits = || self.drawn.hits.iter();
-        let target = hits().find(held).filter(|_| is_drag).or(hits().rfind(under)).cloned();
-        let pane = hits()
-            .filter(under)
-            .find_map(|hit| if let Hit::Pane(pane) = hit.1 { Some(pane) } else { None });
+        let target = hits()
+            .find(held)
+            .filter(|_| is_drag)
+            .or(hits().rfind(under))
+            .cloned();
+        let pane = hits().filter(under).find_map(|hit| {
+            if let Hit::Pane(pane) = hit.1 {
+                Some(pane)
+            } else {
+                None
+            }
+        });
         match (mouse.kind, self.dialog.take()) {
             (MouseEventKind::ScrollUp, Some(dialog)) => {
                 return self.answer(dialog, KeyCode::Up.into(), now);
@@ -46,7 +54,11 @@ impl State {
             (_, Some(dialog)) => self.dialog = Some(dialog),
             (MouseEventKind::ScrollUp | MouseEventKind::ScrollDown, None) => {
                 self.focus = pane?;
-                self.select(if mouse.kind == MouseEventKind::ScrollUp { -1 } else { 1 });
+                self.select(if mouse.kind == MouseEventKind::ScrollUp {
+                    -1
+                } else {
+                    1
+                });
             }
             (MouseEventKind::Down(MouseButton::Left), None) => {
                 (self.notice, self.dragging, self.focus) = (None, None, pane.unwrap_or(self.focus));
@@ -57,7 +69,11 @@ impl State {
                     Hit::Slider(key) => self.dragging == Some(key),
                     _ => matches!(hit, Hit::Sizes(_) | Hit::MapCell { .. }),
                 };
-                return self.click(target.filter(|target| follows(&target.1))?, mouse.column, now);
+                return self.click(
+                    target.filter(|target| follows(&target.1))?,
+                    mouse.column,
+                    now,
+                );
             }
             _ => {}
         }

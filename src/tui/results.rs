@@ -48,7 +48,10 @@ impl Results {
         for (lane, scene) in [(Lane::MainChart, Some(main)), (Lane::SideChart, side)] {
             let wanted = scene.and_then(charts::to_compute);
             if self.slots[lane as usize].scene != wanted {
-                self.order(lane, wanted.clone().map(|scene| Task::Chart(Box::new(scene))));
+                self.order(
+                    lane,
+                    wanted.clone().map(|scene| Task::Chart(Box::new(scene))),
+                );
                 self.slots[lane as usize].scene = wanted;
             }
         }
@@ -65,23 +68,38 @@ impl Results {
             return;
         };
         let sizes = scene.scenario.sizes.values().into_iter();
-        let fewest =
-            sizes.map(|n| self.curve.at(n).map_or(0, Point::replicates)).min().unwrap_or(0);
-        let stage = if self.is_busy(Lane::Curve) { fewest } else { u64::MAX };
+        let fewest = sizes
+            .map(|n| self.curve.at(n).map_or(0, Point::replicates))
+            .min()
+            .unwrap_or(0);
+        let stage = if self.is_busy(Lane::Curve) {
+            fewest
+        } else {
+            u64::MAX
+        };
         if stage > 0 && self.asked != Some((target, stage)) && !self.is_busy(Lane::Target) {
             self.asked = Some((target, stage));
             self.order(
                 Lane::Target,
-                Some(Task::Target(scene.scenario.clone(), target, self.curve.clone())),
+                Some(Task::Target(
+                    scene.scenario.clone(),
+                    target,
+                    self.curve.clone(),
+                )),
             );
         }
     }
 
     pub fn order(&mut self, lane: Lane, task: Option<Task>) {
         self.last_id += 1;
-        let job = task.map(|task| Job { id: self.last_id, task });
-        self.slots[lane as usize] =
-            Slot { id: job.as_ref().map_or(0, |job| job.id), ..Slot::default() };
+        let job = task.map(|task| Job {
+            id: self.last_id,
+            task,
+        });
+        self.slots[lane as usize] = Slot {
+            id: job.as_ref().map_or(0, |job| job.id),
+            ..Slot::default()
+        };
         self.orders.push((lane, job));
     }
 

@@ -31,7 +31,10 @@ pub enum Pane {
 #[derive(Clone)]
 pub enum Entry {
     Model(ModelRef),
-    Preset { name: &'static str, title: &'static str },
+    Preset {
+        name: &'static str,
+        title: &'static str,
+    },
     Tour,
 }
 
@@ -55,7 +58,11 @@ pub struct Pinned<T> {
 
 impl<T> Pinned<T> {
     pub fn new(chart: Chart, panel: &Panel, item: T) -> Self {
-        Self { chart, labels: [panel.figure.x.label.clone(), panel.figure.y.label.clone()], item }
+        Self {
+            chart,
+            labels: [panel.figure.x.label.clone(), panel.figure.y.label.clone()],
+            item,
+        }
     }
 
     pub fn on(&self, chart: Chart, panel: &Panel) -> Option<&T> {
@@ -128,8 +135,16 @@ impl State {
     /// Points the selections at a scene that has just been opened.
     pub fn arrive(&mut self) {
         let scenario = &self.scene.scenario;
-        self.entry = self.models.iter().position(|model| *model == scenario.model).unwrap_or(0);
-        if let Some(source) = scenario.source.as_ref().filter(|source| !source.notes.is_empty()) {
+        self.entry = self
+            .models
+            .iter()
+            .position(|model| *model == scenario.model)
+            .unwrap_or(0);
+        if let Some(source) = scenario
+            .source
+            .as_ref()
+            .filter(|source| !source.notes.is_empty())
+        {
             self.inform(source.notes.join("; "));
         }
         self.focus_on_chart();
@@ -138,10 +153,16 @@ impl State {
     /// The map and the audit have rows of their own to select; other charts are driven by parameters.
     pub fn focus_on_chart(&mut self) {
         let chart = self.scene.chart();
-        self.focus =
-            if matches!(chart, Chart::Map | Chart::Audit) { Pane::Chart } else { Pane::Parameters };
-        let value =
-            self.scene.scenario.value(self.scene.across(), &[]).unwrap_or(f64::NEG_INFINITY);
+        self.focus = if matches!(chart, Chart::Map | Chart::Audit) {
+            Pane::Chart
+        } else {
+            Pane::Parameters
+        };
+        let value = self
+            .scene
+            .scenario
+            .value(self.scene.across(), &[])
+            .unwrap_or(f64::NEG_INFINITY);
         let rows = crate::charts::map_rows(&self.scene);
         self.row = if chart == Chart::Map {
             rows.iter().rposition(|&row| row <= value).unwrap_or(0)
@@ -156,16 +177,30 @@ impl State {
     }
 
     pub fn inform(&mut self, text: impl AsRef<str>) {
-        self.notice = Some(Notice { text: printable(text.as_ref()), is_error: false });
+        self.notice = Some(Notice {
+            text: printable(text.as_ref()),
+            is_error: false,
+        });
     }
 
     pub fn complain(&mut self, error: impl std::fmt::Display) {
-        self.notice = Some(Notice { text: printable(&error.to_string()), is_error: true });
+        self.notice = Some(Notice {
+            text: printable(&error.to_string()),
+            is_error: true,
+        });
     }
 
     pub fn entries(&self) -> Vec<Entry> {
-        let presets = PRESETS.iter().map(|&(name, title, _)| Entry::Preset { name, title });
-        self.models.iter().cloned().map(Entry::Model).chain(presets).chain([Entry::Tour]).collect()
+        let presets = PRESETS
+            .iter()
+            .map(|&(name, title, _)| Entry::Preset { name, title });
+        self.models
+            .iter()
+            .cloned()
+            .map(Entry::Model)
+            .chain(presets)
+            .chain([Entry::Tour])
+            .collect()
     }
 
     /// The point at the cursor, once it has arrived.
@@ -177,11 +212,15 @@ impl State {
     pub fn controls(&self) -> (Vec<Control>, usize) {
         let controls = controls(&self.scene, self.point());
         let chosen = self.selected.get(&self.scene.chart());
-        let chosen = controls.iter().position(|control| Some(&control.key) == chosen);
-        let first = controls.iter().position(|control| match self.scene.chart() {
-            Chart::Cover | Chart::Epsilon => control.key == "cells",
-            _ => !matches!(control.key, "estimator" | "loss"),
-        });
+        let chosen = controls
+            .iter()
+            .position(|control| Some(&control.key) == chosen);
+        let first = controls
+            .iter()
+            .position(|control| match self.scene.chart() {
+                Chart::Cover | Chart::Epsilon => control.key == "cells",
+                _ => !matches!(control.key, "estimator" | "loss"),
+            });
         let selected = chosen.or(first).unwrap_or(0);
         (controls, selected)
     }
@@ -198,19 +237,33 @@ impl State {
         }
         let charts = chart.view().charts(scenario);
         let look = self.scene.look.clone();
-        let has_plane =
-            scenario.model.estimators().iter().any(|estimator| estimator.is_variational());
+        let has_plane = scenario
+            .model
+            .estimators()
+            .iter()
+            .any(|estimator| estimator.is_variational());
         let look = match chart {
-            Chart::Audit => ViewSettings { chart: Chart::Tightness, ..look },
-            Chart::Rates if !scenario.setup.estimator().is_variational() => {
-                ViewSettings { times_n: !look.times_n, ..look }
-            }
-            Chart::Posterior if charts.len() > 1 && !has_plane => {
-                ViewSettings { chart: Chart::Objective, ..look }
-            }
-            _ => ViewSettings { chart: charts.into_iter().find(|&other| other != chart)?, ..look },
+            Chart::Audit => ViewSettings {
+                chart: Chart::Tightness,
+                ..look
+            },
+            Chart::Rates if !scenario.setup.estimator().is_variational() => ViewSettings {
+                times_n: !look.times_n,
+                ..look
+            },
+            Chart::Posterior if charts.len() > 1 && !has_plane => ViewSettings {
+                chart: Chart::Objective,
+                ..look
+            },
+            _ => ViewSettings {
+                chart: charts.into_iter().find(|&other| other != chart)?,
+                ..look
+            },
         };
-        Some(Scene { scenario: scenario.clone(), look })
+        Some(Scene {
+            scenario: scenario.clone(),
+            look,
+        })
     }
 
     /// Brings the results into line with the scene. Call it after every change.

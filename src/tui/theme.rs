@@ -83,6 +83,11 @@ impl Theme {
         }
         let level = level(HEAT.len());
         let text = if level < 4 { 231 } else { 16 };
-        (" ", Style::new().bg(Color::Indexed(HEAT[level])).fg(Color::Indexed(text)))
+        (
+            " ",
+            Style::new()
+                .bg(Color::Indexed(HEAT[level]))
+                .fg(Color::Indexed(text)),
+        )
     }
 }

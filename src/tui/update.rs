@@ -23,7 +23,11 @@ const UNDO_DEPTH: usize = 500;
 pub enum Effect {
     Quit,
     Suspend,
-    Write { file: FileKind, path: PathBuf, may_replace: bool },
+    Write {
+        file: FileKind,
+        path: PathBuf,
+        may_replace: bool,
+    },
     Open(PathBuf),
 }
 
@@ -60,7 +64,10 @@ impl State {
                     },
                 });
                 self.select_conjecture();
-                self.inform(format!("The conjecture fails here, at n = {}.", shortest(n as f64)));
+                self.inform(format!(
+                    "The conjecture fails here, at n = {}.",
+                    shortest(n as f64)
+                ));
             }
             Some(None) => self.inform("No counterexample was found near this scenario."),
             None => {}
@@ -112,13 +119,20 @@ impl State {
                 self.set(&control, &control.default_text(&self.scene), now);
             }
             Action::Pane => {
-                self.focus =
-                    cycled(&[Pane::Models, Pane::Parameters, Pane::Chart], self.focus, argument)
+                self.focus = cycled(
+                    &[Pane::Models, Pane::Parameters, Pane::Chart],
+                    self.focus,
+                    argument,
+                )
             }
             Action::View => self.show(Chart::first_of(View::ALL[argument as usize])),
             Action::Chart => {
                 let chart = self.scene.chart();
-                self.show(cycled(&chart.view().charts(&self.scene.scenario), chart, argument));
+                self.show(cycled(
+                    &chart.view().charts(&self.scene.scenario),
+                    chart,
+                    argument,
+                ));
             }
             Action::Cursor => self.step("cursor", argument, now),
             Action::Loss => self.step("loss", argument, now),
@@ -160,7 +174,10 @@ impl State {
     }
 
     pub fn control(&self, key: &str) -> Option<Control> {
-        self.controls().0.into_iter().find(|control| control.key == key)
+        self.controls()
+            .0
+            .into_iter()
+            .find(|control| control.key == key)
     }
 
     fn change(&mut self, direction: isize, now: Instant) {
@@ -174,18 +191,23 @@ impl State {
 
     pub fn select(&mut self, direction: isize) {
         let moved = |at: usize, count: usize| {
-            at.min(count.max(1) - 1).saturating_add_signed(direction).min(count.max(1) - 1)
+            at.min(count.max(1) - 1)
+                .saturating_add_signed(direction)
+                .min(count.max(1) - 1)
         };
         match (self.focus, self.scene.chart()) {
             (Pane::Models, _) => self.browse_to(moved(self.entry, self.entries().len())),
             (Pane::Parameters, chart) => {
                 let (controls, at) = self.controls();
-                self.selected.insert(chart, controls[moved(at, controls.len())].key);
+                self.selected
+                    .insert(chart, controls[moved(at, controls.len())].key);
             }
             // The map's rows count upwards.
             (Pane::Chart, Chart::Map) => {
-                self.row =
-                    self.row.saturating_add_signed(-direction).min(map_rows(&self.scene).len() - 1)
+                self.row = self
+                    .row
+                    .saturating_add_signed(-direction)
+                    .min(map_rows(&self.scene).len() - 1)
             }
             (Pane::Chart, _) => self.row = moved(self.row, self.drawn.audit_rows),
         }
@@ -203,7 +225,8 @@ impl State {
                     across.symbol,
                     shortest(self.scene.cursor() as f64)
                 ));
-                self.control(across.name).inspect(|control| self.set(control, &text, now));
+                self.control(across.name)
+                    .inspect(|control| self.set(control, &text, now));
             }
             (Pane::Chart, _) => self.ask(Question::Value("cursor"), ""),
         }
@@ -234,7 +257,8 @@ impl State {
     pub fn commit(&mut self, scene: Scene) {
         if scene != self.scene {
             self.history.push(std::mem::replace(&mut self.scene, scene));
-            self.history.drain(..self.history.len().saturating_sub(UNDO_DEPTH));
+            self.history
+                .drain(..self.history.len().saturating_sub(UNDO_DEPTH));
         }
     }
 
@@ -263,13 +287,18 @@ impl State {
     /// The table, if there is one, stays.
     fn reset(&mut self) {
         let old = &self.scene.scenario;
-        let mut scenario =
-            Scenario { source: old.source.clone(), ..Scenario::of(old.model.clone()) };
+        let mut scenario = Scenario {
+            source: old.source.clone(),
+            ..Scenario::of(old.model.clone())
+        };
         scenario.setup.data.clone_from(&old.setup.data);
         (self.ghost, self.locked_axes) = (None, None);
         self.open(Scene {
             scenario,
-            look: ViewSettings { chart: self.scene.look.chart, ..ViewSettings::default() },
+            look: ViewSettings {
+                chart: self.scene.look.chart,
+                ..ViewSettings::default()
+            },
         });
     }
 
@@ -297,11 +326,23 @@ impl State {
         let text = if action == Action::Ghost {
             let new = Pinned::new(chart, &panel, figure.series.clone());
             let is_on = toggle(&mut self.ghost, |old| old.on(chart, &panel).is_some(), new);
-            if is_on { "These curves stay as a ghost; g removes it." } else { "The ghost is gone." }
+            if is_on {
+                "These curves stay as a ghost; g removes it."
+            } else {
+                "The ghost is gone."
+            }
         } else {
             let new = Pinned::new(chart, &panel, [figure.x.clone(), figure.y.clone()]);
-            let is_on = toggle(&mut self.locked_axes, |old| old.on(chart, &panel).is_some(), new);
-            if is_on { "The axes are locked; a frees them." } else { "The axes are free." }
+            let is_on = toggle(
+                &mut self.locked_axes,
+                |old| old.on(chart, &panel).is_some(),
+                new,
+            );
+            if is_on {
+                "The axes are locked; a frees them."
+            } else {
+                "The axes are free."
+            }
         };
         self.inform(text);
     }
@@ -312,7 +353,10 @@ impl State {
                 "For a bounded loss the conjecture is a theorem; choose a model with a likelihood.",
             );
         }
-        self.results.order(Lane::Search, Some(Task::Counterexample(self.scene.scenario.clone())));
+        self.results.order(
+            Lane::Search,
+            Some(Task::Counterexample(self.scene.scenario.clone())),
+        );
         self.inform("Searching for a counterexample…");
     }
 }

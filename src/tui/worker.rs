@@ -28,7 +28,12 @@ pub struct Workers {
 
 impl Workers {
     pub fn new(messages: Sender<Message>) -> Self {
-        Self { runners: Default::default(), analysis: None, paused: Arc::default(), messages }
+        Self {
+            runners: Default::default(),
+            analysis: None,
+            paused: Arc::default(),
+            messages,
+        }
     }
 
     pub fn set_paused(&self, paused: bool) {
@@ -37,7 +42,9 @@ impl Workers {
 
     /// Cancels the lane's job, and starts `job` if there is one.
     pub fn assign(&mut self, lane: Lane, job: Option<Job>) -> color_eyre::Result<()> {
-        let runner = self.runners[lane as usize].take().inspect(|runner| runner.cancel.raise());
+        let runner = self.runners[lane as usize]
+            .take()
+            .inspect(|runner| runner.cancel.raise());
         let Some(job) = job else {
             self.runners[lane as usize] = runner;
             return Ok(());
@@ -56,7 +63,10 @@ impl Workers {
         };
         let kept = self.analysis.take().filter(is_same);
         Arc::clone(
-            &self.analysis.insert(kept.unwrap_or_else(|| (scenario.clone(), Arc::default()))).1,
+            &self
+                .analysis
+                .insert(kept.unwrap_or_else(|| (scenario.clone(), Arc::default())))
+                .1,
         )
     }
 
@@ -70,8 +80,13 @@ impl Workers {
             for (job, analysis, cancel) in jobs.iter().filter(|(_, _, cancel)| !cancel.is_raised())
             {
                 let report = |report: Report| {
-                    let is_simulated =
-                        matches!(report, Report::Point(CurvePoint { progress: Some(_), .. }));
+                    let is_simulated = matches!(
+                        report,
+                        Report::Point(CurvePoint {
+                            progress: Some(_),
+                            ..
+                        })
+                    );
                     while is_simulated && paused.load(Ordering::Relaxed) && !cancel.is_raised() {
                         std::thread::sleep(Duration::from_millis(50));
                     }

@@ -16,19 +16,27 @@ pub fn with_exact_values(subjects: &[Subject]) -> Vec<String> {
         let defaults = Some(subject.clone()).filter(|s| s.try_evaluate(0, 1).is_ok());
         for case in examples.into_iter().chain(large).chain(defaults) {
             let known = case.evaluate(0, 1);
-            if PRIMITIVES.iter().all(|&quantity| finite(&known, quantity).is_none()) {
+            if PRIMITIVES
+                .iter()
+                .all(|&quantity| finite(&known, quantity).is_none())
+            {
                 continue;
             }
             let replicates = case.ample_replicates();
             let point = case.evaluate(replicates, 1);
             for &quantity in PRIMITIVES.iter().chain(&[BoundMi, GenGap]) {
-                let (Some(exact), Some(simulated)) =
-                    (finite(&point, quantity), Measurement::simulated(&point, quantity))
-                else {
+                let (Some(exact), Some(simulated)) = (
+                    finite(&point, quantity),
+                    Measurement::simulated(&point, quantity),
+                ) else {
                     continue;
                 };
                 // Replicates that are all alike have missed whatever is rarer than about 1 in R.
-                let unseen = if simulated.se == 0.0 { 1.0 / replicates as f64 } else { 0.0 };
+                let unseen = if simulated.se == 0.0 {
+                    1.0 / replicates as f64
+                } else {
+                    0.0
+                };
                 let what = format!("{case}: simulated {}", quantity.name());
                 let slack = ROUNDING * exact.abs() + unseen * exact.abs().max(1.0);
                 evidence.equal(what, simulated, Measurement::exact(exact), slack);

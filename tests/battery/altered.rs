@@ -56,7 +56,11 @@ impl Model for AlteredModel {
 
     fn build(&self, setup: &Setup) -> Result<Box<dyn Experiment>, InputError> {
         let (experiment, estimator) = (self.model.build(setup)?, setup.estimator());
-        Ok(Box::new(AlteredExperiment { experiment, estimator, change: self.change }))
+        Ok(Box::new(AlteredExperiment {
+            experiment,
+            estimator,
+            change: self.change,
+        }))
     }
 
     fn batch_size(&self) -> usize {
@@ -105,7 +109,10 @@ impl Experiment for AlteredExperiment {
             }
             _ => None,
         };
-        Box::new(AlteredSampler { sampler: self.experiment.sampler(sampling), fixed_data })
+        Box::new(AlteredSampler {
+            sampler: self.experiment.sampler(sampling),
+            fixed_data,
+        })
     }
 }
 

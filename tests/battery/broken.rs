@@ -15,7 +15,10 @@ fn broken(change: Change) -> Vec<Subject> {
 #[track_caller]
 fn assert_all_mention(faults: Vec<String>, words: &str) {
     assert!(!faults.is_empty(), "the fault went unnoticed");
-    assert!(faults.iter().all(|fault| fault.contains(words)), "{faults:#?}");
+    assert!(
+        faults.iter().all(|fault| fault.contains(words)),
+        "{faults:#?}"
+    );
 }
 
 #[test]
@@ -28,7 +31,10 @@ fn simulation_catches_an_exact_value_that_is_three_percent_off() {
 fn raw_observations_catch_a_mistake_that_exact_and_simulated_values_share() {
     let subjects = broken(Change::DoubledSample);
     assert!(agreement::with_exact_values(&subjects).is_empty());
-    assert_all_mention(agreement::with_raw_observations(&subjects), "against raw observations");
+    assert_all_mention(
+        agreement::with_raw_observations(&subjects),
+        "against raw observations",
+    );
 }
 
 #[test]
@@ -38,13 +44,22 @@ fn the_limits_catch_an_information_that_is_one_percent_off() {
 
 #[test]
 fn the_properties_catch_a_nan_and_a_risk_above_its_bound() {
-    assert_all_mention(properties::check(&broken(Change::Scaled(Kl, f64::NAN))), "exact kl is");
-    assert_all_mention(properties::check(&broken(Change::Scaled(Renyi, 2.0))), "renyi ≤ bound");
+    assert_all_mention(
+        properties::check(&broken(Change::Scaled(Kl, f64::NAN))),
+        "exact kl is",
+    );
+    assert_all_mention(
+        properties::check(&broken(Change::Scaled(Renyi, 2.0))),
+        "renyi ≤ bound",
+    );
 }
 
 #[test]
 fn calibration_catches_errors_that_are_too_small() {
-    assert_all_mention(calibration::check(&broken(Change::RepeatedBatches)), "intervals missed");
+    assert_all_mention(
+        calibration::check(&broken(Change::RepeatedBatches)),
+        "intervals missed",
+    );
 }
 
 #[test]
@@ -63,7 +78,13 @@ fn the_check_command_fails_on_a_bound_that_is_too_small() {
         let arguments = words.split(' ').chain(path.to_str());
         let code = run_command_line(arguments, &[altered(MODELS[0], Change::Scaled(Mi, factor))]);
         let is_violation = |row: &str| row.contains("main theorem") && row.contains(",violated");
-        (code, std::fs::read_to_string(&path).unwrap().lines().any(is_violation))
+        (
+            code,
+            std::fs::read_to_string(&path)
+                .unwrap()
+                .lines()
+                .any(is_violation),
+        )
     };
     assert_eq!(check(1.0), (ExitCode::SUCCESS, false));
     assert_eq!(check(0.5), (ExitCode::from(1), true));

@@ -29,13 +29,21 @@ pub fn check(subjects: &[Subject]) -> Vec<String> {
                 evidence.equal(what(name), found, Measurement::exact(limit), REMAINDER);
             }
         };
-        let times_n = |quantity| Measurement::each(&point, quantity).map(|m| m.times(n)).collect();
+        let times_n = |quantity| {
+            Measurement::each(&point, quantity)
+                .map(|m| m.times(n))
+                .collect()
+        };
         tends_to("n·kl", times_n(Kl), half_d * (1.0 / alpha + 1.0));
         tends_to("n·llr", times_n(Llr), half_d * (1.0 / alpha - 1.0));
         tends_to("mi", Measurement::each(&point, Mi).collect(), limit);
         let both = Measurement::each(&point, KlPrior).zip(Measurement::each(&earlier, KlPrior));
         let growth = both.map(|(later, earlier)| later.minus(earlier)).collect();
-        tends_to("growth of kl_prior", growth, half_d * (n / earlier.n() as f64).ln());
+        tends_to(
+            "growth of kl_prior",
+            growth,
+            half_d * (n / earlier.n() as f64).ln(),
+        );
 
         let limit = Measurement::exact(limit);
         for lower in Measurement::each(&point, MiLower) {

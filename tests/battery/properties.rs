@@ -42,7 +42,11 @@ const DERIVED: &[Quantity] = &[
 /// An end of the range, or a value inside it: evenly spread, just below the top, or even in its
 /// order of magnitude.
 fn draw(low: f64, high: f64, random: &mut Generator) -> f64 {
-    let sign = if low < 0.0 && random.random() { -1.0 } else { 1.0 };
+    let sign = if low < 0.0 && random.random() {
+        -1.0
+    } else {
+        1.0
+    };
     let smallest = if low > 0.0 { low } else { 1e-9 * high };
     match random.random_range(0..7) {
         0 => low,
@@ -59,21 +63,45 @@ fn vary(examples: &[Subject], random: &mut Generator) -> Subject {
     let mut case = example.at(draw(1.0, 1e9, random).round() as u64);
     let setting = |parameter: &Parameter| {
         let (name, (low, high)) = (parameter.name(), parameter.range().into_inner());
-        let value =
-            if random.random() { draw(low, high, random) } else { example.setting(name)? };
-        Some(format!("{name}={:?} ", if parameter.is_whole() { value.round() } else { value }))
+        let value = if random.random() {
+            draw(low, high, random)
+        } else {
+            example.setting(name)?
+        };
+        Some(format!(
+            "{name}={:?} ",
+            if parameter.is_whole() {
+                value.round()
+            } else {
+                value
+            }
+        ))
     };
-    case.settings = example.model.parameters().iter().filter_map(setting).collect();
+    case.settings = example
+        .model
+        .parameters()
+        .iter()
+        .filter_map(setting)
+        .collect();
     case
 }
 
 fn violations(point: &Point) -> Vec<&'static str> {
-    let violated = point.audit().into_iter().filter(|finding| finding.verdict == Verdict::Violated);
-    violated.filter(|finding| finding.is_theorem).map(|finding| finding.statement).collect()
+    let violated = point
+        .audit()
+        .into_iter()
+        .filter(|finding| finding.verdict == Verdict::Violated);
+    violated
+        .filter(|finding| finding.is_theorem)
+        .map(|finding| finding.statement)
+        .collect()
 }
 
 fn faults_of(point: &Point) -> Vec<String> {
-    let mut faults: Vec<_> = violations(point).iter().map(|v| format!("{v} is violated")).collect();
+    let mut faults: Vec<_> = violations(point)
+        .iter()
+        .map(|v| format!("{v} is violated"))
+        .collect();
     for &quantity in PRIMITIVES.iter().chain(DERIVED) {
         let allowed = match quantity {
             Hellinger2 | Risk | TrainRisk | SeparatedShare => 0.0..=1.0 + 1e-12,
@@ -106,10 +134,20 @@ fn faults_of(point: &Point) -> Vec<String> {
 
 /// None if the settings are refused.
 fn examine(case: &Subject) -> Option<Vec<String>> {
-    let evaluate = || case.try_evaluate(FEW_REPLICATES, 1).map(|point| faults_of(&point));
+    let evaluate = || {
+        case.try_evaluate(FEW_REPLICATES, 1)
+            .map(|point| faults_of(&point))
+    };
     let found = catch_unwind(AssertUnwindSafe(evaluate));
-    let found = found.unwrap_or_else(|_| Ok(vec!["it panics".into()])).ok()?;
-    Some(found.iter().map(|fault| format!("{case}: {fault}")).collect())
+    let found = found
+        .unwrap_or_else(|_| Ok(vec!["it panics".into()]))
+        .ok()?;
+    Some(
+        found
+            .iter()
+            .map(|fault| format!("{case}: {fault}"))
+            .collect(),
+    )
 }
 
 pub fn check(subjects: &[Subject]) -> Vec<String> {
@@ -141,11 +179,17 @@ fn each_end_of_each_range_gives_sound_values_or_a_refusal() {
             ends.map(|end| format!("{}={end:?}", parameter.name()))
         });
         let at_both_sizes = |settings: String| {
-            [1, 1_000_000_000].map(|n| Subject { settings: settings.clone(), ..subject.at(n) })
+            [1, 1_000_000_000].map(|n| Subject {
+                settings: settings.clone(),
+                ..subject.at(n)
+            })
         };
         let cases: Vec<_> = ends.flat_map(at_both_sizes).collect();
         let accepted: Vec<_> = cases.iter().filter_map(examine).collect();
-        assert!(2 * accepted.len() > cases.len(), "{subject} refuses most ends");
+        assert!(
+            2 * accepted.len() > cases.len(),
+            "{subject} refuses most ends"
+        );
         faults.extend(accepted.concat());
     }
     assert_none(faults);
@@ -157,7 +201,11 @@ fn no_simulation_violates_a_theorem() {
     for example in Subject::all().iter().flat_map(Subject::examples) {
         for case in [1, example.n, 10_000].map(|n| example.at(n)) {
             let point = case.evaluate(400, 1);
-            held += point.audit().iter().filter(|f| f.verdict == Verdict::Holds).count();
+            held += point
+                .audit()
+                .iter()
+                .filter(|f| f.verdict == Verdict::Holds)
+                .count();
             // An audit allows only for its own comparisons, so a violation must recur.
             let recurs = |v: &&str| violations(&case.evaluate(400, 2)).contains(v);
             let confirmed = violations(&point).into_iter().filter(recurs);

@@ -43,7 +43,12 @@ impl Subject {
     }
 
     pub fn of(model: &'static dyn Model) -> Vec<Self> {
-        let subject = |&estimator| Self { model, estimator, settings: String::new(), n: 100 };
+        let subject = |&estimator| Self {
+            model,
+            estimator,
+            settings: String::new(),
+            n: 100,
+        };
         model.estimators().iter().map(subject).collect()
     }
 
@@ -59,24 +64,33 @@ impl Subject {
         };
         let all = raw::examples(self.model.name()).map(with);
         let has_cover = |s: &Self| s.estimator != Estimator::NetMle || s.setting("cells").is_some();
-        let accepted: Vec<_> =
-            all.filter(|s| has_cover(s) && s.try_evaluate(0, 1).is_ok()).collect();
-        assert!(!accepted.is_empty(), "{self} has no example in tests/battery/raw/");
+        let accepted: Vec<_> = all
+            .filter(|s| has_cover(s) && s.try_evaluate(0, 1).is_ok())
+            .collect();
+        assert!(
+            !accepted.is_empty(),
+            "{self} has no example in tests/battery/raw/"
+        );
         accepted
     }
 
     pub fn pairs(&self) -> impl DoubleEndedIterator<Item = (&str, &str)> {
-        self.settings.split_whitespace().filter_map(|pair| pair.split_once('='))
+        self.settings
+            .split_whitespace()
+            .filter_map(|pair| pair.split_once('='))
     }
 
     /// The value that the settings give a parameter, if any.
     pub fn setting(&self, name: &str) -> Option<f64> {
-        self.pairs().rfind(|pair| pair.0 == name).map(|pair| pair.1.parse().unwrap())
+        self.pairs()
+            .rfind(|pair| pair.0 == name)
+            .map(|pair| pair.1.parse().unwrap())
     }
 
     #[track_caller]
     pub fn get(&self, name: &str) -> f64 {
-        self.setting(name).unwrap_or_else(|| panic!("{self} does not set {name}"))
+        self.setting(name)
+            .unwrap_or_else(|| panic!("{self} does not set {name}"))
     }
 
     /// Replicates for a close comparison. A model with small batches is a slow one.
@@ -89,20 +103,28 @@ impl Subject {
         scenario.set_estimator(self.estimator).unwrap();
         scenario.set_replicates(replicates).unwrap();
         scenario.set_seed(seed);
-        self.pairs().for_each(|(name, value)| scenario.set(name, value).unwrap());
+        self.pairs()
+            .for_each(|(name, value)| scenario.set(name, value).unwrap());
         scenario.evaluate(self.n)
     }
 
     pub fn evaluate(&self, replicates: u64, seed: u64) -> Point {
-        self.try_evaluate(replicates, seed).unwrap_or_else(|error| panic!("{self}: {error}"))
+        self.try_evaluate(replicates, seed)
+            .unwrap_or_else(|error| panic!("{self}: {error}"))
     }
 }
 
 /// The flags that reproduce it.
 impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "--model {} --estimator {}", self.model.name(), self.estimator.name())?;
-        self.pairs().try_for_each(|(name, value)| write!(f, " --set {name}={value}"))?;
+        write!(
+            f,
+            "--model {} --estimator {}",
+            self.model.name(),
+            self.estimator.name()
+        )?;
+        self.pairs()
+            .try_for_each(|(name, value)| write!(f, " --set {name}={value}"))?;
         write!(f, " --n {}", self.n)
     }
 }

@@ -6,7 +6,11 @@ use crate::folder::Folder;
 #[track_caller]
 fn assert_refuses_each(commands: &[&str], cases: &str) {
     let folder = Folder::new();
-    for (flags, parts) in cases.trim().lines().map(|line| line.split_once(" => ").unwrap()) {
+    for (flags, parts) in cases
+        .trim()
+        .lines()
+        .map(|line| line.split_once(" => ").unwrap())
+    {
         for command in commands {
             folder.assert_refuses(&format!("{command} {flags}"), parts);
         }
@@ -117,7 +121,10 @@ fn each_limit_is_named() {
     folder.assert_refuses(&format!("run --n {}", list(1001)), "at most 1000 values");
     let axes = format!("--sweep d={} --sweep prior_var={}", list(1000), list(51));
     folder.assert_refuses(&format!("run --n 1,2 {axes}"), "limit of 100,000 points");
-    folder.assert_refuses("run --model finite --set predictors=1e30", "predictors must be");
+    folder.assert_refuses(
+        "run --model finite --set predictors=1e30",
+        "predictors must be",
+    );
     folder.assert_refuses("run --estimator net-mle --set cells=1e30", "cells must be");
     folder.write("large.toml", "#".repeat((1 << 20) + 1));
     folder.assert_refuses("run large.toml", "large.toml|limit of 1 MiB");
@@ -127,7 +134,10 @@ fn each_limit_is_named() {
 
 #[test]
 fn a_missing_argument_is_named() {
-    assert_refuses_each(&[""], "plot => --output\nmerge => SHARD\nrun --n => --n\nfit => DATA.csv");
+    assert_refuses_each(
+        &[""],
+        "plot => --output\nmerge => SHARD\nrun --n => --n\nfit => DATA.csv",
+    );
 }
 
 #[test]

@@ -45,7 +45,10 @@ impl Folder {
     /// Any program, working here, with its cache folder here too.
     pub fn start(&self, program: &str) -> Command {
         let (mut command, here) = (Command::new(program), self.0.path());
-        command.current_dir(here).env("HOME", here).env("XDG_CACHE_HOME", here);
+        command
+            .current_dir(here)
+            .env("HOME", here)
+            .env("XDG_CACHE_HOME", here);
         command
     }
 
@@ -63,7 +66,11 @@ impl Folder {
     /// The standard output and standard error of a command that must succeed.
     #[track_caller]
     pub fn streams(&self, arguments: &str) -> (String, String) {
-        let Output { status, stdout, stderr } = self.output(arguments);
+        let Output {
+            status,
+            stdout,
+            stderr,
+        } = self.output(arguments);
         let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(status.success(), "{arguments}: {status}\n{stderr}");
         (stdout, stderr)
@@ -85,7 +92,10 @@ impl Folder {
         let output = self.output(arguments);
         let message = String::from_utf8(output.stderr).unwrap();
         let context = format!("{arguments:.200}: {}\n{message}", output.status);
-        assert!(output.status.code() == Some(2) && output.stdout.is_empty(), "{context}");
+        assert!(
+            output.status.code() == Some(2) && output.stdout.is_empty(),
+            "{context}"
+        );
         assert!(message.starts_with("mib-tui: "), "{context}");
         assert!(!message.trim_end().contains(char::is_control), "{context}");
         assert_holds(&message, parts);
@@ -94,7 +104,10 @@ impl Folder {
 
 /// Runs `command` with no terminal. The time limit only turns a hang into a failure.
 pub fn finish(command: Command) -> Output {
-    Checked::from_std(command).timeout(Duration::from_secs(600)).output().unwrap()
+    Checked::from_std(command)
+        .timeout(Duration::from_secs(600))
+        .output()
+        .unwrap()
 }
 
 /// Expects each of the `|`-separated `parts` in `text`.
@@ -106,7 +119,10 @@ pub fn assert_holds(text: &str, parts: &str) {
 }
 
 pub fn rows_of(csv: &str) -> Vec<Row> {
-    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
+    csv::Reader::from_reader(csv.as_bytes())
+        .deserialize()
+        .map(Result::unwrap)
+        .collect()
 }
 
 #[track_caller]
@@ -122,9 +138,15 @@ pub fn columns(rows: &[Row], columns: &[&str]) -> Vec<String> {
 
 /// Every file at any depth, in order.
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let entries = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let expand = |path: PathBuf| {
-        if path.is_dir() { files_under(&path) } else { vec![path] }
+        if path.is_dir() {
+            files_under(&path)
+        } else {
+            vec![path]
+        }
     };
     let mut files: Vec<_> = entries.flat_map(expand).collect();
     files.sort();

@@ -9,8 +9,12 @@ use std::path::{Path, PathBuf};
 
 fn pages() -> Vec<PathBuf> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let files = files_under(&root.join("docs")).into_iter().chain([root.join("README.md")]);
-    files.filter(|path| path.extension() == Some("md".as_ref())).collect()
+    let files = files_under(&root.join("docs"))
+        .into_iter()
+        .chain([root.join("README.md")]);
+    files
+        .filter(|path| path.extension() == Some("md".as_ref()))
+        .collect()
 }
 
 /// The number of commands that it ran.
@@ -24,8 +28,13 @@ fn run_page(page: &Path) -> usize {
             folder.write(name, body);
         } else if language == "sh" {
             let body = body.replace("\\\n", " ");
-            let commands = body.lines().map(str::trim).filter(|line| line.starts_with("mib-tui"));
-            count += commands.inspect(|command| run_command(&folder, page, command)).count();
+            let commands = body
+                .lines()
+                .map(str::trim)
+                .filter(|line| line.starts_with("mib-tui"));
+            count += commands
+                .inspect(|command| run_command(&folder, page, command))
+                .count();
         }
     }
     count
@@ -34,7 +43,9 @@ fn run_page(page: &Path) -> usize {
 fn run_command(folder: &Folder, page: &Path, command: &str) {
     let own = Path::new(PROGRAM).parent().unwrap().display();
     let mut shell = folder.start("sh");
-    shell.env("PATH", format!("{own}:{}", std::env::var("PATH").unwrap())).args(["-c", command]);
+    shell
+        .env("PATH", format!("{own}:{}", std::env::var("PATH").unwrap()))
+        .args(["-c", command]);
     let output = finish(shell);
     let notes = String::from_utf8_lossy(&output.stderr);
     // The explorer asks for a terminal only after it has accepted its arguments.
@@ -51,9 +62,16 @@ fn every_command_of_the_manual_works() {
 fn every_link_of_the_manual_leads_to_a_file() {
     for page in pages() {
         let text = std::fs::read_to_string(&page).unwrap();
-        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let targets = text
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split([')', '#']).next());
         for target in targets.filter(|target| !target.is_empty() && !target.contains("://")) {
-            assert!(page.with_file_name(target).exists(), "{}: {target}", page.display());
+            assert!(
+                page.with_file_name(target).exists(),
+                "{}: {target}",
+                page.display()
+            );
         }
     }
 }

@@ -7,7 +7,13 @@ use crate::help::listed;
 pub fn carried(bytes: &[u8], extension: &str) -> String {
     let text = String::from_utf8_lossy(bytes);
     let between = |start: &str, end: &str| {
-        text.split_once(start).unwrap().1.split_once(end).unwrap().0.to_owned()
+        text.split_once(start)
+            .unwrap()
+            .1
+            .split_once(end)
+            .unwrap()
+            .0
+            .to_owned()
     };
     let command = match extension {
         "svg" => between("<desc>", "</desc>")
@@ -34,7 +40,10 @@ pub fn assert_rebuilds(folder: &Folder, flags: &str, extension: &str) -> Vec<u8>
     std::fs::remove_file(folder.path(&name)).unwrap();
     let command = carried(&first, extension);
     folder.run(&format!("{command} --threads 3"));
-    assert!(folder.bytes(&name) == first, "{flags} is not rebuilt by {command}");
+    assert!(
+        folder.bytes(&name) == first,
+        "{flags} is not rebuilt by {command}"
+    );
     first
 }
 
@@ -57,36 +66,55 @@ fn every_chart_is_drawn_and_rebuilt() {
     let (folder, charts) = (Folder::new(), listed("Views"));
     assert!(charts.len() > 15);
     for chart in charts.iter().filter(|&chart| chart != "audit") {
-        let preset = if matches!(&chart[..], "cover" | "epsilon") { "cover" } else { "mean-field" };
+        let preset = if matches!(&chart[..], "cover" | "epsilon") {
+            "cover"
+        } else {
+            "mean-field"
+        };
         let flags = format!("{preset} --view {chart} --n 10..100 --reps 20 --show cursor=30");
         let svg = String::from_utf8(assert_rebuilds(&folder, &flags, "svg")).unwrap();
-        assert!(svg.matches("<path").count() > 4 && !svg.contains("NaN"), "{chart}");
+        assert!(
+            svg.matches("<path").count() > 4 && !svg.contains("NaN"),
+            "{chart}"
+        );
     }
 }
 
 #[test]
 fn a_scenario_that_uses_every_key_is_rebuilt_without_its_file() {
     let folder = Folder::new();
-    folder.write("saved.toml", include_str!("../stored/format-1/scenario.toml"));
-    for flags in
-        ["saved.toml", "saved.toml --view rates", "saved.toml --model poisson --view information"]
-    {
+    folder.write(
+        "saved.toml",
+        include_str!("../stored/format-1/scenario.toml"),
+    );
+    for flags in [
+        "saved.toml",
+        "saved.toml --view rates",
+        "saved.toml --model poisson --view information",
+    ] {
         assert!(!carried(&assert_rebuilds(&folder, flags, "csv"), "csv").contains("saved.toml"));
     }
 }
 
 #[test]
 fn the_plotted_numbers_are_those_of_run() {
-    let (folder, flags) = (Folder::new(), "--model poisson --loss kl --n 10,100 --reps 500");
+    let (folder, flags) = (
+        Folder::new(),
+        "--model poisson --loss kl --n 10,100 --reps 500",
+    );
     folder.run(&format!("plot {flags} -o rates.csv"));
-    let (plotted, rows) =
-        (rows_of(&folder.text("rates.csv")), folder.rows(&format!("run {flags} --quantities kl")));
+    let (plotted, rows) = (
+        rows_of(&folder.text("rates.csv")),
+        folder.rows(&format!("run {flags} --quantities kl")),
+    );
     assert_eq!(rows.len(), 4);
     for row in rows {
         let mut curve = plotted.iter().filter(|p| {
             ["kl", "simulated"].contains(&&p["series"][..]) && p["method"] == row["method"]
         });
-        let point = curve.find(|point| number(point, "x") == number(&row, "n")).unwrap();
+        let point = curve
+            .find(|point| number(point, "x") == number(&row, "n"))
+            .unwrap();
         assert_eq!(number(point, "y"), number(&row, "value"));
     }
 }
@@ -98,7 +126,11 @@ fn a_target_gets_the_answer_that_run_gives() {
     let printed = folder.run(&format!("run {flags}"));
     let answer = printed.lines().last().unwrap();
     assert_holds(answer, "from n = ");
-    assert!(rows_of(&folder.text("rates.csv")).iter().any(|row| row["note"] == answer));
+    assert!(
+        rows_of(&folder.text("rates.csv"))
+            .iter()
+            .any(|row| row["note"] == answer)
+    );
 }
 
 #[test]
@@ -128,9 +160,15 @@ fn what_cannot_be_written_is_refused_before_any_work() {
     let folder = Folder::new();
     folder.write("folder.svg/file", "");
     for (flags, parts) in [
-        ("-o absent/a.svg", "cannot write absent/a.svg|folder does not exist"),
+        (
+            "-o absent/a.svg",
+            "cannot write absent/a.svg|folder does not exist",
+        ),
         ("-o folder.svg --force", "not a regular file"),
-        ("-o folder.svg/file/a.svg", "cannot write folder.svg/file/a.svg"),
+        (
+            "-o folder.svg/file/a.svg",
+            "cannot write folder.svg/file/a.svg",
+        ),
         ("-o a.jpg", "'jpg'|svg, png, pdf, csv, tex"),
         ("-o a.svg --view cover", "no chart 'cover'|beta"),
     ] {

@@ -7,10 +7,16 @@ const POINTS: usize = 9;
 
 /// The number of whole points in the folder's journal.
 fn kept(folder: &Folder, cache: &str) -> usize {
-    let files = std::fs::read_dir(folder.path(cache)).into_iter().flatten().flatten();
-    let journals =
-        files.map(|file| file.path()).filter(|p| p.extension() == Some("partial".as_ref()));
-    let text: String = journals.filter_map(|path| std::fs::read_to_string(path).ok()).collect();
+    let files = std::fs::read_dir(folder.path(cache))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let journals = files
+        .map(|file| file.path())
+        .filter(|p| p.extension() == Some("partial".as_ref()));
+    let text: String = journals
+        .filter_map(|path| std::fs::read_to_string(path).ok())
+        .collect();
     text.matches('\n').count().saturating_sub(1)
 }
 
@@ -18,9 +24,16 @@ fn kept(folder: &Folder, cache: &str) -> usize {
 /// The work is doubled until that happens, so no speed is assumed.
 fn stopped(flags: &str, cache: &str, stop: fn(&mut Child)) -> (Folder, String, Output) {
     for reps in (17..27).map(|power| 1 << power) {
-        let (folder, command) = (Folder::new(), format!("run --n 10..1e5 --reps {reps} {flags}"));
+        let (folder, command) = (
+            Folder::new(),
+            format!("run --n 10..1e5 --reps {reps} {flags}"),
+        );
         let mut running = folder.command(&command);
-        let mut child = running.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = running
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         while child.try_wait().unwrap().is_none() {
             if kept(&folder, cache) > 0 {
                 stop(&mut child);
@@ -40,10 +53,16 @@ fn stopped(flags: &str, cache: &str, stop: fn(&mut Child)) -> (Folder, String, O
 fn a_killed_run_resumes_to_the_bytes_of_an_unbroken_one() {
     let (folder, command, _) = stopped("-o out.csv", "", |child| child.kill().unwrap());
     assert_eq!(folder.names(), ["out.csv.partial"]);
-    folder.assert_refuses(&format!("{command} --seed 2"), "out.csv.partial|another run");
+    folder.assert_refuses(
+        &format!("{command} --seed 2"),
+        "out.csv.partial|another run",
+    );
 
     let resuming = format!("resuming with {} finished points", kept(&folder, ""));
-    assert_holds(&folder.streams(&format!("{command} --threads 3")).1, &resuming);
+    assert_holds(
+        &folder.streams(&format!("{command} --threads 3")).1,
+        &resuming,
+    );
     assert_eq!(folder.names(), ["out.csv"]);
     let unbroken = Folder::new();
     unbroken.run(&command);
@@ -56,7 +75,11 @@ fn a_kept_point_is_not_computed_again() {
     let folder = Folder::new();
     let shard = folder.run("run --n 10 --reps 10 --shard 1/1");
     let (header, point) = shard.split_once('\n').unwrap();
-    let header = header.split_once('\t').unwrap().0.replace("reps=10", "reps=1000000000000");
+    let header = header
+        .split_once('\t')
+        .unwrap()
+        .0
+        .replace("reps=10", "reps=1000000000000");
     let checksum = crc32fast::hash(header.as_bytes());
     folder.write("out.partial", format!("{header}\t{checksum:08x}\n{point}"));
     folder.run("run --n 10 --reps 1e12 -o out");
@@ -68,11 +91,17 @@ fn a_kept_point_is_not_computed_again() {
 fn ctrl_c_keeps_the_work_of_a_run_that_prints() {
     let interrupt = |child: &mut Child| {
         let kill = format!("kill -INT {}", child.id());
-        std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
+        std::process::Command::new("sh")
+            .args(["-c", &kill])
+            .status()
+            .unwrap();
     };
     let (folder, command, output) = stopped("--format csv", "mib-tui", interrupt);
     assert_eq!(output.status.code(), Some(130));
-    assert_holds(&String::from_utf8_lossy(&output.stderr), "the same command resumes");
+    assert_holds(
+        &String::from_utf8_lossy(&output.stderr),
+        "the same command resumes",
+    );
     let (text, notes) = folder.streams(&command);
     assert_holds(&notes, "resuming with");
     assert_eq!(text, Folder::new().run(&command));

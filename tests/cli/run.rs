@@ -39,7 +39,10 @@ fn csv_has_the_promised_columns_and_every_bit_of_each_value() {
 
 #[test]
 fn json_holds_the_cells_of_the_csv() {
-    let (folder, command) = (Folder::new(), format!("{SMALL} --model bernoulli --estimator mle"));
+    let (folder, command) = (
+        Folder::new(),
+        format!("{SMALL} --model bernoulli --estimator mle"),
+    );
     let objects: Vec<serde_json::Map<_, _>> =
         serde_json::from_str(&folder.run(&format!("{command} --format json"))).unwrap();
     let rows = folder.rows(&command);
@@ -58,9 +61,15 @@ fn json_holds_the_cells_of_the_csv() {
 #[test]
 fn the_table_sets_exact_beside_simulated() {
     let text = Folder::new().run("run --n 1000 --reps 2000 --quantities sq_error");
-    let lines: Vec<Vec<_>> = text.lines().map(|line| line.split_whitespace().collect()).collect();
+    let lines: Vec<Vec<_>> = text
+        .lines()
+        .map(|line| line.split_whitespace().collect())
+        .collect();
     assert!(text.starts_with("gaussian, tempered, α = 0.5"), "{text}");
-    assert_eq!(lines[1], ["n", "quantity", "exact", "simulated", "replicates", "note"]);
+    assert_eq!(
+        lines[1],
+        ["n", "quantity", "exact", "simulated", "replicates", "note"]
+    );
     let ["1000", "sq_error", exact, simulated, "±", se, "2,000"] = lines[2][..] else {
         panic!("{text}")
     };
@@ -75,7 +84,10 @@ fn infinity_comes_with_its_reason_and_what_does_not_apply_has_no_row() {
     let flags = "--model bernoulli --estimator mle --n 100 --reps 100 --format csv";
     let (text, notes) = Folder::new().streams(&format!("run {flags} --quantities kl,gen_gap"));
     let rows = rows_of(&text);
-    assert_eq!(columns(&rows, &["quantity", "method", "value"]), ["kl exact inf"]);
+    assert_eq!(
+        columns(&rows, &["quantity", "method", "value"]),
+        ["kl exact inf"]
+    );
     assert_holds(&rows[0]["note"], "net-mle");
     assert_holds(&notes, "gen_gap has no value");
 }
@@ -92,7 +104,10 @@ fn threads_never_change_a_byte() {
     ] {
         let [one, two, seven] = [1, 2, 7]
             .map(|count| folder.run(&format!("run {flags} --format csv --threads {count}")));
-        assert!(one.contains("simulated") && one == two && one == seven, "{flags}");
+        assert!(
+            one.contains("simulated") && one == two && one == seven,
+            "{flags}"
+        );
     }
 }
 
@@ -101,10 +116,19 @@ fn every_model_and_estimator_runs_and_prints_no_nan() {
     for model in MODELS {
         let names = Vec::from_iter(model.estimators().iter().map(|estimator| estimator.name()));
         for name in names {
-            let flags = format!("--model {} --estimator {name} --n 20 --reps 8", model.name());
+            let flags = format!(
+                "--model {} --estimator {name} --n 20 --reps 8",
+                model.name()
+            );
             let rows = Folder::new().rows(&format!("run {flags}"));
-            assert!(rows.iter().any(|row| row["method"] == "simulated"), "{flags}");
-            assert!(rows.iter().all(|row| !number(row, "value").is_nan()), "{flags}");
+            assert!(
+                rows.iter().any(|row| row["method"] == "simulated"),
+                "{flags}"
+            );
+            assert!(
+                rows.iter().all(|row| !number(row, "value").is_nan()),
+                "{flags}"
+            );
         }
     }
 }
@@ -145,7 +169,11 @@ fn a_sweep_is_its_runs_in_order_with_the_first_axis_slowest() {
 
 #[test]
 fn a_setting_that_has_no_effect_is_pointed_out() {
-    let notes = |flags| Folder::new().streams(&format!("run --n 10 --reps 0 {flags}")).1;
+    let notes = |flags| {
+        Folder::new()
+            .streams(&format!("run --n 10 --reps 0 {flags}"))
+            .1
+    };
     for flags in [
         "--estimator mle --set prior_var=2",
         "--estimator mle --sweep prior_var=2,3",
@@ -163,7 +191,13 @@ fn a_setting_that_has_no_effect_is_pointed_out() {
 fn a_target_is_answered_with_the_first_n_that_meets_it() {
     let folder = Folder::new();
     let text = folder.run("run --reps 0 --loss kl --target 0.001");
-    let answer = text.split("from n = ").nth(1).unwrap().split(' ').next().unwrap();
+    let answer = text
+        .split("from n = ")
+        .nth(1)
+        .unwrap()
+        .split(' ')
+        .next()
+        .unwrap();
     let n: u64 = answer.replace(',', "").parse().unwrap();
     let rows = folder.rows(&format!("run --reps 0 --quantities kl --n {},{n}", n - 1));
     assert!(number(&rows[0], "value") > 0.001 && number(&rows[1], "value") <= 0.001);
@@ -190,7 +224,10 @@ fn a_file_takes_its_format_from_its_extension_and_is_not_replaced_unasked() {
     let folder = Folder::new();
     for (name, format) in [("a.CSV", "csv"), ("a.json", "json"), ("a.txt", "table")] {
         assert_eq!(folder.run(&format!("{SMALL} -o {name}")), "");
-        assert_eq!(folder.text(name), folder.run(&format!("{SMALL} --format {format} -o -")));
+        assert_eq!(
+            folder.text(name),
+            folder.run(&format!("{SMALL} --format {format} -o -"))
+        );
     }
     folder.write("kept.csv", "mine");
     folder.assert_refuses(&format!("{SMALL} -o kept.csv"), "kept.csv exists|--force");
@@ -215,9 +252,16 @@ fn a_closed_pipe_is_quiet() {
         "--help",
     ] {
         let writer = std::io::pipe().unwrap().1;
-        let output =
-            folder.command(arguments).stdout(writer).stderr(Stdio::piped()).output().unwrap();
-        assert!(output.status.success() && output.stderr.is_empty(), "{arguments}: {output:?}");
+        let output = folder
+            .command(arguments)
+            .stdout(writer)
+            .stderr(Stdio::piped())
+            .output()
+            .unwrap();
+        assert!(
+            output.status.success() && output.stderr.is_empty(),
+            "{arguments}: {output:?}"
+        );
     }
 }
 
@@ -225,9 +269,16 @@ fn a_closed_pipe_is_quiet() {
 #[test]
 fn a_full_disk_is_a_failure_with_a_message() {
     let (folder, full) = (Folder::new(), std::fs::File::create("/dev/full").unwrap());
-    let output = folder.command("run --reps 0").stdout(full).output().unwrap();
+    let output = folder
+        .command("run --reps 0")
+        .stdout(full)
+        .output()
+        .unwrap();
     assert_eq!(output.status.code(), Some(3));
-    assert_holds(&String::from_utf8_lossy(&output.stderr), "cannot write to standard output");
+    assert_holds(
+        &String::from_utf8_lossy(&output.stderr),
+        "cannot write to standard output",
+    );
 }
 
 #[cfg(unix)]
@@ -244,7 +295,10 @@ fn a_write_that_fails_half_way_leaves_the_old_file() {
         shell.args(["-c", &script, PROGRAM]);
         let output = finish(shell);
         assert_eq!(output.status.code(), Some(3));
-        assert_holds(&String::from_utf8_lossy(&output.stderr), "cannot write|out.csv");
+        assert_holds(
+            &String::from_utf8_lossy(&output.stderr),
+            "cannot write|out.csv",
+        );
         assert_eq!(folder.text("out.csv"), "mine");
         folder.run(&format!("{command} --reps 0 -o out.csv --force"));
         assert_eq!(folder.names(), ["out.csv"]);

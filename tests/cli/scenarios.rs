@@ -15,8 +15,14 @@ fn folder_with(contents: impl AsRef<[u8]>) -> Folder {
 #[test]
 fn a_file_gives_the_numbers_of_its_flags_and_flags_override_it() {
     let folder = folder_with(FILE);
-    assert_eq!(folder.rows("run s.toml"), folder.rows(&format!("run {FLAGS} --reps 50")));
-    for more in ["--precision 0.1", "--reps 20 --set alpha=0.75 --estimator mle"] {
+    assert_eq!(
+        folder.rows("run s.toml"),
+        folder.rows(&format!("run {FLAGS} --reps 50"))
+    );
+    for more in [
+        "--precision 0.1",
+        "--reps 20 --set alpha=0.75 --estimator mle",
+    ] {
         let from_file = folder.rows(&format!("run s.toml {more}"));
         assert_eq!(from_file, folder.rows(&format!("run {FLAGS} {more}")));
     }
@@ -37,13 +43,19 @@ fn another_model_keeps_what_fits_it_and_names_what_does_not() {
 #[test]
 fn a_file_is_read_as_editors_save_it() {
     let expected = folder_with(FILE).run("run s.toml");
-    let utf16 = format!("\u{feff}{FILE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16 = format!("\u{feff}{FILE}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let texts = [
         format!("\u{feff}{FILE}"),
         FILE.replace('\n', "\r\n"),
         FILE.replace('\n', " \t# a remark\n\n"),
-        FILE.replace("poisson", " Poisson").replace("alpha", "ALPHA"),
-        FILE.replace("[10, 100]", "'1e2, 10'").replace("50", "5e1").replace("0.25", "'.25'"),
+        FILE.replace("poisson", " Poisson")
+            .replace("alpha", "ALPHA"),
+        FILE.replace("[10, 100]", "'1e2, 10'")
+            .replace("50", "5e1")
+            .replace("0.25", "'.25'"),
         FILE.replace("format = 1", "format = '1'"),
         FILE.replace("format = 1\n", "").trim_end().into(),
     ];
@@ -55,7 +67,11 @@ fn a_file_is_read_as_editors_save_it() {
 #[test]
 fn a_mistake_is_named_with_its_line() {
     for (good, bad, parts) in [
-        ("model =", "modle =", "line 2|unknown key 'modle'|did you mean 'model'"),
+        (
+            "model =",
+            "modle =",
+            "line 2|unknown key 'modle'|did you mean 'model'",
+        ),
         ("poisson", "poison", "line 2|did you mean 'poisson'"),
         ("\"poisson\"", "poisson", "line 2"),
         ("[10, 100]", "[0]", "line 3|n must be"),
@@ -63,15 +79,35 @@ fn a_mistake_is_named_with_its_line() {
         ("seed = 7", "reps = 60", "line 5|duplicate"),
         ("seed = 7", "prior_a = 2", "line 5|prior_a|under [set]"),
         ("[set]", "[sets]", "line 7|did you mean 'set'"),
-        ("alpha = 0.25", "alhpa = 0.25", "line 8|did you mean 'alpha'"),
+        (
+            "alpha = 0.25",
+            "alhpa = 0.25",
+            "line 8|did you mean 'alpha'",
+        ),
         ("alpha = 0.25", "alpha = 0,25", "line 8"),
         ("alpha = 0.25", "alpha = nan", "line 8|alpha must be"),
         ("theta0 = 4", "seed = 2", "line 9|above [set]"),
-        ("theta0 = 4", "[view]\nchart = 'rats'", "line 10|did you mean 'rates'"),
-        ("theta0 = 4", "[table]\nresponce = 'y'", "line 10|did you mean 'response'"),
-        ("theta0 = 4", "[table]\nresponse = 'y'", "line 9|needs a table"),
+        (
+            "theta0 = 4",
+            "[view]\nchart = 'rats'",
+            "line 10|did you mean 'rates'",
+        ),
+        (
+            "theta0 = 4",
+            "[table]\nresponce = 'y'",
+            "line 10|did you mean 'response'",
+        ),
+        (
+            "theta0 = 4",
+            "[table]\nresponse = 'y'",
+            "line 9|needs a table",
+        ),
         (FILE, "", "no settings"),
-        ("format = 1", "format = 2\nnew_key = 1", "format 2|reads format 1"),
+        (
+            "format = 1",
+            "format = 2\nnew_key = 1",
+            "format 2|reads format 1",
+        ),
     ] {
         folder_with(FILE.replace(good, bad))
             .assert_refuses("run s.toml", &format!("s.toml|{parts}"));
@@ -98,7 +134,10 @@ fn a_table_is_found_beside_its_scenario_and_a_flag_replaces_one_of_its_keys() {
     let folder = Folder::new();
     folder.write("sub/t.csv", "x,y,z\n1,2,0\n2,1,3\n3,5,1\n4,4,9\n5,7,2\n");
     let table = "[table]\nresponse = 'y'\npredictors = ['x']";
-    folder.write("sub/s.toml", format!("model = 'linear'\nreps = 0\ndata = 't.csv'\n{table}"));
+    folder.write(
+        "sub/s.toml",
+        format!("model = 'linear'\nreps = 0\ndata = 't.csv'\n{table}"),
+    );
     assert_eq!(
         folder.rows("run sub/s.toml --response z"),
         folder.rows("run --data sub/t.csv --response z --predictors x --reps 0")

@@ -8,14 +8,19 @@ const SWEEP: &str = "run --n 10,100 --sweep alpha=0.3,0.9 --sweep estimator=temp
 fn shards(command: &str, count: usize) -> Folder {
     let folder = Folder::new();
     for i in 1..=count {
-        folder.run(&format!("{command} --shard {i}/{count} --threads {i} -o {i}"));
+        folder.run(&format!(
+            "{command} --shard {i}/{count} --threads {i} -o {i}"
+        ));
     }
     folder
 }
 
 #[test]
 fn three_shards_give_the_bytes_of_one_run() {
-    for flags in ["--reps 1001", "--precision 0.02 --model bernoulli --quantities kl,bound_mi"] {
+    for flags in [
+        "--reps 1001",
+        "--precision 0.02 --model bernoulli --quantities kl,bound_mi",
+    ] {
         let command = format!("{SWEEP} {flags}");
         let folder = shards(&command, 3);
         for format in ["table", "csv", "json"] {
@@ -71,12 +76,21 @@ fn merge_names_a_foreign_shard_and_what_differs() {
         (format!("{SWEEP}1 --reps 10 --shard 2/2"), "seed=421"),
         (format!("{SWEEP} --reps 11 --shard 2/2"), "reps=11"),
         (format!("{SWEEP} --reps 10 --shard 2/2 --set d=2"), "d=2"),
-        (format!("{SWEEP} --reps 10 --shard 2/2 --model poisson"), "model=poisson"),
-        (format!("{SWEEP} --reps 10 --shard 2/2 --quantities kl"), "quantities=kl"),
+        (
+            format!("{SWEEP} --reps 10 --shard 2/2 --model poisson"),
+            "model=poisson",
+        ),
+        (
+            format!("{SWEEP} --reps 10 --shard 2/2 --quantities kl"),
+            "quantities=kl",
+        ),
         (format!("{SWEEP} --reps 10 --shard 2/3"), "one of 3"),
     ] {
         folder.run(&format!("{command} -o other --force"));
-        folder.assert_refuses("merge 1 other", &format!("other is from another run|{difference}"));
+        folder.assert_refuses(
+            "merge 1 other",
+            &format!("other is from another run|{difference}"),
+        );
     }
 }
 
@@ -85,7 +99,9 @@ fn a_shard_of_another_table_is_foreign() {
     let folder = Folder::new();
     for (i, last) in [(1, 4), (2, 5)] {
         folder.write("t.csv", format!("x,y\n1,2\n2,1\n3,7\n4,{last}\n"));
-        folder.run(&format!("run --data t.csv --response y --reps 0 --shard {i}/2 -o {i}"));
+        folder.run(&format!(
+            "run --data t.csv --response y --reps 0 --shard {i}/2 -o {i}"
+        ));
     }
     folder.assert_refuses("merge 1 2", "another run|table=");
 }

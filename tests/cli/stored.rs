@@ -9,7 +9,10 @@ use std::path::Path;
 fn stored() -> Folder {
     let folder = Folder::new();
     for path in files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/format-1")) {
-        folder.write(path.file_name().unwrap().to_str().unwrap(), std::fs::read(&path).unwrap());
+        folder.write(
+            path.file_name().unwrap().to_str().unwrap(),
+            std::fs::read(&path).unwrap(),
+        );
     }
     folder
 }
@@ -33,7 +36,9 @@ fn assert_reproduces(found: &[Row], stored: &[Row]) {
 fn stored_scenarios_give_their_exact_values() {
     let folder = stored();
     for name in ["scenario", "what-if"] {
-        let rows = folder.rows(&format!("run {name}.toml --reps 0 --quantities kl,mi,bound_mi"));
+        let rows = folder.rows(&format!(
+            "run {name}.toml --reps 0 --quantities kl,mi,bound_mi"
+        ));
         assert_reproduces(&rows, &rows_of(&folder.text(&format!("{name}.csv"))));
     }
 }
@@ -55,14 +60,20 @@ fn stored_scenarios_keep_every_setting() {
         ),
     ] {
         folder.run(&format!("plot {name}.toml -o {name}.svg"));
-        assert_holds(&carried(&folder.bytes(&format!("{name}.svg")), "svg"), flags);
+        assert_holds(
+            &carried(&folder.bytes(&format!("{name}.svg")), "svg"),
+            flags,
+        );
     }
 }
 
 #[test]
 fn stored_shards_merge_into_their_stored_result() {
     let folder = stored();
-    assert_eq!(folder.rows("merge 1.shard 2.shard 3.shard"), rows_of(&folder.text("merged.csv")));
+    assert_eq!(
+        folder.rows("merge 1.shard 2.shard 3.shard"),
+        rows_of(&folder.text("merged.csv"))
+    );
 }
 
 #[test]

@@ -7,7 +7,10 @@ const TABLE: &str = "=1+1,@x\u{1b}[2J,-y\n1,0,2\n2,3,1\n3,1,5\n4,9,4\n5,2,7\n6,5
 
 fn assert_has_no_formula(csv: &str) {
     for cell in rows_of(csv).iter().flat_map(|row| row.values()) {
-        assert!(!cell.starts_with(['=', '+', '-', '@']) || cell.parse::<f64>().is_ok(), "{cell}");
+        assert!(
+            !cell.starts_with(['=', '+', '-', '@']) || cell.parse::<f64>().is_ok(),
+            "{cell}"
+        );
     }
 }
 
@@ -15,8 +18,11 @@ fn assert_has_no_formula(csv: &str) {
 fn a_columns_name_is_no_formula_and_no_control_sequence() {
     let folder = Folder::new();
     folder.write("t.csv", TABLE);
-    let fit =
-        |format| folder.run(&format!("fit t.csv --model linear --response=-y --format {format}"));
+    let fit = |format| {
+        folder.run(&format!(
+            "fit t.csv --model linear --response=-y --format {format}"
+        ))
+    };
     assert_has_no_formula(&fit("csv"));
     assert_holds(&fit("csv"), "\n'=1+1,|\n'@x");
     assert_holds(&fit("json"), "\"=1+1\"");
@@ -28,7 +34,10 @@ fn a_columns_name_is_no_formula_and_no_control_sequence() {
 fn a_files_name_is_no_markup_and_survives_in_the_rebuilding_command() {
     let (folder, name) = (Folder::new(), r"=<b>&'a' \relax{50%} $x#.csv");
     folder.write(name, TABLE);
-    let flags = format!("--data {} --response=-y --reps 0", shlex::try_quote(name).unwrap());
+    let flags = format!(
+        "--data {} --response=-y --reps 0",
+        shlex::try_quote(name).unwrap()
+    );
     let [svg, tex, csv] = ["svg", "tex", "csv"]
         .map(|extension| String::from_utf8(assert_rebuilds(&folder, &flags, extension)).unwrap());
     assert!(svg.contains("=&lt;b&gt;&amp;") && !svg.contains("<b>"));

@@ -35,11 +35,17 @@ fn by_a_signal() {
 fn by_closing_the_terminal() {
     // No hang-up signal is sent to a program for which the terminal is not the controlling one.
     for is_controlling in [true, false] {
-        let pair = portable_pty::native_pty_system().openpty(size(80, 24)).unwrap();
+        let pair = portable_pty::native_pty_system()
+            .openpty(size(80, 24))
+            .unwrap();
         let mut command = command(ENDLESS);
         command.set_controlling_tty(is_controlling);
         let mut child = pair.slave.spawn_command(command).unwrap();
-        pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 1000]).unwrap();
+        pair.master
+            .try_clone_reader()
+            .unwrap()
+            .read_exact(&mut [0; 1000])
+            .unwrap();
         drop(pair);
         let status = eventually(|| child.try_wait().unwrap());
         let _ = child.kill();

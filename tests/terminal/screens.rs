@@ -5,8 +5,19 @@ use vt100::Color;
 
 #[test]
 fn every_view_at_80_by_24() {
-    for view in ["rates", "bound", "information", "posterior", "map", "divergences", "audit"] {
-        insta::assert_snapshot!(view, text(&Session::open(&format!("--view {view}")).settled()));
+    for view in [
+        "rates",
+        "bound",
+        "information",
+        "posterior",
+        "map",
+        "divergences",
+        "audit",
+    ] {
+        insta::assert_snapshot!(
+            view,
+            text(&Session::open(&format!("--view {view}")).settled())
+        );
     }
 }
 

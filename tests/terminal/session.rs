@@ -22,7 +22,11 @@ pub struct Session {
 }
 
 pub fn size(cols: u16, rows: u16) -> PtySize {
-    PtySize { cols, rows, ..PtySize::default() }
+    PtySize {
+        cols,
+        rows,
+        ..PtySize::default()
+    }
 }
 
 fn sides(size: PtySize) -> [NonZero<u16>; 2] {
@@ -38,7 +42,10 @@ pub fn command(arguments: &str) -> CommandBuilder {
 
 /// Without the blanks that end a row, which depend on what was drawn before.
 pub fn text(screen: &vt100::Screen) -> String {
-    screen.rows(0, u16::MAX).map(|row| format!("{}\n", row.trim_end())).collect()
+    screen
+        .rows(0, u16::MAX)
+        .map(|row| format!("{}\n", row.trim_end()))
+        .collect()
 }
 
 pub fn eventually<T>(mut probe: impl FnMut() -> Option<T>) -> Option<T> {
@@ -55,7 +62,11 @@ pub fn eventually<T>(mut probe: impl FnMut() -> Option<T>) -> Option<T> {
 impl Session {
     /// The explorer at 80×24, once its simulation has finished.
     pub fn open(arguments: &str) -> Self {
-        let session = Self::start(command(arguments), size(80, 24), tempfile::tempdir().unwrap());
+        let session = Self::start(
+            command(arguments),
+            size(80, 24),
+            tempfile::tempdir().unwrap(),
+        );
         session.settled();
         session
     }
@@ -67,19 +78,32 @@ impl Session {
         let child = pair.slave.spawn_command(command).unwrap();
         let [rows, columns] = sides(size);
         let emulator = Arc::new(Mutex::new(vt100::Parser::new(rows, columns, 0)));
-        let (mut output, shared) = (pair.master.try_clone_reader().unwrap(), Arc::clone(&emulator));
+        let (mut output, shared) = (
+            pair.master.try_clone_reader().unwrap(),
+            Arc::clone(&emulator),
+        );
         std::thread::spawn(move || {
             let (mut bytes, mut pending) = ([0; 1 << 16], Vec::new());
             while let Ok(count @ 1..) = output.read(&mut bytes) {
                 pending.extend(&bytes[..count]);
                 let last = |mark: &[u8]| pending.windows(mark.len()).rposition(|part| part == mark);
                 if last(FRAME_START) <= last(FRAME_END) {
-                    shared.lock().unwrap().process(&std::mem::take(&mut pending));
+                    shared
+                        .lock()
+                        .unwrap()
+                        .process(&std::mem::take(&mut pending));
                 }
             }
         });
         let keyboard = pair.master.take_writer().unwrap();
-        Self { terminal: pair.master, keyboard, child, emulator, modes_at_start, folder }
+        Self {
+            terminal: pair.master,
+            keyboard,
+            child,
+            emulator,
+            modes_at_start,
+            folder,
+        }
     }
 
     pub fn send(&mut self, keys: &str) -> &mut Self {
@@ -89,13 +113,23 @@ impl Session {
 
     pub fn resize(&self, size: PtySize) {
         let [rows, columns] = sides(size);
-        self.emulator.lock().unwrap().screen_mut().set_size(rows, columns);
+        self.emulator
+            .lock()
+            .unwrap()
+            .screen_mut()
+            .set_size(rows, columns);
         self.terminal.resize(size).unwrap();
     }
 
     pub fn signal(&self, name: &str) {
         let script = format!("kill -{name} {}", self.child.process_id().unwrap());
-        assert!(std::process::Command::new("sh").args(["-c", &script]).status().unwrap().success());
+        assert!(
+            std::process::Command::new("sh")
+                .args(["-c", &script])
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 
     pub fn wait_until(&self, is_ready: impl Fn(&vt100::Screen) -> bool) -> vt100::Screen {
@@ -127,7 +161,9 @@ impl Session {
     }
 
     pub fn exit_code(&mut self) -> u32 {
-        eventually(|| self.child.try_wait().unwrap()).expect("the program ends").exit_code()
+        eventually(|| self.child.try_wait().unwrap())
+            .expect("the program ends")
+            .exit_code()
     }
 }
 

@@ -13,9 +13,15 @@ fn shows_again(session: &Session, expected: &vt100::Screen) {
 fn keys_reach_the_screen_that_flags_give() {
     let mut session = Session::open("");
     let start = session.settled();
-    shows_again(session.send(&RIGHT.repeat(4)), &Session::open("--set alpha=0.7").settled());
+    shows_again(
+        session.send(&RIGHT.repeat(4)),
+        &Session::open("--set alpha=0.7").settled(),
+    );
     shows_again(session.send(&LEFT.repeat(4)), &start);
-    shows_again(session.send("3"), &Session::open("--view information").settled());
+    shows_again(
+        session.send("3"),
+        &Session::open("--view information").settled(),
+    );
 }
 
 #[test]
@@ -28,8 +34,16 @@ fn beta_removes_the_logarithm() {
 #[test]
 fn a_click_chooses_a_view() {
     let mut session = Session::open("");
-    let column = session.settled().contents().chars().position(|c| c == 'M').unwrap() + 1;
-    session.send(&format!("\x1b[<0;{column};1M")).wait_for("▸5 Map");
+    let column = session
+        .settled()
+        .contents()
+        .chars()
+        .position(|c| c == 'M')
+        .unwrap()
+        + 1;
+    session
+        .send(&format!("\x1b[<0;{column};1M"))
+        .wait_for("▸5 Map");
 }
 
 #[test]
@@ -57,8 +71,14 @@ fn an_export_asks_before_it_replaces_and_survives_a_bad_path() {
     let path = session.folder.path().join("rates.svg");
     std::fs::write(&path, "mine").unwrap();
     session.send("x\r").wait_for("Replace");
-    session.send("nxmissing/rates.svg\r").wait_for("cannot write");
+    session
+        .send("nxmissing/rates.svg\r")
+        .wait_for("cannot write");
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "mine");
     session.send("x\ry").wait_for("Wrote rates.svg");
-    assert!(std::fs::read_to_string(&path).unwrap().contains("mib-tui plot --model gaussian"));
+    assert!(
+        std::fs::read_to_string(&path)
+            .unwrap()
+            .contains("mib-tui plot --model gaussian")
+    );
 }

@@ -78,7 +78,11 @@ impl Model for Finite {
         self.validate(setup)?;
         let (best, spread) = (setup.get("best_risk"), setup.get("spread"));
         let excess = linear_grid(0.0, spread, setup.count("predictors"));
-        Ok(Box::new(Class { best, excess, rule: Rule::of(setup) }))
+        Ok(Box::new(Class {
+            best,
+            excess,
+            rule: Rule::of(setup),
+        }))
     }
 
     fn losses(&self, _estimator: Estimator) -> &'static [Quantity] {
@@ -113,11 +117,22 @@ impl Class {
     /// The average posterior, and the race that gave it.
     fn average(&self, n: u64) -> (Vec<f64>, Outcome) {
         let equals = self.excess.chunk_by(|a, b| a == b);
-        let groups: Vec<_> =
-            equals.map(|run| Group { risk: self.best + run[0], size: run.len() }).collect();
-        let outcome = race::run(&groups, n, self.rule.inverse_temp().unwrap_or(ERM_INVERSE_TEMP));
+        let groups: Vec<_> = equals
+            .map(|run| Group {
+                risk: self.best + run[0],
+                size: run.len(),
+            })
+            .collect();
+        let outcome = race::run(
+            &groups,
+            n,
+            self.rule.inverse_temp().unwrap_or(ERM_INVERSE_TEMP),
+        );
         let each = |(g, share): (&Group, &f64)| repeat_n(share / g.size as f64, g.size);
-        (groups.iter().zip(&outcome.shares).flat_map(each).collect(), outcome)
+        (
+            groups.iter().zip(&outcome.shares).flat_map(each).collect(),
+            outcome,
+        )
     }
 
     fn trial(&self, n: u64) -> Trial<'_> {
@@ -126,7 +141,12 @@ impl Class {
             .iter()
             .map(|excess| CountSampler::new(binomial(n, self.best + excess)))
             .collect();
-        Trial { class: self, n: n as f64, mistakes, average: self.average(n).0 }
+        Trial {
+            class: self,
+            n: n as f64,
+            mistakes,
+            average: self.average(n).0,
+        }
     }
 }
 
@@ -136,7 +156,14 @@ impl Experiment for Class {
     }
 
     fn exact(&self, n: u64) -> Values {
-        let (average, Outcome { train_risk, entropy, .. }) = self.average(n);
+        let (
+            average,
+            Outcome {
+                train_risk,
+                entropy,
+                ..
+            },
+        ) = self.average(n);
         let kl_prior = self.size().ln() - entropy.unwrap_or(0.0);
         let mi = entropy.map(|_| kl_prior - divergence(&average, &self.prior()));
         let resolved = |value: f64, information: f64| match information {
@@ -147,7 +174,10 @@ impl Experiment for Class {
             .with(Quantity::Risk, self.risk(&average))
             .with(Quantity::TrainRisk, train_risk)
             .with(Quantity::KlPrior, resolved(kl_prior, kl_prior))
-            .with(Quantity::Mi, mi.map_or(Value::Finite(0.0), |mi| resolved(mi, mi)));
+            .with(
+                Quantity::Mi,
+                mi.map_or(Value::Finite(0.0), |mi| resolved(mi, mi)),
+            );
         if let Some(inverse_temp) = self.rule.inverse_temp() {
             // The mean winning time of the race, plus γ + log M.
             let free_energy = inverse_temp * n as f64 * train_risk + kl_prior;
@@ -170,7 +200,9 @@ impl Pictures for Class {
         let trial = self.trial(sampling.n);
         Some(Marginal {
             axis: "predictor".into(),
-            grid: (1..=self.excess.len()).map(|number| number as f64).collect(),
+            grid: (1..=self.excess.len())
+                .map(|number| number as f64)
+                .collect(),
             discrete: true,
             truth: (self.excess[1] > 0.0).then_some(1.0),
             prior: Some(self.prior()),
@@ -201,14 +233,30 @@ struct Choice {
 
 impl Trial<'_> {
     fn draw(&self, data: &mut Generator) -> Choice {
-        let counts: Vec<u64> = self.mistakes.iter().map(|law| law.draw(data) as u64).collect();
+        let counts: Vec<u64> = self
+            .mistakes
+            .iter()
+            .map(|law| law.draw(data) as u64)
+            .collect();
         let fewest = counts.iter().copied().fold(u64::MAX, u64::min);
-        let mut law: Vec<f64> = counts.iter().map(|k| self.class.rule.weight(k - fewest)).collect();
+        let mut law: Vec<f64> = counts
+            .iter()
+            .map(|k| self.class.rule.weight(k - fewest))
+            .collect();
         let total: f64 = law.iter().sum();
         law.iter_mut().for_each(|weight| *weight /= total);
-        let extra: f64 = law.iter().zip(&counts).map(|(p, k)| p * (k - fewest) as f64).sum();
+        let extra: f64 = law
+            .iter()
+            .zip(&counts)
+            .map(|(p, k)| p * (k - fewest) as f64)
+            .sum();
         let (fewest_mistakes, mean_weight) = (fewest as f64, total / self.class.size());
-        Choice { law, mistakes: fewest_mistakes + extra, fewest_mistakes, mean_weight }
+        Choice {
+            law,
+            mistakes: fewest_mistakes + extra,
+            fewest_mistakes,
+            mean_weight,
+        }
     }
 }
 

@@ -16,13 +16,22 @@ const CONTRASTS: usize = 16;
 
 const PARAMETERS: &[Parameter] = &[
     Parameter::count("bins", 16, 1, 1024)
-        .described("bins", "The number of equal bins. Each gets a label, so M = 2^bins.")
+        .described(
+            "bins",
+            "The number of equal bins. Each gets a label, so M = 2^bins.",
+        )
         .scaling(1.0, 500.0),
     Parameter::real("signal", 0.8, 0.05, 1.0)
-        .described("signal", "The swing of P(Y=1∣X=x) = ½ + ½·signal·cos(2π·waves·√x).")
+        .described(
+            "signal",
+            "The swing of P(Y=1∣X=x) = ½ + ½·signal·cos(2π·waves·√x).",
+        )
         .stepping(0.05, 1.0, 0.05),
     Parameter::real("waves", 2.0, 0.25, 20.0)
-        .described("waves", "How many times P(Y=1∣X=x) falls and rises as x runs from 0 to 1.")
+        .described(
+            "waves",
+            "How many times P(Y=1∣X=x) falls and rises as x runs from 0 to 1.",
+        )
         .stepping(0.5, 8.0, 0.5),
     INVERSE_TEMP,
 ];
@@ -61,10 +70,16 @@ impl Model for Histogram {
         };
         let bin = |j| {
             let tilt = signal * count * (integral(j + 1) - integral(j));
-            Bin { accuracy: 0.5 + 0.5 * tilt.abs(), one_is_right: tilt >= 0.0 }
+            Bin {
+                accuracy: 0.5 + 0.5 * tilt.abs(),
+                one_is_right: tilt >= 0.0,
+            }
         };
         let bins = (0..setup.count("bins")).map(bin).collect();
-        Ok(Box::new(Classifier { bins, rule: Rule::of(setup) }))
+        Ok(Box::new(Classifier {
+            bins,
+            rule: Rule::of(setup),
+        }))
     }
 
     fn losses(&self, _estimator: Estimator) -> &'static [Quantity] {
@@ -143,11 +158,17 @@ impl Classifier {
         let mut totals = vec![
             (Quantity::Risk, self.least_risk() + self.width() * excess),
             // One observation is fitted perfectly, and rounding could take that 0 below zero.
-            (Quantity::TrainRisk, (coin_mistakes - sum.gain).max(0.0) / n as f64),
+            (
+                Quantity::TrainRisk,
+                (coin_mistakes - sum.gain).max(0.0) / n as f64,
+            ),
             (Quantity::KlPrior, sum.kl_prior),
         ];
         if let Some(inverse_temp) = self.rule.inverse_temp() {
-            totals.push((Quantity::FreeEnergy, inverse_temp * coin_mistakes - sum.log_evidence));
+            totals.push((
+                Quantity::FreeEnergy,
+                inverse_temp * coin_mistakes - sum.log_evidence,
+            ));
         }
         totals
     }
@@ -163,11 +184,19 @@ impl Experiment for Classifier {
         let mi_upper: f64 = averages.iter().map(|average| average.information).sum();
         let totals = self.totals(n, averages.iter().map(|average| average.terms));
         let values = Values::default().with(Quantity::MiUpper, mi_upper);
-        totals.into_iter().fold(values, |values, (quantity, value)| values.with(quantity, value))
+        totals
+            .into_iter()
+            .fold(values, |values, (quantity, value)| {
+                values.with(quantity, value)
+            })
     }
 
     fn sampler(&self, sampling: Sampling) -> Box<dyn Sampler + '_> {
-        Box::new(Trial { classifier: self, n: sampling.n, averages: self.averages(sampling.n) })
+        Box::new(Trial {
+            classifier: self,
+            n: sampling.n,
+            averages: self.averages(sampling.n),
+        })
     }
 
     fn pictures(&self) -> Option<&dyn Pictures> {
@@ -179,19 +208,29 @@ impl Pictures for Classifier {
     fn marginal(&self, sampling: Sampling, _localisation: f64) -> Option<Marginal<'_>> {
         let n = sampling.n;
         let heights = |laws: Vec<Law>| -> Vec<f64> {
-            self.bins.iter().zip(laws).map(|(bin, law)| bin.chance_of_one(law)).collect()
+            self.bins
+                .iter()
+                .zip(laws)
+                .map(|(bin, law)| bin.chance_of_one(law))
+                .collect()
         };
         Some(Marginal {
             axis: "x (each bin's chance of label 1)".into(),
-            grid: (0..self.bins.len()).map(|j| (j as f64 + 0.5) * self.width()).collect(),
+            grid: (0..self.bins.len())
+                .map(|j| (j as f64 + 0.5) * self.width())
+                .collect(),
             discrete: true,
             truth: None,
             prior: Some(vec![0.5; self.bins.len()]),
             localised_prior: None,
-            average: Some(heights(self.averages(n).iter().map(|a| a.terms.law()).collect())),
+            average: Some(heights(
+                self.averages(n).iter().map(|a| a.terms.law()).collect(),
+            )),
             draw: Box::new(move |streams| {
                 let votes = self.draw(n, &mut streams.data);
-                Fitted::Law(heights(votes.iter().map(|v| vote::law(self.rule, v.1)).collect()))
+                Fitted::Law(heights(
+                    votes.iter().map(|v| vote::law(self.rule, v.1)).collect(),
+                ))
             }),
         })
     }
@@ -228,24 +267,38 @@ fn mean(values: [f64; CONTRASTS]) -> f64 {
 
 impl Sampler for Trial<'_> {
     fn quantities(&self) -> Vec<Quantity> {
-        self.classifier.rule.quantities(&[Quantity::MiLower, Quantity::MiUpper])
+        self.classifier
+            .rule
+            .quantities(&[Quantity::MiLower, Quantity::MiUpper])
     }
 
     fn fill(&self, streams: &mut Streams, batch: &mut Batch) {
         let rule = self.classifier.rule;
         for i in batch.replicates() {
             let votes = self.classifier.draw(self.n, &mut streams.data);
-            let laws: Vec<Law> = votes.iter().map(|&(_, lead)| vote::law(rule, lead)).collect();
-            let terms = votes.iter().zip(&laws).map(|(vote, &law)| Terms::of(rule, vote.1, law));
+            let laws: Vec<Law> = votes
+                .iter()
+                .map(|&(_, lead)| vote::law(rule, lead))
+                .collect();
+            let terms = votes
+                .iter()
+                .zip(&laws)
+                .map(|(vote, &law)| Terms::of(rule, vote.1, law));
             for (quantity, value) in self.classifier.totals(self.n, terms) {
                 batch.record(i, quantity, value);
             }
             let pairs = laws.iter().zip(&self.averages);
-            let upper = pairs.map(|(law, average)| divergence(law, &average.terms.law())).sum();
+            let upper = pairs
+                .map(|(law, average)| divergence(law, &average.terms.law()))
+                .sum();
             batch.record(i, Quantity::MiUpper, upper);
             if batch.wants(Quantity::MiLower) {
                 let counts = votes.iter().map(|vote| vote.0).zip(laws);
-                batch.record(i, Quantity::MiLower, self.contrast(counts, &mut streams.data_detail));
+                batch.record(
+                    i,
+                    Quantity::MiLower,
+                    self.contrast(counts, &mut streams.data_detail),
+                );
             }
         }
     }

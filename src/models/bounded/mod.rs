@@ -21,7 +21,10 @@ const LOSSES: &[Quantity] = &[Quantity::GenGap, Quantity::ExcessRisk, Quantity::
 const ERM_INVERSE_TEMP: f64 = 50.0;
 
 const INVERSE_TEMP: Parameter = Parameter::real("inverse_temp", 1.0, 1e-3, ERM_INVERSE_TEMP)
-    .described("λ", "Each mistake on the sample divides a predictor's weight by exp(λ).")
+    .described(
+        "λ",
+        "Each mistake on the sample divides a predictor's weight by exp(λ).",
+    )
     .scaling(1e-3, 10.0)
     .only_for(&[Estimator::Gibbs]);
 
@@ -35,7 +38,9 @@ enum Rule {
 impl Rule {
     fn of(setup: &Setup) -> Self {
         match setup.estimator() {
-            Estimator::Gibbs => Self::Gibbs { inverse_temp: setup.get(INVERSE_TEMP.name) },
+            Estimator::Gibbs => Self::Gibbs {
+                inverse_temp: setup.get(INVERSE_TEMP.name),
+            },
             _ => Self::Erm,
         }
     }
@@ -60,15 +65,25 @@ impl Rule {
     fn quantities(self, information: &[Quantity]) -> Vec<Quantity> {
         let always = [Quantity::Risk, Quantity::TrainRisk, Quantity::KlPrior];
         let free_energy = self.inverse_temp().map(|_| Quantity::FreeEnergy);
-        always.into_iter().chain(information.iter().copied()).chain(free_energy).collect()
+        always
+            .into_iter()
+            .chain(information.iter().copied())
+            .chain(free_energy)
+            .collect()
     }
 }
 
 /// The facts of a class of 2^`bits` predictors. Its dimension is the bits that name one of them.
 fn facts(bits: f64, least_risk: f64) -> Facts {
     Facts {
-        rate: Some(PowerRate { exponent: 0.5, divergence_exponent: 0.5 }),
-        bounded_loss: Some(BoundedLoss { log_predictors: bits * LN_2, least_risk }),
+        rate: Some(PowerRate {
+            exponent: 0.5,
+            divergence_exponent: 0.5,
+        }),
+        bounded_loss: Some(BoundedLoss {
+            log_predictors: bits * LN_2,
+            least_risk,
+        }),
         ..Facts::new(bits.ceil() as usize)
     }
 }
@@ -79,13 +94,20 @@ fn facts(bits: f64, least_risk: f64) -> Facts {
 /// for the least positive number.
 fn divergence(law: &[f64], reference: &[f64]) -> f64 {
     let term = |(&p, &q): (&f64, &f64)| {
-        if p > 0.0 { deviance(p, q.max(f64::MIN_POSITIVE)) } else { q }
+        if p > 0.0 {
+            deviance(p, q.max(f64::MIN_POSITIVE))
+        } else {
+            q
+        }
     };
     law.iter().zip(reference).map(term).sum()
 }
 
 fn binomial(trials: u64, chance: f64) -> Count {
-    Count::Binomial { trials: trials as f64, chance }
+    Count::Binomial {
+        trials: trials as f64,
+        chance,
+    }
 }
 
 #[cfg(test)]

@@ -38,29 +38,57 @@ pub(super) fn run(groups: &[Group], n: u64, inverse_temp: f64) -> Outcome {
     let log_size = (groups.iter().map(|group| group.size).sum::<usize>() as f64).ln();
     let kernel = Kernel::new(inverse_temp, log_size);
     let smooth_stride = power_of_two_below(TIME_STEP / inverse_temp);
-    let mut runners: Vec<_> = groups.iter().map(|&g| Runner::new(g, n, smooth_stride)).collect();
+    let mut runners: Vec<_> = groups
+        .iter()
+        .map(|&g| Runner::new(g, n, smooth_stride))
+        .collect();
     let top = runners[0].most + kernel.behind;
-    runners.truncate(runners.iter().take_while(|r| r.fewest <= top + kernel.ahead).count());
+    runners.truncate(
+        runners
+            .iter()
+            .take_while(|r| r.fewest <= top + kernel.ahead)
+            .count(),
+    );
     let mut shares = vec![0.0; groups.len()];
     if runners.len() == 1 && groups[0].size == 1 {
         shares[0] = 1.0;
-        return Outcome { shares, train_risk: groups[0].risk, entropy: None };
+        return Outcome {
+            shares,
+            train_risk: groups[0].risk,
+            entropy: None,
+        };
     }
 
     // The least of M counts varies on a scale of sd/√(2 log M), so whole counts can be skipped.
-    let sd = runners.iter().map(|runner| runner.sd).fold(f64::INFINITY, f64::min);
+    let sd = runners
+        .iter()
+        .map(|runner| runner.sd)
+        .fold(f64::INFINITY, f64::min);
     let skip = sd / (3.0 * (2.0 * log_size).sqrt() + 3.0);
     let stride = smooth_stride * (skip as i64 / smooth_stride).max(1);
-    let bottom = runners.iter().map(|runner| runner.fewest).fold(top, i64::min) - kernel.ahead;
+    let bottom = runners
+        .iter()
+        .map(|runner| runner.fewest)
+        .fold(top, i64::min)
+        - kernel.ahead;
 
     let (mut mistakes, mut jitter) = (0.0, 0.0);
     let mut states = Vec::with_capacity(runners.len());
     for count in (bottom..=top).rev().step_by(stride as usize) {
-        runners.iter_mut().for_each(|r| r.slide(count - kernel.behind, count + kernel.ahead));
+        runners
+            .iter_mut()
+            .for_each(|r| r.slide(count - kernel.behind, count + kernel.ahead));
         for row in &kernel.phases {
             states.clear();
-            states.extend(runners.iter().map(|runner| runner.state(count - kernel.behind, row)));
-            let survivals = states.iter().zip(groups).map(|(s, g)| s.survival.powi(g.size as i32));
+            states.extend(
+                runners
+                    .iter()
+                    .map(|runner| runner.state(count - kernel.behind, row)),
+            );
+            let survivals = states
+                .iter()
+                .zip(groups)
+                .map(|(s, g)| s.survival.powi(g.size as i32));
             let nobody_yet: f64 = survivals.product();
             if nobody_yet == 0.0 {
                 continue;
@@ -76,7 +104,11 @@ pub(super) fn run(groups: &[Group], n: u64, inverse_temp: f64) -> Outcome {
     let total: f64 = shares.iter().sum();
     shares.iter_mut().for_each(|share| *share /= total);
     let entropy = Some(-EULER_GAMMA - jitter / total);
-    Outcome { shares, train_risk: mistakes / total / n as f64, entropy }
+    Outcome {
+        shares,
+        train_risk: mistakes / total / n as f64,
+        entropy,
+    }
 }
 
 fn power_of_two_below(limit: f64) -> i64 {
@@ -113,7 +145,11 @@ struct Noise {
 impl Noise {
     fn at(value: f64) -> Self {
         let survival = (-value.exp()).exp();
-        Self { value, survival, density: value.exp() * survival }
+        Self {
+            value,
+            survival,
+            density: value.exp() * survival,
+        }
     }
 }
 
@@ -124,8 +160,16 @@ impl Kernel {
         let steps = (inverse_temp / TIME_STEP).ceil();
         let phases = (0..steps as u32).map(|step| inverse_temp * f64::from(step) / steps);
         let noise = |phase: f64, offset: i64| Noise::at(phase - inverse_temp * offset as f64);
-        let row = |phase| (-behind..=ahead).map(|offset| noise(phase, offset)).collect();
-        Self { behind, ahead, phases: phases.map(row).collect() }
+        let row = |phase| {
+            (-behind..=ahead)
+                .map(|offset| noise(phase, offset))
+                .collect()
+        };
+        Self {
+            behind,
+            ahead,
+            phases: phases.map(row).collect(),
+        }
     }
 }
 
@@ -153,7 +197,16 @@ impl Runner {
         let (fewest, most) = (span.0 as i64, span.1 as i64);
         let stride = smooth_stride.min(power_of_two_below(sd / 3.0));
         let next = most - most % stride;
-        Self { law, sd, fewest, most, stride, next, window: VecDeque::new(), beyond: 0.0 }
+        Self {
+            law,
+            sd,
+            fewest,
+            most,
+            stride,
+            next,
+            window: VecDeque::new(),
+            beyond: 0.0,
+        }
     }
 
     fn mass(&self, count: f64) -> f64 {
@@ -196,7 +249,10 @@ impl Runner {
 
     /// Averages a row of the kernel, which starts at the count `low`, over the window.
     fn state(&self, low: i64, row: &[Noise]) -> State {
-        let mut sum = State { survival: self.beyond, ..State::default() };
+        let mut sum = State {
+            survival: self.beyond,
+            ..State::default()
+        };
         let mut count = self.next;
         for mass in &self.window {
             count += self.stride;

@@ -24,9 +24,16 @@ pub(super) struct Terms {
 impl Terms {
     pub fn of(rule: Rule, lead: i64, law: Law) -> Self {
         let half = 0.5 * lead as f64;
-        let log_evidence = rule.inverse_temp().map_or(0.0, |lambda| log_cosh(lambda * half));
+        let log_evidence = rule
+            .inverse_temp()
+            .map_or(0.0, |lambda| log_cosh(lambda * half));
         let (gain, kl_prior) = (half * (law[0] - law[1]), divergence(&law, &PRIOR));
-        Self { wrong: law[1], gain, kl_prior, log_evidence }
+        Self {
+            wrong: law[1],
+            gain,
+            kl_prior,
+            log_evidence,
+        }
     }
 
     pub fn add(&mut self, weight: f64, other: Self) {
@@ -48,7 +55,11 @@ fn log_cosh(x: f64) -> f64 {
 pub(super) fn law(rule: Rule, lead: i64) -> Law {
     let weight = rule.weight(lead.unsigned_abs());
     let (ahead, behind) = (1.0 / (1.0 + weight), weight / (1.0 + weight));
-    if lead >= 0 { [ahead, behind] } else { [behind, ahead] }
+    if lead >= 0 {
+        [ahead, behind]
+    } else {
+        [behind, ahead]
+    }
 }
 
 /// A bin's averages over samples.
@@ -62,30 +73,53 @@ pub(super) struct Average {
 /// the right label has chance `accuracy` ≥ ½.
 pub(super) fn average(rule: Rule, n: u64, width: f64, accuracy: f64) -> Average {
     let drift = width * (2.0 * accuracy - 1.0);
-    let (mean, sd) = (n as f64 * drift, (n as f64 * (width - drift * drift)).sqrt());
+    let (mean, sd) = (
+        n as f64 * drift,
+        (n as f64 * (width - drift * drift)).sqrt(),
+    );
     // Leads farther than this from their mean have probability below 1e-18.
     let reach = 9.0 * sd + 20.0;
-    let (lowest, highest) = ((mean - reach).max(0.0) as u64, ((mean + reach) as u64).min(n));
+    let (lowest, highest) = (
+        (mean - reach).max(0.0) as u64,
+        ((mean + reach) as u64).min(n),
+    );
     // Past this lead the wrong label's weight is below 1e-18, and each term is linear in the lead.
-    let decisive = rule.inverse_temp().map_or(1, |lambda| (42.0 / lambda).ceil() as u64);
+    let decisive = rule
+        .inverse_temp()
+        .map_or(1, |lambda| (42.0 / lambda).ceil() as u64);
     let settled = |lead: f64| {
-        let log_evidence = rule.inverse_temp().map_or(0.0, |lambda| log_cosh(lambda * lead / 2.0));
-        Terms { gain: lead / 2.0, log_evidence, ..Terms::of(rule, 0, [1.0, 0.0]) }
+        let log_evidence = rule
+            .inverse_temp()
+            .map_or(0.0, |lambda| log_cosh(lambda * lead / 2.0));
+        Terms {
+            gain: lead / 2.0,
+            log_evidence,
+            ..Terms::of(rule, 0, [1.0, 0.0])
+        }
     };
     if lowest >= decisive {
-        return Average { terms: settled(mean), information: 0.0 };
+        return Average {
+            terms: settled(mean),
+            information: 0.0,
+        };
     }
 
     // Where the terms and the chances are both smooth, every `stride`-th lead gives the same sums.
     // It is odd, so that it meets both parities.
-    let smooth = rule.inverse_temp().map_or(0.0, |lambda| (0.15 / lambda).min(sd / 6.0));
+    let smooth = rule
+        .inverse_temp()
+        .map_or(0.0, |lambda| (0.15 / lambda).min(sd / 6.0));
     let stride = (smooth as u64) | 1;
     let log_odds = (accuracy / (1.0 - accuracy)).ln();
     let leads = lead_chances(n, width, accuracy, lowest, highest);
     let mut cases = Vec::new();
     let mut decided = [(0.0, 0.0); 2];
     for (size, ahead) in leads.filter(|&(size, _)| size.is_multiple_of(stride)) {
-        let behind = if size == 0 { 0.0 } else { ahead * (-log_odds * size as f64).exp() };
+        let behind = if size == 0 {
+            0.0
+        } else {
+            ahead * (-log_odds * size as f64).exp()
+        };
         for ((chance, sign), sums) in [ahead, behind].into_iter().zip([1, -1]).zip(&mut decided) {
             if size >= decisive {
                 *sums = (sums.0 + chance, sums.1 + chance * size as f64);
@@ -97,14 +131,25 @@ pub(super) fn average(rule: Rule, n: u64, width: f64, accuracy: f64) -> Average 
     }
     for ((chance, moment), wrong) in decided.into_iter().zip([0.0, 1.0]) {
         if chance > 0.0 {
-            cases.push((chance, Terms { wrong, ..settled(moment / chance) }));
+            cases.push((
+                chance,
+                Terms {
+                    wrong,
+                    ..settled(moment / chance)
+                },
+            ));
         }
     }
     let total: f64 = cases.iter().map(|case| case.0).sum();
     let mut terms = Terms::default();
-    cases.iter().for_each(|&(chance, case)| terms.add(chance / total, case));
+    cases
+        .iter()
+        .for_each(|&(chance, case)| terms.add(chance / total, case));
     let surprise = |(chance, case): &(f64, Terms)| chance * divergence(&case.law(), &terms.law());
-    Average { terms, information: cases.iter().map(surprise).sum::<f64>() / total }
+    Average {
+        terms,
+        information: cases.iter().map(surprise).sum::<f64>() / total,
+    }
 }
 
 /// Numbers proportional to P(lead = d), for d from `highest` down to `lowest`.

@@ -37,7 +37,12 @@ pub(super) struct Reference {
 impl Reference {
     fn new(classes: f64, base: f64, gain: f64, posterior_total: f64) -> Self {
         let total = classes * base + gain;
-        Self { base, gain, total, shared: shape_divergence(posterior_total, total) / classes }
+        Self {
+            base,
+            gain,
+            total,
+            shared: shape_divergence(posterior_total, total) / classes,
+        }
     }
 
     fn shape(&self, chance: f64) -> f64 {
@@ -120,7 +125,10 @@ impl Update {
             let typical = self.shape(self.n * group.chance);
             let gap =
                 |k: f64| exp_excess(ln_ratio(self.shape(k), typical)) + log_gap(self.shape(k));
-            (typical / self.total, integrate(&group.counts, gap) - self.total_log_gap)
+            (
+                typical / self.total,
+                integrate(&group.counts, gap) - self.total_log_gap,
+            )
         };
         let moments: Vec<(f64, f64)> = groups.iter().map(moments).collect();
         let cross_entropy = |reference: Reference| {
@@ -134,15 +142,27 @@ impl Update {
         let best = |flattens: bool| {
             let along = |ln_share: f64| {
                 let share = ln_share.exp();
-                let base = if flattens { share * self.prior.base } else { self.prior.base };
+                let base = if flattens {
+                    share * self.prior.base
+                } else {
+                    self.prior.base
+                };
                 Reference::new(self.classes, base, share * self.power * self.n, self.total)
             };
             let (ln_share, least) = golden_minimum(|x| cross_entropy(along(x)), -30.0, 0.0, 48);
             (along(ln_share), least)
         };
         let (from_prior, flatter) = (best(false), best(true));
-        let (fitted, least) = if from_prior.1 < flatter.1 { from_prior } else { flatter };
+        let (fitted, least) = if from_prior.1 < flatter.1 {
+            from_prior
+        } else {
+            flatter
+        };
         // The prior stays unless it is beaten by more than rounding.
-        if least < cross_entropy(self.prior) - 1e-13 * self.classes { fitted } else { self.prior }
+        if least < cross_entropy(self.prior) - 1e-13 * self.classes {
+            fitted
+        } else {
+            self.prior
+        }
     }
 }

@@ -47,7 +47,10 @@ impl Model for Categorical {
             Parameter::ALPHA,
             Parameter::ORDER,
             Parameter::count("d", 4, 1, 500)
-                .described("d", "The number of free parameters: one less than the classes.")
+                .described(
+                    "d",
+                    "The number of free parameters: one less than the classes.",
+                )
                 .scaling(1.0, 100.0),
             Parameter::real("skew", 0.0, 0.0, 4.0)
                 .described("skew", "Class j has a chance proportional to j^(−skew).")
@@ -103,7 +106,11 @@ const MLE_SUMS: [Quantity; 3] = [SqError, Hellinger2, Llr];
 fn mle_terms(chance: f64, share: f64) -> [f64; 3] {
     let error = share - chance;
     let root_error = error / (share.sqrt() + chance.sqrt());
-    [error * error, 0.5 * root_error * root_error, -deviance(share, chance)]
+    [
+        error * error,
+        0.5 * root_error * root_error,
+        -deviance(share, chance),
+    ]
 }
 
 /// Σ weight × terms, place by place.
@@ -117,7 +124,10 @@ fn weighted_sum<const N: usize>(terms: impl Iterator<Item = (f64, [f64; N])>) ->
 fn expected<const N: usize>(groups: &[Group], terms: impl Fn(f64, f64) -> [f64; N]) -> [f64; N] {
     let terms = &terms;
     weighted_sum(groups.iter().flat_map(|group| {
-        group.counts.iter().map(move |k| (group.size * k.weight, terms(group.chance, k.at)))
+        group
+            .counts
+            .iter()
+            .map(move |k| (group.size * k.weight, terms(group.chance, k.at)))
     }))
 }
 
@@ -136,8 +146,16 @@ impl Classes {
 
     fn groups(&self, n: f64) -> Option<Vec<Group>> {
         let group = |equal: &[f64]| {
-            let counts = Count::Binomial { trials: n, chance: equal[0] }.rule()?;
-            Some(Group { chance: equal[0], size: equal.len() as f64, counts })
+            let counts = Count::Binomial {
+                trials: n,
+                chance: equal[0],
+            }
+            .rule()?;
+            Some(Group {
+                chance: equal[0],
+                size: equal.len() as f64,
+                counts,
+            })
         };
         self.equal_chances().map(group).collect()
     }
@@ -148,7 +166,12 @@ impl Classes {
         counts: &[f64],
         terms: impl Fn(f64, f64) -> [f64; N],
     ) -> [f64; N] {
-        weighted_sum(self.chances.iter().zip(counts).map(|(&chance, &k)| (1.0, terms(chance, k))))
+        weighted_sum(
+            self.chances
+                .iter()
+                .zip(counts)
+                .map(|(&chance, &k)| (1.0, terms(chance, k))),
+        )
     }
 
     /// `kl` and the free energy of the law ∝ exp(−t·K)·π, which is the posterior after t
@@ -166,13 +189,23 @@ impl Classes {
                 |g: &Group| -g.size * integrate(&g.counts, |k| ln_poisson(k, n * g.chance));
             let entropy = groups.iter().map(surprise).sum::<f64>() + ln_poisson(n, n);
             let sums = expected(groups, |chance, k| mle_terms(chance, k / n));
-            return MLE_SUMS.into_iter().zip(sums).chain([(Mi, entropy)]).collect();
+            return MLE_SUMS
+                .into_iter()
+                .zip(sums)
+                .chain([(Mi, entropy)])
+                .collect();
         };
         let update = self.update(alpha, n);
         let reference = update.reference(groups);
-        let [mi_upper] = expected(groups, |chance, k| [update.divergence(&reference, chance, k)]);
+        let [mi_upper] = expected(groups, |chance, k| {
+            [update.divergence(&reference, chance, k)]
+        });
         let sums = expected(groups, |chance, k| update.terms(chance, k));
-        dirichlet::SUMS.into_iter().zip(sums).chain([(MiUpper, mi_upper)]).collect()
+        dirichlet::SUMS
+            .into_iter()
+            .zip(sums)
+            .chain([(MiUpper, mi_upper)])
+            .collect()
     }
 }
 
@@ -181,7 +214,9 @@ impl Experiment for Classes {
         let mut facts = Facts::new(self.dimension());
         // ‖θ−θ₀‖² ≤ 2·TV², and Pinsker's inequality for Rényi divergences is Dₐ ≥ 2a·TV².
         facts.sq_error_per_renyi = Some(self.order.recip());
-        facts.mi_limit = self.alpha.map(|alpha| regular_mi_limit(self.dimension(), alpha));
+        facts.mi_limit = self
+            .alpha
+            .map(|alpha| regular_mi_limit(self.dimension(), alpha));
         facts.c_alpha = self
             .alpha
             .filter(|&alpha| alpha < 1.0)
@@ -192,13 +227,19 @@ impl Experiment for Classes {
     fn exact(&self, n: u64) -> Values {
         let mut values = Values::default();
         match self.groups(n as f64) {
-            Some(groups) => {
-                self.exact_values(n as f64, &groups).into_iter().for_each(|(q, x)| values.set(q, x))
-            }
-            None => MLE_SUMS.into_iter().for_each(|q| values.set(q, Value::Unknown(NOT_CONVERGED))),
+            Some(groups) => self
+                .exact_values(n as f64, &groups)
+                .into_iter()
+                .for_each(|(q, x)| values.set(q, x)),
+            None => MLE_SUMS
+                .into_iter()
+                .for_each(|q| values.set(q, Value::Unknown(NOT_CONVERGED))),
         }
         if self.alpha.is_none() {
-            values.set(Kl, Value::Infinite("a class can go unseen, and the MLE then rules it out"));
+            values.set(
+                Kl,
+                Value::Infinite("a class can go unseen, and the MLE then rules it out"),
+            );
         }
         values
     }
@@ -239,13 +280,23 @@ impl PriorMass for Classes {
 
 impl Pictures for Classes {
     fn marginal(&self, sampling: Sampling, localisation: f64) -> Option<Marginal<'_>> {
-        let marginal = self.first_class.pictures()?.marginal(sampling, localisation)?;
+        let marginal = self
+            .first_class
+            .pictures()?
+            .marginal(sampling, localisation)?;
         let localised_prior = marginal.localised_prior.filter(|_| self.dimension() == 1);
-        Some(Marginal { axis: "θ₁".into(), localised_prior, ..marginal })
+        Some(Marginal {
+            axis: "θ₁".into(),
+            localised_prior,
+            ..marginal
+        })
     }
 
     /// The other classes keep their proportions, so the divergences are those of two classes.
     fn section(&self) -> Option<Section<'_>> {
-        Some(Section { axis: "θ₁".into(), ..self.first_class.pictures()?.section()? })
+        Some(Section {
+            axis: "θ₁".into(),
+            ..self.first_class.pictures()?.section()?
+        })
     }
 }

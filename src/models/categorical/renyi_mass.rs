@@ -33,7 +33,11 @@ struct Tilted {
 impl Tilted {
     fn moment(&self, f: impl Fn(f64) -> f64) -> f64 {
         let count = |i: usize| self.first + self.stride * i as f64;
-        self.chances.iter().enumerate().map(|(i, chance)| chance * f(count(i))).sum()
+        self.chances
+            .iter()
+            .enumerate()
+            .map(|(i, chance)| chance * f(count(i)))
+            .sum()
     }
 
     fn variance(&self) -> f64 {
@@ -44,7 +48,10 @@ impl Tilted {
     /// E exp(iω·(count − `first`)), for all the copies together.
     fn characteristic(&self, frequency: f64) -> c64 {
         let turn = c64::cis(frequency * self.stride);
-        let one = self.chances.iter().rfold(c64::new(0.0, 0.0), |sum, chance| sum * turn + chance);
+        let one = self
+            .chances
+            .iter()
+            .rfold(c64::new(0.0, 0.0), |sum, chance| sum * turn + chance);
         one.powu(self.copies)
     }
 }
@@ -55,7 +62,10 @@ fn total(laws: &[Tilted], of: impl Fn(&Tilted) -> f64) -> f64 {
 
 /// The chance that the counts add up to `m`, which must be near their mean.
 fn chance_of_total(laws: &[Tilted], m: f64) -> f64 {
-    let widest = laws.iter().map(|law| law.stride * law.chances.len() as f64).fold(0.0, f64::max);
+    let widest = laws
+        .iter()
+        .map(|law| law.stride * law.chances.len() as f64)
+        .fold(0.0, f64::max);
     // Totals a whole period from m count as m, so the period outreaches the law.
     let half = (6.0 * total(laws, Tilted::variance).sqrt() + 0.5 * widest).ceil();
     let (period, shift) = (2.0 * half + 1.0, total(laws, |law| law.first) - m);
@@ -64,7 +74,9 @@ fn chance_of_total(laws: &[Tilted], m: f64) -> f64 {
         let factors = laws.iter().map(|law| law.characteristic(frequency));
         factors.product::<c64>() * c64::cis(frequency * shift)
     };
-    let terms = (1..=half as u64).map(term).take_while(|term| term.norm_sqr() > 1e-28);
+    let terms = (1..=half as u64)
+        .map(term)
+        .take_while(|term| term.norm_sqr() > 1e-28);
     (1.0 + 2.0 * terms.map(|term| term.re).sum::<f64>()) / period
 }
 
@@ -89,15 +101,21 @@ impl Classes {
         for _ in 0..100 {
             let tilted = |equal| tilted(&update, equal, m, tilt);
             let laws: Vec<Tilted> = self.equal_chances().map(tilted).collect();
-            let (mean, variance) =
-                (total(&laws, |law| law.moment(|k| k)), total(&laws, Tilted::variance));
+            let (mean, variance) = (
+                total(&laws, |law| law.moment(|k| k)),
+                total(&laws, Tilted::variance),
+            );
             if (mean - m).powi(2) <= 0.25 * variance {
                 let ln_sum = total(&laws, |law| law.ln_mass) + chance_of_total(&laws, m).ln();
                 return Some(ln_poisson(m, m) - ln_sum).filter(|energy| energy.is_finite());
             }
             *(if mean < m { &mut low } else { &mut high }) = tilt;
             let newton = tilt + ((m / mean).ln() * mean / variance).clamp(-1.0, 1.0);
-            tilt = if low < newton && newton < high { newton } else { low.midpoint(high) };
+            tilt = if low < newton && newton < high {
+                newton
+            } else {
+                low.midpoint(high)
+            };
         }
         None
     }
@@ -112,19 +130,36 @@ fn tilted(update: &Update, equal: &[f64], m: f64, tilt: f64) -> Tilted {
         let next = usual * (tilt + update.log_gain(chance, k)).exp();
         ((next - k).abs() > 0.01 * k.sqrt()).then_some(next)
     };
-    let hump =
-        std::iter::successors(Some(usual), nearer).take(1000).last().unwrap_or(usual).round();
+    let hump = std::iter::successors(Some(usual), nearer)
+        .take(1000)
+        .last()
+        .unwrap_or(usual)
+        .round();
     let top = height(hump);
     let side = |sign: f64, limit: f64| {
         let fall = |distance: f64| top - height(hump + sign * distance.ceil());
         hump + sign * reach(fall, DEPTH, 1.0 + 8.0 * hump.sqrt(), limit).ceil()
     };
-    let first = if height(0.0) > top - DEPTH { 0.0 } else { side(-1.0, hump) };
+    let first = if height(0.0) > top - DEPTH {
+        0.0
+    } else {
+        side(-1.0, hump)
+    };
     let width = side(1.0, f64::INFINITY) - first;
     let stride = (width / SMOOTH_NODES).min(0.5 * first).floor().max(1.0);
-    let heights: Vec<f64> =
-        (0..=(width / stride) as u32).map(|i| height(first + stride * f64::from(i))).collect();
+    let heights: Vec<f64> = (0..=(width / stride) as u32)
+        .map(|i| height(first + stride * f64::from(i)))
+        .collect();
     let ln_sum = log_sum_exp(&heights);
-    let chances = heights.iter().map(|height| (height - ln_sum).exp()).collect();
-    Tilted { copies: equal.len() as u32, first, stride, chances, ln_mass: ln_sum + stride.ln() }
+    let chances = heights
+        .iter()
+        .map(|height| (height - ln_sum).exp())
+        .collect();
+    Tilted {
+        copies: equal.len() as u32,
+        first,
+        stride,
+        chances,
+        ln_mass: ln_sum + stride.ln(),
+    }
 }

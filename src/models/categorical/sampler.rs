@@ -21,7 +21,13 @@ pub(super) fn new(classes: &Classes, n: f64) -> Box<dyn Sampler + '_> {
     };
     let update = classes.update(alpha, n);
     let reference = classes.groups(n).map(|groups| update.reference(&groups));
-    Box::new(Posterior { classes, data, alpha, update, reference })
+    Box::new(Posterior {
+        classes,
+        data,
+        alpha,
+        update,
+        reference,
+    })
 }
 
 struct Multinomial {
@@ -74,7 +80,10 @@ impl Sampler for Mle<'_> {
             let mut shares = self.data.draw(&mut streams.data);
             shares.iter_mut().for_each(|count| *count /= self.data.n);
             let sums = self.classes.sum(&shares, mle_terms);
-            MLE_SUMS.iter().zip(sums).for_each(|(&q, sum)| batch.record(replicate, q, sum));
+            MLE_SUMS
+                .iter()
+                .zip(sums)
+                .for_each(|(&q, sum)| batch.record(replicate, q, sum));
             if batch.wants(Renyi) {
                 let pairs = shares.iter().zip(&self.classes.chances);
                 let ln_ratios: Vec<f64> = pairs.map(|(&q, &p)| ln_ratio(q, p)).collect();
@@ -107,19 +116,24 @@ impl Candidate {
 
 impl Posterior<'_> {
     fn sums(&self, counts: &[f64]) -> [f64; 6] {
-        self.classes.sum(counts, |chance, k| self.update.terms(chance, k))
+        self.classes
+            .sum(counts, |chance, k| self.update.terms(chance, k))
     }
 
     fn candidate(&self, counts: &[f64], [.., free_energy]: [f64; 6]) -> Candidate {
         let pairs = counts.iter().zip(&self.classes.chances);
-        let tilts = pairs.map(|(k, chance)| self.alpha * (k - self.data.n * chance)).collect();
+        let tilts = pairs
+            .map(|(k, chance)| self.alpha * (k - self.data.n * chance))
+            .collect();
         Candidate { tilts, free_energy }
     }
 
     /// log(θⱼ/θ₀ⱼ) for a θ drawn from the posterior.
     fn draw(&self, counts: &[f64], generator: &mut Generator) -> Vec<f64> {
         let shapes = counts.iter().map(|&k| self.update.shape(k));
-        let mut logs: Vec<f64> = shapes.map(|a| a.ln() + ln_gamma_ratio(a, generator)).collect();
+        let mut logs: Vec<f64> = shapes
+            .map(|a| a.ln() + ln_gamma_ratio(a, generator))
+            .collect();
         let ln_total = log_sum_exp(&logs);
         for (log, chance) in logs.iter_mut().zip(&self.classes.chances) {
             *log -= ln_total + chance.ln();
@@ -130,20 +144,30 @@ impl Posterior<'_> {
 
 impl Sampler for Posterior<'_> {
     fn quantities(&self) -> Vec<Quantity> {
-        SUMS.into_iter().chain([Renyi, MiLower]).chain(self.reference.map(|_| MiUpper)).collect()
+        SUMS.into_iter()
+            .chain([Renyi, MiLower])
+            .chain(self.reference.map(|_| MiUpper))
+            .collect()
     }
 
     /// A batch shares its decoy datasets. Their effect on the mean of `mi_lower` vanishes to first
     /// order, since every mixture of posteriors has mass 1, so replicates are all but independent.
     fn fill(&self, streams: &mut Streams, batch: &mut Batch) {
-        let decoys = if batch.wants(MiLower) { CANDIDATES - 1 } else { 0 };
+        let decoys = if batch.wants(MiLower) {
+            CANDIDATES - 1
+        } else {
+            0
+        };
         let decoys = (0..decoys).map(|_| self.data.draw(&mut streams.data_detail));
-        let decoys: Vec<_> =
-            decoys.map(|counts| self.candidate(&counts, self.sums(&counts))).collect();
+        let decoys: Vec<_> = decoys
+            .map(|counts| self.candidate(&counts, self.sums(&counts)))
+            .collect();
         for replicate in batch.replicates() {
             let counts = self.data.draw(&mut streams.data);
             let sums = self.sums(&counts);
-            SUMS.iter().zip(sums).for_each(|(&q, sum)| batch.record(replicate, q, sum));
+            SUMS.iter()
+                .zip(sums)
+                .for_each(|(&q, sum)| batch.record(replicate, q, sum));
             if let Some(reference) = self.reference.filter(|_| batch.wants(MiUpper)) {
                 let term = |chance, k| [self.update.divergence(&reference, chance, k)];
                 batch.record(replicate, MiUpper, self.classes.sum(&counts, term)[0]);
@@ -154,7 +178,10 @@ impl Sampler for Posterior<'_> {
             let theta = self.draw(&counts, &mut streams.posterior);
             batch.record(replicate, Renyi, self.classes.renyi(&theta));
             let own = self.candidate(&counts, sums).score(&theta);
-            let scores = decoys.iter().map(|decoy| decoy.score(&theta) - own).chain([0.0]);
+            let scores = decoys
+                .iter()
+                .map(|decoy| decoy.score(&theta) - own)
+                .chain([0.0]);
             let ln_mean = log_sum_exp(&scores.collect::<Vec<_>>()) - (CANDIDATES as f64).ln();
             batch.record(replicate, MiLower, -ln_mean);
         }

@@ -41,12 +41,20 @@ fn two_classes_are_a_coin() {
 
 #[test]
 fn the_bracket_closes_around_the_information() {
-    let (classes, coin) =
-        (build(&Categorical, Tempered, TWO_CLASSES), build(&BERNOULLI, Tempered, COIN));
+    let (classes, coin) = (
+        build(&Categorical, Tempered, TWO_CLASSES),
+        build(&BERNOULLI, Tempered, COIN),
+    );
     for n in [3, 100, 1_000_000_000] {
-        let (mi, lower) = (exact(&*coin, n, Mi), simulate(&*classes, n, &[MiLower], 4000));
+        let (mi, lower) = (
+            exact(&*coin, n, Mi),
+            simulate(&*classes, n, &[MiLower], 4000),
+        );
         let error = 5.0 * lower.covariance_of_means(0, 0).sqrt();
-        assert!((0.95 * mi - error..mi + error).contains(&lower.mean(0)), "{n}: {lower:?}");
+        assert!(
+            (0.95 * mi - error..mi + error).contains(&lower.mean(0)),
+            "{n}: {lower:?}"
+        );
         assert!((mi * (1.0 - 1e-8)..1.2 * mi).contains(&exact(&*classes, n, MiUpper)));
     }
 }
@@ -75,7 +83,11 @@ fn simulation_agrees_with_the_sums_over_classes() {
 
 #[test]
 fn one_draw_reveals_the_entropy_of_the_classes() {
-    assert_close(exact(&*build(&Categorical, Mle, "d=6"), 1, Mi), 7f64.ln(), 1e-13);
+    assert_close(
+        exact(&*build(&Categorical, Mle, "d=6"), 1, Mi),
+        7f64.ln(),
+        1e-13,
+    );
 }
 
 #[test]
@@ -95,23 +107,37 @@ fn expanded_energy(d: u32, skew: f64, prior: f64, alpha: f64, m: usize) -> f64 {
         (0..=m).map(|k| term(k as f64)).collect::<Vec<_>>()
     };
     let convolve = |a: Vec<f64>, b: Vec<f64>| {
-        (0..=m).map(|k| log_sum_exp(&Vec::from_iter((0..=k).map(|i| a[i] + b[k - i])))).collect()
+        (0..=m)
+            .map(|k| log_sum_exp(&Vec::from_iter((0..=k).map(|i| a[i] + b[k - i]))))
+            .collect()
     };
-    let (sum, shape) = (weights.map(class).reduce(convolve).unwrap()[m], f64::from(d + 1) * prior);
+    let (sum, shape) = (
+        weights.map(class).reduce(convolve).unwrap()[m],
+        f64::from(d + 1) * prior,
+    );
     lgamma(shape + alpha * m as f64) - lgamma(shape) - lgamma(m as f64 + 1.0) - sum
 }
 
 #[test]
 fn the_renyi_mass_matches_its_expansion() {
     for (d, skew) in [(2, 0.0), (3, 4.0), (20, 1.0)] {
-        for (prior, alpha) in [1e-4, 0.7, 1e4].into_iter().flat_map(|a| [(a, 0.1), (a, 0.9)]) {
+        for (prior, alpha) in [1e-4, 0.7, 1e4]
+            .into_iter()
+            .flat_map(|a| [(a, 0.1), (a, 0.9)])
+        {
             let settings = format!("d={d} skew={skew} prior_a={prior} alpha={alpha}");
             let classes = build(&Categorical, Tempered, &settings);
             for m in [1, 12, 150, 1200 / (1 + d as usize / 10)] {
-                let found = classes.prior_mass().unwrap().psi_renyi((1.0 - alpha) * m as f64);
+                let found = classes
+                    .prior_mass()
+                    .unwrap()
+                    .psi_renyi((1.0 - alpha) * m as f64);
                 let expected = expanded_energy(d, skew, prior, alpha, m);
                 let error = (found.unwrap() - expected).abs();
-                assert!(error < 1e-8 * expected.max(1.0), "{settings} {m}: {found:?} {expected}");
+                assert!(
+                    error < 1e-8 * expected.max(1.0),
+                    "{settings} {m}: {found:?} {expected}"
+                );
             }
         }
     }
@@ -120,7 +146,11 @@ fn the_renyi_mass_matches_its_expansion() {
 /// Near θ₀, D_α is α·K.
 #[test]
 fn the_renyi_mass_tends_to_that_of_kl() {
-    for settings in ["alpha=0.9 d=31 skew=0.5", "alpha=0.9 d=100", "alpha=0.9 d=2 prior_a=1e-4"] {
+    for settings in [
+        "alpha=0.9 d=31 skew=0.5",
+        "alpha=0.9 d=100",
+        "alpha=0.9 d=2 prior_a=1e-4",
+    ] {
         let classes = build(&Categorical, Tempered, settings);
         let mass = classes.prior_mass().unwrap();
         assert_close(mass.psi_renyi(1e8).unwrap(), mass.psi(0.9e8), 1e-6);

@@ -54,7 +54,10 @@ impl Family for Bernoulli {
     }
 
     fn statistic(&self, n: f64) -> Statistic {
-        Statistic::Count(Count::Binomial { trials: n, chance: self.truth })
+        Statistic::Count(Count::Binomial {
+            trials: n,
+            chance: self.truth,
+        })
     }
 
     fn evidence(&self, n: f64, s: f64) -> (f64, f64) {

@@ -9,8 +9,12 @@ use crate::numerics::optimise::grid_minimum;
 use crate::numerics::quadrature::NOT_CONVERGED;
 
 /// The order of the values in [`Coordinate::losses`].
-pub(super) const LOSSES: [Quantity; 4] =
-    [Quantity::SqError, Quantity::Kl, Quantity::Renyi, Quantity::Hellinger2];
+pub(super) const LOSSES: [Quantity; 4] = [
+    Quantity::SqError,
+    Quantity::Kl,
+    Quantity::Renyi,
+    Quantity::Hellinger2,
+];
 
 /// One of the identical coordinates.
 pub(super) struct Coordinate {
@@ -29,7 +33,14 @@ impl Coordinate {
     pub fn new(family: Box<dyn Family>, range: (f64, f64), copies: usize, order: f64) -> Self {
         let scale = family.scale();
         let domain = (scale.offset(range.0), scale.offset(range.1));
-        Self { family, scale, range, domain, copies, order }
+        Self {
+            family,
+            scale,
+            range,
+            domain,
+            copies,
+            order,
+        }
     }
 
     /// E s.
@@ -50,13 +61,25 @@ impl Coordinate {
     /// The [`LOSSES`] at an offset.
     pub fn losses(&self, x: f64) -> [f64; 4] {
         let (renyi, half_order) = self.renyi_and_half_order(x);
-        [self.scale.error(x).powi(2), self.family.kl(x), renyi, hellinger2_of_renyi(half_order)]
+        [
+            self.scale.error(x).powi(2),
+            self.family.kl(x),
+            renyi,
+            hellinger2_of_renyi(half_order),
+        ]
     }
 
     /// The Rényi divergence at the chosen order, and at ½.
     pub fn renyi_and_half_order(&self, x: f64) -> (f64, f64) {
         let renyi = self.family.renyi(x, self.order);
-        (renyi, if self.order == 0.5 { renyi } else { self.family.renyi(x, 0.5) })
+        (
+            renyi,
+            if self.order == 0.5 {
+                renyi
+            } else {
+                self.family.renyi(x, 0.5)
+            },
+        )
     }
 
     /// The values of all d coordinates from those of one: 1 − H² multiplies and the rest add.
@@ -69,7 +92,9 @@ impl Coordinate {
             (Some(one), Quantity::Hellinger2) => (-(d * (-one[place]).ln_1p()).exp_m1()).into(),
             (Some(one), _) => (d * one[place]).into(),
         };
-        (0..N).fold(Values::default(), |values, place| values.with(names[place], total(place)))
+        (0..N).fold(Values::default(), |values, place| {
+            values.with(names[place], total(place))
+        })
     }
 
     /// The facts that hold for every estimator.
@@ -78,8 +103,11 @@ impl Coordinate {
         let sq_error = |x: f64| self.scale.error(x).powi(2);
         let mut facts = Facts::new(self.copies);
         facts.kl_per_renyi = self.kl_per_renyi(a).finite();
-        facts.sq_error_per_renyi =
-            self.range.1.is_finite().then(|| self.largest_ratio(sq_error, a, 2.0 / (a * fisher)));
+        facts.sq_error_per_renyi = self
+            .range
+            .1
+            .is_finite()
+            .then(|| self.largest_ratio(sq_error, a, 2.0 / (a * fisher)));
         facts
     }
 
@@ -87,7 +115,9 @@ impl Coordinate {
     pub fn kl_per_renyi(&self, order: f64) -> Value {
         match self.family.unbounded_ratio(self.domain) {
             Some(why) => Value::Infinite(why),
-            None => self.largest_ratio(|x| self.family.kl(x), order, order.recip()).into(),
+            None => self
+                .largest_ratio(|x| self.family.kl(x), order, order.recip())
+                .into(),
         }
     }
 

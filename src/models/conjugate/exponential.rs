@@ -14,7 +14,10 @@ pub(in crate::models) const EXPONENTIAL: Conjugate = Conjugate {
     parameters: &gamma_parameters(
         positive_truth(1.5, "The true rate: 1 ÷ the mean wait."),
         // A large shape makes posteriors far narrower than their average, which is slow to mix.
-        Parameter { max: 1e3, ..prior_shape("prior_a", 2.0) },
+        Parameter {
+            max: 1e3,
+            ..prior_shape("prior_a", 2.0)
+        },
     ),
     family: |truth| Box::new(Exponential { truth }),
 };
@@ -87,7 +90,8 @@ impl Family for Exponential {
 
     /// As θ nears 0 the ratio tends to (1−a)/a, so only the upper edge matters.
     fn unbounded_ratio(&self, (_, high): (f64, f64)) -> Option<&'static str> {
-        high.is_infinite().then_some("KL grows like θ and Dₐ only like log θ; set upper")
+        high.is_infinite()
+            .then_some("KL grows like θ and Dₐ only like log θ; set upper")
     }
 
     fn infinite_for_mle(

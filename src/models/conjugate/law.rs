@@ -51,7 +51,14 @@ impl Law {
                 (a - weight, Bend::Gamma(weight))
             }
         };
-        Self { parameters: (a, b), peak, mode, slope, bend, domain }
+        Self {
+            parameters: (a, b),
+            peak,
+            mode,
+            slope,
+            bend,
+            domain,
+        }
     }
 
     /// The log density at a finite offset, less that at the peak.
@@ -73,7 +80,9 @@ impl Law {
             Bend::Beta(p, q) => (self.parameters.0 + self.parameters.1) * p * q,
             Bend::Gamma(weight) => weight,
         };
-        (self.slope.abs() / depth + (0.5 * curvature / depth).sqrt()).recip().min(1.0)
+        (self.slope.abs() / depth + (0.5 * curvature / depth).sqrt())
+            .recip()
+            .min(1.0)
     }
 
     /// The offsets between which lies all but 1e-20 of the mass.
@@ -129,13 +138,20 @@ impl Law {
             return x;
         }
         let steps = (low - self.peak, high - self.peak);
-        self.peak + log_concave(|y| self.ln_height_after(y), steps, self.step_to(1.0), generator)
+        self.peak
+            + log_concave(
+                |y| self.ln_height_after(y),
+                steps,
+                self.step_to(1.0),
+                generator,
+            )
     }
 
     /// A rule for averages under this law, and log ∫exp([`ln_height`](Self::ln_height)).
     pub fn rule(&self) -> Option<(Vec<Node>, f64)> {
         let mut rule = common_rule(&[(*self, self.span())], |_, _| true)?;
-        rule.iter_mut().for_each(|node| node.weight *= self.ln_height(node.at).exp());
+        rule.iter_mut()
+            .for_each(|node| node.weight *= self.ln_height(node.at).exp());
         let mass: f64 = rule.iter().map(|node| node.weight).sum();
         rule.iter_mut().for_each(|node| node.weight /= mass);
         Some((rule, mass.ln()))
@@ -143,7 +159,11 @@ impl Law {
 
     /// log ∫exp([`ln_height`](Self::ln_height)). NaN if its quadrature fails.
     pub fn ln_mass(&self) -> f64 {
-        if self.is_whole() { self.whole_ln_mass() } else { self.rule().map_or(f64::NAN, |r| r.1) }
+        if self.is_whole() {
+            self.whole_ln_mass()
+        } else {
+            self.rule().map_or(f64::NAN, |r| r.1)
+        }
     }
 }
 
@@ -152,10 +172,18 @@ pub(super) fn common_rule(
     laws: &[(Law, (f64, f64))],
     fine_enough: impl Fn(f64, f64) -> bool,
 ) -> Option<Vec<Node>> {
-    let low = laws.iter().map(|(_, span)| span.0).fold(f64::INFINITY, f64::min);
-    let high = laws.iter().map(|(_, span)| span.1).fold(f64::NEG_INFINITY, f64::max);
+    let low = laws
+        .iter()
+        .map(|(_, span)| span.0)
+        .fold(f64::INFINITY, f64::min);
+    let high = laws
+        .iter()
+        .map(|(_, span)| span.1)
+        .fold(f64::NEG_INFINITY, f64::max);
     bisected(low, high, |left, right| {
-        let mut present = laws.iter().filter(|(_, span)| span.0 < right && left < span.1);
+        let mut present = laws
+            .iter()
+            .filter(|(_, span)| span.0 < right && left < span.1);
         is_narrow(left, right)
             && fine_enough(left, right)
             && present.all(|(law, _)| {

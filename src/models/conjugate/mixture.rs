@@ -54,13 +54,30 @@ impl Sampled {
     fn new(law: Law, rule: &[Node], nodes: Range<usize>) -> Self {
         let rule = &rule[nodes.clone()];
         let heights = rule.iter().map(|node| law.ln_height(node.at));
-        let mut densities: Vec<_> = heights.map(|ln| Density { value: ln.exp(), ln }).collect();
-        let mass: f64 = rule.iter().zip(&densities).map(|(node, p)| node.weight * p.value).sum();
+        let mut densities: Vec<_> = heights
+            .map(|ln| Density {
+                value: ln.exp(),
+                ln,
+            })
+            .collect();
+        let mass: f64 = rule
+            .iter()
+            .zip(&densities)
+            .map(|(node, p)| node.weight * p.value)
+            .sum();
         let ln_mass = mass.ln();
         for density in &mut densities {
-            *density = Density { value: density.value / mass, ln: density.ln - ln_mass };
+            *density = Density {
+                value: density.value / mass,
+                ln: density.ln - ln_mass,
+            };
         }
-        Self { law, ln_mass, nodes, densities }
+        Self {
+            law,
+            ln_mass,
+            nodes,
+            densities,
+        }
     }
 
     /// The density at any offset.
@@ -94,39 +111,73 @@ impl Mixture {
         let members: Vec<Member> = statistics.iter().zip(&laws).map(member).collect();
 
         let mut average = vec![0.0; rule.len()];
-        for Member { weight, posterior, .. } in &members {
-            posterior.at_nodes().for_each(|(node, p)| average[node] += weight * p.value);
+        for Member {
+            weight, posterior, ..
+        } in &members
+        {
+            posterior
+                .at_nodes()
+                .for_each(|(node, p)| average[node] += weight * p.value);
         }
-        let average = average.into_iter().map(|value| Density { value, ln: value.ln() }).collect();
-        Some(Self { prior: Sampled::new(prior, &rule, 0..rule.len()), rule, members, average })
+        let average = average
+            .into_iter()
+            .map(|value| Density {
+                value,
+                ln: value.ln(),
+            })
+            .collect();
+        Some(Self {
+            prior: Sampled::new(prior, &rule, 0..rule.len()),
+            rule,
+            members,
+            average,
+        })
     }
 
     /// A single posterior beside its prior.
     pub fn of_one(prior: Law, posterior: Law) -> Option<Self> {
-        Self::new(prior, &[Node { at: 0.0, weight: 1.0 }], |_| posterior, |_, _| true)
+        Self::new(
+            prior,
+            &[Node {
+                at: 0.0,
+                weight: 1.0,
+            }],
+            |_| posterior,
+            |_, _| true,
+        )
     }
 
     /// Each offset that ρ̄ reaches, with its mass.
     pub fn masses(&self) -> impl Iterator<Item = (f64, f64)> + '_ {
         let all = self.rule.iter().zip(&self.average);
-        all.map(|(node, p)| (node.at, node.weight * p.value)).filter(|&(_, mass)| mass > 0.0)
+        all.map(|(node, p)| (node.at, node.weight * p.value))
+            .filter(|&(_, mass)| mass > 0.0)
     }
 
     /// The mean under `law` of a function of the node's place in the rule.
     pub fn mean(&self, law: &Sampled, f: impl Fn(usize) -> f64) -> f64 {
-        law.at_nodes().map(|(node, p)| self.rule[node].weight * p.value * f(node)).sum()
+        law.at_nodes()
+            .map(|(node, p)| self.rule[node].weight * p.value * f(node))
+            .sum()
     }
 
     /// E KL(ρ̂‖ρ̄).
     pub fn information(&self) -> f64 {
-        let masses = self.rule.iter().zip(&self.average).map(|(node, p)| node.weight * p.value);
+        let masses = self
+            .rule
+            .iter()
+            .zip(&self.average)
+            .map(|(node, p)| node.weight * p.value);
         let (before, after) = (running_sums(masses.clone()), running_sums(masses.rev()));
         let divergence = |law: &Sampled| {
             let outside = before[law.nodes.start] + after[self.rule.len() - law.nodes.end];
             let term = |(j, p): (usize, Density)| self.rule[j].weight * p.deviance(self.average[j]);
             outside + law.at_nodes().map(term).sum::<f64>()
         };
-        self.members.iter().map(|member| member.weight * divergence(&member.posterior)).sum()
+        self.members
+            .iter()
+            .map(|member| member.weight * divergence(&member.posterior))
+            .sum()
     }
 
     /// KL(ρ̄‖π).
@@ -144,7 +195,9 @@ impl Mixture {
             return energy;
         }
         // The terms above are of order 1, so a small result is better summed directly.
-        -self.mean(&self.prior, |node| (-h(self.rule[node].at)).exp_m1()).ln_1p()
+        -self
+            .mean(&self.prior, |node| (-h(self.rule[node].at)).exp_m1())
+            .ln_1p()
     }
 }
 

@@ -34,11 +34,17 @@ use point::Point;
 use tempered::Tempered;
 
 const COORDINATES: Parameter = Parameter::count("d", 1, 1, 1000)
-    .described("d", "The number of independent coordinates, each equal to θ₀.")
+    .described(
+        "d",
+        "The number of independent coordinates, each equal to θ₀.",
+    )
     .scaling(1.0, 100.0);
 
 const CELLS: Parameter = Parameter::count("cells", 16, 1, 10_000)
-    .described("cells", "The number of equal cells that tile each coordinate's range.")
+    .described(
+        "cells",
+        "The number of equal cells that tile each coordinate's range.",
+    )
     .scaling(1.0, 1000.0)
     .only_for(&[Estimator::Mle, Estimator::NetMle]);
 
@@ -50,17 +56,24 @@ const LEAST_WIDTH: f64 = 1e-6;
 
 /// A shape of a Beta, Gamma, Dirichlet or Pareto prior.
 pub(super) const fn prior_shape(name: &'static str, default: f64) -> Parameter {
-    Parameter::real(name, default, 1e-4, 1e4).scaling(0.01, 100.0).only_for(Estimator::POSTERIORS)
+    Parameter::real(name, default, 1e-4, 1e4)
+        .scaling(0.01, 100.0)
+        .only_for(Estimator::POSTERIORS)
 }
 
 /// A true value that may be any positive number.
 pub(super) const fn positive_truth(default: f64, about: &'static str) -> Parameter {
-    Parameter::real("theta0", default, 1e-6, 1e6).described("θ₀", about).scaling(0.01, 100.0)
+    Parameter::real("theta0", default, 1e-6, 1e6)
+        .described("θ₀", about)
+        .scaling(0.01, 100.0)
 }
 
 const fn lower(start: f64, max: f64) -> Parameter {
     Parameter::real("lower", start, 0.0, max)
-        .described("lower", "The least parameter in Θ. The prior and the MLE are restricted to Θ.")
+        .described(
+            "lower",
+            "The least parameter in Θ. The prior and the MLE are restricted to Θ.",
+        )
         .optional("no limit; net-mle takes θ₀/4")
 }
 
@@ -82,7 +95,10 @@ const fn gamma_parameters(truth: Parameter, shape: Parameter) -> [Parameter; 9] 
         truth,
         shape.described("shape", "The shape of the Gamma prior."),
         Parameter::real("prior_b", 1.0, 1e-6, 1e4)
-            .described("rate", "The rate of the Gamma prior, whose mean is shape ÷ rate.")
+            .described(
+                "rate",
+                "The rate of the Gamma prior, whose mean is shape ÷ rate.",
+            )
             .scaling(0.01, 100.0)
             .only_for(Estimator::POSTERIORS),
         lower(0.5, 1e6).scaling(0.01, 100.0),
@@ -122,9 +138,17 @@ impl Conjugate {
                 "lower ({low}) and upper ({high}) must differ by at least one part in a million"
             )
         } else if lower > 0.0 && lower < LEAST_LOWER {
-            format!("lower must be 0 or at least {}, not {low}", shortest(LEAST_LOWER))
+            format!(
+                "lower must be 0 or at least {}, not {low}",
+                shortest(LEAST_LOWER)
+            )
         } else {
-            return Ok(Coordinate::new(family, (lower, upper), setup.count("d"), setup.order()));
+            return Ok(Coordinate::new(
+                family,
+                (lower, upper),
+                setup.count("d"),
+                setup.order(),
+            ));
         };
         Err(InputError::new(fault))
     }
@@ -161,8 +185,14 @@ impl Model for Conjugate {
             Estimator::Mle => Box::new(Point::mle(coordinate)),
             Estimator::NetMle => {
                 let ends = [("lower", coordinate.range.0), ("upper", coordinate.range.1)];
-                let chosen = ends.into_iter().filter(|(name, _)| setup.explicit(name).is_none());
-                Box::new(Point::on_net(coordinate, setup.get("cells"), chosen.collect()))
+                let chosen = ends
+                    .into_iter()
+                    .filter(|(name, _)| setup.explicit(name).is_none());
+                Box::new(Point::on_net(
+                    coordinate,
+                    setup.get("cells"),
+                    chosen.collect(),
+                ))
             }
             _ => {
                 let prior = (setup.get("prior_a"), setup.get("prior_b"));

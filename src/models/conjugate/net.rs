@@ -31,14 +31,20 @@ impl Net<'_> {
     /// The cells whose centres are next below and above `theta`; the same one past an outer centre.
     pub fn neighbours(self, theta: f64) -> (f64, f64) {
         let below = ((theta - self.coordinate.range.0) / self.width() - 0.5).floor();
-        (below.clamp(0.0, self.cells - 1.0), (below + 1.0).clamp(0.0, self.cells - 1.0))
+        (
+            below.clamp(0.0, self.cells - 1.0),
+            (below + 1.0).clamp(0.0, self.cells - 1.0),
+        )
     }
 
     /// The statistic at which the centres of `cell` and of the next are equally likely.
     /// A tie goes with the smaller statistics.
     pub fn threshold(self, cell: f64, n: f64) -> f64 {
-        let (family, x, next) =
-            (&self.coordinate.family, self.offset(cell), self.offset(cell + 1.0));
+        let (family, x, next) = (
+            &self.coordinate.family,
+            self.offset(cell),
+            self.offset(cell + 1.0),
+        );
         let slope = (family.kl(next) - family.kl(x)) / (family.natural(next) - family.natural(x));
         let threshold = self.coordinate.mean_statistic(n) + n * slope;
         threshold + tie_margin(threshold)
@@ -58,9 +64,18 @@ impl Net<'_> {
     /// width w of the MLE. Dₐ adds over coordinates, so the MLE's exceeds the net's by at most
     /// d·L·w, with L one coordinate's Lipschitz constant. That is 2·(√d·L)·ε for ε = √d·w/2.
     pub fn cover(self) -> Cover {
-        let Coordinate { family, scale, domain, copies, order, .. } = self.coordinate;
+        let Coordinate {
+            family,
+            scale,
+            domain,
+            copies,
+            order,
+            ..
+        } = self.coordinate;
         let (d, (below, above)) = (*copies as f64, self.neighbours(scale.truth()));
-        let least_kl = d * family.kl(self.offset(below)).min(family.kl(self.offset(above)));
+        let least_kl = d * family
+            .kl(self.offset(below))
+            .min(family.kl(self.offset(above)));
         Cover {
             log_size: d * self.cells.ln(),
             epsilon: 0.5 * d.sqrt() * self.width(),

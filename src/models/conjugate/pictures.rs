@@ -23,7 +23,10 @@ impl Coordinate {
         let (low, high) = bulk(masses);
         let (low, high) = (masses[low].0.min(truth), masses[high].0.max(truth));
         let margin = (0.08 * (high - low)).max(1e-9 * truth);
-        let (low, high) = ((low - margin).max(self.range.0), (high + margin).min(self.range.1));
+        let (low, high) = (
+            (low - margin).max(self.range.0),
+            (high + margin).min(self.range.1),
+        );
         // A density may be infinite at an edge, so keep half a step away.
         let inset = 0.5 * (high - low) / GRID_POINTS as f64;
         linear_grid(low + inset, high - inset, GRID_POINTS)
@@ -46,12 +49,19 @@ impl Coordinate {
         Section {
             axis: self.axis(),
             truth,
-            range: (short_of(low, self.domain.0), short_of(high, self.scale.offset(high))),
+            range: (
+                short_of(low, self.domain.0),
+                short_of(high, self.scale.offset(high)),
+            ),
             fisher: Some(self.family.fisher()),
             at: Box::new(|theta, order| {
                 let x = self.scale.offset(theta);
                 let [renyi, reverse_kl] = [order, 1.0].map(|order| self.family.renyi(x, order));
-                Divergences { kl: self.family.kl(x), reverse_kl, renyi }
+                Divergences {
+                    kl: self.family.kl(x),
+                    reverse_kl,
+                    renyi,
+                }
             }),
         }
     }
@@ -67,17 +77,26 @@ fn bulk(masses: &[(f64, f64)]) -> (usize, usize) {
         }
     };
     let first = masses.iter().position(beyond_hidden()).unwrap_or(0);
-    (first, masses.iter().rposition(beyond_hidden()).unwrap_or(first))
+    (
+        first,
+        masses.iter().rposition(beyond_hidden()).unwrap_or(first),
+    )
 }
 
 impl Pictures for Tempered {
     fn marginal(&self, sampling: Sampling, localisation: f64) -> Option<Marginal<'_>> {
         let (coordinate, n) = (&self.coordinate, sampling.n as f64);
         let (mixture, truth) = (self.mixture(n)?, coordinate.scale.truth());
-        let masses = mixture.masses().map(|(x, mass)| (truth + coordinate.scale.error(x), mass));
+        let masses = mixture
+            .masses()
+            .map(|(x, mass)| (truth + coordinate.scale.error(x), mass));
         let grid = coordinate.grid(&masses.collect::<Vec<_>>());
         let average = |x: f64| {
-            mixture.members.iter().map(|member| member.weight * member.posterior.density(x)).sum()
+            mixture
+                .members
+                .iter()
+                .map(|member| member.weight * member.posterior.density(x))
+                .sum()
         };
         let localised_prior = self.renyi_energy(localisation).map(|energy| {
             coordinate.heights(&grid, |x| {

@@ -27,15 +27,26 @@ pub(super) struct Piece {
 
 impl Point {
     pub fn mle(coordinate: Coordinate) -> Self {
-        Self { coordinate, cells: None, resolved: Vec::new() }
+        Self {
+            coordinate,
+            cells: None,
+            resolved: Vec::new(),
+        }
     }
 
     pub fn on_net(coordinate: Coordinate, cells: f64, resolved: Vec<(&'static str, f64)>) -> Self {
-        Self { coordinate, cells: Some(cells), resolved }
+        Self {
+            coordinate,
+            cells: Some(cells),
+            resolved,
+        }
     }
 
     fn net(&self) -> Option<Net<'_>> {
-        self.cells.map(|cells| Net { coordinate: &self.coordinate, cells })
+        self.cells.map(|cells| Net {
+            coordinate: &self.coordinate,
+            cells,
+        })
     }
 
     pub fn estimate(&self, n: f64, s: f64) -> f64 {
@@ -48,29 +59,57 @@ impl Point {
 
     fn infinite(&self, quantity: Quantity, n: f64) -> Option<&'static str> {
         let Coordinate { family, domain, .. } = &self.coordinate;
-        family.infinite_for_mle(quantity, n, *domain).filter(|_| self.cells.is_none())
+        family
+            .infinite_for_mle(quantity, n, *domain)
+            .filter(|_| self.cells.is_none())
     }
 
     /// The pieces that carry any mass to speak of, in the order of the estimate.
     pub fn pieces(&self, n: f64) -> Option<Vec<Piece>> {
-        let Coordinate { family, range, domain, .. } = &self.coordinate;
+        let Coordinate {
+            family,
+            range,
+            domain,
+            ..
+        } = &self.coordinate;
         let statistic = family.statistic(n);
         // Where the statistic lies when the estimate is greatest.
-        let far = if self.coordinate.mle_rises() { f64::INFINITY } else { f64::NEG_INFINITY };
+        let far = if self.coordinate.mle_rises() {
+            f64::INFINITY
+        } else {
+            f64::NEG_INFINITY
+        };
         let piece = |from: f64, to: f64, fixed| {
             let rule = statistic.rule_between(from.min(to), from.max(to))?;
-            Some(Piece { fixed, mass: integrate(&rule, |_| 1.0), rule })
+            Some(Piece {
+                fixed,
+                mass: integrate(&rule, |_| 1.0),
+                rule,
+            })
         };
         let Some(net) = self.net() else {
             // A statistic whose MLE is exactly an end of Θ belongs with that end.
             let border = |theta: f64, offset: f64, outer: f64| {
                 let s = family.statistic_of(n, theta);
-                if offset.is_finite() { s - outer.signum() * tie_margin(s) } else { outer }
+                if offset.is_finite() {
+                    s - outer.signum() * tie_margin(s)
+                } else {
+                    outer
+                }
             };
-            let (from, to) = (border(range.0, domain.0, -far), border(range.1, domain.1, far));
-            let all = [(-far, from, Some(range.0)), (from, to, None), (to, far, Some(range.1))];
+            let (from, to) = (
+                border(range.0, domain.0, -far),
+                border(range.1, domain.1, far),
+            );
+            let all = [
+                (-far, from, Some(range.0)),
+                (from, to, None),
+                (to, far, Some(range.1)),
+            ];
             let present = all.into_iter().filter(|(from, to, _)| from != to);
-            return present.map(|(from, to, fixed)| piece(from, to, fixed)).collect();
+            return present
+                .map(|(from, to, fixed)| piece(from, to, fixed))
+                .collect();
         };
         // One more cell on each side, since all the risk may lie there when θ₀ is a centre.
         let (low, high) = statistic.span();
@@ -80,8 +119,16 @@ impl Point {
         let cells = (first as u64..=last as u64).map(|cell| cell as f64);
         cells
             .map(|cell| {
-                let from = if cell == 0.0 { -far } else { net.threshold(cell - 1.0, n) };
-                let to = if cell == net.cells - 1.0 { far } else { net.threshold(cell, n) };
+                let from = if cell == 0.0 {
+                    -far
+                } else {
+                    net.threshold(cell - 1.0, n)
+                };
+                let to = if cell == net.cells - 1.0 {
+                    far
+                } else {
+                    net.threshold(cell, n)
+                };
                 piece(from, to, Some(net.centre(cell)))
             })
             .collect()
@@ -95,7 +142,10 @@ impl Point {
         let usual = family.natural(coordinate.scale.offset(self.estimate(n, mean)));
         let (mut losses, mut llr) = ([0.0; LOSSES.len()], 0.0);
         let mut add = |x: f64, mass: f64| {
-            losses.iter_mut().zip(coordinate.losses(x)).for_each(|(sum, loss)| *sum += mass * loss);
+            losses
+                .iter_mut()
+                .zip(coordinate.losses(x))
+                .for_each(|(sum, loss)| *sum += mass * loss);
         };
         for Piece { fixed, rule, mass } in &pieces {
             if let Some(theta) = fixed {
@@ -112,7 +162,14 @@ impl Point {
             }
         }
         let [sq_error, kl, renyi, hellinger2] = losses;
-        Some([sq_error, kl, renyi, hellinger2, llr, entropy(&pieces, family.statistic(n))])
+        Some([
+            sq_error,
+            kl,
+            renyi,
+            hellinger2,
+            llr,
+            entropy(&pieces, family.statistic(n)),
+        ])
     }
 }
 
@@ -128,7 +185,11 @@ fn entropy(pieces: &[Piece], statistic: Statistic) -> f64 {
         _ if piece.mass > 0.0 => -piece.mass * piece.mass.ln(),
         _ => 0.0,
     };
-    pieces.iter().enumerate().map(term).fold(0.0, |sum, term| sum + term)
+    pieces
+        .iter()
+        .enumerate()
+        .map(term)
+        .fold(0.0, |sum, term| sum + term)
 }
 
 impl Fit for Point {
@@ -137,11 +198,16 @@ impl Fit for Point {
     }
 
     fn quantities(&self, n: f64) -> Vec<Quantity> {
-        QUANTITIES.into_iter().filter(|&q| q != Mi && self.infinite(q, n).is_none()).collect()
+        QUANTITIES
+            .into_iter()
+            .filter(|&q| q != Mi && self.infinite(q, n).is_none())
+            .collect()
     }
 
     fn unreliable_error(&self, quantity: Quantity, n: f64) -> Option<&'static str> {
-        self.coordinate.family.heavy_tail(quantity, n, self.coordinate.domain.1)
+        self.coordinate
+            .family
+            .heavy_tail(quantity, n, self.coordinate.domain.1)
     }
 
     fn sq_error(&self, n: f64, s: f64) -> f64 {
@@ -169,7 +235,10 @@ impl Fit for Point {
 
 impl Experiment for Point {
     fn facts(&self) -> Facts {
-        Facts { resolved: self.resolved.clone(), ..self.coordinate.facts() }
+        Facts {
+            resolved: self.resolved.clone(),
+            ..self.coordinate.facts()
+        }
     }
 
     fn exact(&self, n: u64) -> Values {
@@ -189,7 +258,11 @@ impl Experiment for Point {
     /// For the MLE itself a cover is of use only where Dₐ is Lipschitz, which is away from an edge.
     fn cover(&self, cells: f64) -> Option<Cover> {
         let coordinate = &self.coordinate;
-        let cover = coordinate.range.1.is_finite().then(|| Net { coordinate, cells }.cover())?;
+        let cover = coordinate
+            .range
+            .1
+            .is_finite()
+            .then(|| Net { coordinate, cells }.cover())?;
         (self.cells.is_some() || cover.mle_slack.is_finite()).then_some(cover)
     }
 

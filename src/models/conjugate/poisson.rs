@@ -29,7 +29,9 @@ impl Family for Poisson {
     }
 
     fn statistic(&self, n: f64) -> Statistic {
-        Statistic::Count(Count::Poisson { mean: n * self.truth })
+        Statistic::Count(Count::Poisson {
+            mean: n * self.truth,
+        })
     }
 
     fn evidence(&self, n: f64, s: f64) -> (f64, f64) {
@@ -56,7 +58,8 @@ impl Family for Poisson {
 
     /// As θ grows the ratio falls to (1−a)/a, so only the lower edge matters.
     fn unbounded_ratio(&self, (low, _): (f64, f64)) -> Option<&'static str> {
-        low.is_infinite().then_some("KL is unbounded as θ nears 0 and Dₐ is not; set lower above 0")
+        low.is_infinite()
+            .then_some("KL is unbounded as θ nears 0 and Dₐ is not; set lower above 0")
     }
 
     fn infinite_for_mle(

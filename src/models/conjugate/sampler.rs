@@ -66,7 +66,13 @@ impl<'a, F: Fit> Simulation<'a, F> {
             Source::Table(table) => table.places().map(|_| OnceLock::new()).collect(),
             _ => Vec::new(),
         };
-        Self { fit, n: n as f64, source, outcomes, sq_errors: OnceLock::new() }
+        Self {
+            fit,
+            n: n as f64,
+            source,
+            outcomes,
+            sq_errors: OnceLock::new(),
+        }
     }
 
     fn outcome(&self, data: &mut Generator) -> Outcome {
@@ -90,12 +96,19 @@ impl<'a, F: Fit> Simulation<'a, F> {
             }
             return;
         };
-        let all = || table.places().map(|place| sq_error(table.count_at(place))).collect();
+        let all = || {
+            table
+                .places()
+                .map(|place| sq_error(table.count_at(place)))
+                .collect()
+        };
         let sq_errors = self.sq_errors.get_or_init(all).as_slice();
         // A local copy stays in registers. A whole batch takes too little time to need cancelling.
         let mut generator = data.clone();
         for total in column {
-            *total = (0..copies).map(|_| sq_errors[table.draw(&mut generator)]).sum();
+            *total = (0..copies)
+                .map(|_| sq_errors[table.draw(&mut generator)])
+                .sum();
         }
         *data = generator;
     }
@@ -125,10 +138,18 @@ impl<F: Fit> Sampler for Simulation<'_, F> {
         for replicate in batch.replicates() {
             let (mut sums, mut renyi, mut half_order) = ([0.0; AVERAGED.len()], 0.0, 0.0);
             for _ in 0..coordinate.copies {
-                let Outcome { sq_error, kl, llr, kl_prior, free_energy, estimate } =
-                    self.outcome(&mut streams.data);
+                let Outcome {
+                    sq_error,
+                    kl,
+                    llr,
+                    kl_prior,
+                    free_energy,
+                    estimate,
+                } = self.outcome(&mut streams.data);
                 let values = [sq_error, kl, llr, kl_prior, free_energy];
-                sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
+                sums.iter_mut()
+                    .zip(values)
+                    .for_each(|(sum, value)| *sum += value);
                 if wants_draw {
                     let divergences = coordinate.renyi_and_half_order(match estimate {
                         Estimate::Point(x) => x,
@@ -137,7 +158,10 @@ impl<F: Fit> Sampler for Simulation<'_, F> {
                     (renyi, half_order) = (renyi + divergences.0, half_order + divergences.1);
                 }
             }
-            AVERAGED.iter().zip(sums).for_each(|(&q, sum)| batch.record(replicate, q, sum));
+            AVERAGED
+                .iter()
+                .zip(sums)
+                .for_each(|(&q, sum)| batch.record(replicate, q, sum));
             batch.record(replicate, Renyi, renyi);
             batch.record(replicate, Hellinger2, hellinger2_of_renyi(half_order));
         }

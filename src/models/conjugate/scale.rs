@@ -46,9 +46,10 @@ impl Scale {
     /// log(θ/θ₀) and, on the logit scale, log((1−θ)/(1−θ₀)).
     pub fn ln_ratios(self, x: f64) -> (f64, f64) {
         match self {
-            Self::Logit(p) => {
-                (-bernoulli_cumulant(1.0 - p, p, -x), -bernoulli_cumulant(p, 1.0 - p, x))
-            }
+            Self::Logit(p) => (
+                -bernoulli_cumulant(1.0 - p, p, -x),
+                -bernoulli_cumulant(p, 1.0 - p, x),
+            ),
             Self::Log(_) => (x, 0.0),
         }
     }

@@ -59,7 +59,12 @@ impl Statistic {
 fn wait_span(n: f64, peak: f64, (low, high): (f64, f64)) -> (f64, f64) {
     let fall = |step: f64| n * (exp_excess(peak + step) - exp_excess(peak));
     let (guess, growth) = (n.sqrt().recip(), (n - 1.0).min(2.0));
-    let left = reach(|distance| fall(-distance) - growth * distance, DEPTH, guess, peak - low);
+    let left = reach(
+        |distance| fall(-distance) - growth * distance,
+        DEPTH,
+        guess,
+        peak - low,
+    );
     (peak - left, peak + reach(fall, DEPTH, guess, high - peak))
 }
 
@@ -78,7 +83,10 @@ fn wait_rule(n: f64, (low, high): (f64, f64), sharpness: impl Fn(f64) -> f64) ->
         (right - left) * sharpness(n * right.exp()).max(1.5) <= 5.0
             && follows(height(left), height(peak.clamp(left, right)), height(right))
     })?;
-    let weighed = |y: Node| Node { at: n * y.at.exp(), weight: y.weight * ln_density(y.at).exp() };
+    let weighed = |y: Node| Node {
+        at: n * y.at.exp(),
+        weight: y.weight * ln_density(y.at).exp(),
+    };
     Some(rule.into_iter().map(weighed).collect())
 }
 

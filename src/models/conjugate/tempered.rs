@@ -24,7 +24,13 @@ impl Tempered {
         let prior = Law::new(coordinate.scale, prior, coordinate.domain);
         let prior_ln_mass = prior.ln_mass();
         let prior_ln_cut = prior_ln_mass - prior.whole_ln_mass();
-        Self { coordinate, alpha, prior, prior_ln_mass, prior_ln_cut }
+        Self {
+            coordinate,
+            alpha,
+            prior,
+            prior_ln_mass,
+            prior_ln_cut,
+        }
     }
 
     fn updated(&self, power: f64, n: f64, s: f64) -> (f64, f64) {
@@ -34,7 +40,11 @@ impl Tempered {
 
     /// The law ∝ likelihood^`power` × π.
     pub fn posterior(&self, power: f64, n: f64, s: f64) -> Law {
-        Law::new(self.coordinate.scale, self.updated(power, n, s), self.coordinate.domain)
+        Law::new(
+            self.coordinate.scale,
+            self.updated(power, n, s),
+            self.coordinate.domain,
+        )
     }
 
     pub fn mixture(&self, n: f64) -> Option<Mixture> {
@@ -47,7 +57,11 @@ impl Tempered {
         // 1 − H² peaks at θ₀, and where nα is small it can be far narrower than any posterior.
         let affinity = |x: f64| -0.5 * self.coordinate.family.renyi(x, 0.5);
         let follows_affinity = |left: f64, right: f64| {
-            follows(affinity(left), affinity(0f64.clamp(left, right)), affinity(right))
+            follows(
+                affinity(left),
+                affinity(0f64.clamp(left, right)),
+                affinity(right),
+            )
         };
         Mixture::new(
             self.prior,
@@ -61,14 +75,22 @@ impl Tempered {
         let (coordinate, mixture) = (&self.coordinate, self.mixture(n)?);
         let mut losses = [0.0; LOSSES.len()];
         for (x, mass) in mixture.masses() {
-            losses.iter_mut().zip(coordinate.losses(x)).for_each(|(sum, loss)| *sum += mass * loss);
+            losses
+                .iter_mut()
+                .zip(coordinate.losses(x))
+                .for_each(|(sum, loss)| *sum += mass * loss);
         }
         let [sq_error, kl, renyi, hellinger2] = losses;
 
         // llr = kl − Cov(s, η)/n. Centring η as well keeps rounding in E s out of it.
         let mean = coordinate.mean_statistic(n);
-        let centre = coordinate.family.natural(self.posterior(self.alpha, n, mean).peak);
-        let natural = mixture.rule.iter().map(|node| coordinate.family.natural(node.at) - centre);
+        let centre = coordinate
+            .family
+            .natural(self.posterior(self.alpha, n, mean).peak);
+        let natural = mixture
+            .rule
+            .iter()
+            .map(|node| coordinate.family.natural(node.at) - centre);
         let natural: Vec<f64> = natural.collect();
         let (mut covariance, mut free_energy) = (0.0, 0.0);
         for member in &mixture.members {
@@ -79,7 +101,16 @@ impl Tempered {
         }
         let mi = mixture.information();
         let (llr, kl_prior) = (kl - covariance / n, mi + mixture.prior_mismatch());
-        Some([sq_error, kl, renyi, hellinger2, llr, mi, kl_prior, free_energy])
+        Some([
+            sq_error,
+            kl,
+            renyi,
+            hellinger2,
+            llr,
+            mi,
+            kl_prior,
+            free_energy,
+        ])
     }
 
     /// −log π(exp(−h)), from the posterior's density at its peak: it is exp(−h)·π over that mean.
@@ -106,13 +137,21 @@ impl Tempered {
         let (coordinate, family, (rule, ln_mass)) =
             (&self.coordinate, &self.coordinate.family, law.rule()?);
         let sq_error = integrate(&rule, |x| coordinate.scale.error(x).powi(2));
-        let (kl, natural) =
-            (integrate(&rule, |x| family.kl(x)), integrate(&rule, |x| family.natural(x)));
+        let (kl, natural) = (
+            integrate(&rule, |x| family.kl(x)),
+            integrate(&rule, |x| family.natural(x)),
+        );
         let llr = kl - (s - coordinate.mean_statistic(n)) / n * natural;
         let ln_ratio = integrate(&rule, |x| law.ln_height(x) - self.prior.ln_height(x));
         let kl_prior = ln_ratio - ln_mass + self.prior_ln_mass;
         if kl_prior > 1e-3 {
-            return Some([sq_error, kl, llr, kl_prior, self.free_energy(law, ln_mass, n, s)]);
+            return Some([
+                sq_error,
+                kl,
+                llr,
+                kl_prior,
+                self.free_energy(law, ln_mass, n, s),
+            ]);
         }
         // A posterior this close to the prior differs from it by less than two rules do.
         let pair = Mixture::of_one(self.prior, *law)?;
@@ -159,13 +198,24 @@ impl Fit for Tempered {
             self.cut_averages(&law, n, s)
         };
         let [sq_error, kl, llr, kl_prior, free_energy] = averages.unwrap_or([f64::NAN; 5]);
-        Outcome { sq_error, kl, llr, kl_prior, free_energy, estimate: Estimate::Law(law) }
+        Outcome {
+            sq_error,
+            kl,
+            llr,
+            kl_prior,
+            free_energy,
+            estimate: Estimate::Law(law),
+        }
     }
 }
 
 impl Experiment for Tempered {
     fn facts(&self) -> Facts {
-        let Coordinate { domain: (low, high), copies, .. } = self.coordinate;
+        let Coordinate {
+            domain: (low, high),
+            copies,
+            ..
+        } = self.coordinate;
         let mut facts = self.coordinate.facts();
         facts.c_alpha = (self.alpha < 1.0).then(|| self.coordinate.kl_per_renyi(self.alpha));
         facts.mi_limit = (low < 0.0 && 0.0 < high).then(|| regular_mi_limit(copies, self.alpha));

@@ -21,8 +21,12 @@ fn the_mle_of_a_rare_event_has_infinite_kl_and_finite_information() {
     assert!(is_infinite(rare.exact(20).get(Kl)));
     assert_close(exact(&*rare, 20, Renyi), 0.0229227, 3e-6);
     assert_close(exact(&*rare, 20, Mi), 1.292221, 1e-6);
-    assert!(is_infinite(build(&BERNOULLI, Mle, "theta0=0.3").exact(100).get(Kl)));
-    assert!(is_infinite(build(&POISSON, Mle, "upper=9").exact(1_000_000_000).get(Kl)));
+    assert!(is_infinite(
+        build(&BERNOULLI, Mle, "theta0=0.3").exact(100).get(Kl)
+    ));
+    assert!(is_infinite(
+        build(&POISSON, Mle, "upper=9").exact(1_000_000_000).get(Kl)
+    ));
 }
 
 #[test]
@@ -33,7 +37,11 @@ fn the_exponential_mle_has_only_the_moments_below_n() {
     assert_close(exact(&*mle, 10, Kl), 0.0602786, 1e-6);
     // θ₀²(n+2)/((n−1)(n−2)).
     assert_close(exact(&*mle, 3, SqError), 2.25 * 2.5, 1e-10);
-    let is_heavy = |n, quantity| mle.sampler(sampling(n)).unreliable_error(quantity).is_some();
+    let is_heavy = |n, quantity| {
+        mle.sampler(sampling(n))
+            .unreliable_error(quantity)
+            .is_some()
+    };
     assert!(is_heavy(2, Kl) && !is_heavy(3, Kl) && is_heavy(4, SqError) && !is_heavy(5, SqError));
     assert!(!mle.sampler(sampling(1)).quantities().contains(&Kl));
     assert!(exact(&*build(&EXPONENTIAL, Mle, "upper=10"), 1, SqError) < 8.5 * 8.5);
@@ -43,7 +51,10 @@ fn the_exponential_mle_has_only_the_moments_below_n() {
 fn a_vague_prior_or_a_distant_limit_leaves_the_exponential_tail_heavy() {
     let is_heavy = |estimator, settings| {
         let experiment = build(&EXPONENTIAL, estimator, settings);
-        experiment.sampler(sampling(2)).unreliable_error(SqError).is_some()
+        experiment
+            .sampler(sampling(2))
+            .unreliable_error(SqError)
+            .is_some()
     };
     assert!(is_heavy(Tempered, "prior_b=0.001") && is_heavy(Mle, "upper=1e6"));
     assert!(!is_heavy(Tempered, "") && !is_heavy(Tempered, "prior_b=0.001 upper=9"));
@@ -58,14 +69,56 @@ fn restricted_models_match_brute_force() {
     const CLAMPED: &str = "lower=0.299 upper=0.7 order=0.4";
     const NET: &str = "lower=0.1 upper=0.9 order=0.4 cells=501";
     let cases: [(&dyn Model, _, _, u64, _); 8] = [
-        (&BERNOULLI, Tempered, CUT, 40, [0.007242919867, 0.1142448173]),
-        (&POISSON, Tempered, CUT, 3000, [0.0001212606257, 0.2171128529]),
-        (&EXPONENTIAL, Tempered, CUT, 1, [0.04855223139, 0.0301609154]),
-        (&BERNOULLI, Tempered, PILED, 40, [0.09497452333, 8.341233815e-6]),
-        (&EXPONENTIAL, Tempered, PILED, 40, [0.117404327, 2.585266001e-5]),
-        (&BERNOULLI, Mle, CLAMPED, 200_000, [7.500531733e-7, 5.80485039]),
+        (
+            &BERNOULLI,
+            Tempered,
+            CUT,
+            40,
+            [0.007242919867, 0.1142448173],
+        ),
+        (
+            &POISSON,
+            Tempered,
+            CUT,
+            3000,
+            [0.0001212606257, 0.2171128529],
+        ),
+        (
+            &EXPONENTIAL,
+            Tempered,
+            CUT,
+            1,
+            [0.04855223139, 0.0301609154],
+        ),
+        (
+            &BERNOULLI,
+            Tempered,
+            PILED,
+            40,
+            [0.09497452333, 8.341233815e-6],
+        ),
+        (
+            &EXPONENTIAL,
+            Tempered,
+            PILED,
+            40,
+            [0.117404327, 2.585266001e-5],
+        ),
+        (
+            &BERNOULLI,
+            Mle,
+            CLAMPED,
+            200_000,
+            [7.500531733e-7, 5.80485039],
+        ),
         (&POISSON, Mle, CLAMPED, 7, [0.009113079947, 0.9969786849]),
-        (&POISSON, NetMle, NET, 200_000, [1.141898748e-6, 1.219995134]),
+        (
+            &POISSON,
+            NetMle,
+            NET,
+            200_000,
+            [1.141898748e-6, 1.219995134],
+        ),
     ];
     for (model, estimator, settings, n, [renyi, mi]) in cases {
         let experiment = build(model, estimator, &format!("theta0=0.3 {settings}"));
@@ -77,11 +130,22 @@ fn restricted_models_match_brute_force() {
 /// The prior is far from θ₀ and Dₐ levels off, so the integrand has its mass at either or both.
 #[test]
 fn the_localised_prior_is_integrated_wherever_its_mass_lies() {
-    let conflicting = build(&BERNOULLI, Tempered, "theta0=0.999 prior_a=0.2 prior_b=30 alpha=0.2");
-    for (t, expected) in
-        [(0.0, 0.0), (20.0, 15.27126047), (50.0, 26.75724193), (200.0, 53.71190216)]
-    {
-        assert_close(conflicting.prior_mass().unwrap().psi_renyi(t).unwrap(), expected, 1e-9);
+    let conflicting = build(
+        &BERNOULLI,
+        Tempered,
+        "theta0=0.999 prior_a=0.2 prior_b=30 alpha=0.2",
+    );
+    for (t, expected) in [
+        (0.0, 0.0),
+        (20.0, 15.27126047),
+        (50.0, 26.75724193),
+        (200.0, 53.71190216),
+    ] {
+        assert_close(
+            conflicting.prior_mass().unwrap().psi_renyi(t).unwrap(),
+            expected,
+            1e-9,
+        );
     }
 }
 
@@ -112,8 +176,10 @@ fn the_constants_bound_their_ratios_and_are_nearly_attained() {
     for (model, order) in FAMILIES.into_iter().zip([0.3, 0.9, 0.6]) {
         let settings = format!("theta0=0.2 lower=0.15 upper=0.95 order={order}");
         let experiment = build(model, Mle, &settings);
-        let (facts, section) =
-            (experiment.facts(), experiment.pictures().unwrap().section().unwrap());
+        let (facts, section) = (
+            experiment.facts(),
+            experiment.pictures().unwrap().section().unwrap(),
+        );
         let grid = linear_grid(0.15, 0.95, 4000);
         let at = |theta: f64| (section.at)(theta, order);
         let largest = |f: &dyn Fn(f64) -> f64| grid.iter().map(|&x| f(x)).fold(0.0, f64::max);
@@ -134,8 +200,16 @@ fn nearly_equal_laws_and_extreme_orders_keep_their_digits() {
         (experiment.pictures().unwrap().section().unwrap().at)(theta, order)
     };
     assert_close(at(&POISSON, "theta0=1", 1.0 + 1e-9, 0.5).kl, 5e-19, 1e-6);
-    assert_close(at(&BERNOULLI, "theta0=0.3", 0.3 + 1e-9, 0.5).kl, 2.381e-18, 1e-4);
-    assert_close(at(&BERNOULLI, "theta0=0.5", 0.1, 1.0 - 1e-12).renyi, 0.368064207, 1e-8);
+    assert_close(
+        at(&BERNOULLI, "theta0=0.3", 0.3 + 1e-9, 0.5).kl,
+        2.381e-18,
+        1e-4,
+    );
+    assert_close(
+        at(&BERNOULLI, "theta0=0.5", 0.1, 1.0 - 1e-12).renyi,
+        0.368064207,
+        1e-8,
+    );
     for model in FAMILIES {
         for theta in [0.01, 0.3 + 1e-9, 0.9] {
             let [low, high] = [1e-12, 1.0 - 1e-12].map(|a| at(model, "theta0=0.3", theta, a));
@@ -150,11 +224,23 @@ fn a_billion_observations_reach_the_regular_limits() {
     const N: u64 = 1_000_000_000;
     for model in FAMILIES {
         for range in ["", "lower=0.1 upper=0.9"] {
-            let experiment = build(model, Tempered, &format!("d=3 alpha=0.25 theta0=0.4 {range}"));
+            let experiment = build(
+                model,
+                Tempered,
+                &format!("d=3 alpha=0.25 theta0=0.4 {range}"),
+            );
             assert_close(exact(&*experiment, N, Kl), 7.5e-9, 1e-7);
             assert_close(exact(&*experiment, N, Llr), 4.5e-9, 1e-7);
-            assert_close(exact(&*experiment, N, Mi), experiment.facts().mi_limit.unwrap(), 1e-7);
-            assert_close(experiment.prior_mass().unwrap().local_dimension(1e12), 1.5, 1e-8);
+            assert_close(
+                exact(&*experiment, N, Mi),
+                experiment.facts().mi_limit.unwrap(),
+                1e-7,
+            );
+            assert_close(
+                experiment.prior_mass().unwrap().local_dimension(1e12),
+                1.5,
+                1e-8,
+            );
             let mle = build(model, Mle, &format!("d=3 theta0=0.4 {range}"));
             assert_close(exact(&*mle, N, Llr), -1.5e-9, 1e-7);
         }
@@ -164,7 +250,11 @@ fn a_billion_observations_reach_the_regular_limits() {
 /// The posterior is Gamma(101, 1.01e-4), fifty times as wide as 1 − H². The value is mpmath's.
 #[test]
 fn the_quadrature_finds_an_affinity_far_narrower_than_the_posterior() {
-    let vague = build(&POISSON, Tempered, "theta0=1e6 prior_a=100 prior_b=1e-4 alpha=1e-6");
+    let vague = build(
+        &POISSON,
+        Tempered,
+        "theta0=1e6 prior_a=100 prior_b=1e-4 alpha=1e-6",
+    );
     assert_close(exact(&*vague, 1, Hellinger2), 0.979_920_861_3, 1e-8);
 }
 
@@ -218,7 +308,11 @@ fn the_net_mle_is_the_most_likely_centre_and_its_information_is_its_entropy() {
     // The centres are 0.2, 0.4, 0.6 and 0.8. Of 4 flips, 2 successes tie 0.4 with 0.6.
     let net = build(&BERNOULLI, NetMle, "theta0=0.5 lower=0.1 upper=0.9 cells=4");
     let chances: [f64; 3] = [5.0 / 16.0, 6.0 / 16.0, 5.0 / 16.0];
-    assert_close(exact(&*net, 4, Mi), -chances.iter().map(|p| p * p.ln()).sum::<f64>(), 1e-13);
+    assert_close(
+        exact(&*net, 4, Mi),
+        -chances.iter().map(|p| p * p.ln()).sum::<f64>(),
+        1e-13,
+    );
     assert_close(exact(&*net, 4, SqError), 0.09 * 0.625 + 0.01 * 0.375, 1e-13);
     assert_close(exact(&*net, 1_000_000_001, Mi), 2f64.ln(), 1e-10);
 }
@@ -254,9 +348,11 @@ fn asking_for_less_changes_no_value() {
 #[test]
 fn pictures_show_densities_whose_draws_pile_up_into_the_average() {
     for model in FAMILIES {
-        for (settings, n) in
-            [("", 30), ("", 1_000_000_000), ("theta0=0.3 lower=0.28 upper=0.4", 50)]
-        {
+        for (settings, n) in [
+            ("", 30),
+            ("", 1_000_000_000),
+            ("theta0=0.3 lower=0.28 upper=0.4", 50),
+        ] {
             assert_marginal_is_consistent(&*build(model, Tempered, settings), n);
         }
     }
@@ -265,7 +361,11 @@ fn pictures_show_densities_whose_draws_pile_up_into_the_average() {
 #[test]
 fn estimators_see_the_same_datasets() {
     let point = |experiment: &dyn Experiment, batch| {
-        let marginal = experiment.pictures().unwrap().marginal(sampling(200), 0.0).unwrap();
+        let marginal = experiment
+            .pictures()
+            .unwrap()
+            .marginal(sampling(200), 0.0)
+            .unwrap();
         match (marginal.draw)(&mut Streams::new(1, 200, batch)) {
             Fitted::Point(theta) => theta,
             other => panic!("{other:?}"),
@@ -281,7 +381,9 @@ fn estimators_see_the_same_datasets() {
 fn a_range_that_is_empty_or_misses_the_truth_is_refused() {
     let refusal = |pairs: &[(&str, &str)]| {
         let mut setup = Setup::new(BERNOULLI.parameters(), Tempered);
-        pairs.iter().for_each(|(name, value)| setup.set(name, value).unwrap());
+        pairs
+            .iter()
+            .for_each(|(name, value)| setup.set(name, value).unwrap());
         BERNOULLI.validate(&setup).unwrap_err().to_string()
     };
     assert!(refusal(&[("lower", "0.6"), ("upper", "0.2")]).contains("must be less than upper"));

@@ -62,9 +62,18 @@ impl Outcome {
             true => normal_cdf(-low) - normal_cdf(-high),
             false => normal_cdf(high) - normal_cdf(low),
         };
-        let surprise = if outside < 0.5 { -(-outside).ln_1p() } else { -probability.ln() };
+        let surprise = if outside < 0.5 {
+            -(-outside).ln_1p()
+        } else {
+            -probability.ln()
+        };
         let noise = normal_density(low, 0.0, 1.0) - normal_density(high, 0.0, 1.0);
-        Self { estimate, probability, surprise, noise }
+        Self {
+            estimate,
+            probability,
+            surprise,
+            noise,
+        }
     }
 }
 
@@ -73,7 +82,13 @@ impl BoxedMle {
         let [truth, noise_var, radius, cells] =
             ["theta0", "noise_var", "radius", "cells"].map(|name| setup.get(name));
         let net = (setup.estimator == Estimator::NetMle).then_some(Net { radius, cells });
-        Self { unbounded, truth, noise_var, radius, net }
+        Self {
+            unbounded,
+            truth,
+            noise_var,
+            radius,
+            net,
+        }
     }
 
     fn dimension(&self) -> f64 {
@@ -86,7 +101,10 @@ impl BoxedMle {
     }
 
     fn estimate(&self, mean: f64) -> f64 {
-        self.net.map_or(mean.clamp(-self.radius, self.radius), |net| net.centre(net.cell(mean)))
+        self.net
+            .map_or(mean.clamp(-self.radius, self.radius), |net| {
+                net.centre(net.cell(mean))
+            })
     }
 
     /// Each cell within `reach` standard deviations of θ₀, in order.
@@ -111,7 +129,11 @@ impl BoxedMle {
             outcomes.push((side * room * sd, edge.probability, side * edge.noise));
             let step = room.min(10.0) / PANELS as f64;
             outcomes.extend((0..=PANELS).map(|i| {
-                let weight = if i % PANELS == 0 { 1.0 } else { 2.0 + 2.0 * (i % 2) as f64 };
+                let weight = if i % PANELS == 0 {
+                    1.0
+                } else {
+                    2.0 + 2.0 * (i % 2) as f64
+                };
                 let z = side * step * i as f64;
                 let probability = weight * step / 3.0 * normal_density(z, 0.0, 1.0);
                 (z * sd, probability, z * probability)
@@ -173,18 +195,34 @@ impl Experiment for BoxedMle {
         let values = Values::default()
             .with(Quantity::Mi, information)
             .with(Quantity::Hellinger2, hellinger_from_exponent(exponent));
-        let linear = self.linear_quantities(d * sq_error, d * overlap).into_iter();
-        linear.fold(values, |values, (quantity, value)| values.with(quantity, value))
+        let linear = self
+            .linear_quantities(d * sq_error, d * overlap)
+            .into_iter();
+        linear.fold(values, |values, (quantity, value)| {
+            values.with(quantity, value)
+        })
     }
 
     fn sampler(&self, sampling: Sampling) -> Box<dyn Sampler + '_> {
         let sd = self.sd(sampling.n);
-        let cells = self.net.map_or(Vec::new(), |net| self.outcomes(net, sd, REACH));
-        Box::new(BoxSampler { experiment: self, sd, cells })
+        let cells = self
+            .net
+            .map_or(Vec::new(), |net| self.outcomes(net, sd, REACH));
+        Box::new(BoxSampler {
+            experiment: self,
+            sd,
+            cells,
+        })
     }
 
     fn cover(&self, cells: f64) -> Option<Cover> {
-        let (d, net) = (self.dimension(), Net { radius: self.radius, cells });
+        let (d, net) = (
+            self.dimension(),
+            Net {
+                radius: self.radius,
+                cells,
+            },
+        );
         let epsilon = d.sqrt() * self.radius / cells;
         let lipschitz = 2.0 * self.unbounded.order * self.radius * d.sqrt() / self.noise_var;
         let nearest = net.centre(net.cell(self.truth));
@@ -212,12 +250,20 @@ struct BoxSampler<'a> {
 impl Sampler for BoxSampler<'_> {
     fn quantities(&self) -> Vec<Quantity> {
         let information = self.experiment.net.map(|_| Quantity::Mi);
-        self.experiment.unbounded.quantities().iter().copied().chain(information).collect()
+        self.experiment
+            .unbounded
+            .quantities()
+            .iter()
+            .copied()
+            .chain(information)
+            .collect()
     }
 
     fn fill(&self, streams: &mut Streams, batch: &mut Batch) {
         let this = self.experiment;
-        let first_cell = this.net.map_or(0, |net| net.cell(this.truth - REACH * self.sd));
+        let first_cell = this
+            .net
+            .map_or(0, |net| net.cell(this.truth - REACH * self.sd));
         let mut noise = vec![0.0; this.unbounded.facts.dimension];
         for replicate in batch.replicates() {
             this.unbounded.spectrum.draw_noise(streams, &mut noise);
@@ -257,7 +303,8 @@ impl Pictures for BoxedMle {
             None => {
                 let [low, high] = [-4.5, 4.5].map(|z| self.estimate(self.truth + z * sd));
                 let grid = linear_grid(low, high, 241).into_iter();
-                grid.map(|x| (x, normal_density(x, self.truth, sd * sd))).unzip()
+                grid.map(|x| (x, normal_density(x, self.truth, sd * sd)))
+                    .unzip()
             }
         };
         Some(Marginal {
@@ -277,6 +324,9 @@ impl Pictures for BoxedMle {
     }
 
     fn section(&self) -> Option<Section<'_>> {
-        Some(Section { range: (-self.radius, self.radius), ..self.unbounded.section()? })
+        Some(Section {
+            range: (-self.radius, self.radius),
+            ..self.unbounded.section()?
+        })
     }
 }

@@ -26,18 +26,31 @@ impl LinearGaussian {
     /// For the estimators `tempered`, `mean-field` and `mle`.
     pub fn new(spectrum: Spectrum, setup: &Setup) -> Self {
         let (estimator, alpha, order) = (setup.estimator, setup.alpha(), setup.order());
-        let least = spectrum.modes.iter().map(|mode| mode.precision).fold(f64::INFINITY, f64::min);
+        let least = spectrum
+            .modes
+            .iter()
+            .map(|mode| mode.precision)
+            .fold(f64::INFINITY, f64::min);
         let facts = Facts {
             sq_error_per_renyi: Some(2.0 / (order * least)),
             kl_per_renyi: Some(1.0 / order),
             ..Facts::new(spectrum.dimension()).with_c_alpha(1.0 / alpha)
         };
-        let mut this = Self { spectrum, estimator, alpha, order, facts, explicit_bound: None };
+        let mut this = Self {
+            spectrum,
+            estimator,
+            alpha,
+            order,
+            facts,
+            explicit_bound: None,
+        };
         this.facts.mi_limit = match this.mean_field_rotation() {
             Some(rotation) => {
                 rotation.information_limit(this.spectrum.modes.iter().map(|m| m.precision), alpha)
             }
-            None => estimator.is_posterior().then(|| regular_mi_limit(this.facts.dimension, alpha)),
+            None => estimator
+                .is_posterior()
+                .then(|| regular_mi_limit(this.facts.dimension, alpha)),
         };
         this
     }
@@ -45,32 +58,58 @@ impl LinearGaussian {
     pub(super) fn quantities(&self) -> &'static [Quantity] {
         use Quantity::*;
         let all = &[SqError, Kl, Renyi, Hellinger2, Llr, Mi, KlPrior, FreeEnergy];
-        if self.estimator.is_posterior() { all } else { &all[..5] }
+        if self.estimator.is_posterior() {
+            all
+        } else {
+            &all[..5]
+        }
     }
 
     /// The estimator along one mode.
     pub(super) fn shrinkage(&self, mode: Mode, n: f64) -> Shrinkage {
-        let strength = if self.estimator.is_posterior() { n * self.alpha } else { f64::INFINITY };
+        let strength = if self.estimator.is_posterior() {
+            n * self.alpha
+        } else {
+            f64::INFINITY
+        };
         Shrinkage::new(mode, n, strength)
     }
 
     /// An original coordinate, as if the others were known: its variance is mean-field's 1/Pⱼⱼ.
     pub(super) fn conditional(&self, j: usize, n: f64) -> Shrinkage {
         let precision = self.spectrum.coordinate_precision(j);
-        self.shrinkage(Mode { precision, ..self.spectrum.direction(j) }, n)
+        self.shrinkage(
+            Mode {
+                precision,
+                ..self.spectrum.direction(j)
+            },
+            n,
+        )
     }
 
     pub(super) fn at(&self, n: u64) -> AtSize<'_> {
         let n = n as f64;
-        let centres = self.spectrum.modes.iter().map(|&mode| self.shrinkage(mode, n)).collect();
+        let centres = self
+            .spectrum
+            .modes
+            .iter()
+            .map(|&mode| self.shrinkage(mode, n))
+            .collect();
         let coordinates = self.mean_field_rotation().map_or(0, |r| r.diagonal.len());
         let widths = (0..coordinates).map(|j| self.conditional(j, n)).collect();
-        AtSize { experiment: self, centres, widths }
+        AtSize {
+            experiment: self,
+            centres,
+            widths,
+        }
     }
 
     /// None unless the posterior is mean-field and that differs from the tempered one.
     fn mean_field_rotation(&self) -> Option<&Rotation> {
-        self.spectrum.rotation.as_ref().filter(|_| self.estimator == Estimator::MeanField)
+        self.spectrum
+            .rotation
+            .as_ref()
+            .filter(|_| self.estimator == Estimator::MeanField)
     }
 
     /// Σ over modes of `term`(multiplicity, t·A·Λ, θ₀²/Λ), halved.
@@ -101,8 +140,14 @@ impl LinearGaussian {
 
     /// ½(Σ f(Aⱼⱼ) − Σ f(eigenvalue)) for mean-field, and 0 otherwise.
     fn mean_field_gap(&self, f: impl Fn(f64) -> f64) -> f64 {
-        let diagonal = self.mean_field_rotation().into_iter().flat_map(|r| &r.diagonal);
-        diagonal.zip(&self.spectrum.modes).map(|(&a, mode)| 0.5 * (f(a) - f(mode.precision))).sum()
+        let diagonal = self
+            .mean_field_rotation()
+            .into_iter()
+            .flat_map(|r| &r.diagonal);
+        diagonal
+            .zip(&self.spectrum.modes)
+            .map(|(&a, mode)| 0.5 * (f(a) - f(mode.precision)))
+            .sum()
     }
 }
 
@@ -118,7 +163,11 @@ impl AtSize<'_> {
     /// Not for the `mi` and `hellinger2` of a [mean-field](Self::mean_field) posterior.
     pub fn form(&self, quantity: Quantity) -> Form {
         let is_tempered = self.widths.is_empty() || quantity == Quantity::FreeEnergy;
-        let widths = if is_tempered { &self.centres } else { &self.widths };
+        let widths = if is_tempered {
+            &self.centres
+        } else {
+            &self.widths
+        };
         match quantity {
             Quantity::Renyi => self.form(Quantity::Kl).scaled(self.experiment.order),
             _ => Form::new(quantity, &self.centres, widths),
@@ -127,7 +176,11 @@ impl AtSize<'_> {
 
     pub fn mean_field(&self) -> Option<MeanField<'_>> {
         let rotation = self.experiment.mean_field_rotation()?;
-        Some(MeanField { rotation, centres: &self.centres, widths: &self.widths })
+        Some(MeanField {
+            rotation,
+            centres: &self.centres,
+            widths: &self.widths,
+        })
     }
 
     fn exact(&self, quantity: Quantity) -> Option<f64> {
@@ -137,9 +190,9 @@ impl AtSize<'_> {
             (Quantity::Hellinger2, Some(mean_field)) => {
                 mean_field.hellinger_exponent().map(hellinger_from_exponent)
             }
-            (Quantity::Hellinger2, None) => {
-                Some(hellinger_from_exponent(self.form(quantity).soft_mean(modes)))
-            }
+            (Quantity::Hellinger2, None) => Some(hellinger_from_exponent(
+                self.form(quantity).soft_mean(modes),
+            )),
             _ => Some(self.form(quantity).mean(modes)),
         }
     }
@@ -204,12 +257,22 @@ impl PriorMass for LinearGaussian {
     }
 
     fn dimension_limit(&self) -> Value {
-        let doubling = if self.estimator.is_variational() { 2f64.ln() } else { 1.0 };
+        let doubling = if self.estimator.is_variational() {
+            2f64.ln()
+        } else {
+            1.0
+        };
         (0.5 * self.facts.dimension as f64 * doubling + self.mean_field_gap(f64::ln)).into()
     }
 
     fn search_range(&self) -> (f64, f64) {
-        let scales = self.spectrum.modes.iter().map(|m| (m.precision * m.prior_var).recip());
-        scales.fold((f64::INFINITY, 0.0), |(low, high), t| (low.min(t / 100.0), high.max(t * 1e6)))
+        let scales = self
+            .spectrum
+            .modes
+            .iter()
+            .map(|m| (m.precision * m.prior_var).recip());
+        scales.fold((f64::INFINITY, 0.0), |(low, high), t| {
+            (low.min(t / 100.0), high.max(t * 1e6))
+        })
     }
 }

@@ -47,7 +47,12 @@ impl Shrinkage {
 
     /// The terms of `quantity` that depend on the estimator's mean.
     pub fn mean_terms(&self, quantity: Quantity) -> Term {
-        let Mode { precision, prior_var, truth, .. } = self.mode;
+        let Mode {
+            precision,
+            prior_var,
+            truth,
+            ..
+        } = self.mode;
         let error = Term::squared(self.bias(), self.spread());
         match quantity {
             Quantity::SqError => error,
@@ -64,7 +69,10 @@ impl Shrinkage {
             }
             Quantity::Mi => {
                 let between = self.spread().powi(2);
-                Term { square: 0.5 * between / (between + self.variance), ..Term::default() }
+                Term {
+                    square: 0.5 * between / (between + self.variance),
+                    ..Term::default()
+                }
             }
             Quantity::Hellinger2 => {
                 error.times(precision / (8.0 + 2.0 * self.variance * precision))
@@ -96,7 +104,11 @@ impl Shrinkage {
 /// KL(N(0, 1)‖N(0, 1 + `excess`)).
 fn narrowing_cost(excess: f64) -> f64 {
     let share = excess / (1.0 + excess);
-    0.5 * if excess < 1.0 { x_minus_ln_1p(-share) } else { excess.ln_1p() - share }
+    0.5 * if excess < 1.0 {
+        x_minus_ln_1p(-share)
+    } else {
+        excess.ln_1p() - share
+    }
 }
 
 /// `constant` + `along`·u + `square`·‖z‖² for one mode, where u is z's component along θ₀.
@@ -110,7 +122,11 @@ pub struct Term {
 impl Term {
     /// ‖`offset` + `scale`·z‖², with the offset along θ₀.
     fn squared(offset: f64, scale: f64) -> Self {
-        Self { constant: offset * offset, along: 2.0 * offset * scale, square: scale * scale }
+        Self {
+            constant: offset * offset,
+            along: 2.0 * offset * scale,
+            square: scale * scale,
+        }
     }
 
     fn times(self, factor: f64) -> Self {
@@ -139,18 +155,26 @@ impl Form {
             constant += term.constant;
             (term.along, term.square)
         });
-        Self { weights: weights.collect(), constant }
+        Self {
+            weights: weights.collect(),
+            constant,
+        }
     }
 
     pub fn scaled(mut self, factor: f64) -> Self {
         self.constant *= factor;
-        self.weights.iter_mut().for_each(|w| *w = (w.0 * factor, w.1 * factor));
+        self.weights
+            .iter_mut()
+            .for_each(|w| *w = (w.0 * factor, w.1 * factor));
         self
     }
 
     pub fn mean(&self, modes: &[Mode]) -> f64 {
         let terms = self.weights.iter().zip(modes);
-        self.constant + terms.map(|(w, mode)| w.1 * mode.multiplicity as f64).sum::<f64>()
+        self.constant
+            + terms
+                .map(|(w, mode)| w.1 * mode.multiplicity as f64)
+                .sum::<f64>()
     }
 
     /// −log E exp(−form).

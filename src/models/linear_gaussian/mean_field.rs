@@ -47,14 +47,22 @@ impl MeanField<'_> {
         let matrix = factor.cholesky.solve(&ratio) * 0.5;
         let constant = factor.half_log_det - matrix.diagonal().column_vector().sum();
         let d = self.centres.len();
-        Some(DenseForm { constant, offset: vec![0.0; d], scale: vec![1.0; d], matrix })
+        Some(DenseForm {
+            constant,
+            offset: vec![0.0; d],
+            scale: vec![1.0; d],
+            matrix,
+        })
     }
 
     /// −log(1 − E H²) = ½ log det G + bᵀA·G⁻¹b/8, with G = I + TA/4.
     pub fn hellinger_exponent(&self) -> Option<f64> {
         let mut total = self.quarter_covariance();
         let spreads = self.whitened(Shrinkage::spread);
-        spreads.iter().enumerate().for_each(|(j, s)| total[(j, j)] += s * s / 4.0);
+        spreads
+            .iter()
+            .enumerate()
+            .for_each(|(j, s)| total[(j, j)] += s * s / 4.0);
         let factor = PlusIdentity::new(total.as_ref())?;
         let bias = faer::Col::from_iter(self.whitened(Shrinkage::bias));
         Some(factor.half_log_det + bias.transpose() * factor.cholesky.solve(&bias) / 8.0)
@@ -75,16 +83,21 @@ impl MeanField<'_> {
     /// H = C^½·Q⁻¹·C^½.
     fn signal_to_noise(&self) -> Mat<f64> {
         let spreads: Vec<f64> = self.centres.iter().map(Shrinkage::spread).collect();
-        self.rotation.sandwich(&spreads, |j| self.widths[j].variance.recip())
+        self.rotation
+            .sandwich(&spreads, |j| self.widths[j].variance.recip())
     }
 
     /// A^½·Q·A^½/4.
     fn quarter_covariance(&self) -> Mat<f64> {
-        self.rotation.sandwich(&self.whitened(|_| 0.5), |j| self.widths[j].variance)
+        self.rotation
+            .sandwich(&self.whitened(|_| 0.5), |j| self.widths[j].variance)
     }
 
     fn whitened(&self, length: impl Fn(&Shrinkage) -> f64) -> Vec<f64> {
-        self.centres.iter().map(|centre| length(centre) * centre.mode.precision.sqrt()).collect()
+        self.centres
+            .iter()
+            .map(|centre| length(centre) * centre.mode.precision.sqrt())
+            .collect()
     }
 }
 
@@ -92,7 +105,9 @@ impl Rotation {
     /// diag(`outer`)·Uᵀ·diag(`inner`)·U·diag(`outer`).
     fn sandwich(&self, outer: &[f64], inner: impl Fn(usize) -> f64) -> Mat<f64> {
         let d = outer.len();
-        let root = Mat::from_fn(d, d, |i, j| inner(i).sqrt() * self.vectors[(i, j)] * outer[j]);
+        let root = Mat::from_fn(d, d, |i, j| {
+            inner(i).sqrt() * self.vectors[(i, j)] * outer[j]
+        });
         root.transpose() * &root
     }
 
@@ -102,7 +117,9 @@ impl Rotation {
         precisions: impl Iterator<Item = f64>,
         alpha: f64,
     ) -> Option<f64> {
-        let outer: Vec<f64> = precisions.map(|precision| (alpha / precision).sqrt()).collect();
+        let outer: Vec<f64> = precisions
+            .map(|precision| (alpha / precision).sqrt())
+            .collect();
         Some(PlusIdentity::new(self.sandwich(&outer, |j| self.diagonal[j]).as_ref())?.half_log_det)
     }
 }
@@ -116,10 +133,15 @@ struct PlusIdentity {
 impl PlusIdentity {
     fn new(matrix: MatRef<f64>) -> Option<Self> {
         let d = matrix.nrows();
-        let cholesky = (matrix + Mat::<f64>::identity(d, d)).llt(Side::Lower).ok()?;
+        let cholesky = (matrix + Mat::<f64>::identity(d, d))
+            .llt(Side::Lower)
+            .ok()?;
         // Lᵢᵢ² − 1 is formed without the 1, so that a tiny M keeps its digits.
         let excess = |i| matrix[(i, i)] - cholesky.L().row(i).subcols(0, i).squared_norm_l2();
         let half_log_det = (0..d).map(|i| 0.5 * excess(i).ln_1p()).sum();
-        Some(Self { cholesky, half_log_det })
+        Some(Self {
+            cholesky,
+            half_log_det,
+        })
     }
 }

@@ -14,5 +14,9 @@ pub use experiment::LinearGaussian;
 pub use models::{Correlated, Gaussian, Sequence};
 pub use spectrum::Spectrum;
 
-pub const LOSSES: &[Quantity] =
-    &[Quantity::SqError, Quantity::Kl, Quantity::Renyi, Quantity::Hellinger2];
+pub const LOSSES: &[Quantity] = &[
+    Quantity::SqError,
+    Quantity::Kl,
+    Quantity::Renyi,
+    Quantity::Hellinger2,
+];

@@ -52,7 +52,10 @@ impl Model for Gaussian {
                 dimension(5, 100_000).scaling(1.0, 10_000.0),
                 PRIOR_VAR,
                 Parameter::real("noise_var", 1.0, 1e-9, 1e9)
-                    .described("noise", "The variance v of each coordinate of an observation.")
+                    .described(
+                        "noise",
+                        "The variance v of each coordinate of an observation.",
+                    )
                     .scaling(1e-3, 1e3),
                 THETA0,
                 Parameter::real("radius", 3.0, 1e-3, 1e6)
@@ -60,7 +63,10 @@ impl Model for Gaussian {
                     .scaling(0.1, 100.0)
                     .only_for(SEARCHES),
                 Parameter::count("cells", 16, 1, 100_000)
-                    .described("cells", "The number of boxes that tile Θ along each coordinate.")
+                    .described(
+                        "cells",
+                        "The number of boxes that tile Θ along each coordinate.",
+                    )
                     .scaling(1.0, 10_000.0)
                     .only_for(SEARCHES),
             ]
@@ -214,7 +220,10 @@ impl Model for Sequence {
         let mut experiment = LinearGaussian::new(spectrum, setup);
         if setup.estimator.is_posterior() {
             let exponent = 2.0 * s / (2.0 * s + 1.0);
-            experiment.facts.rate = Some(PowerRate { exponent, divergence_exponent: exponent });
+            experiment.facts.rate = Some(PowerRate {
+                exponent,
+                divergence_exponent: exponent,
+            });
             // The parametric limit lies beyond n = d^(2s+1), usually out of reach.
             experiment.facts.mi_limit = None;
         }

@@ -21,13 +21,20 @@ impl LinearGaussian {
     /// An original coordinate of the vector whose component in direction j is `component`(j, mode).
     fn coordinate(&self, coordinate: usize, component: impl Fn(usize, Mode) -> f64) -> f64 {
         let loadings = self.spectrum.loadings(coordinate).into_iter();
-        loadings.map(|(j, weight)| weight * component(j, self.spectrum.direction(j))).sum()
+        loadings
+            .map(|(j, weight)| weight * component(j, self.spectrum.direction(j)))
+            .sum()
     }
 
     /// An entry, in the original coordinates, of the matrix with these eigenvalues.
     fn entry(&self, row: usize, column: usize, eigenvalue: impl Fn(Mode) -> f64) -> f64 {
         let other = self.spectrum.loadings(column);
-        let weight = |j| other.iter().find(|other| other.0 == j).map_or(0.0, |other| other.1);
+        let weight = |j| {
+            other
+                .iter()
+                .find(|other| other.0 == j)
+                .map_or(0.0, |other| other.1)
+        };
         self.coordinate(row, |j, mode| weight(j) * eigenvalue(mode))
     }
 
@@ -60,7 +67,9 @@ impl Pictures for LinearGaussian {
         let reach = 4.5 * total.sqrt();
         let grid = linear_grid(truth.min(centre - reach), truth.max(centre + reach), 241);
         let heights = |grid: &[f64], mean, variance| -> Vec<f64> {
-            grid.iter().map(|&x| normal_density(x, mean, variance)).collect()
+            grid.iter()
+                .map(|&x| normal_density(x, mean, variance))
+                .collect()
         };
         // exp(−t·D_α)·π is the posterior of strength αt for a sample that hits θ₀ exactly.
         let drawn_in = |t: f64| {
@@ -101,11 +110,19 @@ impl Pictures for LinearGaussian {
             covariance: self.fitted_covariance(estimator, n, 0, 1),
             simulated: false,
         };
-        let mean_field = self.spectrum.rotation.as_ref().map(|_| Estimator::MeanField);
+        let mean_field = self
+            .spectrum
+            .rotation
+            .as_ref()
+            .map(|_| Estimator::MeanField);
         Some(Plane {
             axes: ["θ₁".into(), "θ₂".into()],
             truth: [0, 1].map(|j| self.truth(j)),
-            ellipses: [Estimator::Tempered].into_iter().chain(mean_field).map(ellipse).collect(),
+            ellipses: [Estimator::Tempered]
+                .into_iter()
+                .chain(mean_field)
+                .map(ellipse)
+                .collect(),
         })
     }
 
@@ -125,7 +142,10 @@ impl Pictures for LinearGaussian {
                 let error = mean - mode.truth;
                 let llr = mode.precision * (0.5 * (error * error + sd * sd) - error * sample_error);
                 let ratio = sd * sd / mode.prior_var;
-                (strength * llr, 0.5 * (ratio - 1.0 - ratio.ln() + mean * mean / mode.prior_var))
+                (
+                    strength * llr,
+                    0.5 * (ratio - 1.0 - ratio.ln() + mean * mean / mode.prior_var),
+                )
             }),
         })
     }
@@ -140,7 +160,11 @@ impl Pictures for LinearGaussian {
             fisher: Some(fisher),
             at: Box::new(move |theta, order| {
                 let kl = 0.5 * fisher * (theta - truth).powi(2);
-                Divergences { kl, reverse_kl: kl, renyi: order * kl }
+                Divergences {
+                    kl,
+                    reverse_kl: kl,
+                    renyi: order * kl,
+                }
             }),
         })
     }

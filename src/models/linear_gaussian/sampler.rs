@@ -29,8 +29,15 @@ impl<'a> FormSampler<'a> {
             (Quantity::Hellinger2, Some(field)) => field.hellinger_form().map(AnyForm::Dense),
             _ => Some(AnyForm::Diagonal(at.form(quantity))),
         };
-        let forms = experiment.quantities().iter().filter_map(|&q| Some((q, form(q)?))).collect();
-        Self { spectrum: &experiment.spectrum, forms }
+        let forms = experiment
+            .quantities()
+            .iter()
+            .filter_map(|&q| Some((q, form(q)?)))
+            .collect();
+        Self {
+            spectrum: &experiment.spectrum,
+            forms,
+        }
     }
 }
 
@@ -49,7 +56,13 @@ impl Sampler for FormSampler<'_> {
             }
             let rows = block.min(batch.len() - start);
             let (along, square) = (&mut along[..modes * rows], &mut square[..modes * rows]);
-            draw(self.spectrum.noise(), &mut streams.data, rows, along, square);
+            draw(
+                self.spectrum.noise(),
+                &mut streams.data,
+                rows,
+                along,
+                square,
+            );
             for (quantity, form) in &self.forms {
                 let Some(column) = batch.column(*quantity) else {
                     continue;
@@ -62,7 +75,9 @@ impl Sampler for FormSampler<'_> {
                     }
                 }
                 if *quantity == Quantity::Hellinger2 {
-                    values.iter_mut().for_each(|value| *value = hellinger_from_exponent(*value));
+                    values
+                        .iter_mut()
+                        .for_each(|value| *value = hellinger_from_exponent(*value));
                 }
             }
         }
@@ -80,14 +95,20 @@ fn draw(noise: Noise, data: &mut Generator, rows: usize, along: &mut [f64], squa
             *along = noise.along.draw(&mut generator);
             *length = across.draw(&mut generator);
         }
-        square.iter_mut().zip(along).for_each(|(x, along)| *x = *along * *along + *x * *x);
+        square
+            .iter_mut()
+            .zip(along)
+            .for_each(|(x, along)| *x = *along * *along + *x * *x);
     } else {
         for row in 0..rows {
             for along in along[row..].iter_mut().step_by(rows) {
                 *along = noise.along.draw(&mut generator);
             }
         }
-        square.iter_mut().zip(along).for_each(|(square, along)| *square = *along * *along);
+        square
+            .iter_mut()
+            .zip(along)
+            .for_each(|(square, along)| *square = *along * *along);
     }
     *data = generator;
 }
@@ -95,7 +116,9 @@ fn draw(noise: Noise, data: &mut Generator, rows: usize, along: &mut [f64], squa
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 fn evaluate(form: &Form, along: &[f64], square: &[f64], values: &mut [f64]) {
     values.fill(form.constant);
-    let modes = along.chunks_exact(values.len()).zip(square.chunks_exact(values.len()));
+    let modes = along
+        .chunks_exact(values.len())
+        .zip(square.chunks_exact(values.len()));
     for (weights, (along, square)) in form.weights.iter().zip(modes) {
         for (value, (along, square)) in values.iter_mut().zip(along.iter().zip(square)) {
             *value += weights.0 * along + weights.1 * square;

@@ -42,13 +42,26 @@ pub(super) struct Rotation {
 impl Spectrum {
     /// `d` coordinates that are alike, each with θ₀ = `truth`.
     pub fn isotropic(d: usize, precision: f64, prior_var: f64, truth: f64) -> Self {
-        let mode = Mode { precision, prior_var, multiplicity: d, truth: truth * (d as f64).sqrt() };
-        Self { modes: vec![mode], rotation: None, across: (d > 1).then(OnceLock::new) }
+        let mode = Mode {
+            precision,
+            prior_var,
+            multiplicity: d,
+            truth: truth * (d as f64).sqrt(),
+        };
+        Self {
+            modes: vec![mode],
+            rotation: None,
+            across: (d > 1).then(OnceLock::new),
+        }
     }
 
     /// One coordinate for each mode, whose multiplicity must be 1.
     pub fn diagonal(modes: Vec<Mode>) -> Self {
-        Self { modes, rotation: None, across: None }
+        Self {
+            modes,
+            rotation: None,
+            across: None,
+        }
     }
 
     /// A = `root`ᵀ·`root`, for a `root` with at least as many rows as columns, and Λ = `prior_var`·I.
@@ -62,14 +75,29 @@ impl Spectrum {
             multiplicity: 1,
             truth: vector.iter().zip(truth).map(|(v, t)| v * t).sum(),
         };
-        let modes: Vec<_> =
-            svd.S().column_vector().iter().zip(svd.V().col_iter()).map(mode).collect();
+        let modes: Vec<_> = svd
+            .S()
+            .column_vector()
+            .iter()
+            .zip(svd.V().col_iter())
+            .map(mode)
+            .collect();
         if modes.len() < truth.len() || !modes.iter().all(|mode| mode.precision.is_normal()) {
             return Err(singular());
         }
-        let diagonal = root.col_iter().map(|column| column.squared_norm_l2()).collect();
-        let rotation = Some(Rotation { vectors: svd.V().to_owned(), diagonal });
-        Ok(Self { modes, rotation, across: None })
+        let diagonal = root
+            .col_iter()
+            .map(|column| column.squared_norm_l2())
+            .collect();
+        let rotation = Some(Rotation {
+            vectors: svd.V().to_owned(),
+            diagonal,
+        });
+        Ok(Self {
+            modes,
+            rotation,
+            across: None,
+        })
     }
 
     pub(super) fn dimension(&self) -> usize {
@@ -98,27 +126,39 @@ impl Spectrum {
         let spread: f64 = noise.iter().map(|z| (z - mean).powi(2)).sum();
         let stretch = length / spread.sqrt();
         let shift = along / d.sqrt();
-        noise.iter_mut().for_each(|z| *z = shift + stretch * (*z - mean));
+        noise
+            .iter_mut()
+            .for_each(|z| *z = shift + stretch * (*z - mean));
     }
 
     /// The `j`-th of the d directions, as a mode of its own.
     pub(super) fn direction(&self, j: usize) -> Mode {
         let mode = self.modes[j.min(self.modes.len() - 1)];
-        Mode { multiplicity: 1, truth: mode.truth / (mode.multiplicity as f64).sqrt(), ..mode }
+        Mode {
+            multiplicity: 1,
+            truth: mode.truth / (mode.multiplicity as f64).sqrt(),
+            ..mode
+        }
     }
 
     /// The directions that make up an original coordinate, each with its weight.
     pub(super) fn loadings(&self, coordinate: usize) -> Vec<(usize, f64)> {
         match &self.rotation {
-            Some(rotation) => {
-                rotation.vectors.row(coordinate).iter().copied().enumerate().collect()
-            }
+            Some(rotation) => rotation
+                .vectors
+                .row(coordinate)
+                .iter()
+                .copied()
+                .enumerate()
+                .collect(),
             None => vec![(coordinate, 1.0)],
         }
     }
 
     /// Aⱼⱼ in the original coordinates.
     pub(super) fn coordinate_precision(&self, j: usize) -> f64 {
-        self.rotation.as_ref().map_or(self.direction(j).precision, |r| r.diagonal[j])
+        self.rotation
+            .as_ref()
+            .map_or(self.direction(j).precision, |r| r.diagonal[j])
     }
 }

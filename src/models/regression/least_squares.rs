@@ -15,9 +15,16 @@ impl<'a> LeastSquares<'a> {
     pub fn new(data: &'a Dataset) -> Self {
         let (rows, terms) = data.design.shape();
         let entry = |i, j| {
-            if j < terms { data.design[(i, j)] } else { data.response[i] }
+            if j < terms {
+                data.design[(i, j)]
+            } else {
+                data.response[i]
+            }
         };
-        Self { data, triangle: Triangle::from_fn(rows, terms + 1, entry) }
+        Self {
+            data,
+            triangle: Triangle::from_fn(rows, terms + 1, entry),
+        }
     }
 
     pub fn collinearity(&self) -> Option<String> {
@@ -37,7 +44,10 @@ impl<'a> LeastSquares<'a> {
         while let Some(column) = triangle.first_dependent(rank) {
             (triangle, rank) = (triangle.without(column), rank - 1);
         }
-        Ok((triangle.0[(rank, rank)].powi(2) / (rows - rank) as f64, rows - rank))
+        Ok((
+            triangle.0[(rank, rank)].powi(2) / (rows - rank) as f64,
+            rows - rank,
+        ))
     }
 
     /// The residual variance, for a likelihood, which needs it to be positive.
@@ -79,5 +89,8 @@ impl<'a> LeastSquares<'a> {
 /// The law ∝ exp(−½‖Xθ − y‖²), from the factor of [X y].
 fn solve(triangle: &Triangle) -> Gaussian {
     let terms = triangle.0.nrows() - 1;
-    Gaussian::new(triangle.regress(terms), triangle.0.get(..terms, ..terms).to_owned())
+    Gaussian::new(
+        triangle.regress(terms),
+        triangle.0.get(..terms, ..terms).to_owned(),
+    )
 }

@@ -19,7 +19,11 @@ const PARAMETERS: &[Parameter] = &[
     super::predictors(500).scaling(1.0, 200.0),
     CORR,
     super::THETA0,
-    Parameter { min: 1e-15, max: 1e15, ..PRIOR_VAR },
+    Parameter {
+        min: 1e-15,
+        max: 1e15,
+        ..PRIOR_VAR
+    },
     NOISE_VAR,
 ];
 
@@ -51,13 +55,25 @@ impl Model for LinearModel {
         let (root, truth, prior_var, noise_var) = if let Some(data) = &setup.data {
             let table = LeastSquares::new(data);
             let fit = table.estimate().map_err(no_truth)?;
-            let noise_var = setup.explicit("noise_var").map_or_else(|| table.noise_var(), Ok)?;
+            let noise_var = setup
+                .explicit("noise_var")
+                .map_or_else(|| table.noise_var(), Ok)?;
             let root = fit.root.transpose() / (data.response.len() as f64).sqrt();
             let prior_var = what_if_prior_var(&fit.widened(noise_var));
-            (root, fit.mean, setup.explicit("prior_var").unwrap_or(prior_var), noise_var)
+            (
+                root,
+                fit.mean,
+                setup.explicit("prior_var").unwrap_or(prior_var),
+                noise_var,
+            )
         } else {
             let root = correlation_root(setup.count("d"), setup.get("corr"));
-            (root, theta0(setup), setup.get("prior_var"), setup.get("noise_var"))
+            (
+                root,
+                theta0(setup),
+                setup.get("prior_var"),
+                setup.get("noise_var"),
+            )
         };
         let truth: Vec<f64> = truth.iter().copied().collect();
         let spectrum = Spectrum::from_root((root / noise_var.sqrt()).as_ref(), &truth, prior_var)?;
@@ -86,7 +102,12 @@ mod tests {
     use crate::numerics::assert_close;
 
     fn squared_error(setup: &Setup, n: u64) -> f64 {
-        LinearModel.build(setup).unwrap().exact(n).finite(Quantity::SqError).unwrap()
+        LinearModel
+            .build(setup)
+            .unwrap()
+            .exact(n)
+            .finite(Quantity::SqError)
+            .unwrap()
     }
 
     #[test]

@@ -10,16 +10,24 @@ use crate::numerics::text::rounded;
 use faer::{Col, Mat};
 
 const fn predictors(most: u32) -> Parameter {
-    Parameter::count("d", 5, 1, most).described("d", "The number of predictors.").synthetic_only()
+    Parameter::count("d", 5, 1, most)
+        .described("d", "The number of predictors.")
+        .synthetic_only()
 }
 
 const THETA0: Parameter = Parameter::real("theta0", 1.0, -5.0, 5.0)
-    .described("θ₀", "The signed length of θ₀: each coefficient is theta0/√d.")
+    .described(
+        "θ₀",
+        "The signed length of θ₀: each coefficient is theta0/√d.",
+    )
     .stepping(-5.0, 5.0, 0.25)
     .synthetic_only();
 
 const CORR: Parameter = Parameter::real("corr", 0.5, -0.99, 0.99)
-    .described("corr", "Predictors i and j have this correlation to the power |i−j|.")
+    .described(
+        "corr",
+        "Predictors i and j have this correlation to the power |i−j|.",
+    )
     .stepping(-0.95, 0.95, 0.05)
     .synthetic_only();
 
@@ -31,15 +39,28 @@ const PRIOR_VAR: Parameter = Parameter::real("prior_var", 1.0, 1e-6, 1e6)
 
 /// θ₀ for a synthetic design.
 fn theta0(setup: &Setup) -> Col<f64> {
-    Col::full(setup.count("d"), setup.get("theta0") / setup.get("d").sqrt())
+    Col::full(
+        setup.count("d"),
+        setup.get("theta0") / setup.get("d").sqrt(),
+    )
 }
 
 /// An upper-triangular R with (RᵀR)ᵢⱼ = `corr`^|i−j|.
 pub(crate) fn correlation_root(d: usize, corr: f64) -> Mat<f64> {
     let innovation = |i: usize| {
-        if i == 0 { 1.0 } else { (1.0 - corr * corr).sqrt() }
+        if i == 0 {
+            1.0
+        } else {
+            (1.0 - corr * corr).sqrt()
+        }
     };
-    Mat::from_fn(d, d, |i, j| if i <= j { innovation(i) * corr.powi((j - i) as i32) } else { 0.0 })
+    Mat::from_fn(d, d, |i, j| {
+        if i <= j {
+            innovation(i) * corr.powi((j - i) as i32)
+        } else {
+            0.0
+        }
+    })
 }
 
 /// The prior variance of a what-if, to two digits: the mean over the coefficients of their

@@ -25,11 +25,17 @@ impl Experiment for Maximum {
             .with(Renyi, 1.0 / n)
             .with(Hellinger2, 1.0 / (2.0 * n + 1.0))
             .with(Llr, -1.0 / n)
-            .with(Mi, Value::Infinite("the MLE is a continuous function of the sample"))
+            .with(
+                Mi,
+                Value::Infinite("the MLE is a continuous function of the sample"),
+            )
     }
 
     fn sampler(&self, sampling: Sampling) -> Box<dyn Sampler + '_> {
-        Box::new(Simulation { truth: self.truth, n: sampling.n as f64 })
+        Box::new(Simulation {
+            truth: self.truth,
+            n: sampling.n as f64,
+        })
     }
 
     fn pictures(&self) -> Option<&dyn Pictures> {

@@ -50,7 +50,10 @@ impl Model for Uniform {
             positive_truth(1.0, "The true upper end of the draws."),
             prior_shape("prior_a", 2.0).described("shape", "The shape of the Pareto prior."),
             Parameter::real("prior_b", 0.5, 1e-9, 1e6)
-                .described("scale", "The least θ that the Pareto prior allows. It is below θ₀.")
+                .described(
+                    "scale",
+                    "The least θ that the Pareto prior allows. It is below θ₀.",
+                )
                 .scaling(0.001, 100.0)
                 .only_for(Estimator::POSTERIORS),
         ];
@@ -72,14 +75,22 @@ impl Model for Uniform {
     fn build(&self, setup: &Setup) -> Result<Box<dyn Experiment>, InputError> {
         self.validate(setup)?;
         Ok(match setup.estimator() {
-            Estimator::Mle => Box::new(mle::Maximum { truth: setup.get("theta0") }),
+            Estimator::Mle => Box::new(mle::Maximum {
+                truth: setup.get("theta0"),
+            }),
             _ => Box::new(pareto::Pareto::new(setup)),
         })
     }
 }
 
 fn facts() -> Facts {
-    Facts { rate: Some(PowerRate { exponent: 2.0, divergence_exponent: 1.0 }), ..Facts::new(1) }
+    Facts {
+        rate: Some(PowerRate {
+            exponent: 2.0,
+            divergence_exponent: 1.0,
+        }),
+        ..Facts::new(1)
+    }
 }
 
 fn draw_gap(n: f64, data: &mut Generator) -> f64 {
@@ -88,7 +99,11 @@ fn draw_gap(n: f64, data: &mut Generator) -> f64 {
 
 /// Dₐ(P_θ‖P₀).
 fn renyi(x: f64, order: f64) -> f64 {
-    if x > 0.0 { order / (1.0 - order) * x } else { x.abs() }
+    if x > 0.0 {
+        order / (1.0 - order) * x
+    } else {
+        x.abs()
+    }
 }
 
 /// Values of θ whose x runs from `low` to `high`.
@@ -105,7 +120,11 @@ fn section(truth: f64) -> Section<'static> {
         at: Box::new(move |theta, order| {
             let x = ln_ratio(theta, truth);
             let if_nested = |x: f64| if x >= 0.0 { x.abs() } else { f64::INFINITY };
-            Divergences { kl: if_nested(x), reverse_kl: if_nested(-x), renyi: renyi(x, order) }
+            Divergences {
+                kl: if_nested(x),
+                reverse_kl: if_nested(-x),
+                renyi: renyi(x, order),
+            }
         }),
     }
 }

@@ -39,17 +39,31 @@ impl Pareto {
     pub fn new(setup: &Setup) -> Self {
         let (truth, shape) = (setup.get("theta0"), setup.get("prior_a"));
         let room = ln_ratio(truth, setup.get("prior_b"));
-        Self { truth, shape, room, alpha: setup.alpha(), order: setup.order() }
+        Self {
+            truth,
+            shape,
+            room,
+            alpha: setup.alpha(),
+            order: setup.order(),
+        }
     }
 
     fn at(self, n: u64) -> Posterior {
-        Posterior { model: self, n: n as f64, rate: self.shape + self.alpha * n as f64 }
+        Posterior {
+            model: self,
+            n: n as f64,
+            rate: self.shape + self.alpha * n as f64,
+        }
     }
 }
 
 /// The log density of x, if x + `y` is exponential with this `rate`.
 fn ln_density(x: f64, y: f64, rate: f64) -> f64 {
-    if x >= -y { rate.ln() - rate * (x + y) } else { f64::NEG_INFINITY }
+    if x >= -y {
+        rate.ln() - rate * (x + y)
+    } else {
+        f64::NEG_INFINITY
+    }
 }
 
 impl Posterior {
@@ -63,7 +77,16 @@ impl Posterior {
 
     /// The posterior's [`AVERAGES`], given y.
     fn averages(&self, y: f64) -> [f64; 6] {
-        let (Pareto { truth, shape, room, alpha, order }, rate) = (self.model, self.rate);
+        let (
+            Pareto {
+                truth,
+                shape,
+                room,
+                alpha,
+                order,
+            },
+            rate,
+        ) = (self.model, self.rate);
         let start = (-y).exp();
         let bias = (-y).exp_m1() + start / (rate - 1.0);
         let variance = start * start * rate / ((rate - 1.0).powi(2) * (rate - 2.0));
@@ -119,7 +142,10 @@ impl Posterior {
 
 impl Sampler for Posterior {
     fn quantities(&self) -> Vec<Quantity> {
-        AVERAGES.into_iter().filter(|&q| q != SqError || self.has_variance()).collect()
+        AVERAGES
+            .into_iter()
+            .filter(|&q| q != SqError || self.has_variance())
+            .collect()
     }
 
     fn unreliable_error(&self, _quantity: Quantity) -> Option<&'static str> {
@@ -129,7 +155,10 @@ impl Sampler for Posterior {
     fn fill(&self, streams: &mut Streams, batch: &mut Batch) {
         for replicate in batch.replicates() {
             let averages = self.averages(self.draw_y(streams));
-            AVERAGES.iter().zip(averages).for_each(|(&q, value)| batch.record(replicate, q, value));
+            AVERAGES
+                .iter()
+                .zip(averages)
+                .for_each(|(&q, value)| batch.record(replicate, q, value));
         }
     }
 }
@@ -138,22 +167,35 @@ impl Experiment for Pareto {
     fn facts(&self) -> Facts {
         let unbounded = Value::Infinite("KL is infinite below θ₀ and Dₐ is not");
         let c_alpha = (self.alpha < 1.0).then_some(unbounded);
-        Facts { c_alpha, mi_limit: Some(self.alpha.ln_1p()), ..super::facts() }
+        Facts {
+            c_alpha,
+            mi_limit: Some(self.alpha.ln_1p()),
+            ..super::facts()
+        }
     }
 
     fn exact(&self, n: u64) -> Values {
         let (posterior, n) = (self.at(n), n as f64);
         let mut values = Values::default().with(Kl, INFINITE_KL);
         if let Some(rule) = posterior.rule() {
-            let chances = rule.iter().map(|y| (y.at, y.weight * n * (-n * y.at).exp()));
+            let chances = rule
+                .iter()
+                .map(|y| (y.at, y.weight * n * (-n * y.at).exp()));
             let mut sums = [0.0; AVERAGES.len()];
             for (y, chance) in chances.chain([(self.room, (-n * self.room).exp())]) {
-                sums.iter_mut().zip(posterior.averages(y)).for_each(|(sum, x)| *sum += chance * x);
+                sums.iter_mut()
+                    .zip(posterior.averages(y))
+                    .for_each(|(sum, x)| *sum += chance * x);
             }
-            AVERAGES.into_iter().zip(sums).for_each(|(quantity, sum)| values.set(quantity, sum));
+            AVERAGES
+                .into_iter()
+                .zip(sums)
+                .for_each(|(quantity, sum)| values.set(quantity, sum));
             values.set(Mi, posterior.information(&rule));
         } else {
-            AVERAGES.into_iter().for_each(|q| values.set(q, Value::Unknown(NOT_CONVERGED)));
+            AVERAGES
+                .into_iter()
+                .for_each(|q| values.set(q, Value::Unknown(NOT_CONVERGED)));
         }
         if !posterior.has_variance() {
             let why = "the Pareto posterior has no variance until prior_a + αn exceeds 2";
@@ -178,15 +220,27 @@ impl Experiment for Pareto {
 impl PriorMass for Pareto {
     /// K is infinite below θ₀, so ψ jumps at 0 by the logarithm of the prior's mass above it.
     fn psi(&self, t: f64) -> f64 {
-        if t == 0.0 { 0.0 } else { self.shape * self.room + (t / self.shape).ln_1p() }
+        if t == 0.0 {
+            0.0
+        } else {
+            self.shape * self.room + (t / self.shape).ln_1p()
+        }
     }
 
     fn psi_renyi(&self, t: f64) -> Option<f64> {
-        let Self { shape, room, alpha, .. } = *self;
+        let Self {
+            shape, room, alpha, ..
+        } = *self;
         let above = -shape * room - (super::renyi(t, alpha) / shape).ln_1p();
         let below =
             (shape * room * exp_slope(-(t - shape).abs() * room)).ln() - shape.min(t) * room;
-        (alpha < 1.0).then(|| if t == 0.0 { 0.0 } else { -log_sum_exp(&[above, below]) })
+        (alpha < 1.0).then(|| {
+            if t == 0.0 {
+                0.0
+            } else {
+                -log_sum_exp(&[above, below])
+            }
+        })
     }
 
     fn local_dimension(&self, t: f64) -> f64 {
@@ -202,11 +256,17 @@ impl Pictures for Pareto {
     fn marginal(&self, sampling: Sampling, localisation: f64) -> Option<Marginal<'_>> {
         let (posterior, truth) = (self.at(sampling.n), self.truth);
         // A heavy Pareto tail is cut at 20·θ₀, or the rest could not be seen.
-        let (below, above) = (self.room.min(7.0 / posterior.n), (6.0 / posterior.rate).min(3.0));
+        let (below, above) = (
+            self.room.min(7.0 / posterior.n),
+            (6.0 / posterior.rate).min(3.0),
+        );
         let grid = super::grid(truth, -1.05 * below, above);
         let points: Vec<(f64, f64)> = grid.iter().map(|&at| (at, ln_ratio(at, truth))).collect();
         let heights = move |density: &dyn Fn(f64) -> f64| -> Vec<f64> {
-            points.iter().map(|&(theta, x)| density(x) / theta).collect()
+            points
+                .iter()
+                .map(|&(theta, x)| density(x) / theta)
+                .collect()
         };
         let ln_prior = |x: f64| ln_density(x, self.room, self.shape);
         let localised_prior = self.psi_renyi(localisation).map(|energy| {

@@ -26,7 +26,12 @@ pub struct Study<'a> {
 
 impl<'a> Study<'a> {
     pub fn new(scenario: &'a Scenario, analysis: &'a Analysis, cancel: &'a Cancel) -> Self {
-        Self { scenario, analysis, cancel, wanted: None }
+        Self {
+            scenario,
+            analysis,
+            cancel,
+            wanted: None,
+        }
     }
 
     /// Skips the work for other quantities. The values of these do not change.
@@ -36,13 +41,19 @@ impl<'a> Study<'a> {
 
     pub fn exact(&self, n: u64) -> Point {
         match self.wanted {
-            Some(wanted) => self.analysis.exact(n, |quantity| wanted.contains(&quantity)),
+            Some(wanted) => self
+                .analysis
+                .exact(n, |quantity| wanted.contains(&quantity)),
             None => self.analysis.complete(n),
         }
     }
 
     pub fn sampling(&self, n: u64) -> Sampling<'a> {
-        Sampling { n, seed: self.scenario.seed, cancel: self.cancel }
+        Sampling {
+            n,
+            seed: self.scenario.seed,
+            cancel: self.cancel,
+        }
     }
 
     /// One point, to the end. It is incomplete if the study was cancelled.
@@ -75,7 +86,9 @@ impl<'a> Study<'a> {
         let is_infinite = |quantity| matches!(point.exact(quantity), Some(Value::Infinite(_)));
         let fallbacks = [self.scenario.loss, Quantity::Renyi].into_iter();
         let mut judges = fallbacks.chain(self.scenario.losses().iter().copied());
-        let judge = judges.find(|&loss| !is_infinite(loss)).unwrap_or(self.scenario.loss);
+        let judge = judges
+            .find(|&loss| !is_infinite(loss))
+            .unwrap_or(self.scenario.loss);
         let batch_size = self.scenario.model.batch_size() as u64;
         let target = self.scenario.effort.cap(batch_size);
         let sampler =
@@ -84,16 +97,28 @@ impl<'a> Study<'a> {
         if let Some(sampler) = &sampler {
             let is_judged = matches!(self.scenario.effort, Effort::Precision(_));
             let is_needed = |&input: &Quantity| {
-                self.wanted.is_none_or(|wanted| wanted.iter().any(|&output| needs(output, input)))
+                self.wanted
+                    .is_none_or(|wanted| wanted.iter().any(|&output| needs(output, input)))
                     || (is_judged && needs(judge, input))
                     || input == Quantity::UnconvergedShare
             };
             sample.quantities = sampler.quantities().into_iter().filter(is_needed).collect();
-            sample.unreliable_error =
-                sample.quantities.iter().map(|&q| sampler.unreliable_error(q)).collect();
+            sample.unreliable_error = sample
+                .quantities
+                .iter()
+                .map(|&q| sampler.unreliable_error(q))
+                .collect();
         }
         let sampler = sampler.filter(|_| !sample.quantities.is_empty());
-        Simulation { study: *self, point, sampler, sample, judge, batch_size, target }
+        Simulation {
+            study: *self,
+            point,
+            sampler,
+            sample,
+            judge,
+            batch_size,
+            target,
+        }
     }
 }
 
@@ -120,9 +145,9 @@ impl Simulation<'_> {
         let towards_cap = self.point.replicates() as f64 / self.target as f64;
         match (self.study.scenario.effort, self.point.simulated(self.judge)) {
             _ if self.is_finished() => 1.0,
-            (Effort::Precision(goal), Some(loss)) if loss.se > 0.0 => {
-                towards_cap.max((goal * loss.value / loss.se).powi(2)).min(1.0)
-            }
+            (Effort::Precision(goal), Some(loss)) if loss.se > 0.0 => towards_cap
+                .max((goal * loss.value / loss.se).powi(2))
+                .min(1.0),
             _ => towards_cap,
         }
     }
@@ -144,16 +169,24 @@ impl Simulation<'_> {
         if self.study.cancel.is_raised() {
             return;
         }
-        runs.iter().for_each(|moments| self.sample.moments.merge(moments));
+        runs.iter()
+            .for_each(|moments| self.sample.moments.merge(moments));
         self.point = self.point.with_sample(self.sample.clone());
         let (loss, replicates) = (self.point.simulated(self.judge), self.point.replicates());
-        if self.study.scenario.effort.is_spent(loss, replicates, self.batch_size) {
+        if self
+            .study
+            .scenario
+            .effort
+            .is_spent(loss, replicates, self.batch_size)
+        {
             self.sampler = None;
         }
     }
 
     fn simulate(&self, sampler: &dyn Sampler, batches: std::ops::Range<u64>) -> Moments {
-        let Study { scenario, cancel, .. } = self.study;
+        let Study {
+            scenario, cancel, ..
+        } = self.study;
         let mut batch = Batch::new(&self.sample.quantities, cancel);
         let mut moments = Moments::default();
         for index in batches.take_while(|_| !cancel.is_raised()) {

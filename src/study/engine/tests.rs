@@ -5,7 +5,10 @@ use crate::theory::Simulated;
 /// A scenario of `model` with these `key=value` settings, separated by spaces.
 fn scenario(model: &str, settings: &str) -> Scenario {
     let mut scenario = Scenario::new(*MODELS.iter().find(|m| m.name() == model).unwrap());
-    for (key, text) in settings.split_whitespace().filter_map(|pair| pair.split_once('=')) {
+    for (key, text) in settings
+        .split_whitespace()
+        .filter_map(|pair| pair.split_once('='))
+    {
         scenario.assign(key, text).unwrap();
     }
     scenario
@@ -13,13 +16,20 @@ fn scenario(model: &str, settings: &str) -> Scenario {
 
 fn loss(model: &str, settings: &str, n: u64) -> Simulated {
     let scenario = scenario(model, settings);
-    scenario.evaluate(n).unwrap().simulated(scenario.loss).unwrap()
+    scenario
+        .evaluate(n)
+        .unwrap()
+        .simulated(scenario.loss)
+        .unwrap()
 }
 
 #[test]
 fn an_ordinary_loss_stops_soon_after_its_precision() {
     let found = loss("gaussian", "precision=0.002", 100);
-    assert!((0.0015..=0.002).contains(&(found.se / found.value)), "{found:?}");
+    assert!(
+        (0.0015..=0.002).contains(&(found.se / found.value)),
+        "{found:?}"
+    );
     assert_eq!(found.caveat, None);
 }
 
@@ -28,16 +38,28 @@ fn equal_replicates_stop_by_the_rule_of_three_and_say_so() {
     let found = loss("gaussian", "estimator=net-mle precision=1e-4", 1_000_000);
     assert!((30_000..45_000).contains(&found.replicates), "{found:?}");
     assert!(found.se == 0.0 && found.caveat.unwrap().contains("equal"));
-    let none = loss("logistic", "estimator=mle loss=separated_share d=1 precision=0.01", 1000);
-    assert!(none.value == 0.0 && (300..450).contains(&none.replicates), "{none:?}");
+    let none = loss(
+        "logistic",
+        "estimator=mle loss=separated_share d=1 precision=0.01",
+        1000,
+    );
+    assert!(
+        none.value == 0.0 && (300..450).contains(&none.replicates),
+        "{none:?}"
+    );
     assert!(none.caveat.is_some());
 }
 
 #[test]
 fn replicates_that_differ_only_by_rounding_count_as_equal() {
-    let point = scenario("finite", "predictors=5 reps=2000").evaluate(739_319_547).unwrap();
+    let point = scenario("finite", "predictors=5 reps=2000")
+        .evaluate(739_319_547)
+        .unwrap();
     let found = point.simulated(Quantity::Mi).unwrap();
-    assert!(found.se > 0.0 && found.caveat.unwrap().contains("equal"), "{found:?}");
+    assert!(
+        found.se > 0.0 && found.caveat.unwrap().contains("equal"),
+        "{found:?}"
+    );
 }
 
 #[test]
@@ -50,7 +72,10 @@ fn a_loss_lost_in_its_noise_stops_long_before_the_cap() {
 #[test]
 fn an_infinite_variance_claims_no_precision() {
     let found = loss("exponential", "estimator=mle loss=kl precision=0.01", 2);
-    assert!(found.se.is_infinite() && (64..=96).contains(&(found.replicates / 1024)), "{found:?}");
+    assert!(
+        found.se.is_infinite() && (64..=96).contains(&(found.replicates / 1024)),
+        "{found:?}"
+    );
 }
 
 #[test]
@@ -63,7 +88,10 @@ fn an_average_over_few_unseparated_samples_is_not_trusted() {
             continue;
         };
         let is_single = point.simulated(Quantity::SeparatedShare).unwrap().value > 30.5 / 32.0;
-        assert_eq!((found.caveat.is_some(), found.se.is_infinite()), (true, is_single));
+        assert_eq!(
+            (found.caveat.is_some(), found.se.is_infinite()),
+            (true, is_single)
+        );
         singles += usize::from(is_single);
     }
     assert!(singles > 0);
@@ -73,7 +101,10 @@ fn an_average_over_few_unseparated_samples_is_not_trusted() {
 fn the_number_of_threads_changes_no_bit() {
     for (model, effort) in [("gaussian", "precision=5e-4"), ("histogram", "reps=1001")] {
         let [one, two, seven] = [1, 2, 7].map(|threads| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()
+                .unwrap();
             pool.install(|| loss(model, &format!("seed=42 {effort}"), 100))
         });
         assert!(one == two && two == seven, "{one:?} {two:?} {seven:?}");
@@ -91,7 +122,10 @@ fn a_cancelled_study_returns_without_replicates() {
             let study = Study::new(&scenario, &analysis, &cancel);
             let mut simulation = study.simulation(study.exact(100));
             simulation.step();
-            assert_eq!(simulation.point.replicates() + study.point(100, |_| {}).replicates(), 0);
+            assert_eq!(
+                simulation.point.replicates() + study.point(100, |_| {}).replicates(),
+                0
+            );
         }
     }
 }

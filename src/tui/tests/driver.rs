@@ -39,7 +39,9 @@ pub fn work(task: &Task) -> Vec<Report> {
         Task::Chart(scene) => scene.scenario.effort = EFFORT,
     }
     let reports = Mutex::new(Vec::new());
-    task.run(&task.scenario().analysis(), &Cancel::default(), &|r| reports.lock().unwrap().push(r));
+    task.run(&task.scenario().analysis(), &Cancel::default(), &|r| {
+        reports.lock().unwrap().push(r)
+    });
     reports.into_inner().unwrap()
 }
 
@@ -47,14 +49,25 @@ impl Driver {
     pub fn new(scene: Scene, size: Size) -> Self {
         let mut state = State::new(&Catalogue::default(), scene, Theme::default(), size);
         state.follow();
-        let mut driver =
-            Self { state, jobs: vec![], now: Instant::now(), curves: vec![], charts: vec![] };
+        let mut driver = Self {
+            state,
+            jobs: vec![],
+            now: Instant::now(),
+            curves: vec![],
+            charts: vec![],
+        };
         driver.collect_jobs();
         driver
     }
 
     fn collect_jobs(&mut self) {
-        self.jobs.extend(self.state.results.take_orders().into_iter().filter_map(|order| order.1));
+        self.jobs.extend(
+            self.state
+                .results
+                .take_orders()
+                .into_iter()
+                .filter_map(|order| order.1),
+        );
     }
 
     /// An event, a tenth of a second after the last.
@@ -72,16 +85,20 @@ impl Driver {
 
     pub fn type_keys(&mut self, keys: &str) {
         for key in keys.chars() {
-            self.press(if key == '\n' { KeyCode::Enter } else { KeyCode::Char(key) });
+            self.press(if key == '\n' {
+                KeyCode::Enter
+            } else {
+                KeyCode::Char(key)
+            });
         }
     }
 
     pub fn deliver(&mut self, job: &Job, reports: &[Report]) {
         for mut report in reports.iter().cloned() {
             match (&mut report, &job.task) {
-                (Report::Point(update), Task::Curve(scenario)) => {
-                    self.curves.push((Arc::clone(&update.point.premises), scenario.clone()))
-                }
+                (Report::Point(update), Task::Curve(scenario)) => self
+                    .curves
+                    .push((Arc::clone(&update.point.premises), scenario.clone())),
                 (Report::Panel(panel), Task::Chart(scene)) => {
                     panel.figure.subtitle = self.charts.len().to_string();
                     self.charts.push((**scene).clone());
@@ -106,22 +123,32 @@ impl Driver {
         let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
         self.state.drawn = view::draw(&self.state, &mut buffer);
         let rows = buffer.content.chunks(width.max(1).into());
-        rows.flat_map(|row| row.iter().map(|cell| cell.symbol()).chain(["\n"])).collect()
+        rows.flat_map(|row| row.iter().map(|cell| cell.symbol()).chain(["\n"]))
+            .collect()
     }
 
     /// Every result on hand must have been computed for the scene that is shown.
     pub fn assert_nothing_is_stale(&self) {
         let State { scene, results, .. } = &self.state;
         for point in results.curve.points() {
-            let origin = self.curves.iter().rfind(|origin| Arc::ptr_eq(&origin.0, &point.premises));
+            let origin = self
+                .curves
+                .iter()
+                .rfind(|origin| Arc::ptr_eq(&origin.0, &point.premises));
             assert_eq!(origin.unwrap().1, scene.scenario);
         }
         let side = self.state.side_scene();
-        for (lane, scene) in [(Lane::MainChart, Some(scene)), (Lane::SideChart, side.as_ref())] {
+        for (lane, scene) in [
+            (Lane::MainChart, Some(scene)),
+            (Lane::SideChart, side.as_ref()),
+        ] {
             let panel = scene.and_then(|scene| results.panel(lane, scene));
             if let Some(index) = panel.and_then(|panel| panel.figure.subtitle.parse::<usize>().ok())
             {
-                assert_eq!(Some(&self.charts[index]), scene.and_then(to_compute).as_ref());
+                assert_eq!(
+                    Some(&self.charts[index]),
+                    scene.and_then(to_compute).as_ref()
+                );
             }
         }
     }

@@ -21,11 +21,23 @@ fn alpha(driver: &Driver) -> f64 {
 }
 
 fn area_of(driver: &Driver, is_wanted: impl Fn(&Hit) -> bool) -> Rect {
-    driver.state.drawn.hits.iter().find(|hit| is_wanted(&hit.1)).unwrap().0
+    driver
+        .state
+        .drawn
+        .hits
+        .iter()
+        .find(|hit| is_wanted(&hit.1))
+        .unwrap()
+        .0
 }
 
 fn point(driver: &mut Driver, kind: MouseEventKind, column: u16, row: u16) {
-    driver.send(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }));
+    driver.send(Event::Mouse(MouseEvent {
+        kind,
+        column,
+        row,
+        modifiers: KeyModifiers::NONE,
+    }));
     driver.screen();
 }
 
@@ -45,7 +57,11 @@ fn a_bad_value_is_named_and_the_old_one_stays() {
         let mut driver = launched();
         driver.type_keys(&format!("\n{bad}\n"));
         assert_eq!(alpha(&driver), 0.5);
-        assert!(driver.screen().contains("alpha must be"), "{}", driver.screen());
+        assert!(
+            driver.screen().contains("alpha must be"),
+            "{}",
+            driver.screen()
+        );
     }
 }
 
@@ -60,8 +76,10 @@ fn undo_and_reset_go_back() {
 
 #[test]
 fn the_mouse_drags_sliders_moves_the_cursor_and_selects() {
-    let (down, drag) =
-        (MouseEventKind::Down(MouseButton::Left), MouseEventKind::Drag(MouseButton::Left));
+    let (down, drag) = (
+        MouseEventKind::Down(MouseButton::Left),
+        MouseEventKind::Drag(MouseButton::Left),
+    );
     let mut driver = launched();
     let slider = area_of(&driver, |hit| *hit == Hit::Slider("alpha"));
     point(&mut driver, down, slider.x, slider.y);
@@ -105,10 +123,13 @@ fn one_key_jumps_to_a_counterexample() {
 #[test]
 fn no_size_from_one_cell_up_panics() {
     let small = (1..=24).flat_map(|width| (1..=8).map(move |height| (width, height)));
-    let thin =
-        [1, 2, 3, 9, 13, 14].into_iter().flat_map(|side| [(side, 60), (61, side), (200, side)]);
+    let thin = [1, 2, 3, 9, 13, 14]
+        .into_iter()
+        .flat_map(|side| [(side, 60), (61, side), (200, side)]);
     let sizes: Vec<_> = small.chain(thin).collect();
-    for keys in ["1", "2", "3", "4", "5", "6", "7", "t", "?", "y", "c", "x", "\n0\n"] {
+    for keys in [
+        "1", "2", "3", "4", "5", "6", "7", "t", "?", "y", "c", "x", "\n0\n",
+    ] {
         let mut driver = launched();
         driver.type_keys(keys);
         driver.settle();
@@ -122,12 +143,25 @@ fn no_size_from_one_cell_up_panics() {
 #[test]
 fn the_tour_and_the_presets_have_something_to_draw_at_80_by_24() {
     let stops = guided_tour(&Catalogue::default()).unwrap();
-    let presets = PRESETS.iter().map(|entry| preset(entry.0, &Catalogue::default()).unwrap());
-    let scenes: Vec<Scene> = stops.iter().map(|stop| stop.scene.clone()).chain(presets).collect();
-    for scene in scenes.into_iter().filter(|scene| scene.chart() != Chart::Audit) {
+    let presets = PRESETS
+        .iter()
+        .map(|entry| preset(entry.0, &Catalogue::default()).unwrap());
+    let scenes: Vec<Scene> = stops
+        .iter()
+        .map(|stop| stop.scene.clone())
+        .chain(presets)
+        .collect();
+    for scene in scenes
+        .into_iter()
+        .filter(|scene| scene.chart() != Chart::Audit)
+    {
         let mut driver = Driver::new(scene, Size::new(80, 24));
         let figure = driver.settle().state.main_panel().unwrap().figure;
-        assert!(!figure.series.is_empty() || figure.heat.is_some(), "{:?}", driver.state.scene);
+        assert!(
+            !figure.series.is_empty() || figure.heat.is_some(),
+            "{:?}",
+            driver.state.scene
+        );
     }
     let mut driver = launched();
     driver.type_keys("t");
@@ -148,12 +182,32 @@ fn every_symbol_of_the_help_has_an_ascii_spelling() {
     let stops = guided_tour(&Catalogue::default()).unwrap();
     let texts = parameters
         .flat_map(|parameter| [parameter.symbol, parameter.about])
-        .chain(MODELS.iter().flat_map(|model| [model.title(), model.about()]))
-        .chain(crate::model::Quantity::ALL.iter().flat_map(|q| [q.label(), q.about()]))
+        .chain(
+            MODELS
+                .iter()
+                .flat_map(|model| [model.title(), model.about()]),
+        )
+        .chain(
+            crate::model::Quantity::ALL
+                .iter()
+                .flat_map(|q| [q.label(), q.about()]),
+        )
         .chain(CHARTS.map(|chart| chart.3))
-        .chain(BINDINGS.iter().flat_map(|binding| [binding.label, binding.help]))
-        .chain(stops.iter().flat_map(|stop| [&*stop.title, &stop.text, &stop.suggestion]));
+        .chain(
+            BINDINGS
+                .iter()
+                .flat_map(|binding| [binding.label, binding.help]),
+        )
+        .chain(
+            stops
+                .iter()
+                .flat_map(|stop| [&*stop.title, &stop.text, &stop.suggestion]),
+        );
     for text in texts {
-        assert_eq!(spell(text).matches('?').count(), text.matches('?').count(), "{text}");
+        assert_eq!(
+            spell(text).matches('?').count(),
+            text.matches('?').count(),
+            "{text}"
+        );
     }
 }

@@ -24,10 +24,18 @@ const COMPUTED: f64 = 0.005;
 
 fn random_event(random: &mut Generator, keys: &[KeyCode], size: Size) -> Event {
     use {KeyCode::*, MouseButton::Left as Button, MouseEventKind::*};
-    let pointing = [MouseEventKind::Down(Button), Drag(Button), ScrollUp, ScrollDown];
+    let pointing = [
+        MouseEventKind::Down(Button),
+        Drag(Button),
+        ScrollUp,
+        ScrollDown,
+    ];
     let mut key = |keys: &[KeyCode]| Event::Key((*keys.choose(random).unwrap()).into());
     let arrow = key(&[Left, Right, KeyCode::Up, KeyCode::Down, Enter, Esc]);
-    let (bound, typed) = (key(keys), key(&['0', '9', '-', '.', 'e', 'é', '字'].map(Char)));
+    let (bound, typed) = (
+        key(keys),
+        key(&['0', '9', '-', '.', 'e', 'é', '字'].map(Char)),
+    );
     match random.random_range(0..20) {
         0 => Event::Resize(random.random_range(1..40), random.random_range(1..16)),
         1 => Event::Resize(random.random_range(40..=200), random.random_range(16..=60)),
@@ -46,7 +54,12 @@ fn random_event(random: &mut Generator, keys: &[KeyCode], size: Size) -> Event {
 /// Whether a task takes milliseconds. The others stay unanswered, as a slow job does.
 fn is_quick(task: &Task) -> bool {
     let scenario = task.scenario();
-    let is_large = |name| scenario.setup.explicit(name).is_some_and(|value| value > 20.0);
+    let is_large = |name| {
+        scenario
+            .setup
+            .explicit(name)
+            .is_some_and(|value| value > 20.0)
+    };
     scenario.sizes.values().len() <= 3 && !["d", "predictors", "bins"].into_iter().any(is_large)
 }
 
@@ -82,7 +95,11 @@ fn wander(model: &'static dyn Model, view: View, random: &mut Generator) -> (usi
             if step == 0 || random.random_bool(DRAWN) {
                 driver.assert_nothing_is_stale();
                 let screen = driver.screen();
-                assert!(!screen.contains("NaN"), "{:?}\n{screen}", driver.state.scene);
+                assert!(
+                    !screen.contains("NaN"),
+                    "{:?}\n{screen}",
+                    driver.state.scene
+                );
                 assert!(screen.is_ascii() || !driver.state.theme.ascii, "{screen}");
                 full_frames += usize::from(driver.state.point().is_some());
             }
@@ -94,8 +111,10 @@ fn wander(model: &'static dyn Model, view: View, random: &mut Generator) -> (usi
 
 #[test]
 fn random_input_brings_no_panic_no_nan_and_no_stale_result() {
-    let starts: Vec<_> =
-        MODELS.iter().flat_map(|&model| View::ALL.map(|view| (model, view))).collect();
+    let starts: Vec<_> = MODELS
+        .iter()
+        .flat_map(|&model| View::ALL.map(|view| (model, view)))
+        .collect();
     let (events, full_frames) = starts
         .into_par_iter()
         .enumerate()
@@ -104,5 +123,8 @@ fn random_input_brings_no_panic_no_nan_and_no_stale_result() {
         })
         .reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
     assert!(events >= EVENTS);
-    assert!(full_frames > EVENTS / 25, "only {full_frames} frames had results to check");
+    assert!(
+        full_frames > EVENTS / 25,
+        "only {full_frames} frames had results to check"
+    );
 }

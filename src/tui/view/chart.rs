@@ -44,7 +44,11 @@ impl Shown {
                 None => text.extend(legend::lines(painter, panel, width)),
             }
             let is_main = lane == Lane::MainChart;
-            let answer = state.results.answer.iter().filter(|_| is_main && chart == Chart::Rates);
+            let answer = state
+                .results
+                .answer
+                .iter()
+                .filter(|_| is_main && chart == Chart::Rates);
             text.extend(answer.flat_map(|answer| painter.wrap(answer, width, BOLD)));
             // An empty chart has its notes inside, and the ×n twin would only repeat the main chart's.
             let is_twin = !is_main && chart == state.scene.chart();
@@ -58,18 +62,29 @@ impl Shown {
                 text.extend(painter.wrap(
                     note,
                     width,
-                    if at == 0 { PLAIN } else { painter.theme.muted() },
+                    if at == 0 {
+                        PLAIN
+                    } else {
+                        painter.theme.muted()
+                    },
                 ));
             }
         }
-        Self { lane, chart, panel, text }
+        Self {
+            lane,
+            chart,
+            panel,
+            text,
+        }
     }
 
     /// The rows that its text gets of `height`. They do not shrink while a key is held.
     pub fn text_rows(&self, state: &State, height: u16) -> u16 {
         let is_waiting = state.steady_until.is_some() || self.panel.is_none();
         let held = if is_waiting { state.drawn.text_rows } else { 0 };
-        (self.text.len() as u16).max(held).min(height.saturating_sub(LEAST_BOX))
+        (self.text.len() as u16)
+            .max(held)
+            .min(height.saturating_sub(LEAST_BOX))
     }
 
     pub fn draw(mut self, painter: &mut Painter, area: Rect, state: &State, text_rows: u16) {
@@ -82,15 +97,26 @@ impl Shown {
         let is_main = self.lane == Lane::MainChart;
         let earlier = state.drawn.charts[usize::from(!is_main)].as_ref();
         // Until a result arrives, the axes of the last frame stand empty.
-        let outline = earlier.filter(|earlier| earlier.chart == self.chart).map(|earlier| {
-            let [x, y] = earlier.item.clone();
-            Figure { x, y, ..Figure::default() }
+        let outline = earlier
+            .filter(|earlier| earlier.chart == self.chart)
+            .map(|earlier| {
+                let [x, y] = earlier.item.clone();
+                Figure {
+                    x,
+                    y,
+                    ..Figure::default()
+                }
+            });
+        let panel = self.panel.unwrap_or_else(|| Panel {
+            figure: outline.unwrap_or_default(),
+            ..Panel::default()
         });
-        let panel = self
-            .panel
-            .unwrap_or_else(|| Panel { figure: outline.unwrap_or_default(), ..Panel::default() });
         let figure = &panel.figure;
-        let title = if figure.title.is_empty() { "…" } else { &figure.title };
+        let title = if figure.title.is_empty() {
+            "…"
+        } else {
+            &figure.title
+        };
         let inside = painter.frame(boxed, title, is_main && state.focus == Pane::Chart);
         painter.hit(boxed, Hit::Pane(Pane::Chart));
         if is_main {
@@ -115,8 +141,11 @@ impl Shown {
             (None, None) => plot::draw(painter, inside, figure, panel.cursor),
         }
         let axes = Pinned::new(self.chart, &panel, [figure.x.clone(), figure.y.clone()]);
-        painter.drawn.charts[usize::from(!is_main)] =
-            if is_blank(figure) { earlier.cloned() } else { figure.heat.is_none().then_some(axes) };
+        painter.drawn.charts[usize::from(!is_main)] = if is_blank(figure) {
+            earlier.cloned()
+        } else {
+            figure.heat.is_none().then_some(axes)
+        };
     }
 }
 
@@ -132,9 +161,19 @@ fn steady(state: &State, lane: Lane, chart: Chart, panel: &mut Panel) {
         .and_then(|earlier| Some(&earlier.on(chart, panel)?[1]));
     // Charts of one dataset follow it wherever it goes.
     let follows_data = matches!(chart, Chart::Ellipses | Chart::Objective);
-    let held = held.filter(|held| held.scale == panel.figure.y.scale && !follows_data).cloned();
-    let locked = state.locked_axes.as_ref().and_then(|locked| locked.on(chart, panel)).cloned();
-    if let Some(ghost) = state.ghost.as_ref().and_then(|ghost| ghost.on(chart, panel)) {
+    let held = held
+        .filter(|held| held.scale == panel.figure.y.scale && !follows_data)
+        .cloned();
+    let locked = state
+        .locked_axes
+        .as_ref()
+        .and_then(|locked| locked.on(chart, panel))
+        .cloned();
+    if let Some(ghost) = state
+        .ghost
+        .as_ref()
+        .and_then(|ghost| ghost.on(chart, panel))
+    {
         let is_curve =
             |series: &&Series| series.method != Method::Guide && series.shape != Shape::Marker;
         for (at, series) in ghost.iter().filter(is_curve).enumerate() {
@@ -167,8 +206,10 @@ fn draw_footnote(painter: &mut Painter, area: Rect, state: &State, panel: &Panel
         .skip_while(|&&other| other != chart)
         .nth(1)
         .filter(|&&next| next != chart);
-    let is_locked =
-        state.locked_axes.as_ref().is_some_and(|locked| locked.on(chart, panel).is_some());
+    let is_locked = state
+        .locked_axes
+        .as_ref()
+        .is_some_and(|locked| locked.on(chart, panel).is_some());
     let parts = [
         scene.scenario.source.as_ref().map(|_| "what-if".to_owned()),
         is_locked.then(|| "axes locked".into()),
@@ -179,7 +220,13 @@ fn draw_footnote(painter: &mut Painter, area: Rect, state: &State, panel: &Panel
     if !text.is_empty() {
         painter.footnote(area, &text);
         painter.hit(
-            part(area, area.width.saturating_sub(16), area.height.saturating_sub(1), 16, 1),
+            part(
+                area,
+                area.width.saturating_sub(16),
+                area.height.saturating_sub(1),
+                16,
+                1,
+            ),
             Hit::Action(Action::Chart, 1),
         );
     }

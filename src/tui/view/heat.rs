@@ -11,7 +11,11 @@ use ratatui::style::Modifier;
 
 /// The cursor's column and row.
 fn cursor(state: &State, heat: &HeatMap) -> (usize, usize) {
-    let column = heat.xs.iter().position(|&n| n == state.scene.cursor() as f64).unwrap_or(0);
+    let column = heat
+        .xs
+        .iter()
+        .position(|&n| n == state.scene.cursor() as f64)
+        .unwrap_or(0);
     (column, state.row.min(heat.ys.len() - 1))
 }
 
@@ -35,7 +39,11 @@ pub fn readout(state: &State, figure: &Figure, heat: &HeatMap) -> Spans {
         figure.y.label,
         shortest(heat.ys[row])
     );
-    vec![(place, PLAIN), (value, BOLD), ("  enter adopts it".into(), state.theme.muted())]
+    vec![
+        (place, PLAIN),
+        (value, BOLD),
+        ("  enter adopts it".into(), state.theme.muted()),
+    ]
 }
 
 pub fn draw(painter: &mut Painter, area: Rect, state: &State, figure: &Figure, heat: &HeatMap) {
@@ -49,23 +57,42 @@ pub fn draw(painter: &mut Painter, area: Rect, state: &State, figure: &Figure, h
         1..8 => length - length % count as u16,
         _ => length,
     };
-    let grid = part(grid, 0, 0, even(columns, grid.width), even(rows, grid.height));
-    let area =
-        part(area, 0, (area.height.saturating_sub(2) - grid.height) / 2, area.width, area.height);
+    let grid = part(
+        grid,
+        0,
+        0,
+        even(columns, grid.width),
+        even(rows, grid.height),
+    );
+    let area = part(
+        area,
+        0,
+        (area.height.saturating_sub(2) - grid.height) / 2,
+        area.width,
+        area.height,
+    );
     let grid = Rect { y: area.y, ..grid };
     let (muted, at_cursor) = (painter.theme.muted(), cursor(state, heat));
     let mut free_from = 0;
     for (at, cell) in heat.cells.iter().enumerate() {
         let (column, row) = (at % columns, at / columns);
-        let (left, top) =
-            (edge(column, columns, grid.width), edge(rows - 1 - row, rows, grid.height));
+        let (left, top) = (
+            edge(column, columns, grid.width),
+            edge(rows - 1 - row, rows, grid.height),
+        );
         let (width, height) = (
             edge(column + 1, columns, grid.width) - left,
             edge(rows - row, rows, grid.height) - top,
         );
         let place = part(grid, left, top, width, height);
         draw_cell(painter, place, heat, cell, (column, row) == at_cursor);
-        painter.hit(place, Hit::MapCell { n: heat.xs[column] as u64, row });
+        painter.hit(
+            place,
+            Hit::MapCell {
+                n: heat.xs[column] as u64,
+                row,
+            },
+        );
         if column == 0 && height > 0 {
             painter.put_right(
                 part(area, 0, 0, LABELS - 1, grid.height),
@@ -86,7 +113,11 @@ pub fn draw(painter: &mut Painter, area: Rect, state: &State, figure: &Figure, h
         &figure.x.label,
         muted,
     );
-    draw_colour_bar(painter, part(area, LABELS, grid.height + 1, grid.width.min(60), 1), heat);
+    draw_colour_bar(
+        painter,
+        part(area, LABELS, grid.height + 1, grid.width.min(60), 1),
+        heat,
+    );
 }
 
 fn draw_cell(
@@ -99,9 +130,13 @@ fn draw_cell(
     let ((fill, style), text) = match *cell {
         HeatCell::Value { value, .. } => {
             let texts = [3, 2, 1].map(|digits| rounded(value, digits));
-            let fitting = texts.into_iter().find(|text| painter.width(text) < place.width);
+            let fitting = texts
+                .into_iter()
+                .find(|text| painter.width(text) < place.width);
             (
-                painter.theme.heat(heat.scale.position(value).unwrap_or(0.0)),
+                painter
+                    .theme
+                    .heat(heat.scale.position(value).unwrap_or(0.0)),
                 fitting.unwrap_or_default(),
             )
         }
@@ -112,11 +147,19 @@ fn draw_cell(
         painter.put(place, (0, row), &fill.repeat(place.width.into()), style);
     }
     let (text, style) = match has_cursor {
-        true => (format!("▸{text}"), style.add_modifier(Modifier::REVERSED | Modifier::BOLD)),
+        true => (
+            format!("▸{text}"),
+            style.add_modifier(Modifier::REVERSED | Modifier::BOLD),
+        ),
         false => (text, style),
     };
     let column = (place.width + u16::from(!has_cursor)).saturating_sub(painter.width(&text)) / 2;
-    painter.put(place, (column, place.height.saturating_sub(1) / 2), &text, style);
+    painter.put(
+        place,
+        (column, place.height.saturating_sub(1) / 2),
+        &text,
+        style,
+    );
 }
 
 fn draw_colour_bar(painter: &mut Painter, area: Rect, heat: &HeatMap) {
@@ -128,7 +171,9 @@ fn draw_colour_bar(painter: &mut Painter, area: Rect, heat: &HeatMap) {
     let start = painter.put(area, (0, 0), &low, muted);
     let length = area.width.saturating_sub(start + painter.width(&high));
     for step in 0..length {
-        let (fill, style) = painter.theme.heat((f64::from(step) + 0.5) / f64::from(length));
+        let (fill, style) = painter
+            .theme
+            .heat((f64::from(step) + 0.5) / f64::from(length));
         painter.put(area, (start + step, 0), fill, style);
     }
     painter.put(area, (start + length, 0), &high, muted);

@@ -12,9 +12,15 @@ const IDEA: &str = "A sample S of size n comes from the true parameter θ₀. An
     dot apart.";
 
 const DEPARTURES: [(&str, &str); 6] = [
-    ("H²", "It is about ⅛·δ′Jδ, not ¼, under the talk's own definition."),
+    (
+        "H²",
+        "It is about ⅛·δ′Jδ, not ¼, under the talk's own definition.",
+    ),
     ("a → 1", "Dₐ(Q‖R) tends to KL(Q‖R), not KL(R‖Q)."),
-    ("Gaussian KL", "KL(ρ̂‖π) has one ½ on the mean term, and σ² in the logarithm."),
+    (
+        "Gaussian KL",
+        "KL(ρ̂‖π) has one ½ on the mean term, and σ² in the logarithm.",
+    ),
     (
         "π_β",
         "The talk leaves it undefined. Here it is ∝ exp(−β·KL)·π, which gives the talk's constant.",
@@ -40,31 +46,54 @@ pub fn lines(painter: &Painter, state: &State, width: u16) -> Vec<Spans> {
     let item = |head: &str, text: &str| painter.hang((head, BOLD), 16, text, width);
 
     let mut chart = painter.wrap(CHARTS[state.scene.chart() as usize].3, width, PLAIN);
-    if let Some(panel) = state.main_panel().filter(|_| state.scene.chart() != Chart::Audit) {
-        for (series, caption) in
-            panel.figure.series.iter().zip(&panel.captions).filter(|pair| !pair.0.label.is_empty())
+    if let Some(panel) = state
+        .main_panel()
+        .filter(|_| state.scene.chart() != Chart::Audit)
+    {
+        for (series, caption) in panel
+            .figure
+            .series
+            .iter()
+            .zip(&panel.captions)
+            .filter(|pair| !pair.0.label.is_empty())
         {
             let text = format!("{} ({})", caption.about, series.method.name());
             chart.extend(painter.hang((&series.label, theme.ink(series.ink)), 16, &text, width));
         }
         chart.extend(
-            panel.figure.notes.iter().flat_map(|note| painter.wrap(note, width, theme.muted())),
+            panel
+                .figure
+                .notes
+                .iter()
+                .flat_map(|note| painter.wrap(note, width, theme.muted())),
         );
     }
     section("This chart", chart);
     section(
         "Keys",
-        BINDINGS.iter().flat_map(|binding| item(binding.label, binding.help)).collect(),
+        BINDINGS
+            .iter()
+            .flat_map(|binding| item(binding.label, binding.help))
+            .collect(),
     );
     let mut model = painter.wrap(scenario.model.about(), width, PLAIN);
     let table_notes = scenario.source.iter().flat_map(|source| &source.notes);
     model.extend(table_notes.flat_map(|note| painter.wrap(note, width, theme.muted())));
-    model.extend(state.controls().0.iter().flat_map(|control| item(control.label, &control.about)));
+    model.extend(
+        state
+            .controls()
+            .0
+            .iter()
+            .flat_map(|control| item(control.label, &control.about)),
+    );
     section(scenario.model.title(), model);
     section("The idea", painter.wrap(IDEA, width, PLAIN));
     section(
         "Where this departs from Alquier's talk",
-        DEPARTURES.iter().flat_map(|(head, text)| item(head, text)).collect(),
+        DEPARTURES
+            .iter()
+            .flat_map(|(head, text)| item(head, text))
+            .collect(),
     );
     lines
 }

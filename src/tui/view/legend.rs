@@ -20,7 +20,11 @@ enum Detail {
 
 pub fn lines(painter: &Painter, panel: &Panel, width: u16) -> Vec<Spans> {
     let full = flow(painter, panel, width, Detail::Labels);
-    if full.len() <= MOST_FULL_ROWS { full } else { flow(painter, panel, width, Detail::Tags) }
+    if full.len() <= MOST_FULL_ROWS {
+        full
+    } else {
+        flow(painter, panel, width, Detail::Tags)
+    }
 }
 
 /// For a chart whose values are read out elsewhere.
@@ -30,9 +34,15 @@ pub fn least_lines(painter: &Painter, panel: &Panel, width: u16) -> Vec<Spans> {
 
 fn flow(painter: &Painter, panel: &Panel, width: u16, detail: Detail) -> Vec<Spans> {
     let (figure, theme) = (&panel.figure, painter.theme);
-    let place = panel.cursor.filter(|_| !figure.series.is_empty() && detail != Detail::Untagged);
-    let place =
-        place.map(|x| vec![(format!("{} = {}", figure.x.label, shortest(x)), theme.accent())]);
+    let place = panel
+        .cursor
+        .filter(|_| !figure.series.is_empty() && detail != Detail::Untagged);
+    let place = place.map(|x| {
+        vec![(
+            format!("{} = {}", figure.x.label, shortest(x)),
+            theme.accent(),
+        )]
+    });
     let entry = |(series, caption): (&Series, &Caption)| {
         let label = match series.method {
             Method::Exact if series.tag == "risk" && figure.series[0].key == "simulated" => "exact",
@@ -57,6 +67,11 @@ fn flow(painter: &Painter, panel: &Panel, width: u16, detail: Detail) -> Vec<Spa
         };
         !series.label.is_empty() && (series.tag.is_empty() || !tag_suffices)
     };
-    let entries = figure.series.iter().zip(&panel.captions).filter(is_listed).map(entry);
+    let entries = figure
+        .series
+        .iter()
+        .zip(&panel.captions)
+        .filter(is_listed)
+        .map(entry);
     painter.flow(place.into_iter().chain(entries), width)
 }

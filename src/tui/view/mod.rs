@@ -42,7 +42,11 @@ pub struct Drawn {
 
 pub fn draw(state: &State, buffer: &mut Buffer) -> Drawn {
     let screen = buffer.area;
-    let mut painter = Painter { buffer, theme: state.theme, drawn: Drawn::default() };
+    let mut painter = Painter {
+        buffer,
+        theme: state.theme,
+        drawn: Drawn::default(),
+    };
     let (top, rest) = split_rows(screen, 1);
     let (mut body, footer) = split_rows(rest, rest.height.saturating_sub(1));
     bars::draw_views(&mut painter, top, state);
@@ -50,8 +54,10 @@ pub fn draw(state: &State, buffer: &mut Buffer) -> Drawn {
     if let Some(tour) = &state.tour {
         let lines = bars::tour_lines(&painter, tour, body.width.saturating_sub(4));
         let banner;
-        (banner, body) =
-            split_rows(body, (lines.len() + 2).min(usize::from(body.height / 2)) as u16);
+        (banner, body) = split_rows(
+            body,
+            (lines.len() + 2).min(usize::from(body.height / 2)) as u16,
+        );
         bars::draw_tour(&mut painter, banner, tour, &lines);
     }
     let sidebar_width = match body.width {
@@ -88,24 +94,44 @@ fn draw_audit(painter: &mut Painter, area: Rect, state: &State) {
 
 fn draw_charts(painter: &mut Painter, mut area: Rect, state: &State) {
     if state.scene.chart().view() == View::Bound {
-        let lines = state.point().map(|point| ladder::lines(painter, point, area));
-        let wanted = lines.as_ref().map_or(state.drawn.ladder_rows, |lines| lines.len() as u16);
+        let lines = state
+            .point()
+            .map(|point| ladder::lines(painter, point, area));
+        let wanted = lines
+            .as_ref()
+            .map_or(state.drawn.ladder_rows, |lines| lines.len() as u16);
         painter.drawn.ladder_rows = wanted.min(area.height.saturating_sub(LEAST_CHART));
         let below;
         (area, below) = split_rows(area, area.height - painter.drawn.ladder_rows);
-        painter.put_lines(part(below, 1, 0, below.width, below.height), &lines.unwrap_or_default());
+        painter.put_lines(
+            part(below, 1, 0, below.width, below.height),
+            &lines.unwrap_or_default(),
+        );
     }
     let side = state.side_scene();
-    let (left, right) =
-        split_columns(area, if side.is_some() { area.width / 20 * 11 } else { area.width });
-    let scenes =
-        [(Lane::MainChart, Some(&state.scene), left), (Lane::SideChart, side.as_ref(), right)];
+    let (left, right) = split_columns(
+        area,
+        if side.is_some() {
+            area.width / 20 * 11
+        } else {
+            area.width
+        },
+    );
+    let scenes = [
+        (Lane::MainChart, Some(&state.scene), left),
+        (Lane::SideChart, side.as_ref(), right),
+    ];
     let shown = |(lane, scene, area): (Lane, Option<_>, Rect)| {
         Some((Shown::new(painter, state, lane, scene?, area), area))
     };
     let charts: Vec<_> = scenes.into_iter().filter_map(shown).collect();
-    let text_rows =
-        charts.iter().map(|(chart, _)| chart.text_rows(state, area.height)).max().unwrap_or(0);
+    let text_rows = charts
+        .iter()
+        .map(|(chart, _)| chart.text_rows(state, area.height))
+        .max()
+        .unwrap_or(0);
     painter.drawn.text_rows = text_rows;
-    charts.into_iter().for_each(|(chart, area)| chart.draw(painter, area, state, text_rows));
+    charts
+        .into_iter()
+        .for_each(|(chart, area)| chart.draw(painter, area, state, text_rows));
 }

@@ -17,8 +17,9 @@ pub fn draw_dialog(painter: &mut Painter, screen: Rect, state: &State, dialog: &
     match dialog {
         Dialog::Help { scroll } => {
             let lines = help::lines(painter, state, width);
-            painter.drawn.help_scroll =
-                lines.len().saturating_sub(screen.height.saturating_sub(2).into());
+            painter.drawn.help_scroll = lines
+                .len()
+                .saturating_sub(screen.height.saturating_sub(2).into());
             let first = (*scroll).min(painter.drawn.help_scroll);
             window(
                 painter,
@@ -49,16 +50,33 @@ pub fn draw_dialog(painter: &mut Painter, screen: Rect, state: &State, dialog: &
         }
         Dialog::Curves { curves, selected } => {
             let line = |(at, (key, label)): (usize, &(String, String))| {
-                let mark = if state.scene.look.hide.contains(key) { "[ ]" } else { "[x]" };
-                let (pointer, style) =
-                    if at == *selected { ("▸", theme.accent()) } else { (" ", PLAIN) };
+                let mark = if state.scene.look.hide.contains(key) {
+                    "[ ]"
+                } else {
+                    "[x]"
+                };
+                let (pointer, style) = if at == *selected {
+                    ("▸", theme.accent())
+                } else {
+                    (" ", PLAIN)
+                };
                 vec![(format!("{pointer}{mark} {label}"), style)]
             };
             let first = first_visible(*selected, curves.len(), screen.height.saturating_sub(2));
             let lines: Vec<Spans> = curves.iter().enumerate().skip(first).map(line).collect();
-            window(painter, screen, width.min(36), ("Curves", "space toggle   esc close"), &lines);
+            window(
+                painter,
+                screen,
+                width.min(36),
+                ("Curves", "space toggle   esc close"),
+                &lines,
+            );
         }
-        Dialog::Prompt { question, input, suggestion } => {
+        Dialog::Prompt {
+            question,
+            input,
+            suggestion,
+        } => {
             let (title, about) = match question {
                 Question::Value(key) => state.control(key).map_or_else(Default::default, |c| {
                     (format!("{} (now {})", c.label, c.shown), c.about)
@@ -78,13 +96,29 @@ pub fn draw_dialog(painter: &mut Painter, screen: Rect, state: &State, dialog: &
             let before = &before[before.len().saturating_sub(width.saturating_sub(4).into())..];
             let field = vec![
                 (format!("› {}", String::from_iter(before)), BOLD),
-                (after.first().unwrap_or(&' ').to_string(), BOLD.add_modifier(Modifier::REVERSED)),
+                (
+                    after.first().unwrap_or(&' ').to_string(),
+                    BOLD.add_modifier(Modifier::REVERSED),
+                ),
                 (after.iter().skip(1).collect(), BOLD),
-                (if typed.is_empty() { suggestion.clone() } else { String::new() }, theme.muted()),
+                (
+                    if typed.is_empty() {
+                        suggestion.clone()
+                    } else {
+                        String::new()
+                    },
+                    theme.muted(),
+                ),
             ];
             let width = width.min(64);
             let lines = [vec![field], painter.wrap(&about, width, theme.muted())].concat();
-            window(painter, screen, width, (&title, "enter accept   esc cancel"), &lines);
+            window(
+                painter,
+                screen,
+                width,
+                (&title, "enter accept   esc cancel"),
+                &lines,
+            );
         }
         Dialog::Replace { path, .. } => {
             let text = printable(&format!("{} exists. Replace it?", path.display()));
@@ -125,7 +159,10 @@ fn window(
     (title, keys): (&str, &str),
     lines: &[Spans],
 ) {
-    let (width, height) = (width + 4, (lines.len() + 2).min(screen.height.into()) as u16);
+    let (width, height) = (
+        width + 4,
+        (lines.len() + 2).min(screen.height.into()) as u16,
+    );
     let area = part(
         screen,
         screen.width.saturating_sub(width) / 2,

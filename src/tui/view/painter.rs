@@ -37,7 +37,11 @@ pub struct Painter<'a> {
 
 impl Painter<'_> {
     fn spelled<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        if self.theme.ascii { spell(text).into() } else { text.into() }
+        if self.theme.ascii {
+            spell(text).into()
+        } else {
+            text.into()
+        }
     }
 
     pub fn width(&self, text: &str) -> u16 {
@@ -45,12 +49,17 @@ impl Painter<'_> {
     }
 
     pub fn spans_width(&self, spans: &[(String, Style)]) -> u16 {
-        spans.iter().fold(0, |width, span| width.saturating_add(self.width(&span.0)))
+        spans
+            .iter()
+            .fold(0, |width, span| width.saturating_add(self.width(&span.0)))
     }
 
     /// `text` with spaces after it up to `width`.
     pub fn padded(&self, text: &str, width: u16) -> String {
-        format!("{text}{}", " ".repeat(width.saturating_sub(self.width(text)).into()))
+        format!(
+            "{text}{}",
+            " ".repeat(width.saturating_sub(self.width(text)).into())
+        )
     }
 
     /// Writes over whatever is at a column and row of `area`, and returns the column after the text.
@@ -71,7 +80,12 @@ impl Painter<'_> {
 
     /// Writes so that the text ends at the right edge of `area`.
     pub fn put_right(&mut self, area: Rect, row: u16, text: &str, style: Style) {
-        self.put(area, (area.width.saturating_sub(self.width(text)), row), text, style);
+        self.put(
+            area,
+            (area.width.saturating_sub(self.width(text)), row),
+            text,
+            style,
+        );
     }
 
     pub fn put_spans(
@@ -80,9 +94,9 @@ impl Painter<'_> {
         (column, row): (u16, u16),
         spans: &[(String, Style)],
     ) -> u16 {
-        spans
-            .iter()
-            .fold(column, |column, (text, style)| self.put(area, (column, row), text, *style))
+        spans.iter().fold(column, |column, (text, style)| {
+            self.put(area, (column, row), text, *style)
+        })
     }
 
     pub fn put_lines(&mut self, area: Rect, lines: &[Spans]) {
@@ -95,7 +109,10 @@ impl Painter<'_> {
         let text = self.spelled(text);
         let options = textwrap::Options::new(width.max(1).into())
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
-        textwrap::wrap(&text, options).into_iter().map(|line| vec![(line.into(), style)]).collect()
+        textwrap::wrap(&text, options)
+            .into_iter()
+            .map(|line| vec![(line.into(), style)])
+            .collect()
     }
 
     /// As many `items` on each line as fit, two spaces apart.
@@ -103,7 +120,10 @@ impl Painter<'_> {
         let mut lines: Vec<Spans> = Vec::new();
         for spans in items {
             let room = width.saturating_sub(self.spans_width(&spans).saturating_add(2));
-            match lines.last_mut().filter(|line| self.spans_width(line) <= room) {
+            match lines
+                .last_mut()
+                .filter(|line| self.spans_width(line) <= room)
+            {
                 Some(line) => line.extend([("  ".into(), PLAIN)].into_iter().chain(spans)),
                 None => lines.push(spans),
             }
@@ -115,14 +135,21 @@ impl Painter<'_> {
     pub fn columns(&self, mut rows: Vec<Spans>, width: u16) -> Vec<Spans> {
         let count = rows.iter().map(Vec::len).max().unwrap_or(0);
         let widest = |column: usize| {
-            rows.iter().filter_map(|row| Some(self.width(&row.get(column)?.0))).max().unwrap_or(0)
+            rows.iter()
+                .filter_map(|row| Some(self.width(&row.get(column)?.0)))
+                .max()
+                .unwrap_or(0)
         };
         let mut widths: Vec<u16> = (0..count).map(widest).collect();
         let needed = |widths: &[u16], gap: u16| widths.iter().map(|w| w + gap).sum::<u16>() - gap;
         if count > 1 && needed(&widths, 1) > width {
             widths.pop();
         }
-        let gap = if count > 0 && needed(&widths, 2) <= width { 2 } else { 1 };
+        let gap = if count > 0 && needed(&widths, 2) <= width {
+            2
+        } else {
+            1
+        };
         for row in &mut rows {
             row.truncate(widths.len());
             for (cell, width) in row.iter_mut().zip(&widths) {
@@ -139,7 +166,13 @@ impl Painter<'_> {
             lines.insert(0, Vec::new());
         }
         for (row, line) in lines.iter_mut().enumerate() {
-            line.insert(0, (self.padded(if row == 0 { head.0 } else { "" }, indent), head.1));
+            line.insert(
+                0,
+                (
+                    self.padded(if row == 0 { head.0 } else { "" }, indent),
+                    head.1,
+                ),
+            );
         }
         lines
     }
@@ -147,12 +180,32 @@ impl Painter<'_> {
     /// Clears `area`, draws a titled box on it, and returns the inside.
     pub fn frame(&mut self, area: Rect, title: &str, has_focus: bool) -> Rect {
         let area = area.intersection(self.buffer.area);
-        let set = if self.theme.ascii { ASCII_BORDER } else { border::ROUNDED };
-        let style = if has_focus { self.theme.accent() } else { self.theme.faint() };
+        let set = if self.theme.ascii {
+            ASCII_BORDER
+        } else {
+            border::ROUNDED
+        };
+        let style = if has_focus {
+            self.theme.accent()
+        } else {
+            self.theme.faint()
+        };
         Clear.render(area, self.buffer);
-        Block::bordered().border_set(set).border_style(style).render(area, self.buffer);
-        let (mark, style) = if has_focus { ("▸", style) } else { ("", BOLD) };
-        self.put(area.inner(Margin::new(1, 0)), (0, 0), &format!("{mark} {title} "), style);
+        Block::bordered()
+            .border_set(set)
+            .border_style(style)
+            .render(area, self.buffer);
+        let (mark, style) = if has_focus {
+            ("▸", style)
+        } else {
+            ("", BOLD)
+        };
+        self.put(
+            area.inner(Margin::new(1, 0)),
+            (0, 0),
+            &format!("{mark} {title} "),
+            style,
+        );
         area.inner(Margin::new(1, 1))
     }
 
@@ -184,11 +237,17 @@ pub fn part(area: Rect, column: u16, row: u16, width: u16, height: u16) -> Rect 
 
 /// `area` cut into its first `rows` rows and the rest.
 pub fn split_rows(area: Rect, rows: u16) -> (Rect, Rect) {
-    (part(area, 0, 0, area.width, rows), part(area, 0, rows, area.width, area.height))
+    (
+        part(area, 0, 0, area.width, rows),
+        part(area, 0, rows, area.width, area.height),
+    )
 }
 
 pub fn split_columns(area: Rect, columns: u16) -> (Rect, Rect) {
-    (part(area, 0, 0, columns, area.height), part(area, columns, 0, area.width, area.height))
+    (
+        part(area, 0, 0, columns, area.height),
+        part(area, columns, 0, area.width, area.height),
+    )
 }
 
 /// The first row to show, so that row `selected` of `count` is in view with a neighbour.

@@ -51,13 +51,19 @@ impl<'a> Raster<'a> {
     }
 
     fn extent(&self) -> [f64; 2] {
-        [2.0 * self.columns as f64 - 1.0, 4.0 * self.rows as f64 - 1.0]
+        [
+            2.0 * self.columns as f64 - 1.0,
+            4.0 * self.rows as f64 - 1.0,
+        ]
     }
 
     /// In dots from the bottom left; it may lie outside.
     fn place(&self, x: f64, y: f64) -> Option<[f64; 2]> {
         let [width, height] = self.extent();
-        Some([self.axes[0].position(x)? * width, self.axes[1].position(y)? * height])
+        Some([
+            self.axes[0].position(x)? * width,
+            self.axes[1].position(y)? * height,
+        ])
     }
 
     pub fn column_of(&self, x: f64) -> Option<u16> {
@@ -70,7 +76,9 @@ impl<'a> Raster<'a> {
     pub fn row_of(&self, y: f64) -> Option<u16> {
         let from_top =
             |position: f64| (self.extent()[1] - (position * self.extent()[1]).round()) as u16 / 4;
-        self.axes[1].holds(y).then(|| from_top(self.axes[1].position(y).unwrap_or(0.0)))
+        self.axes[1]
+            .holds(y)
+            .then(|| from_top(self.axes[1].position(y).unwrap_or(0.0)))
     }
 
     pub fn add(&mut self, owner: usize, series: &Series) {
@@ -91,7 +99,10 @@ impl<'a> Raster<'a> {
         }
         for point in series.points.iter().filter(|point| point.y.is_finite()) {
             let reach = ERROR_BAR * point.se.unwrap_or(0.0);
-            let ends = [(point.y - reach).max(y_axis.min), (point.y + reach).min(y_axis.max)];
+            let ends = [
+                (point.y - reach).max(y_axis.min),
+                (point.y + reach).min(y_axis.max),
+            ];
             if ends[0] < ends[1] {
                 self.add_upright(owner, point.x, ends, Dash::Solid);
             }
@@ -100,8 +111,10 @@ impl<'a> Raster<'a> {
 
     fn add_upright(&mut self, owner: usize, x: f64, [low, high]: [f64; 2], dash: Dash) {
         if let Some((from, to)) = self.place(x, low).zip(self.place(x, high)) {
-            for (_, [x, y]) in
-                self.walk(from, to).enumerate().filter(|(step, _)| dash.is_inked(*step))
+            for (_, [x, y]) in self
+                .walk(from, to)
+                .enumerate()
+                .filter(|(step, _)| dash.is_inked(*step))
             {
                 self.ink(owner, x.round() as i64, y.round() as i64);
             }
@@ -109,12 +122,18 @@ impl<'a> Raster<'a> {
     }
 
     fn add_line(&mut self, owner: usize, series: &Series, dash: Dash) {
-        let places: Vec<_> =
-            series.points.iter().map(|point| self.place(point.x, point.y)).collect();
+        let places: Vec<_> = series
+            .points
+            .iter()
+            .map(|point| self.place(point.x, point.y))
+            .collect();
         // Only curves over a log x axis run side by side; others cross, and may touch as they do.
         let keeps_apart = series.method != Method::Guide && self.axes[0].scale == Scale::Log;
         let (mut step, mut last) = (0, None);
-        for (at, from) in places.iter().enumerate().filter_map(|(at, place)| Some((at, (*place)?)))
+        for (at, from) in places
+            .iter()
+            .enumerate()
+            .filter_map(|(at, place)| Some((at, (*place)?)))
         {
             let to = places.get(at + 1).copied().flatten().unwrap_or(from);
             for [x, y] in self.walk(from, to) {
@@ -125,7 +144,11 @@ impl<'a> Raster<'a> {
                     continue;
                 }
                 last = Some((column, dot));
-                let dot = if keeps_apart { self.free_dot(owner, column, y) } else { dot };
+                let dot = if keeps_apart {
+                    self.free_dot(owner, column, y)
+                } else {
+                    dot
+                };
                 if dash.is_inked(step) {
                     self.ink(owner, column, dot);
                 }
@@ -136,7 +159,10 @@ impl<'a> Raster<'a> {
 
     /// The dot for height `y`, moved by one towards its own side if a distinct curve has it.
     fn free_dot(&mut self, owner: usize, column: i64, y: f64) -> i64 {
-        let (dot, value) = (y.round() as i64, self.axes[1].value_at(y / self.extent()[1]));
+        let (dot, value) = (
+            y.round() as i64,
+            self.axes[1].value_at(y / self.extent()[1]),
+        );
         let Some(taken) = self.taken.get_mut(column as usize) else {
             return dot;
         };
@@ -160,9 +186,15 @@ impl<'a> Raster<'a> {
             (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
         }
         let longest = self.extent()[0] + self.extent()[1] + 2.0;
-        let steps =
-            ((leave - enter) * delta[0].abs().max(delta[1].abs())).min(longest).ceil().max(1.0);
-        let count = if enter <= leave { steps as usize + 1 } else { 0 };
+        let steps = ((leave - enter) * delta[0].abs().max(delta[1].abs()))
+            .min(longest)
+            .ceil()
+            .max(1.0);
+        let count = if enter <= leave {
+            steps as usize + 1
+        } else {
+            0
+        };
         (0..count).map(move |i| {
             [0, 1]
                 .map(|axis| from[axis] + delta[axis] * (enter + (leave - enter) * i as f64 / steps))

@@ -18,8 +18,13 @@ pub fn draw(painter: &mut Painter, area: Rect, state: &State) {
     } else {
         (area.height / 4).max(3)
     };
-    let (top, bottom) =
-        split_rows(area, area.height.saturating_sub(wanted.max(20)).max(least).min(entries));
+    let (top, bottom) = split_rows(
+        area,
+        area.height
+            .saturating_sub(wanted.max(20))
+            .max(least)
+            .min(entries),
+    );
     draw_models(painter, top, state);
     let inside = painter.frame(bottom, "Parameters", state.focus == Pane::Parameters);
     painter.hit(bottom, Hit::Pane(Pane::Parameters));
@@ -33,9 +38,18 @@ pub fn draw(painter: &mut Painter, area: Rect, state: &State) {
         );
     }
     draw_more(painter, bottom, first, controls.len());
-    let spare =
-        part(inside, 1, controls.len() as u16 + 1, inside.width.saturating_sub(2), inside.height);
-    let about = painter.wrap(&controls[selected].about, spare.width, painter.theme.muted());
+    let spare = part(
+        inside,
+        1,
+        controls.len() as u16 + 1,
+        inside.width.saturating_sub(2),
+        inside.height,
+    );
+    let about = painter.wrap(
+        &controls[selected].about,
+        spare.width,
+        painter.theme.muted(),
+    );
     if about.len() <= spare.height.into() {
         painter.put_lines(spare, &about);
     }
@@ -61,9 +75,11 @@ fn draw_models(painter: &mut Painter, area: Rect, state: &State) {
     let first = first_visible(state.entry, entries.len(), inside.height);
     for (row, (at, entry)) in (0..inside.height).zip(entries.iter().enumerate().skip(first)) {
         let (mark, title, is_open) = match entry {
-            Entry::Model(model) => {
-                (" ", model.title(), model.name() == state.scene.scenario.model.name())
-            }
+            Entry::Model(model) => (
+                " ",
+                model.title(),
+                model.name() == state.scene.scenario.model.name(),
+            ),
             Entry::Preset { title, .. } => (" › ", *title, false),
             Entry::Tour => (" › ", "Guided tour", state.tour.is_some()),
         };
@@ -94,15 +110,34 @@ fn draw_control(painter: &mut Painter, line: Rect, control: &Control, is_selecte
         style,
     );
     painter.hit(line, Hit::Control(control.key));
-    let track = part(line, LABEL + 1, 0, line.width.saturating_sub(LABEL + 1 + VALUE), 1);
+    let track = part(
+        line,
+        LABEL + 1,
+        0,
+        line.width.saturating_sub(LABEL + 1 + VALUE),
+        1,
+    );
     if let Some(position) = control.position().filter(|_| track.width > 2) {
         let knob = (position * f64::from(track.width - 1)).round() as usize;
-        let filled = if is_selected { theme.accent() } else { theme.muted() };
+        let filled = if is_selected {
+            theme.accent()
+        } else {
+            theme.muted()
+        };
         let end = painter.put(track, (0, 0), &format!("{}●", "━".repeat(knob)), filled);
-        painter.put(track, (end, 0), &"─".repeat(track.width.into()), theme.faint());
+        painter.put(
+            track,
+            (end, 0),
+            &"─".repeat(track.width.into()),
+            theme.faint(),
+        );
         painter.hit(track, Hit::Slider(control.key));
     }
     let room = part(line, painter.width(control.label) + 1, 0, line.width, 1);
-    let style = if control.is_automatic && !is_selected { theme.muted() } else { style };
+    let style = if control.is_automatic && !is_selected {
+        theme.muted()
+    } else {
+        style
+    };
     painter.put_right(room, 0, &format!(" {}", control.shown), style);
 }

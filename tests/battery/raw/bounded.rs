@@ -41,11 +41,18 @@ fn histogram(case: &Subject) -> Oracle {
         let error = |&x: &f64| (f64::from(says_one(predictor, x)) - chance_of_one(x)).abs();
         xs.iter().map(error).sum::<f64>() / xs.len() as f64
     };
-    choose(case, predictors.clone().map(risk).collect(), move |random| {
-        let x = random.random();
-        let y = random.random_bool(chance_of_one(x));
-        predictors.clone().map(|predictor| says_one(predictor, x) != y).collect()
-    })
+    choose(
+        case,
+        predictors.clone().map(risk).collect(),
+        move |random| {
+            let x = random.random();
+            let y = random.random_bool(chance_of_one(x));
+            predictors
+                .clone()
+                .map(|predictor| says_one(predictor, x) != y)
+                .collect()
+        },
+    )
 }
 
 /// `errs` draws one observation, and says which predictors get it wrong.
@@ -58,13 +65,17 @@ fn choose(
     Box::new(move |random| {
         let mut mistakes = vec![0.0; risks.len()];
         for _ in 0..case.n {
-            mistakes.iter_mut().zip(errs(random)).for_each(|(sum, erred)| *sum += f64::from(erred));
+            mistakes
+                .iter_mut()
+                .zip(errs(random))
+                .for_each(|(sum, erred)| *sum += f64::from(erred));
         }
         let fewest = mistakes.iter().copied().fold(f64::INFINITY, f64::min);
         let (law, mut values) = match case.estimator {
-            Estimator::Erm => {
-                (normalised(mistakes.iter().map(|&k| f64::from(k == fewest))).0, vec![])
-            }
+            Estimator::Erm => (
+                normalised(mistakes.iter().map(|&k| f64::from(k == fewest))).0,
+                vec![],
+            ),
             Estimator::Gibbs => {
                 let (law, free_energy) = gibbs(&prior, &mistakes, case.get("inverse_temp"));
                 (law, vec![(FreeEnergy, free_energy)])
@@ -76,6 +87,9 @@ fn choose(
             (TrainRisk, average(&law, &mistakes) / case.n as f64),
             (KlPrior, kl(&law, &prior)),
         ]);
-        Replicate { values, estimate: Estimate::Law(law) }
+        Replicate {
+            values,
+            estimate: Estimate::Law(law),
+        }
     })
 }

@@ -19,8 +19,18 @@ struct Categorical {
 }
 
 fn categorical(case: &Subject) -> Oracle {
-    let (truth, _) = normalised([1f64, 2.0, 3.0].into_iter().map(|j| j.powf(-case.get("skew"))));
-    oracle(Categorical { truth, concentration: case.get("prior_a") }, case)
+    let (truth, _) = normalised(
+        [1f64, 2.0, 3.0]
+            .into_iter()
+            .map(|j| j.powf(-case.get("skew"))),
+    );
+    oracle(
+        Categorical {
+            truth,
+            concentration: case.get("prior_a"),
+        },
+        case,
+    )
 }
 
 impl Family for Categorical {
@@ -34,7 +44,11 @@ impl Family for Categorical {
     }
 
     fn log_likelihood(&self, theta: &[f64], sample: &[Observation]) -> f64 {
-        sample.iter().map(|x| theta[x[0] as usize]).product::<f64>().ln()
+        sample
+            .iter()
+            .map(|x| theta[x[0] as usize])
+            .product::<f64>()
+            .ln()
     }
 
     fn kl(&self, theta: &[f64]) -> f64 {
@@ -48,7 +62,10 @@ impl Family for Categorical {
     /// The grid is even in the log-odds against the first class, whose Jacobian is Πθⱼ.
     fn prior(&self) -> Vec<(Vec<f64>, f64)> {
         let law = |odds: Vec<f64>| normalised([1.0, odds[0].exp(), odds[1].exp()].into_iter()).0;
-        let grid: Vec<_> = tuples(&centres(-7.0, 7.0, 24), 2).into_iter().map(law).collect();
+        let grid: Vec<_> = tuples(&centres(-7.0, 7.0, 24), 2)
+            .into_iter()
+            .map(law)
+            .collect();
         let mass = |theta: &Vec<f64>| theta.iter().product::<f64>().powf(self.concentration);
         let (masses, _) = normalised(grid.iter().map(mass));
         grid.into_iter().zip(masses).collect()

@@ -32,13 +32,22 @@ pub const EXAMPLES: &[Example] = &[
 fn isotropic(case: &Subject) -> Oracle {
     let scale = case.get("noise_var").powf(-0.5);
     let family = Linear::new(vec![[scale, 0.0], [0.0, scale]], case);
-    oracle(Linear { radius: case.get("radius"), ..family }, case)
+    oracle(
+        Linear {
+            radius: case.get("radius"),
+            ..family
+        },
+        case,
+    )
 }
 
 /// X₁, and the part of X₂ that X₁ does not explain.
 fn correlated(case: &Subject) -> Oracle {
     let (corr, rest) = (case.get("corr"), (1.0 - case.get("corr").powi(2)).sqrt());
-    oracle(Linear::new(vec![[1.0, 0.0], [-corr / rest, 1.0 / rest]], case), case)
+    oracle(
+        Linear::new(vec![[1.0, 0.0], [-corr / rest, 1.0 / rest]], case),
+        case,
+    )
 }
 
 fn sequence(case: &Subject) -> Oracle {
@@ -55,8 +64,16 @@ pub fn gaussian_prior(variances: [f64; 2], reach: f64, count: usize) -> Vec<(Vec
     let mass = |(x, variance): (&f64, f64)| {
         step * (-0.5 * x * x / variance).exp() / (TAU * variance).sqrt()
     };
-    let node = |theta: Vec<f64>| (theta.clone(), theta.iter().zip(variances).map(mass).product());
-    tuples(&centres(-reach, reach, count), 2).into_iter().map(node).collect()
+    let node = |theta: Vec<f64>| {
+        (
+            theta.clone(),
+            theta.iter().zip(variances).map(mass).product(),
+        )
+    };
+    tuples(&centres(-reach, reach, count), 2)
+        .into_iter()
+        .map(node)
+        .collect()
 }
 
 pub struct Linear {
@@ -71,11 +88,18 @@ pub struct Linear {
 impl Linear {
     pub fn new(rows: Vec<[f64; 2]>, case: &Subject) -> Self {
         let (truth, prior_variances) = ([case.get("theta0"); 2], [case.get("prior_var"); 2]);
-        Self { rows, truth, prior_variances, radius: f64::INFINITY }
+        Self {
+            rows,
+            truth,
+            prior_variances,
+            radius: f64::INFINITY,
+        }
     }
 
     fn means(&self, theta: &[f64]) -> impl Iterator<Item = f64> {
-        self.rows.iter().map(|row| row[0] * theta[0] + row[1] * theta[1])
+        self.rows
+            .iter()
+            .map(|row| row[0] * theta[0] + row[1] * theta[1])
     }
 }
 
@@ -85,19 +109,26 @@ impl Family for Linear {
     }
 
     fn draw(&self, random: &mut Generator) -> Observation {
-        self.means(&self.truth).map(|mean| mean + random.sample::<f64, _>(StandardNormal)).collect()
+        self.means(&self.truth)
+            .map(|mean| mean + random.sample::<f64, _>(StandardNormal))
+            .collect()
     }
 
     fn log_likelihood(&self, theta: &[f64], sample: &[Observation]) -> f64 {
         let mut squares = 0.0;
         for (i, mean) in self.means(theta).enumerate() {
-            sample.iter().for_each(|x| squares += (x[i] - mean) * (x[i] - mean));
+            sample
+                .iter()
+                .for_each(|x| squares += (x[i] - mean) * (x[i] - mean));
         }
         -0.5 * squares
     }
 
     fn kl(&self, theta: &[f64]) -> f64 {
-        self.means(theta).zip(self.means(&self.truth)).map(|(a, b)| 0.5 * (a - b).powi(2)).sum()
+        self.means(theta)
+            .zip(self.means(&self.truth))
+            .map(|(a, b)| 0.5 * (a - b).powi(2))
+            .sum()
     }
 
     fn renyi(&self, theta: &[f64], order: f64) -> f64 {

@@ -49,7 +49,10 @@ pub fn discrete_kl(truth: &[f64], law: &[f64]) -> f64 {
 
 /// Dₐ(P‖P₀) between laws on a finite set.
 pub fn discrete_renyi(truth: &[f64], law: &[f64], a: f64) -> f64 {
-    let terms = truth.iter().zip(law).map(|(r, q)| q.powf(a) * r.powf(1.0 - a));
+    let terms = truth
+        .iter()
+        .zip(law)
+        .map(|(r, q)| q.powf(a) * r.powf(1.0 - a));
     terms.sum::<f64>().ln() / (a - 1.0)
 }
 
@@ -65,8 +68,16 @@ struct Fitter<F> {
 
 pub fn oracle(family: impl Family, case: &Subject) -> Oracle {
     let (truth, alpha) = (family.truth(), case.get("alpha"));
-    let order = case.setting("order").unwrap_or(if alpha < 1.0 { alpha } else { 0.5 });
-    let fitter = Fitter { family, truth, case: case.clone(), alpha, order };
+    let order = case
+        .setting("order")
+        .unwrap_or(if alpha < 1.0 { alpha } else { 0.5 });
+    let fitter = Fitter {
+        family,
+        truth,
+        case: case.clone(),
+        alpha,
+        order,
+    };
     match case.estimator {
         Estimator::Tempered | Estimator::MeanField | Estimator::FullRank => fitter.posterior(),
         Estimator::Mle | Estimator::NetMle => Box::new(move |random| fitter.point(random)),
@@ -87,9 +98,18 @@ impl<F: Family> Fitter<F> {
 
     /// The values of [`LOSSES`].
     fn losses(&self, theta: &[f64]) -> [f64; 4] {
-        let sq_error = theta.iter().zip(&self.truth).map(|(a, b)| (a - b).powi(2)).sum();
+        let sq_error = theta
+            .iter()
+            .zip(&self.truth)
+            .map(|(a, b)| (a - b).powi(2))
+            .sum();
         let hellinger2 = 1.0 - (-0.5 * self.family.renyi(theta, 0.5)).exp();
-        [sq_error, self.family.kl(theta), self.family.renyi(theta, self.order), hellinger2]
+        [
+            sq_error,
+            self.family.kl(theta),
+            self.family.renyi(theta, self.order),
+            hellinger2,
+        ]
     }
 
     fn posterior(self) -> Oracle {
@@ -114,8 +134,15 @@ impl<F: Family> Fitter<F> {
                 (KlPrior, kl(&law, &prior)),
                 (FreeEnergy, free_energy),
             ];
-            values.extend(LOSSES.into_iter().zip(losses.iter().map(|loss| average(&law, loss))));
-            Replicate { values, estimate: Estimate::Law(law) }
+            values.extend(
+                LOSSES
+                    .into_iter()
+                    .zip(losses.iter().map(|loss| average(&law, loss))),
+            );
+            Replicate {
+                values,
+                estimate: Estimate::Law(law),
+            }
         })
     }
 
@@ -125,7 +152,9 @@ impl<F: Family> Fitter<F> {
         let theta = match self.case.estimator {
             Estimator::NetMle => {
                 let cover = self.family.cover(self.case.get("cells") as usize);
-                cover.into_iter().min_by(|a, b| log_ratio(a).total_cmp(&log_ratio(b)))
+                cover
+                    .into_iter()
+                    .min_by(|a, b| log_ratio(a).total_cmp(&log_ratio(b)))
             }
             _ => self.family.mle(&sample),
         };
@@ -138,11 +167,21 @@ impl<F: Family> Fitter<F> {
         let losses = self.losses(&theta);
         if self.family.can_separate() {
             let names = [SqErrorUnseparated, KlUnseparated, RenyiUnseparated];
-            let values = names.into_iter().zip(losses).chain([(SeparatedShare, 0.0)]).collect();
-            return Replicate { values, estimate: Estimate::Unspecified };
+            let values = names
+                .into_iter()
+                .zip(losses)
+                .chain([(SeparatedShare, 0.0)])
+                .collect();
+            return Replicate {
+                values,
+                estimate: Estimate::Unspecified,
+            };
         }
         let llr = log_ratio(&theta) / self.case.n as f64;
         let values = LOSSES.into_iter().zip(losses).chain([(Llr, llr)]).collect();
-        Replicate { values, estimate: Estimate::Point(theta) }
+        Replicate {
+            values,
+            estimate: Estimate::Point(theta),
+        }
     }
 }

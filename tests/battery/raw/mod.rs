@@ -52,7 +52,10 @@ pub fn examples(model: &str) -> impl Iterator<Item = &'static Example> {
         regression::EXAMPLES,
         bounded::EXAMPLES,
     ];
-    families.into_iter().flatten().filter(move |example| example.model == model)
+    families
+        .into_iter()
+        .flatten()
+        .filter(move |example| example.model == model)
 }
 
 /// The averages of one of the examples.
@@ -75,14 +78,20 @@ pub fn simulate(case: &Subject) -> Vec<(Quantity, Measurement)> {
     for information in [information_of_laws(&laws), information_of_points(&points)] {
         columns.extend((!information.is_empty()).then_some((Quantity::Mi, information)));
     }
-    columns.iter().map(|(&quantity, values)| (quantity, Measurement::mean_of(values))).collect()
+    columns
+        .iter()
+        .map(|(&quantity, values)| (quantity, Measurement::mean_of(values)))
+        .collect()
 }
 
 /// KL(ρ̂‖ρ̄) for each replicate, where ρ̄ is their own average.
 fn information_of_laws(laws: &[Vec<f64>]) -> Vec<f64> {
     let mut average = vec![0.0; laws.first().map_or(0, Vec::len)];
     for law in laws {
-        average.iter_mut().zip(law).for_each(|(sum, p)| *sum += p / laws.len() as f64);
+        average
+            .iter_mut()
+            .zip(law)
+            .for_each(|(sum, p)| *sum += p / laws.len() as f64);
     }
     laws.iter().map(|law| kl(law, &average)).collect()
 }
@@ -91,17 +100,30 @@ fn information_of_laws(laws: &[Vec<f64>]) -> Vec<f64> {
 fn information_of_points(points: &[Vec<f64>]) -> Vec<f64> {
     let key = |point: &Vec<f64>| point.iter().map(|x| x.to_bits()).collect::<Vec<_>>();
     let mut counts = HashMap::new();
-    points.iter().for_each(|point| *counts.entry(key(point)).or_insert(0.0) += 1.0);
-    points.iter().map(|point| (points.len() as f64 / counts[&key(point)]).ln()).collect()
+    points
+        .iter()
+        .for_each(|point| *counts.entry(key(point)).or_insert(0.0) += 1.0);
+    points
+        .iter()
+        .map(|point| (points.len() as f64 / counts[&key(point)]).ln())
+        .collect()
 }
 
 fn kl(law: &[f64], reference: &[f64]) -> f64 {
-    law.iter().zip(reference).filter(|(p, _)| **p > 1e-15).map(|(p, q)| p * (p / q).ln()).sum()
+    law.iter()
+        .zip(reference)
+        .filter(|(p, _)| **p > 1e-15)
+        .map(|(p, q)| p * (p / q).ln())
+        .sum()
 }
 
 /// The average of `values` under `law`. What has no weight adds nothing, even if it is infinite.
 fn average(law: &[f64], values: &[f64]) -> f64 {
-    law.iter().zip(values).filter(|(p, _)| **p > 0.0).map(|(p, value)| p * value).sum()
+    law.iter()
+        .zip(values)
+        .filter(|(p, _)| **p > 0.0)
+        .map(|(p, value)| p * value)
+        .sum()
 }
 
 /// `weights` scaled to add up to 1, and their sum before.
@@ -113,20 +135,30 @@ fn normalised(weights: impl Iterator<Item = f64>) -> (Vec<f64>, f64) {
 
 /// The law ∝ exp(−`strength`·loss)·prior, and its free energy.
 fn gibbs(prior: &[f64], losses: &[f64], strength: f64) -> (Vec<f64>, f64) {
-    let (law, total) = normalised(prior.iter().zip(losses).map(|(p, l)| p * (-strength * l).exp()));
+    let (law, total) = normalised(
+        prior
+            .iter()
+            .zip(losses)
+            .map(|(p, l)| p * (-strength * l).exp()),
+    );
     (law, -total.ln())
 }
 
 /// The centres of `count` equal cells from `low` to `high`.
 fn centres(low: f64, high: f64, count: usize) -> Vec<f64> {
-    (0..count).map(|i| low + (high - low) * (i as f64 + 0.5) / count as f64).collect()
+    (0..count)
+        .map(|i| low + (high - low) * (i as f64 + 0.5) / count as f64)
+        .collect()
 }
 
 /// Every list of `length` of the `items`.
 fn tuples<T: Copy>(items: &[T], length: usize) -> Vec<Vec<T>> {
     let extend = |lists: Vec<Vec<T>>, _| {
         let longer = |list: &Vec<T>| items.iter().map(|&i| [&list[..], &[i]].concat()).collect();
-        lists.iter().flat_map(|list| -> Vec<_> { longer(list) }).collect()
+        lists
+            .iter()
+            .flat_map(|list| -> Vec<_> { longer(list) })
+            .collect()
     };
     (0..length).fold(vec![Vec::new()], extend)
 }

@@ -45,7 +45,13 @@ fn linear(case: &Subject) -> Oracle {
 }
 
 fn logistic(case: &Subject) -> Oracle {
-    oracle(Logistic { truth: truth(case), prior_var: case.get("prior_var") }, case)
+    oracle(
+        Logistic {
+            truth: truth(case),
+            prior_var: case.get("prior_var"),
+        },
+        case,
+    )
 }
 
 /// An observation is a row times its response of ±1, which is all that the likelihood sees.
@@ -61,7 +67,11 @@ fn chance(theta: &[f64], x: &[f64]) -> f64 {
 /// The law of a row and its response.
 fn joint_law(theta: &[f64]) -> Vec<f64> {
     let both = |row: &[f64; 2]| [chance(theta, row), chance(theta, &row.map(|x| -x))];
-    DESIGN.iter().flat_map(both).map(|p| p / DESIGN.len() as f64).collect()
+    DESIGN
+        .iter()
+        .flat_map(both)
+        .map(|p| p / DESIGN.len() as f64)
+        .collect()
 }
 
 impl Family for Logistic {
@@ -71,12 +81,20 @@ impl Family for Logistic {
 
     fn draw(&self, random: &mut Generator) -> Observation {
         let row = DESIGN[random.random_range(0..DESIGN.len())];
-        let sign = if random.random_bool(chance(&self.truth, &row)) { 1.0 } else { -1.0 };
+        let sign = if random.random_bool(chance(&self.truth, &row)) {
+            1.0
+        } else {
+            -1.0
+        };
         row.map(|x| sign * x).into()
     }
 
     fn log_likelihood(&self, theta: &[f64], sample: &[Observation]) -> f64 {
-        sample.iter().map(|x| chance(theta, x)).product::<f64>().ln()
+        sample
+            .iter()
+            .map(|x| chance(theta, x))
+            .product::<f64>()
+            .ln()
     }
 
     fn kl(&self, theta: &[f64]) -> f64 {
@@ -94,7 +112,10 @@ impl Family for Logistic {
     /// If any line separates the sample, one through an observation does. Otherwise, Newton's method.
     fn mle(&self, sample: &[Observation]) -> Option<Vec<f64>> {
         let sides = |x: &Observation| -> Vec<f64> {
-            sample.iter().map(|other| x[0] * other[1] - x[1] * other[0]).collect()
+            sample
+                .iter()
+                .map(|other| x[0] * other[1] - x[1] * other[0])
+                .collect()
         };
         let one_sided = |s: Vec<f64>| s.iter().all(|&s| s >= 0.0) || s.iter().all(|&s| s <= 0.0);
         if sample.iter().map(sides).any(one_sided) {
@@ -105,7 +126,10 @@ impl Family for Logistic {
             let chances: Vec<_> = sample.iter().map(|x| (x, chance(&theta, x))).collect();
             let [u, v] = [0, 1].map(|i| chances.iter().map(|(x, p)| (1.0 - p) * x[i]).sum::<f64>());
             let [a, b, c] = [(0, 0), (0, 1), (1, 1)].map(|(i, j)| {
-                chances.iter().map(|(x, p)| p * (1.0 - p) * x[i] * x[j]).sum::<f64>()
+                chances
+                    .iter()
+                    .map(|(x, p)| p * (1.0 - p) * x[i] * x[j])
+                    .sum::<f64>()
             });
             theta[0] += (c * u - b * v) / (a * c - b * b);
             theta[1] += (a * v - b * u) / (a * c - b * b);

@@ -8,19 +8,40 @@ use rand::RngExt;
 use statrs::function::factorial::ln_factorial;
 
 const fn example(model: &'static str, settings: &'static str, n: u64) -> Example {
-    Example { model, settings, n, oracle: scalar }
+    Example {
+        model,
+        settings,
+        n,
+        oracle: scalar,
+    }
 }
 
 pub const EXAMPLES: &[Example] = &[
-    example("bernoulli", "alpha=0.6 d=2 theta0=0.35 prior_a=2 prior_b=3", 7),
+    example(
+        "bernoulli",
+        "alpha=0.6 d=2 theta0=0.35 prior_a=2 prior_b=3",
+        7,
+    ),
     example(
         "bernoulli",
         "alpha=0.8 order=0.4 d=1 theta0=0.3 prior_a=1.5 prior_b=0.8 lower=0.12 upper=0.7 cells=5",
         9,
     ),
-    example("poisson", "alpha=0.6 d=2 theta0=1.3 prior_a=2.5 prior_b=1.5", 4),
-    example("poisson", "alpha=1 d=1 theta0=1.3 prior_a=1 prior_b=0.5 lower=0.7 upper=3 cells=4", 6),
-    example("exponential", "alpha=0.4 d=2 theta0=1.4 prior_a=2.5 prior_b=1.5", 16),
+    example(
+        "poisson",
+        "alpha=0.6 d=2 theta0=1.3 prior_a=2.5 prior_b=1.5",
+        4,
+    ),
+    example(
+        "poisson",
+        "alpha=1 d=1 theta0=1.3 prior_a=1 prior_b=0.5 lower=0.7 upper=3 cells=4",
+        6,
+    ),
+    example(
+        "exponential",
+        "alpha=0.4 d=2 theta0=1.4 prior_a=2.5 prior_b=1.5",
+        16,
+    ),
     example(
         "exponential",
         "alpha=0.7 order=0.8 d=1 theta0=1.4 prior_a=1 prior_b=2 lower=0.8 upper=3 cells=4",
@@ -52,10 +73,22 @@ fn scalar(case: &Subject) -> Oracle {
         "exponential" => Law::Exponential,
         _ => Law::Uniform,
     };
-    let (d, truth) = (case.setting("d").unwrap_or(1.0) as usize, case.get("theta0"));
+    let (d, truth) = (
+        case.setting("d").unwrap_or(1.0) as usize,
+        case.get("theta0"),
+    );
     let prior = [case.get("prior_a"), case.get("prior_b")];
     let bounds = case.setting("lower").zip(case.setting("upper"));
-    oracle(Scalar { law, d, truth, prior, bounds }, case)
+    oracle(
+        Scalar {
+            law,
+            d,
+            truth,
+            prior,
+            bounds,
+        },
+        case,
+    )
 }
 
 impl Scalar {
@@ -81,12 +114,17 @@ impl Scalar {
     /// Points of one coordinate that hold all of the prior, each with the length that it stands for.
     fn nodes(&self) -> Vec<(f64, f64)> {
         let even_in_log = |low, high, count| {
-            centres(low, high, count).into_iter().map(|x: f64| (x.exp(), x.exp())).collect()
+            centres(low, high, count)
+                .into_iter()
+                .map(|x: f64| (x.exp(), x.exp()))
+                .collect()
         };
         match (self.bounds, self.law) {
             (Some((low, high)), _) => centres(low, high, 200).iter().map(|&x| (x, 1.0)).collect(),
             (_, Law::Bernoulli) => {
-                let thetas = centres(-6.0, 4.0, 20).into_iter().map(|x| 1.0 / (1.0 + (-x).exp()));
+                let thetas = centres(-6.0, 4.0, 20)
+                    .into_iter()
+                    .map(|x| 1.0 / (1.0 + (-x).exp()));
                 thetas.map(|theta| (theta, theta * (1.0 - theta))).collect()
             }
             (_, Law::Uniform) => even_in_log(self.prior[1].ln(), self.prior[1].ln() + 3.0, 1000),
@@ -114,7 +152,11 @@ impl Family for Scalar {
         let mut sum = 0.0;
         for (i, &theta) in theta.iter().enumerate() {
             let log = theta.ln();
-            let log_complement = if self.law == Law::Bernoulli { (1.0 - theta).ln() } else { 0.0 };
+            let log_complement = if self.law == Law::Bernoulli {
+                (1.0 - theta).ln()
+            } else {
+                0.0
+            };
             for x in sample.iter().map(|x| x[i]) {
                 sum += match self.law {
                     Law::Bernoulli if x == 1.0 => log,
@@ -151,14 +193,21 @@ impl Family for Scalar {
 
     fn prior(&self) -> Vec<(Vec<f64>, f64)> {
         let nodes = self.nodes();
-        let (masses, _) = normalised(nodes.iter().map(|&(x, width)| width * self.prior_density(x)));
+        let (masses, _) = normalised(
+            nodes
+                .iter()
+                .map(|&(x, width)| width * self.prior_density(x)),
+        );
         let joint = |picks: Vec<usize>| {
             (
                 picks.iter().map(|&i| nodes[i].0).collect(),
                 picks.iter().map(|&i| masses[i]).product(),
             )
         };
-        tuples(&Vec::from_iter(0..nodes.len()), self.d).into_iter().map(joint).collect()
+        tuples(&Vec::from_iter(0..nodes.len()), self.d)
+            .into_iter()
+            .map(joint)
+            .collect()
     }
 
     fn mle(&self, sample: &[Observation]) -> Option<Vec<f64>> {
@@ -172,7 +221,11 @@ impl Family for Scalar {
                 Law::Uniform => values().fold(0.0, f64::max),
             }
         };
-        Some((0..self.d).map(|i| coordinate(i).clamp(lower, upper)).collect())
+        Some(
+            (0..self.d)
+                .map(|i| coordinate(i).clamp(lower, upper))
+                .collect(),
+        )
     }
 
     fn cover(&self, cells: usize) -> Vec<Vec<f64>> {

@@ -37,13 +37,18 @@ impl Gaussian {
 /// Newton's method, with the energy's mean gradient and Hessian in z from Stein's identities. At
 /// the minimum the gradient is 0, and the Hessian (or its diagonal) is that of the identity.
 pub fn fit(energy: impl Fn([f64; 2]) -> f64, is_diagonal: bool) -> Gaussian {
-    let mut law = Gaussian { mean: [0.0; 2], root: [0.5, 0.0, 0.5] };
+    let mut law = Gaussian {
+        mean: [0.0; 2],
+        root: [0.5, 0.0, 0.5],
+    };
     for _ in 0..200 {
         let mut sums = [0.0; 5];
         for ((u, first), (v, second)) in RULE.into_iter().flat_map(|a| RULE.map(|b| (a, b))) {
             let height = first * second * energy(law.at([u, v]));
             let factors = [u, v, u * u - 1.0, u * v, v * v - 1.0];
-            sums.iter_mut().zip(factors).for_each(|(sum, factor)| *sum += height * factor);
+            sums.iter_mut()
+                .zip(factors)
+                .for_each(|(sum, factor)| *sum += height * factor);
         }
         let [gu, gv, huu, huv, hvv] = sums;
         let det = huu * hvv - huv * huv;
@@ -51,11 +56,21 @@ pub fn fit(energy: impl Fn([f64; 2]) -> f64, is_diagonal: bool) -> Gaussian {
         // The Cholesky factor of the inverse of the Hessian, or of its diagonal.
         let [p, q, r] = match is_diagonal {
             true => [huu.powf(-0.5), 0.0, hvv.powf(-0.5)],
-            false => [(hvv / det).sqrt(), -huv / (hvv * det).sqrt(), hvv.powf(-0.5)],
+            false => [
+                (hvv / det).sqrt(),
+                -huv / (hvv * det).sqrt(),
+                hvv.powf(-0.5),
+            ],
         };
         let [a, b, c] = law.root;
-        law = Gaussian { mean: law.at(step), root: [a * p, b * p + c * q, c * r] };
-        if [step[0], step[1], p - 1.0, q, r - 1.0].iter().all(|change| change.abs() < 1e-3) {
+        law = Gaussian {
+            mean: law.at(step),
+            root: [a * p, b * p + c * q, c * r],
+        };
+        if [step[0], step[1], p - 1.0, q, r - 1.0]
+            .iter()
+            .all(|change| change.abs() < 1e-3)
+        {
             return law;
         }
     }

@@ -22,7 +22,10 @@ pub struct Bracket {
 
 impl Bracket {
     pub fn around(reference: Gaussian) -> Self {
-        Self { reference, log_scale: 0.0 }
+        Self {
+            reference,
+            log_scale: 0.0,
+        }
     }
 
     /// Chooses π′ among the prior, a large-sample approximation of ρ̄, and the moments of the
@@ -33,17 +36,28 @@ impl Bracket {
         // The mean gain on the prior, less three standard errors. Each half is judged by a law
         // that has not seen it.
         let sure_gain = |for_early: &Gaussian, for_late: &Gaussian| {
-            let pairs =
-                early.iter().map(|s| (s, for_early)).chain(late.iter().map(|s| (s, for_late)));
-            let mut gains: Vec<f64> =
-                pairs.map(|(s, law)| s.cross_entropy(&prior) - s.cross_entropy(law)).collect();
+            let pairs = early
+                .iter()
+                .map(|s| (s, for_early))
+                .chain(late.iter().map(|s| (s, for_late)));
+            let mut gains: Vec<f64> = pairs
+                .map(|(s, law)| s.cross_entropy(&prior) - s.cross_entropy(law))
+                .collect();
             let moments = Moments::of_columns(&mut gains, summaries.len());
             let mean = moments.mean(0);
             (mean > 3.0 * moments.covariance_of_means(0, 0).sqrt()).then_some(mean)
         };
         let approximation = approximation.and_then(|law| Some((sure_gain(&law, &law)?, law)));
-        let matched = || Some((sure_gain(&pooled(late)?, &pooled(early)?)?, pooled(&summaries)?));
-        let best = approximation.into_iter().chain(matched()).max_by(|a, b| a.0.total_cmp(&b.0));
+        let matched = || {
+            Some((
+                sure_gain(&pooled(late)?, &pooled(early)?)?,
+                pooled(&summaries)?,
+            ))
+        };
+        let best = approximation
+            .into_iter()
+            .chain(matched())
+            .max_by(|a, b| a.0.total_cmp(&b.0));
         let mut bracket = Self::around(best.map_or(prior, |(_, law)| law));
         // The lower bound is best when T averages 1 over unrelated pairs.
         let unrelated = (0..pilot.len()).flat_map(|i| (1..=4).map(move |k| (i, i + k)));
@@ -65,14 +79,24 @@ impl Bracket {
     }
 
     fn mean_ratio(&self, law: &Gaussian, draws: MatRef<f64>) -> f64 {
-        mean(self.log_ratios(law, draws).into_iter().map(f64::exp).collect())
+        mean(
+            self.log_ratios(law, draws)
+                .into_iter()
+                .map(f64::exp)
+                .collect(),
+        )
     }
 
     /// log T at each draw.
     fn log_ratios(&self, law: &Gaussian, draws: MatRef<f64>) -> Vec<f64> {
-        let pairs = law.log_densities(draws).into_iter().zip(self.reference.log_densities(draws));
+        let pairs = law
+            .log_densities(draws)
+            .into_iter()
+            .zip(self.reference.log_densities(draws));
         let (low, high) = (SMALLEST_RATIO.ln(), LARGEST_RATIO.ln());
-        pairs.map(|(own, usual)| (own - usual - self.log_scale).clamp(low, high)).collect()
+        pairs
+            .map(|(own, usual)| (own - usual - self.log_scale).clamp(low, high))
+            .collect()
     }
 }
 
@@ -83,7 +107,9 @@ fn mean(values: Vec<f64>) -> f64 {
 /// The Gaussian with the moments of an equal mixture of these laws.
 fn pooled(laws: &[&Summary]) -> Option<Gaussian> {
     let (share, size) = (1.0 / laws.len() as f64, laws[0].mean.nrows());
-    let mean = laws.iter().fold(Col::zeros(size), |sum, law| sum + share * &law.mean);
+    let mean = laws
+        .iter()
+        .fold(Col::zeros(size), |sum, law| sum + share * &law.mean);
     let covariance = laws.iter().fold(Mat::zeros(size, size), |sum, law| {
         let shift = &law.mean - &mean;
         sum + share * (&law.covariance + &shift * shift.transpose())

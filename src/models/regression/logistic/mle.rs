@@ -38,21 +38,32 @@ pub fn exact() -> Values {
 impl Sampler for MleSampler<'_> {
     fn quantities(&self) -> Vec<Quantity> {
         use Quantity::*;
-        vec![SeparatedShare, SqErrorUnseparated, KlUnseparated, RenyiUnseparated, UnconvergedShare]
+        vec![
+            SeparatedShare,
+            SqErrorUnseparated,
+            KlUnseparated,
+            RenyiUnseparated,
+            UnconvergedShare,
+        ]
     }
 
     fn fill(&self, streams: &mut Streams, batch: &mut Batch) {
         let population = &self.model.population;
         for replicate in batch.replicates() {
             let mut record = |quantity, value| batch.record(replicate, quantity, value);
-            let Some(fit) = population.draw(self.n, 1.0, &mut streams.data).mle(&self.cancel)
+            let Some(fit) = population
+                .draw(self.n, 1.0, &mut streams.data)
+                .mle(&self.cancel)
             else {
                 record(Quantity::SeparatedShare, 1.0);
                 continue;
             };
             let estimate = &fit.law.mean;
             let losses = population.losses(estimate.transpose().as_mat(), self.model.order);
-            record(Quantity::SqErrorUnseparated, (estimate - &population.truth).squared_norm_l2());
+            record(
+                Quantity::SqErrorUnseparated,
+                (estimate - &population.truth).squared_norm_l2(),
+            );
             record(Quantity::KlUnseparated, losses.kl);
             record(Quantity::RenyiUnseparated, losses.renyi);
             record(Quantity::UnconvergedShare, f64::from(!fit.converged));

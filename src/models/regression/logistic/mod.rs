@@ -40,7 +40,10 @@ const PARAMETERS: &[Parameter] = &[
     super::THETA0,
     PRIOR_VAR,
     Parameter::count("rows", 100, 1, 10_000)
-        .described("rows", "The rows of the design, from which each observation draws one.")
+        .described(
+            "rows",
+            "The rows of the design, from which each observation draws one.",
+        )
         .scaling(30.0, 1000.0)
         .optional("20 for each predictor")
         .synthetic_only(),
@@ -75,7 +78,12 @@ impl Model for LogisticModel {
     }
 
     fn estimators(&self) -> &'static [Estimator] {
-        &[Estimator::Tempered, Estimator::MeanField, Estimator::FullRank, Estimator::Mle]
+        &[
+            Estimator::Tempered,
+            Estimator::MeanField,
+            Estimator::FullRank,
+            Estimator::Mle,
+        ]
     }
 
     fn parameters(&self) -> &'static [Parameter] {
@@ -91,9 +99,9 @@ impl Model for LogisticModel {
                 data.terms.len()
             ))),
             Some(data) => classes(data).map(drop),
-            None if rows < d => {
-                Err(InputError::new(format!("rows ({rows}) must be at least d ({d})")))
-            }
+            None if rows < d => Err(InputError::new(format!(
+                "rows ({rows}) must be at least d ({d})"
+            ))),
             None => Ok(()),
         }
     }
@@ -105,9 +113,12 @@ impl Model for LogisticModel {
     fn losses(&self, estimator: Estimator) -> &'static [Quantity] {
         use Quantity::*;
         match estimator {
-            Estimator::Mle => {
-                &[RenyiUnseparated, KlUnseparated, SqErrorUnseparated, SeparatedShare]
-            }
+            Estimator::Mle => &[
+                RenyiUnseparated,
+                KlUnseparated,
+                SqErrorUnseparated,
+                SeparatedShare,
+            ],
             _ => &[Renyi, Kl, Hellinger2, SqError],
         }
     }
@@ -122,13 +133,17 @@ impl Model for LogisticModel {
 }
 
 fn rows(setup: &Setup) -> usize {
-    setup.explicit("rows").map_or(ROWS_PER_TERM * setup.count("d"), |rows| rows as usize)
+    setup
+        .explicit("rows")
+        .map_or(ROWS_PER_TERM * setup.count("d"), |rows| rows as usize)
 }
 
 /// Gaussian rows from a fixed stream, adjusted so that XᵀX/rows is exactly the correlation matrix.
 fn synthetic_design(rows: usize, d: usize, corr: f64) -> Mat<f64> {
     let mut columns = normals(d, rows, &mut Streams::new(0, 0, 0).data);
-    Triangle::of(columns.transpose()).0.solve_lower_triangular_in_place(columns.as_mut());
+    Triangle::of(columns.transpose())
+        .0
+        .solve_lower_triangular_in_place(columns.as_mut());
     (rows as f64).sqrt() * (columns.transpose() * correlation_root(d, corr))
 }
 
@@ -143,13 +158,23 @@ impl Logistic {
             }
             let fit = mle.law;
             let prior_var = what_if_prior_var(&fit);
-            (Population::new(sample.design, fit.mean), data.terms.clone(), prior_var, vec![])
+            (
+                Population::new(sample.design, fit.mean),
+                data.terms.clone(),
+                prior_var,
+                vec![],
+            )
         } else {
             let (rows, d) = (rows(setup), setup.count("d"));
             let truth = super::theta0(setup);
             let population = Population::new(synthetic_design(rows, d, setup.get("corr")), truth);
             let axes = ["θ₁", "θ₂"].into_iter().take(d).map(String::from).collect();
-            (population, axes, PRIOR_VAR.default, vec![("rows", rows as f64)])
+            (
+                population,
+                axes,
+                PRIOR_VAR.default,
+                vec![("rows", rows as f64)],
+            )
         };
         let prior_var = setup.explicit("prior_var").unwrap_or(usual_prior_var);
         resolved.push(("prior_var", prior_var));
@@ -198,7 +223,11 @@ impl Experiment for Logistic {
     }
 
     fn exact(&self, _n: u64) -> Values {
-        if self.estimator == Estimator::Mle { mle::exact() } else { Values::default() }
+        if self.estimator == Estimator::Mle {
+            mle::exact()
+        } else {
+            Values::default()
+        }
     }
 
     fn sampler(&self, sampling: Sampling) -> Box<dyn Sampler + '_> {

@@ -20,10 +20,18 @@ impl Pictures for Logistic {
         let (n, cancel) = (sampling.n, sampling.cancel.clone());
         let (truth, is_posterior) = (self.population.truth[0], self.estimator.is_posterior());
         let (centre, reach) = if is_posterior {
-            let average = PosteriorSampler::new(self, sampling).bracket.reference.summary();
+            let average = PosteriorSampler::new(self, sampling)
+                .bracket
+                .reference
+                .summary();
             (average.mean[0], 4.0 * average.covariance[(0, 0)].sqrt())
         } else {
-            let expected = self.population.expected(n as f64).mle(&cancel)?.law.summary();
+            let expected = self
+                .population
+                .expected(n as f64)
+                .mle(&cancel)?
+                .law
+                .summary();
             (truth, 6.0 * expected.covariance[(0, 0)].sqrt())
         };
         let (low, high) = ((centre - reach).min(truth), (centre + reach).max(truth));
@@ -49,7 +57,10 @@ impl Pictures for Logistic {
         let target = sample.target(&self.prior_precisions, cancel);
         let full_rank = optimise(target, Family::FullRank);
         let tempered = inference::sample(target, &full_rank, PICTURE_DRAWS, &mut streams.posterior);
-        let ellipse = |estimator, Summary { mean, covariance, .. }| Ellipse {
+        let ellipse = |estimator,
+                       Summary {
+                           mean, covariance, ..
+                       }| Ellipse {
             estimator,
             mean: [mean[0], mean[1]],
             variances: [covariance[(0, 0)], covariance[(1, 1)]],
@@ -58,11 +69,18 @@ impl Pictures for Logistic {
         };
         let ellipses = vec![
             ellipse(Estimator::Tempered, tempered.summary),
-            ellipse(Estimator::MeanField, optimise(target, Family::MeanField).law.summary()),
+            ellipse(
+                Estimator::MeanField,
+                optimise(target, Family::MeanField).law.summary(),
+            ),
             ellipse(Estimator::FullRank, full_rank.law.summary()),
         ];
         let truth = &self.population.truth;
-        Some(Plane { axes, truth: [truth[0], truth[1]], ellipses })
+        Some(Plane {
+            axes,
+            truth: [truth[0], truth[1]],
+            ellipses,
+        })
     }
 
     fn section(&self) -> Option<Section<'_>> {
@@ -72,8 +90,14 @@ impl Pictures for Logistic {
             moved[0] = value;
             let losses = population.losses(moved.transpose().as_mat(), order);
             let reversed = Population::new(population.design.clone(), moved);
-            let reverse_kl = reversed.losses(population.truth.transpose().as_mat(), order).kl;
-            Divergences { kl: losses.kl, reverse_kl, renyi: losses.renyi }
+            let reverse_kl = reversed
+                .losses(population.truth.transpose().as_mat(), order)
+                .kl;
+            Divergences {
+                kl: losses.kl,
+                reverse_kl,
+                renyi: losses.renyi,
+            }
         };
         let (truth, reach) = (population.truth[0], 3.0 / fisher.sqrt());
         Some(Section {
@@ -96,7 +120,9 @@ impl Logistic {
     ) -> Fitted {
         if self.estimator == Estimator::Mle {
             let mle = self.population.draw(n, 1.0, &mut streams.data).mle(cancel);
-            return mle.map_or(Fitted::Missing(NO_MLE), |fit| Fitted::Point(fit.law.mean[0]));
+            return mle.map_or(Fitted::Missing(NO_MLE), |fit| {
+                Fitted::Point(fit.law.mean[0])
+            });
         }
         let sample = self.draw(n, &mut streams.data);
         let guide = self.guide(&sample, cancel);
@@ -111,17 +137,31 @@ impl Logistic {
 
 fn normal_curve(grid: &[f64], law: &Gaussian) -> Vec<f64> {
     let variance = law.sd(0).powi(2);
-    grid.iter().map(|&x| normal_density(x, law.mean[0], variance)).collect()
+    grid.iter()
+        .map(|&x| normal_density(x, law.mean[0], variance))
+        .collect()
 }
 
 /// A kernel estimate whose draws are pulled towards their mean, so that it keeps their variance.
 fn kernel_curve(grid: &[f64], posterior: &Weighted) -> Vec<f64> {
     const KERNEL_SHARE: f64 = 0.1;
-    let Summary { mean, covariance, .. } = &posterior.summary;
-    let (pull, variance) = ((1.0 - KERNEL_SHARE).sqrt(), KERNEL_SHARE * covariance[(0, 0)]);
+    let Summary {
+        mean, covariance, ..
+    } = &posterior.summary;
+    let (pull, variance) = (
+        (1.0 - KERNEL_SHARE).sqrt(),
+        KERNEL_SHARE * covariance[(0, 0)],
+    );
     let height = |&x: &f64| {
-        let centres = posterior.draws.col(0).iter().map(|draw| mean[0] + pull * (draw - mean[0]));
-        centres.zip(&posterior.weights).map(|(c, w)| w * normal_density(x, c, variance)).sum()
+        let centres = posterior
+            .draws
+            .col(0)
+            .iter()
+            .map(|draw| mean[0] + pull * (draw - mean[0]));
+        centres
+            .zip(&posterior.weights)
+            .map(|(c, w)| w * normal_density(x, c, variance))
+            .sum()
     };
     grid.iter().map(height).collect()
 }

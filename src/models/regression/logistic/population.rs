@@ -38,8 +38,16 @@ struct Sums {
 impl Population {
     pub fn new(design: Mat<f64>, truth: Col<f64>) -> Self {
         let true_etas = &design * &truth;
-        let chances = true_etas.iter().map(|&eta| smoothing::at(eta).slope).collect();
-        Self { design, truth, true_etas, chances }
+        let chances = true_etas
+            .iter()
+            .map(|&eta| smoothing::at(eta).slope)
+            .collect();
+        Self {
+            design,
+            truth,
+            true_etas,
+            chances,
+        }
     }
 
     /// `n` observations, each counted `power` times. Only the rows that occur are kept.
@@ -53,7 +61,9 @@ impl Population {
             }
         } else {
             let mut binomial = |trials: u64, chance: f64| {
-                Binomial::new(trials, chance).expect("a chance is in [0, 1]").sample(random)
+                Binomial::new(trials, chance)
+                    .expect("a chance is in [0, 1]")
+                    .sample(random)
             };
             let mut left = n;
             for (row, tally) in tallies.iter_mut().enumerate() {
@@ -63,9 +73,13 @@ impl Population {
             }
         }
         let seen: Vec<usize> = (0..rows).filter(|&row| tallies[row] != [0, 0]).collect();
-        let counts = seen.iter().map(|&row| tallies[row].map(|tally| power * tally as f64));
+        let counts = seen
+            .iter()
+            .map(|&row| tallies[row].map(|tally| power * tally as f64));
         Sample {
-            design: Mat::from_fn(seen.len(), self.truth.nrows(), |i, j| self.design[(seen[i], j)]),
+            design: Mat::from_fn(seen.len(), self.truth.nrows(), |i, j| {
+                self.design[(seen[i], j)]
+            }),
             counts: counts.map(|[zeros, ones]| Counts { ones, zeros }).collect(),
         }
     }
@@ -77,7 +91,10 @@ impl Population {
             ones: each * smoothing::at(eta).slope,
             zeros: each * smoothing::at(-eta).slope,
         };
-        Sample { design: self.design.clone(), counts: self.true_etas.iter().map(counts).collect() }
+        Sample {
+            design: self.design.clone(),
+            counts: self.true_etas.iter().map(counts).collect(),
+        }
     }
 
     /// The Fisher information of one observation.
@@ -91,11 +108,24 @@ impl Population {
     pub fn losses(&self, draws: MatRef<f64>, order: f64) -> Losses {
         let (count, rows) = (draws.nrows(), self.chances.len());
         let zeros = vec![0.0; count];
-        let mut sums = Sums { kl: zeros.clone(), at_order: zeros.clone(), at_half: zeros };
+        let mut sums = Sums {
+            kl: zeros.clone(),
+            at_order: zeros.clone(),
+            at_half: zeros,
+        };
         for first in (0..rows).step_by(BLOCK_ROWS) {
-            let etas = draws * self.design.subrows(first, BLOCK_ROWS.min(rows - first)).transpose();
+            let etas = draws
+                * self
+                    .design
+                    .subrows(first, BLOCK_ROWS.min(rows - first))
+                    .transpose();
             for i in 0..etas.ncols() {
-                add_row(self.true_etas[first + i], etas.col_as_slice(i), order, &mut sums);
+                add_row(
+                    self.true_etas[first + i],
+                    etas.col_as_slice(i),
+                    order,
+                    &mut sums,
+                );
             }
         }
         let average = |sums: &[f64], of: &dyn Fn(f64) -> f64| {
@@ -129,7 +159,12 @@ fn affinity(chances: [f64; 2], log_ratios: [f64; 2], power: f64) -> f64 {
 fn add_row(true_eta: f64, etas: &[f64], order: f64, sums: &mut Sums) {
     let true_logs = log_chances(true_eta);
     let truth = true_logs.map(exp);
-    let each = sums.kl.iter_mut().zip(&mut sums.at_order).zip(&mut sums.at_half).zip(etas);
+    let each = sums
+        .kl
+        .iter_mut()
+        .zip(&mut sums.at_order)
+        .zip(&mut sums.at_half)
+        .zip(etas);
     for (((kl, at_order), at_half), &eta) in each {
         let logs = log_chances(eta);
         let ratios = [logs[0] - true_logs[0], logs[1] - true_logs[1]];

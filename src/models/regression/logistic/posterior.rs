@@ -56,7 +56,10 @@ impl Logistic {
 
     /// The variational fit that is, or guides, the estimator's law.
     pub(super) fn guide(&self, sample: &Sample, cancel: &Cancel) -> Optimum {
-        optimise(sample.target(&self.prior_precisions, cancel), Family::of(self.estimator))
+        optimise(
+            sample.target(&self.prior_precisions, cancel),
+            Family::of(self.estimator),
+        )
     }
 
     fn fit(&self, sample: &Sample, cancel: &Cancel, random: &mut Generator) -> Fit {
@@ -82,10 +85,16 @@ impl Logistic {
     fn large_sample_average(&self, n: u64, cancel: &Cancel) -> Option<Gaussian> {
         let sample = self.population.expected(n as f64 * self.alpha);
         let fit = self.guide(&sample, cancel);
-        let root = sample.target(&self.prior_precisions, cancel).precision_root(&fit.curvatures);
-        let inverse = Gaussian::new(fit.law.mean.clone(), root).summary().covariance;
+        let root = sample
+            .target(&self.prior_precisions, cancel)
+            .precision_root(&fit.curvatures);
+        let inverse = Gaussian::new(fit.law.mean.clone(), root)
+            .summary()
+            .covariance;
         let scatter = n as f64 * self.alpha.powi(2) * (&inverse * &self.fisher * &inverse);
-        let Summary { mean, covariance, .. } = fit.law.summary();
+        let Summary {
+            mean, covariance, ..
+        } = fit.law.summary();
         Gaussian::with_covariance(mean, (covariance + scatter).as_ref())
     }
 }
@@ -102,9 +111,18 @@ impl<'a> PosteriorSampler<'a> {
         let pilot: Vec<Fit> = wanted.map(replicate).collect();
         let bracket = match cancel.is_raised() {
             true => Bracket::around(model.prior()),
-            false => Bracket::new(model.prior(), model.large_sample_average(n, &cancel), &pilot),
+            false => Bracket::new(
+                model.prior(),
+                model.large_sample_average(n, &cancel),
+                &pilot,
+            ),
         };
-        Self { model, n, cancel, bracket }
+        Self {
+            model,
+            n,
+            cancel,
+            bracket,
+        }
     }
 }
 
@@ -112,7 +130,11 @@ impl Sampler for PosteriorSampler<'_> {
     fn quantities(&self) -> Vec<Quantity> {
         use Quantity::*;
         let losses = [SqError, Kl, Renyi, Hellinger2, Llr];
-        [losses, [UnconvergedShare, MiLower, MiUpper, KlPrior, FreeEnergy]].concat()
+        [
+            losses,
+            [UnconvergedShare, MiLower, MiUpper, KlPrior, FreeEnergy],
+        ]
+        .concat()
     }
 
     fn fill(&self, streams: &mut Streams, batch: &mut Batch) {
@@ -123,17 +145,27 @@ impl Sampler for PosteriorSampler<'_> {
             if batch.wants(Quantity::MiLower) {
                 let other =
                     model.guide(&model.draw(self.n, &mut streams.data_detail), &self.cancel);
-                batch.record(replicate, Quantity::MiLower, self.bracket.lower(&fit, &other.law));
+                batch.record(
+                    replicate,
+                    Quantity::MiLower,
+                    self.bracket.lower(&fit, &other.law),
+                );
             }
             let losses = population.losses(fit.draws.as_ref(), model.order);
             let target = sample.target(&model.prior_precisions, &self.cancel);
             let true_loss = target.losses(population.truth.transpose().as_mat())[0];
             let mut record = |quantity, value| batch.record(replicate, quantity, value);
-            record(Quantity::SqError, fit.summary.squared_error(&population.truth));
+            record(
+                Quantity::SqError,
+                fit.summary.squared_error(&population.truth),
+            );
             record(Quantity::Kl, losses.kl);
             record(Quantity::Renyi, losses.renyi);
             record(Quantity::Hellinger2, losses.hellinger2);
-            record(Quantity::Llr, (fit.loss - true_loss) / (self.n as f64 * model.alpha));
+            record(
+                Quantity::Llr,
+                (fit.loss - true_loss) / (self.n as f64 * model.alpha),
+            );
             record(Quantity::MiUpper, self.bracket.upper(&fit));
             record(Quantity::KlPrior, fit.summary.divergence_from(&prior));
             // A stream of its own, so that skipping the free energy changes nothing else.

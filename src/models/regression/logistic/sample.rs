@@ -20,7 +20,12 @@ pub struct Counts {
 
 impl Sample {
     pub fn target<'a>(&'a self, prior_precisions: &'a [f64], cancel: &'a Cancel) -> Target<'a> {
-        Target { design: self.design.as_ref(), loss: self, prior_precisions, cancel }
+        Target {
+            design: self.design.as_ref(),
+            loss: self,
+            prior_precisions,
+            cancel,
+        }
     }
 }
 
@@ -32,7 +37,11 @@ impl Counts {
     /// The loss at `eta`, from the softplus `tail` at −|`eta`|, by softplus(η) = η + softplus(−η).
     #[inline(always)]
     fn reflected(self, eta: f64, tail: Smoothed) -> Smoothed {
-        let (sign, unlikely) = if eta > 0.0 { (1.0, self.zeros) } else { (-1.0, self.ones) };
+        let (sign, unlikely) = if eta > 0.0 {
+            (1.0, self.zeros)
+        } else {
+            (-1.0, self.ones)
+        };
         Smoothed {
             value: unlikely * eta.abs() + self.total() * tail.value,
             slope: sign * (unlikely - self.total() * tail.slope),

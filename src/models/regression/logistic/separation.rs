@@ -19,7 +19,10 @@ impl Sample {
         let dimension = self.design.ncols();
         let signed = self.counts.iter().enumerate().flat_map(|(row, counts)| {
             let sides = [(counts.ones, 1.0), (counts.zeros, -1.0)];
-            sides.into_iter().filter(|side| side.0 > 0.0).map(move |side| (row, side.1))
+            sides
+                .into_iter()
+                .filter(|side| side.0 > 0.0)
+                .map(move |side| (row, side.1))
         });
         let signed: Vec<(usize, f64)> = signed.collect();
         let entry = |j: usize, i: usize| signed[i].1 * self.design[(signed[i].0, j)];
@@ -29,13 +32,20 @@ impl Sample {
             // Every row lies on one hyperplane.
             let others = triangle.regress(last);
             let entry = |j: usize| {
-                if j < last { -others[j] } else { f64::from(j == last) }
+                if j < last {
+                    -others[j]
+                } else {
+                    f64::from(j == last)
+                }
             };
             return Some(Col::from_fn(dimension, entry));
         }
         triangle.0.solve_lower_triangular_in_place(points.as_mut());
         let mut direction = shortest_sum(&points, cancel)?;
-        triangle.0.transpose().solve_upper_triangular_in_place(direction.as_mut());
+        triangle
+            .0
+            .transpose()
+            .solve_upper_triangular_in_place(direction.as_mut());
         Some(direction)
     }
 }
@@ -56,7 +66,9 @@ fn shortest_sum(points: &Mat<f64>, cancel: &Cancel) -> Option<Col<f64>> {
         }
         raised.push((worst, 0.0));
         settle(points, &base, &mut raised);
-        let next = raised.iter().fold(base.clone(), |sum, &(i, extra)| sum + extra * points.col(i));
+        let next = raised
+            .iter()
+            .fold(base.clone(), |sum, &(i, extra)| sum + extra * points.col(i));
         // Each round shortens the sum, unless only rounding errors are left.
         if next.norm_l2().partial_cmp(&length) != Some(std::cmp::Ordering::Less) {
             return Some(sum);
@@ -93,7 +105,13 @@ mod tests {
     use rand::RngExt;
 
     fn labelled(design: Mat<f64>, labels: impl IntoIterator<Item = f64>) -> Sample {
-        let counts = labels.into_iter().map(|y| Counts { ones: y, zeros: 1.0 - y }).collect();
+        let counts = labels
+            .into_iter()
+            .map(|y| Counts {
+                ones: y,
+                zeros: 1.0 - y,
+            })
+            .collect();
         Sample { design, counts }
     }
 
@@ -120,7 +138,10 @@ mod tests {
         let labels = |bits: u32| (0..9).map(move |i| f64::from(bits >> i & 1));
         let direction =
             |bits| labelled(design.clone(), labels(bits)).separating_direction(&Cancel::default());
-        assert_eq!((0..512).filter_map(direction).count(), 2 * (1 + 8 + 28 + 56));
+        assert_eq!(
+            (0..512).filter_map(direction).count(),
+            2 * (1 + 8 + 28 + 56)
+        );
     }
 
     #[test]
@@ -129,7 +150,9 @@ mod tests {
         let mut separated = 0;
         for _ in 0..100 {
             let design = normals(40, 20, random);
-            let labels: Vec<f64> = (0..40).map(|_| f64::from(random.random::<bool>())).collect();
+            let labels: Vec<f64> = (0..40)
+                .map(|_| f64::from(random.random::<bool>()))
+                .collect();
             let sample = labelled(design, labels.clone());
             if let Some(direction) = sample.separating_direction(&Cancel::default()) {
                 let etas = &sample.design * direction;
@@ -137,6 +160,9 @@ mod tests {
                 separated += 1;
             }
         }
-        assert!((30..=70).contains(&separated), "half should be, at n = 2d: {separated}");
+        assert!(
+            (30..=70).contains(&separated),
+            "half should be, at n = 2d: {separated}"
+        );
     }
 }

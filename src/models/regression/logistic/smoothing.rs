@@ -80,7 +80,11 @@ fn by_quadrature<const N: usize>(mean: f64, sd: f64, rule: &Hermite<N>) -> Smoot
         slopes[k] *= point.slope;
         curvatures[k] *= point.curvature;
     }
-    Smoothed { value: total(values), slope: total(slopes), curvature: total(curvatures) }
+    Smoothed {
+        value: total(values),
+        slope: total(slopes),
+        curvature: total(curvatures),
+    }
 }
 
 /// The sum of 2ᵏ terms, by halves, which vectorises.
@@ -119,7 +123,9 @@ mod tests {
                 let reach = 10.0 * f64::sqrt(variance);
                 let grid = linear_grid(mean - reach, mean + reach, 4001);
                 let average = |f: &dyn Fn(f64) -> f64| {
-                    let terms = grid.iter().map(|&x| f(x) * normal_density(x, mean, variance));
+                    let terms = grid
+                        .iter()
+                        .map(|&x| f(x) * normal_density(x, mean, variance));
                     terms.sum::<f64>() * reach / 2000.0
                 };
                 let found = softplus(mean, variance);
@@ -128,7 +134,10 @@ mod tests {
                     found.slope - average(&|x| 1.0 / (1.0 + (-x).exp())),
                     found.curvature - average(&|x| 0.5 / (1.0 + x.cosh())),
                 ];
-                assert!(errors.iter().all(|e| e.abs() < 1e-9), "{mean} {variance} {errors:?}");
+                assert!(
+                    errors.iter().all(|e| e.abs() < 1e-9),
+                    "{mean} {variance} {errors:?}"
+                );
             }
         }
     }

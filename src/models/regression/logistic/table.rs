@@ -12,7 +12,10 @@ use faer::Mat;
 /// The two values of the response: those that stand for 0 and for 1.
 pub fn classes(data: &Dataset) -> Result<(f64, f64), InputError> {
     let values = || data.response.iter().copied();
-    let (low, high) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
+    let (low, high) = (
+        values().fold(f64::MAX, f64::min),
+        values().fold(f64::MIN, f64::max),
+    );
     values().find(|&y| y != low && y != high).map_or(Ok((low, high)), |third| {
         let [low, third, high] = [low, third, high].map(shortest);
         Err(InputError::new(format!(
@@ -29,9 +32,15 @@ impl Sample {
         let (zero, _) = classes(data)?;
         let counts = |&y: &f64| {
             let ones = if y == zero { 0.0 } else { power };
-            Counts { ones, zeros: power - ones }
+            Counts {
+                ones,
+                zeros: power - ones,
+            }
         };
-        Ok(Self { design: data.design.clone(), counts: data.response.iter().map(counts).collect() })
+        Ok(Self {
+            design: data.design.clone(),
+            counts: data.response.iter().map(counts).collect(),
+        })
     }
 
     /// The MLE, or an error that names the columns which rule it out.
@@ -39,7 +48,10 @@ impl Sample {
         if let Some(obstacle) = self.obstacle(terms) {
             return Err(InputError::new(obstacle));
         }
-        Ok(optimise(self.target(&vec![0.0; terms.len()], &Cancel::default()), Family::Mode))
+        Ok(optimise(
+            self.target(&vec![0.0; terms.len()], &Cancel::default()),
+            Family::Mode,
+        ))
     }
 
     /// Why there is no MLE, if there is none. The last term is the intercept.
@@ -54,7 +66,12 @@ impl Sample {
         let separates_alone = |&j: &usize| {
             let entry = |i: usize, k: usize| if k == 0 { self.design[(i, j)] } else { 1.0 };
             let design = Mat::from_fn(self.counts.len(), 2, entry);
-            Self { design, counts: self.counts.clone() }.separating_direction(never).is_some()
+            Self {
+                design,
+                counts: self.counts.clone(),
+            }
+            .separating_direction(never)
+            .is_some()
         };
         let alone: Vec<usize> = predictors().filter(separates_alone).collect();
         if !alone.is_empty() {
@@ -63,6 +80,9 @@ impl Sample {
         let part = |j: usize| direction[j].abs() * triangle.length(j);
         let largest = predictors().map(part).fold(0.0, f64::max);
         let involved = predictors().filter(|&j| part(j) > 1e-6 * largest);
-        Some(format!("{NO_MLE} by a combination of {}", listed(terms, involved)))
+        Some(format!(
+            "{NO_MLE} by a combination of {}",
+            listed(terms, involved)
+        ))
     }
 }

@@ -23,7 +23,10 @@ fn simulate(estimator: Estimator, pairs: &str, n: u64, replicates: u64) -> Point
 #[track_caller]
 fn assert_agrees(point: &Point, quantity: Quantity, expected: f64) {
     let found = point.simulated(quantity).unwrap();
-    assert!((found.value - expected).abs() < 4.0 * found.se, "{quantity:?} {found:?} {expected}");
+    assert!(
+        (found.value - expected).abs() < 4.0 * found.se,
+        "{quantity:?} {found:?} {expected}"
+    );
 }
 
 fn chance(eta: f64) -> f64 {
@@ -43,8 +46,10 @@ fn the_divergences_match_their_definitions_at_every_order() {
     let losses = |theta: [f64; 2], order| {
         population.losses(faer::mat![[theta[0], theta[1]]].as_ref(), order)
     };
-    let (etas, true_etas) =
-        (&population.design * faer::col![3.0, -1.0], &population.design * &population.truth);
+    let (etas, true_etas) = (
+        &population.design * faer::col![3.0, -1.0],
+        &population.design * &population.truth,
+    );
     let sum = |term: &dyn Fn(f64, f64) -> f64| {
         let both =
             |i: usize| [1.0, -1.0].map(|y| term(chance(y * etas[i]), chance(y * true_etas[i])));
@@ -52,13 +57,21 @@ fn the_divergences_match_their_definitions_at_every_order() {
     };
     for a in [0.1, 0.5, 0.9] {
         let found = losses([3.0, -1.0], a);
-        assert_close(found.renyi, sum(&|p, q| p.powf(a) * q.powf(1.0 - a)).ln() / (a - 1.0), 1e-12);
+        assert_close(
+            found.renyi,
+            sum(&|p, q| p.powf(a) * q.powf(1.0 - a)).ln() / (a - 1.0),
+            1e-12,
+        );
         assert_close(found.hellinger2, 1.0 - sum(&|p, q| (p * q).sqrt()), 1e-12);
     }
     let kl = sum(&|p, q| q * (q / p).ln());
     assert_close(losses([3.0, -1.0], 0.5).kl, kl, 1e-12);
     assert_close(losses([3.0, -1.0], 1e-12).renyi, 1e-12 * kl, 1e-9);
-    assert_close(losses([3.0, -1.0], 1.0 - 1e-12).renyi, sum(&|p, q| p * (p / q).ln()), 1e-9);
+    assert_close(
+        losses([3.0, -1.0], 1.0 - 1e-12).renyi,
+        sum(&|p, q| p * (p / q).ln()),
+        1e-9,
+    );
     let nearby = losses([population.truth[0] + 1e-5, population.truth[1]], 0.5);
     assert_close(nearby.kl, 0.5e-10 * population.fisher()[(0, 0)], 1e-4);
 }
@@ -70,11 +83,23 @@ fn the_renyi_divergence_levels_off_where_chances_underflow() {
     let far = Population::new(population.design.clone(), faer::col![1e9]);
     for a in [0.1, 0.5, 0.83] {
         let limit = |power: f64| {
-            let terms = population.design.col(0).iter().map(|x| chance(x.abs()).powf(power));
+            let terms = population
+                .design
+                .col(0)
+                .iter()
+                .map(|x| chance(x.abs()).powf(power));
             (terms.sum::<f64>() / 20.0).ln() / (a - 1.0)
         };
-        assert_close(population.losses(faer::mat![[1e9]].as_ref(), a).renyi, limit(1.0 - a), 1e-12);
-        assert_close(far.losses(faer::mat![[1.0]].as_ref(), a).renyi, limit(a), 1e-12);
+        assert_close(
+            population.losses(faer::mat![[1e9]].as_ref(), a).renyi,
+            limit(1.0 - a),
+            1e-12,
+        );
+        assert_close(
+            far.losses(faer::mat![[1.0]].as_ref(), a).renyi,
+            limit(a),
+            1e-12,
+        );
     }
 }
 
@@ -103,9 +128,19 @@ fn simulation_matches_a_listing_of_every_sample() {
         let evidence: f64 = grid.iter().map(|&theta| mass(theta)).sum();
         for (&theta, average) in grid.iter().zip(&mut average) {
             let mass = mass(theta) / evidence;
-            let kl = (0..4).map(|k| cell(k, 1.0) * (cell(k, 1.0) / cell(k, theta)).ln()).sum();
-            let values = [(theta - 1.0).powi(2), kl, llr(theta), -evidence.ln(), mass.ln()];
-            sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += chance * mass * value);
+            let kl = (0..4)
+                .map(|k| cell(k, 1.0) * (cell(k, 1.0) / cell(k, theta)).ln())
+                .sum();
+            let values = [
+                (theta - 1.0).powi(2),
+                kl,
+                llr(theta),
+                -evidence.ln(),
+                mass.ln(),
+            ];
+            sums.iter_mut()
+                .zip(values)
+                .for_each(|(sum, value)| *sum += chance * mass * value);
             *average += chance * mass;
         }
     }
@@ -116,7 +151,10 @@ fn simulation_matches_a_listing_of_every_sample() {
     let mi = sums[4] - average.iter().map(|mass| mass * mass.ln()).sum::<f64>();
     let [lower, upper] = [MiLower, MiUpper].map(|quantity| point.simulated(quantity).unwrap());
     assert!(lower.value - 4.0 * lower.se < mi && mi < upper.value + 4.0 * upper.se);
-    assert!(lower.value > 0.5 * mi && upper.value < 1.5 * mi, "{lower:?} {mi} {upper:?}");
+    assert!(
+        lower.value > 0.5 * mi && upper.value < 1.5 * mi,
+        "{lower:?} {mi} {upper:?}"
+    );
 }
 
 #[test]
@@ -138,14 +176,23 @@ fn the_mle_is_averaged_over_the_samples_that_have_one() {
     assert!(matches!(large.exact(Kl), Some(Value::Infinite(_))));
     assert_agrees(&large, KlUnseparated, 1.5e-6);
     // With θ₀ = 0 the labels are coin tosses, and half of all samples of 2d are separated.
-    assert_agrees(&simulate(Estimator::Mle, "d=4 theta0=0 rows=2000", 8, 800), SeparatedShare, 0.5);
+    assert_agrees(
+        &simulate(Estimator::Mle, "d=4 theta0=0 rows=2000", 8, 800),
+        SeparatedShare,
+        0.5,
+    );
 }
 
 fn separated_sample() -> Sample {
     let design = faer::mat![[-2.0, 1.0], [-1.0, 1.0], [1.0, 1.0], [2.0, 1.0]];
     Sample {
         design,
-        counts: [0.0, 0.0, 1.0, 1.0].map(|y| Counts { ones: y, zeros: 1.0 - y }).into(),
+        counts: [0.0, 0.0, 1.0, 1.0]
+            .map(|y| Counts {
+                ones: y,
+                zeros: 1.0 - y,
+            })
+            .into(),
     }
 }
 
@@ -155,17 +202,30 @@ fn a_separated_sample_has_a_finite_posterior_which_smc_finds() {
     assert!(sample.mle(&cancel).is_none());
     let target = sample.target(&[1e-4; 2], &cancel);
     let axis = linear_grid(-500.0, 500.0, 801);
-    let grid = Mat::from_fn(801 * 801, 2, |s, j| axis[if j == 0 { s / 801 } else { s % 801 }]);
-    let energies = target.losses(grid.as_ref()).into_iter().zip(target.penalties(grid.as_ref()));
+    let grid = Mat::from_fn(801 * 801, 2, |s, j| {
+        axis[if j == 0 { s / 801 } else { s % 801 }]
+    });
+    let energies = target
+        .losses(grid.as_ref())
+        .into_iter()
+        .zip(target.penalties(grid.as_ref()));
     let logs: Vec<f64> = energies.map(|(loss, penalty)| -loss - penalty).collect();
     let total = log_sum_exp(&logs);
-    let slope: f64 = logs.iter().zip(grid.col(0).iter()).map(|(l, x)| (l - total).exp() * x).sum();
+    let slope: f64 = logs
+        .iter()
+        .zip(grid.col(0).iter())
+        .map(|(l, x)| (l - total).exp() * x)
+        .sum();
 
     let guide = optimise(target, Family::FullRank);
     let found = inference::sample(target, &guide, 4000, &mut Streams::new(1, 0, 0).posterior);
     assert!(matches!(found.method, Method::Sequential(_)) && found.converged && guide.converged);
     let log_evidence = total + (1.25_f64.powi(2) * 1e-4 / std::f64::consts::TAU).ln();
-    assert!((found.log_evidence - log_evidence).abs() < 0.05, "{}", found.log_evidence);
+    assert!(
+        (found.log_evidence - log_evidence).abs() < 0.05,
+        "{}",
+        found.log_evidence
+    );
     assert_close(found.summary.mean[0], slope, 0.04);
 }
 
@@ -173,8 +233,17 @@ fn a_separated_sample_has_a_finite_posterior_which_smc_finds() {
 fn a_posterior_too_sharp_to_sample_ends_and_is_counted_as_unconverged() {
     let point = simulate(Estimator::Tempered, "d=20 prior_var=1e6", 40, 2);
     assert_eq!(point.unconverged(), 2);
-    let mut simulated = point.audit().into_iter().filter(|finding| finding.is_simulated());
-    assert!(simulated.next().unwrap().note.contains("2 replicates did not converge"));
+    let mut simulated = point
+        .audit()
+        .into_iter()
+        .filter(|finding| finding.is_simulated());
+    assert!(
+        simulated
+            .next()
+            .unwrap()
+            .note
+            .contains("2 replicates did not converge")
+    );
 }
 
 /// At the optimum, Stein's identities make the average gradient of the energy zero, and its
@@ -189,7 +258,10 @@ fn the_variational_fits_are_stationary() {
         let gradients = target.losses_and_gradients(draws.as_ref()).1 + 0.1 * &draws;
         let errors = (0..2).flat_map(|j| {
             let mean = gradients.col(j).sum() / 1e5;
-            [mean, gradients.col(j).transpose() * draws.col(j) / 1e5 - mean * law.mean[j] - 1.0]
+            [
+                mean,
+                gradients.col(j).transpose() * draws.col(j) / 1e5 - mean * law.mean[j] - 1.0,
+            ]
         });
         errors.fold(0.0, |worst, error| error.abs().max(worst))
     };
@@ -200,7 +272,11 @@ fn the_variational_fits_are_stationary() {
 #[test]
 fn the_pictures_agree_with_each_other() {
     let (model, cancel) = (model(""), Cancel::default());
-    let sampling = Sampling { n: 200, seed: 1, cancel: &cancel };
+    let sampling = Sampling {
+        n: 200,
+        seed: 1,
+        cancel: &cancel,
+    };
     let marginal = model.marginal(sampling, 0.0).unwrap();
     let crate::model::pictures::Fitted::Law(heights) =
         (marginal.draw)(&mut Streams::new(1, 200, 0))
@@ -209,8 +285,16 @@ fn the_pictures_agree_with_each_other() {
     };
     let step = marginal.grid[1] - marginal.grid[0];
     assert_close(step * heights.iter().sum::<f64>(), 1.0, 0.02);
-    let mean: f64 = marginal.grid.iter().zip(heights).map(|(x, height)| step * x * height).sum();
-    let ellipses = model.plane(sampling, &mut Streams::new(1, 200, 0)).unwrap().ellipses;
+    let mean: f64 = marginal
+        .grid
+        .iter()
+        .zip(heights)
+        .map(|(x, height)| step * x * height)
+        .sum();
+    let ellipses = model
+        .plane(sampling, &mut Streams::new(1, 200, 0))
+        .unwrap()
+        .ellipses;
     assert!((mean - ellipses[0].mean[0]).abs() < 0.02);
     assert!(ellipses[1].variances[0] < ellipses[2].variances[0] && ellipses[1].covariance == 0.0);
     let section = model.section().unwrap();
