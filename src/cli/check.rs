@@ -1,7 +1,8 @@
 //! `mib-tui check`: the Audit view for one scenario, or for every model and estimator.
 
 use super::flags::ScenarioFlags;
-use super::output::{OutputFlags, Progress};
+use super::output::OutputFlags;
+use super::progress::Progress;
 use crate::model::InputError;
 use crate::models::Catalogue;
 use crate::numerics::cancel::Cancel;

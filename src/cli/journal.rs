@@ -2,7 +2,7 @@
 
 use super::output::note;
 use crate::model::InputError;
-use crate::report::{Header, Record, ShardFile, shard_line};
+use crate::report::{Header, Record, ShardFile, as_private_as, cache_path, shard_line};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Write};
@@ -15,6 +15,7 @@ const PATIENCE: Duration = Duration::from_millis(250);
 pub struct Journal {
     /// None once writing has failed.
     path: Option<PathBuf>,
+    options: fs::OpenOptions,
     header: String,
     unwritten: String,
     started: Instant,
@@ -22,34 +23,41 @@ pub struct Journal {
 
 impl Journal {
     /// The journal beside `output`, or in the user's cache folder, with the points that it holds.
+    /// If another run's lies beside a file that `may_replace`, it is left for that run.
     pub fn open(
         output: Option<&Path>,
+        may_replace: bool,
         header: &Header,
     ) -> Result<(Self, BTreeMap<usize, Record>), InputError> {
-        let line = shard_line(header);
-        let name = format!(
-            "{:08x}.partial",
-            crc32fast::hash(serde_json::json!(header).to_string().as_bytes())
-        );
-        let path = match output {
-            Some(output) => Some(output.with_added_extension("partial")),
-            None => dirs::cache_dir().map(|cache| cache.join("mib-tui").join(name)),
+        let beside = output.map(|output| output.with_added_extension("partial"));
+        let cached = cache_path(serde_json::json!(header).to_string().as_bytes(), "partial");
+        let mut found = None;
+        for path in beside.into_iter().chain(cached) {
+            match finished_points(&path, header)? {
+                Some(records) => {
+                    found = Some((path, records));
+                    break;
+                }
+                None if may_replace => {}
+                None => {
+                    let advice = "it holds the work of another run; finish that run, delete it, or add --force";
+                    return Err(InputError::new(advice).at(path.display()));
+                }
+            }
+        }
+        let (path, records) = found.unzip();
+        let records = records.unwrap_or_default();
+        let mut options = output.map_or_else(File::options, as_private_as);
+        options.create(true).append(true);
+        let journal = Self {
+            path,
+            options,
+            header: shard_line(header),
+            // A killed run may have left half a line.
+            unwritten: if records.is_empty() { "" } else { "\n" }.into(),
+            started: Instant::now(),
         };
-        let records = match &path {
-            Some(path) => finished_points(path, header)?,
-            None => BTreeMap::new(),
-        };
-        // A killed run may have left half a line.
-        let unwritten = if records.is_empty() { "" } else { "\n" }.into();
-        Ok((
-            Self {
-                path,
-                header: line,
-                unwritten,
-                started: Instant::now(),
-            },
-            records,
-        ))
+        Ok((journal, records))
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -86,7 +94,7 @@ impl Journal {
 
     fn append(&self, path: &Path) -> io::Result<()> {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
-        let mut file = File::options().create(true).append(true).open(path)?;
+        let mut file = self.options.open(path)?;
         let header = if file.metadata()?.len() == 0 {
             &self.header
         } else {
@@ -103,28 +111,31 @@ impl Journal {
     }
 }
 
-/// The intact points at `path`. A journal of this run that has none is removed.
-fn finished_points(path: &Path, header: &Header) -> Result<BTreeMap<usize, Record>, InputError> {
+/// The intact points at `path`; None if it is another run's. A journal that has none is removed.
+fn finished_points(
+    path: &Path,
+    header: &Header,
+) -> Result<Option<BTreeMap<usize, Record>>, InputError> {
     let Ok(file) = File::open(path) else {
-        return Ok(BTreeMap::new());
+        return Ok(Some(BTreeMap::new()));
     };
     let (line, mut start) = (shard_line(header), Vec::new());
-    let unreadable = |error: io::Error| InputError::new(error.to_string()).at(path.display());
+    let line = line.trim_end().as_bytes();
     (&file)
         .take(line.len() as u64)
         .read_to_end(&mut start)
-        .map_err(unreadable)?;
+        .map_err(|error| InputError::new(error.to_string()).at(path.display()))?;
     // A kill or a full disk can cut even the header short.
-    if !line.as_bytes().starts_with(&start) {
-        let advice = "it holds the work of another run; finish that run or delete it";
-        return Err(InputError::new(advice).at(path.display()));
-    }
-    let earlier = ShardFile::read(BufReader::new((&start[..]).chain(file)));
-    let records = earlier.map(|earlier| earlier.records).unwrap_or_default();
+    let is_cut_short = start.len() < line.len() && line.starts_with(&start);
+    let records = match ShardFile::read(BufReader::new((&start[..]).chain(file))) {
+        Ok(earlier) if earlier.header == *header => earlier.records,
+        Err(_) if is_cut_short => BTreeMap::new(),
+        _ => return Ok(None),
+    };
     if records.is_empty() {
         let _ = fs::remove_file(path);
     }
-    Ok(records)
+    Ok(Some(records))
 }
 
 #[cfg(test)]
@@ -150,12 +161,12 @@ mod tests {
             let output = folder.path().join("out");
             fs::write(output.with_extension("partial"), kept).unwrap();
 
-            let (mut journal, found) = Journal::open(Some(&output), &header).unwrap();
+            let (mut journal, found) = Journal::open(Some(&output), false, &header).unwrap();
             let whole_lines = text.match_indices('\n').filter(|end| end.0 <= kept.len()).count();
             prop_assert_eq!(found.len(), whole_lines.saturating_sub(1));
             records[found.len()..].iter().for_each(|record| journal.add(record));
             prop_assert!(journal.save());
-            let reread = finished_points(&output.with_extension("partial"), &header).unwrap();
+            let reread = finished_points(&output.with_extension("partial"), &header).unwrap().unwrap();
             prop_assert_eq!(Vec::from_iter(reread.into_values()), records);
         }
     }

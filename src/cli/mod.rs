@@ -6,10 +6,12 @@ mod explore;
 mod fit;
 mod flags;
 mod journal;
+mod manuals;
 mod merge;
 mod models;
 mod output;
 mod plot;
+mod progress;
 mod run;
 
 use crate::model::{InputError, Model};
@@ -28,7 +30,7 @@ use std::process::ExitCode;
 ///
 /// `arguments` start with the program's name, as [`std::env::args_os`] does. The exit code is 0 on
 /// success, 1 if `check` finds a theorem violated, 2 for bad input, 3 for any other failure, and
-/// 130 for an interrupted run.
+/// 128 plus the signal's number for an interrupted run.
 ///
 /// It is meant to be the whole of a `main`: it handles signals, and `--threads` sizes rayon's
 /// global pool, which fails once that pool has been used.
@@ -72,12 +74,8 @@ fn dispatch(arguments: Arguments, models: &Catalogue) -> color_eyre::Result<Exit
         Some(Command::Fit(args)) => fit::run(&args, models)?,
         Some(Command::Merge(args)) => merge::run(&args)?,
         Some(Command::Models) => print(|out| models::write(out, models))?,
-        Some(Command::Completions { shell }) => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "mib-tui", &mut script);
-            print(|out| out.write_all(&script))?;
-        }
-        Some(Command::Man { command }) => print_man_page(command.as_deref())?,
+        Some(Command::Completions { shell }) => manuals::print_completions(shell)?,
+        Some(Command::Man { command }) => manuals::print_man_page(command.as_deref())?,
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -115,19 +113,6 @@ fn open_scene(
     view.apply(&mut scene)?;
     scene.scenario.validate()?;
     Ok(scene)
-}
-
-fn print_man_page(name: Option<&str>) -> color_eyre::Result<()> {
-    let mut program = Arguments::command();
-    program.build();
-    let names = program.get_subcommands().map(clap::Command::get_name);
-    let page = match name {
-        Some(name) => program
-            .find_subcommand(name)
-            .ok_or_else(|| InputError::unknown("command", name, names))?,
-        None => &program,
-    };
-    print(|out| clap_mangen::Man::new(page.clone()).render(out))
 }
 
 /// Says what reading the table changed, and which `NAME=VALUE` pairs have no effect in any of

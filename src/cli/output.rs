@@ -1,13 +1,10 @@
-//! Where results, notes and progress go.
+//! Where results and notes go.
 
 use crate::model::InputError;
 use crate::render::FigureFormat;
 use crate::report::{Destination, Format};
-use color_eyre::eyre::WrapErr;
-use indicatif::{ProgressBar, ProgressStyle};
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -22,18 +19,23 @@ pub struct OutputFlags {
 
     /// Replaces FILE if it exists
     #[arg(long)]
-    force: bool,
+    pub force: bool,
 }
 
 pub struct Output {
     pub format: Format,
-    file: Option<Destination>,
+    destination: Destination,
 }
 
 impl OutputFlags {
-    /// None for standard output.
-    pub fn path(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|&path| path != "-")
+    fn path(&self) -> Option<&Path> {
+        self.output.as_deref()
+    }
+
+    /// The path, if `output` is a regular file.
+    pub fn file(&self, output: &Output) -> Option<&Path> {
+        self.path()
+            .filter(|_| matches!(output.destination, Destination::File(_)))
     }
 
     /// Fails now, before any work, if the file cannot be written.
@@ -46,13 +48,9 @@ impl OutputFlags {
             let advice = "this command writes a table, CSV or JSON; `mib-tui plot` writes figures";
             return Err(InputError::new(advice).at(path.display()));
         }
-        let file = self
-            .path()
-            .map(|path| Destination::new(path, self.force))
-            .transpose()?;
         Ok(Output {
             format: self.format.or(implied).unwrap_or_default(),
-            file,
+            destination: Destination::new(self.path().unwrap_or("-".as_ref()), self.force)?,
         })
     }
 }
@@ -62,66 +60,16 @@ impl Output {
         &self,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> color_eyre::Result<()> {
-        match &self.file {
-            Some(file) => file.write(fill),
-            None => print(fill),
-        }
+        self.destination.write(fill)
     }
 }
 
 /// Writes to standard output. A reader that has gone away is no error.
 pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> color_eyre::Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    match fill(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result.wrap_err("cannot write to standard output"),
-    }
+    Destination::StandardOutput.write(fill)
 }
 
 /// A line on standard error, which may be closed.
 pub fn note(text: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "mib-tui: {text}");
-}
-
-/// After a second: a bar on a terminal, or a line now and then in a log.
-pub struct Progress {
-    points: usize,
-    bar: Option<ProgressBar>,
-    next: Instant,
-}
-
-impl Progress {
-    const STEPS: f64 = 1000.0;
-
-    pub fn new(points: usize) -> Self {
-        Self {
-            points,
-            bar: None,
-            next: Instant::now() + Duration::from_secs(1),
-        }
-    }
-
-    /// `done` counts points, and may have a fraction.
-    pub fn update(&mut self, done: f64) {
-        if Instant::now() < self.next {
-            return;
-        }
-        let (share, place) = (
-            done / self.points as f64,
-            (done as usize + 1).min(self.points),
-        );
-        let message = format!("point {place} of {}", self.points);
-        if !io::stderr().is_terminal() {
-            self.next = Instant::now() + Duration::from_secs(10);
-            return note(format_args!("{message}, {:.0}% done", 100.0 * share));
-        }
-        let bar = self.bar.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("{bar:30} {percent}%  {msg}, {eta} left");
-            ProgressBar::new(Self::STEPS as u64)
-                .with_style(style.expect("the template is valid"))
-                .with_finish(indicatif::ProgressFinish::AndClear)
-        });
-        bar.set_position((share * Self::STEPS) as u64);
-        bar.set_message(message);
-    }
 }

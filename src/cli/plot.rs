@@ -4,6 +4,7 @@ use super::flags::{ScenarioFlags, ViewFlags};
 use super::output::note;
 use crate::model::InputError;
 use crate::models::Catalogue;
+use crate::render::FigureFormat;
 use crate::report::Export;
 use crate::scene::{Chart, View};
 use std::path::PathBuf;
@@ -13,6 +14,10 @@ pub struct Args {
     /// The file; its extension is svg, png, pdf, csv (the data) or tex (pgfplots)
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+
+    /// The form of the figure, for a FILE such as - (standard output) [default: by its extension]
+    #[arg(long)]
+    format: Option<FigureFormat>,
 
     /// Replaces FILE if it exists
     #[arg(long)]
@@ -55,5 +60,5 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
             "{asked} has no effect in this scenario, so the chart varies {varied}"
         ));
     }
-    Export::new(&args.output, args.force)?.write(&scene)
+    Export::new(&args.output, args.format, args.force)?.write(&scene)
 }

@@ -2,7 +2,8 @@
 
 use super::flags::ScenarioFlags;
 use super::journal::Journal;
-use super::output::{OutputFlags, Progress, note};
+use super::output::{OutputFlags, note};
+use super::progress::Progress;
 use crate::model::{InputError, Quantity};
 use crate::models::Catalogue;
 use crate::numerics::cancel::Cancel;
@@ -12,6 +13,8 @@ use crate::theory::Analysis;
 use signal_hook::consts::TERM_SIGNALS;
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -60,17 +63,19 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
     let pairs = [&args.scenario.common.set[..], &args.sweep].concat();
     super::note_surprises(&job.sweep.each_estimator(), &pairs);
 
-    let (mut journal, mut records) = Journal::open(args.output.path(), &job.header)?;
+    let (mut journal, mut records) =
+        Journal::open(args.output.file(&output), args.output.force, &job.header)?;
     if let Some(path) = journal.path().filter(|_| !records.is_empty()) {
         let (count, path) = (records.len(), path.display());
         note(format_args!(
             "resuming with {count} finished points from {path}"
         ));
     }
-    let interrupt = Cancel::default();
+    let (interrupt, exit_code) = (Cancel::default(), Arc::new(AtomicUsize::new(0)));
     for &signal in TERM_SIGNALS {
         // A second signal ends the program at once.
         signal_hook::flag::register_conditional_default(signal, interrupt.flag())?;
+        signal_hook::flag::register_usize(signal, Arc::clone(&exit_code), 128 + signal as usize)?;
         signal_hook::flag::register(signal, interrupt.flag())?;
     }
     job.compute(&mut records, &mut journal, &interrupt)?;
@@ -84,7 +89,7 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
             "interrupted after {} finished points; {fate}",
             records.len()
         ));
-        return Ok(ExitCode::from(130));
+        return Ok(ExitCode::from(exit_code.load(Ordering::SeqCst) as u8));
     }
     // Nothing is left to wind down, so from here the first signal ends the program.
     interrupt.raise();
@@ -162,7 +167,7 @@ impl Job {
         interrupt: &Cancel,
     ) -> Result<(), InputError> {
         let indices = self.header.shard.indices(self.header.points);
-        let mut progress = Progress::new(indices.len());
+        let mut progress = Progress::resuming(records.len(), indices.len());
         let mut built: Option<(Scenario, Analysis)> = None;
         for index in indices {
             if records.contains_key(&index) {

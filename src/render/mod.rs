@@ -17,14 +17,14 @@ use crate::model::{InputError, choose, printable};
 use page::Page;
 use std::path::Path;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum FigureFormat {
     Svg,
     Png,
     Pdf,
-    /// The figure's numbers.
+    /// The figure's numbers
     Csv,
-    /// A standalone LaTeX document that draws it with pgfplots.
+    /// A standalone LaTeX document that draws it with pgfplots
     Tex,
 }
 

@@ -4,24 +4,30 @@ use super::Destination;
 use crate::model::InputError;
 use crate::render::{FigureFormat, render};
 use crate::scene::Scene;
+use std::ffi::OsString;
 use std::path::Path;
 
 /// A figure file that has been checked and not yet written.
 pub struct Export {
     format: FigureFormat,
     destination: Destination,
-    name: String,
+    /// What `-o` was given, without its folder.
+    name: OsString,
 }
 
 impl Export {
-    pub fn new(path: &Path, may_replace: bool) -> Result<Self, InputError> {
-        let (format, destination) = (
-            FigureFormat::of_path(path)?,
-            Destination::new(path, may_replace)?,
-        );
-        let name = Path::new(path.file_name().unwrap_or_default())
-            .display()
-            .to_string();
+    /// Without a `format`, the extension chooses.
+    pub fn new(
+        path: &Path,
+        format: Option<FigureFormat>,
+        may_replace: bool,
+    ) -> Result<Self, InputError> {
+        let format = format.map_or_else(|| FigureFormat::of_path(path), Ok)?;
+        let destination = Destination::new(path, may_replace)?;
+        let name = match destination {
+            Destination::File(_) => path.file_name().unwrap_or_default().into(),
+            _ => "-".into(),
+        };
         Ok(Self {
             format,
             destination,
@@ -30,8 +36,13 @@ impl Export {
     }
 
     /// The command that writes the same file.
-    pub fn command(&self, scene: &Scene) -> String {
-        scene.command(&["plot"], &[&format!("--output={}", self.name)])
+    fn command(&self, scene: &Scene) -> String {
+        let mut command = scene.command(Some("plot"));
+        if FigureFormat::of_path(self.name.as_ref()) != Ok(self.format) {
+            command.add(["--format", self.format.extension()]);
+        }
+        command.add_joined("output", &self.name);
+        command.to_string()
     }
 
     /// Runs the scene's simulation to its end, so that the command gives the same bytes.

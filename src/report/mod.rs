@@ -1,6 +1,7 @@
 //! Results as tables, CSV, JSON and figure files.
 
 mod audit;
+mod claim;
 mod export;
 mod file;
 mod fit;
@@ -9,8 +10,9 @@ mod shard;
 mod text;
 
 pub use audit::{Audited, write_audit};
+pub use claim::cache_path;
 pub use export::Export;
-pub use file::Destination;
+pub use file::{Destination, as_private_as};
 pub use fit::FitReport;
 pub use results::{Record, write_results};
 pub use shard::{Header, ShardFile, merge, shard_line};

@@ -51,7 +51,8 @@ pub fn shard_line(item: &impl Serialize) -> String {
 }
 
 fn parse_line<T: DeserializeOwned>(line: &[u8]) -> Option<T> {
-    let (json, checksum) = str::from_utf8(line).ok()?.trim_end().rsplit_once('\t')?;
+    let text = str::from_utf8(line).ok()?.trim_start_matches('\u{feff}');
+    let (json, checksum) = text.trim_end().rsplit_once('\t')?;
     let is_intact = checksum == format!("{:08x}", crc32fast::hash(json.as_bytes()));
     is_intact.then(|| serde_json::from_str(json).ok())?
 }

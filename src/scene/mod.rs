@@ -1,6 +1,7 @@
 //! The whole state that a user can save: a scenario, and how it is looked at.
 
 mod chart;
+mod command;
 mod file;
 mod presets;
 #[cfg(test)]
@@ -85,64 +86,5 @@ impl Scene {
         look.settings()
             .into_iter()
             .filter(move |pair| !defaults.contains(pair))
-    }
-
-    /// The command line that gives this scene, with `before` and `after` around its flags.
-    pub fn command(&self, before: &[&str], after: &[&str]) -> String {
-        let scenario = &self.scenario;
-        let defaults = Scenario::of(scenario.model.clone());
-        let mut words: Vec<String> = ["mib-tui"]
-            .iter()
-            .chain(before)
-            .map(|&word| word.into())
-            .collect();
-        words.extend(["--model".into(), scenario.model.name().into()]);
-        if let Some(source) = &scenario.source {
-            words.push(format!("--data={}", source.path.display()));
-            words.extend(source.options.to_flags());
-        }
-        let is_default = |pair: &(&str, String)| defaults.run_settings().contains(pair);
-        let [estimator, loss, rest @ ..] = scenario.run_settings();
-        let loss = (scenario.loss != scenario.losses()[0]).then_some(loss);
-        let others = [estimator]
-            .into_iter()
-            .chain(rest)
-            .filter(|pair| pair.0 == "seed" || !is_default(pair));
-        words.extend(
-            others
-                .chain(loss)
-                .flat_map(|(key, text)| [format!("--{key}"), text]),
-        );
-        let is_changed = |pair: &(&str, String)| {
-            scenario.source.is_some() || !defaults.stated_values().contains(pair)
-        };
-        for (name, text) in scenario.stated_values().into_iter().filter(is_changed) {
-            words.extend(["--set".into(), format!("{name}={text}")]);
-        }
-        for (key, text) in self.view_changes() {
-            words.extend(match key {
-                "chart" => ["--view".into(), self.chart().name().into()],
-                _ => ["--show".into(), format!("{key}={text}")],
-            });
-        }
-        words.extend(after.iter().map(|&word| word.into()));
-        words
-            .iter()
-            .map(|word| shell_word(word))
-            .collect::<Vec<_>>()
-            .join(" ")
-    }
-}
-
-fn shell_word(word: &str) -> String {
-    // shlex would quote every NAME=VALUE, which a shell leaves alone after the command's name.
-    let is_plain = word
-        .chars()
-        .all(|c| c.is_ascii_alphanumeric() || "-_=.,/:".contains(c));
-    let word = crate::model::printable(word);
-    if is_plain && !word.is_empty() {
-        word
-    } else {
-        shlex::try_quote(&word).unwrap_or_default().into()
     }
 }

@@ -8,7 +8,7 @@ const TOUR: &str = include_str!("../../tests/stored/format-1/tour.toml");
 
 /// A scene as the command that gives it, which names every setting that is not a default.
 fn flags(scene: &Scene) -> String {
-    scene.command(&[], &[])
+    scene.command(None).to_string()
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn write_now(
     may_replace: bool,
 ) -> color_eyre::Result<()> {
     if file == FileKind::Figure {
-        return Export::new(path, may_replace)?.write(scene);
+        return Export::new(path, None, may_replace)?.write(scene);
     }
     let text = scene.to_toml(path.parent().unwrap_or(path));
     Destination::new(path, may_replace)?.write(|out| out.write_all(text.as_bytes()))

@@ -2,6 +2,8 @@
 
 mod bad_input;
 mod check;
+#[cfg(unix)]
+mod conventions;
 mod folder;
 mod help;
 #[cfg(unix)]

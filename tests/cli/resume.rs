@@ -22,7 +22,7 @@ fn kept(folder: &Folder, cache: &str) -> usize {
 
 /// A run that `stop` caught part of the way through: its folder, command and output.
 /// The work is doubled until that happens, so no speed is assumed.
-fn stopped(flags: &str, cache: &str, stop: fn(&mut Child)) -> (Folder, String, Output) {
+fn stopped(flags: &str, cache: &str, stop: impl Fn(&mut Child)) -> (Folder, String, Output) {
     for reps in (17..27).map(|power| 1 << power) {
         let (folder, command) = (
             Folder::new(),
@@ -52,7 +52,7 @@ fn stopped(flags: &str, cache: &str, stop: fn(&mut Child)) -> (Folder, String, O
 #[test]
 fn a_killed_run_resumes_to_the_bytes_of_an_unbroken_one() {
     let (folder, command, _) = stopped("-o out.csv", "", |child| child.kill().unwrap());
-    assert_eq!(folder.names(), ["out.csv.partial"]);
+    assert!(folder.path("out.csv.partial").exists() && !folder.path("out.csv").exists());
     folder.assert_refuses(
         &format!("{command} --seed 2"),
         "out.csv.partial|another run",
@@ -81,23 +81,44 @@ fn a_kept_point_is_not_computed_again() {
         .0
         .replace("reps=10", "reps=1000000000000");
     let checksum = crc32fast::hash(header.as_bytes());
-    folder.write("out.partial", format!("{header}\t{checksum:08x}\n{point}"));
-    folder.run("run --n 10 --reps 1e12 -o out");
-    assert_eq!(folder.text("out"), folder.run("run --n 10 --reps 10"));
+    let journal = format!("{header}\t{checksum:08x}\n{point}");
+    let from_windows = format!("\u{feff}{}", journal.replace('\n', "\r\n"));
+    for journal in [journal, from_windows] {
+        folder.write("out.partial", journal);
+        folder.run("run --n 10 --reps 1e12 -o out --force");
+        assert_eq!(folder.text("out"), folder.run("run --n 10 --reps 10"));
+    }
+}
+
+#[test]
+fn another_runs_journal_does_not_block_force_and_is_left_whole() {
+    let folder = Folder::new();
+    let journal = folder.run("run --n 10 --reps 10 --shard 1/1");
+    folder.write("out.partial", &journal);
+    folder.assert_refuses("run --reps 0 -o out", "another run|--force");
+    folder.run("run --reps 0 -o out --force");
+    assert_eq!(folder.text("out"), folder.run("run --reps 0"));
+    assert_eq!(folder.text("out.partial"), journal);
 }
 
 #[cfg(target_os = "linux")]
 #[test]
-fn ctrl_c_keeps_the_work_of_a_run_that_prints() {
+fn a_signal_keeps_the_work_of_a_run_that_prints() {
+    assert_resumes_after("INT", 130);
+    assert_resumes_after("TERM", 143);
+}
+
+#[cfg(target_os = "linux")]
+fn assert_resumes_after(signal: &str, exit_code: i32) {
     let interrupt = |child: &mut Child| {
-        let kill = format!("kill -INT {}", child.id());
+        let kill = format!("kill -{signal} {}", child.id());
         std::process::Command::new("sh")
             .args(["-c", &kill])
             .status()
             .unwrap();
     };
     let (folder, command, output) = stopped("--format csv", "mib-tui", interrupt);
-    assert_eq!(output.status.code(), Some(130));
+    assert_eq!(output.status.code(), Some(exit_code));
     assert_holds(
         &String::from_utf8_lossy(&output.stderr),
         "the same command resumes",

@@ -46,3 +46,19 @@ fn a_files_name_is_no_markup_and_survives_in_the_rebuilding_command() {
     assert!(!below_the_comment.contains(r"\relax{"));
     assert_has_no_formula(&csv);
 }
+
+#[cfg(unix)]
+#[test]
+fn the_rebuilding_command_names_a_file_with_a_tab_and_no_other() {
+    let folder = Folder::new();
+    folder.write("a\tb.csv", TABLE);
+    folder.write("a b.csv", "another table");
+    folder.run("plot --data 'a\tb.csv' --response=-y --reps 0 -o 'c\td.svg'");
+    let first = folder.bytes("c\td.svg");
+    std::fs::remove_file(folder.path("c\td.svg")).unwrap();
+    let script = format!("\"$0\" {}", crate::plot::carried(&first, "svg"));
+    let mut shell = folder.start("sh");
+    shell.args(["-c", &script, crate::folder::PROGRAM]);
+    assert!(crate::folder::finish(shell).status.success());
+    assert!(folder.bytes("c\td.svg") == first);
+}

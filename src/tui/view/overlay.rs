@@ -31,7 +31,7 @@ pub fn draw_dialog(painter: &mut Painter, screen: Rect, state: &State, dialog: &
         }
         Dialog::Command => {
             // With no border, and a backslash at each break, it can be selected and pasted.
-            let command = state.scene.command(&[], &[]);
+            let command = state.scene.command(None).to_string();
             let mut lines = vec![vec![(
                 "The command line for this screen (any key closes):".into(),
                 theme.accent(),

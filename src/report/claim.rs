@@ -1,0 +1,45 @@
+//! A lock on a file's name, so that a second run for the same file stops before it does any work.
+//!
+//! The lock is in the user's cache folder, where one that a killed run leaves is in nobody's way.
+
+use super::file::folder_of;
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+/// Empty where nothing can be locked. The final write still replaces no file unasked.
+pub struct Claim(Option<(PathBuf, File)>);
+
+/// A file in the user's cache folder, named after `subject`.
+pub fn cache_path(subject: &[u8], extension: &str) -> Option<PathBuf> {
+    let name = format!("{:08x}.{extension}", crc32fast::hash(subject));
+    Some(dirs::cache_dir()?.join("mib-tui").join(name))
+}
+
+impl Claim {
+    /// None if another holds it.
+    pub fn on(path: &Path) -> Option<Self> {
+        let Some((lock, file)) = lock_file(path) else {
+            return Some(Self(None));
+        };
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => None,
+            _ => Some(Self(Some((lock, file)))),
+        }
+    }
+}
+
+fn lock_file(path: &Path) -> Option<(PathBuf, File)> {
+    let whole = folder_of(path).canonicalize().ok()?.join(path.file_name()?);
+    let lock = cache_path(whole.as_os_str().as_encoded_bytes(), "lock")?;
+    fs::create_dir_all(lock.parent()?).ok()?;
+    let file = File::create(&lock).ok()?;
+    Some((lock, file))
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        if let Some((lock, _)) = &self.0 {
+            let _ = fs::remove_file(lock);
+        }
+    }
+}

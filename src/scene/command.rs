@@ -1,0 +1,130 @@
+//! A scene as the command line that gives it.
+
+use super::Scene;
+use crate::model::printable;
+use crate::study::Scenario;
+use std::ffi::{OsStr, OsString};
+use std::fmt;
+
+/// The arguments of `mib-tui`. It is displayed as one line for sh, bash, zsh or fish.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CommandLine(Vec<OsString>);
+
+impl CommandLine {
+    /// Adds words as they are.
+    pub fn add(&mut self, words: impl IntoIterator<Item = impl Into<OsString>>) {
+        self.0.extend(words.into_iter().map(Into::into));
+    }
+
+    /// Adds `--flag=value`, whose value may start with a hyphen.
+    pub fn add_joined(&mut self, flag: &str, value: impl AsRef<OsStr>) {
+        let mut word = OsString::from(format!("--{flag}="));
+        word.push(value);
+        self.0.push(word);
+    }
+
+    /// With `only_ascii`, every other character is written as its bytes.
+    pub fn text(&self, only_ascii: bool) -> String {
+        let words = self.0.iter().map(|word| quoted(word, only_ascii));
+        Vec::from_iter(["mib-tui".into()].into_iter().chain(words)).join(" ")
+    }
+}
+
+impl fmt::Display for CommandLine {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.text(false))
+    }
+}
+
+fn quoted(word: &OsStr, only_ascii: bool) -> String {
+    // shlex would quote every NAME=VALUE, which a shell leaves alone after the command's name.
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_=.,/:".contains(&byte);
+    let can_be_shown = |text: &&str| printable(text) == *text && (text.is_ascii() || !only_ascii);
+    match word.to_str().filter(can_be_shown) {
+        Some(text) if !text.is_empty() && text.bytes().all(is_plain) => text.into(),
+        Some(text) => shlex::try_quote(text).unwrap_or_default().into(),
+        None => {
+            // Every shell has printf, but $(…) drops final newlines, for which there is only $'…'.
+            let bytes = word.as_encoded_bytes();
+            let newlines = bytes
+                .iter()
+                .rev()
+                .take_while(|&&byte| byte == b'\n')
+                .count();
+            let spell = |&byte: &u8| match is_plain(byte) {
+                true => char::from(byte).into(),
+                false => format!(r"\0{byte:03o}"),
+            };
+            let spelled: String = bytes[..bytes.len() - newlines].iter().map(spell).collect();
+            format!(r#""$(printf %b '{spelled}')""#) + &r"$'\n'".repeat(newlines)
+        }
+    }
+}
+
+impl Scene {
+    /// The command line that gives this scene, with `command`, such as "plot", before its flags.
+    pub fn command(&self, command: Option<&str>) -> CommandLine {
+        let scenario = &self.scenario;
+        let defaults = Scenario::of(scenario.model.clone());
+        let mut line = CommandLine::default();
+        line.add(command);
+        line.add(["--model", scenario.model.name()]);
+        if let Some(source) = &scenario.source {
+            line.add_joined("data", &source.path);
+            line.add(source.options.to_flags());
+        }
+        let is_default = |pair: &(&str, String)| defaults.run_settings().contains(pair);
+        let [estimator, loss, rest @ ..] = scenario.run_settings();
+        let loss = (scenario.loss != scenario.losses()[0]).then_some(loss);
+        let others = [estimator]
+            .into_iter()
+            .chain(rest)
+            .filter(|pair| pair.0 == "seed" || !is_default(pair));
+        for (key, text) in others.chain(loss) {
+            line.add([format!("--{key}"), text]);
+        }
+        let is_changed = |pair: &(&str, String)| {
+            scenario.source.is_some() || !defaults.stated_values().contains(pair)
+        };
+        for (name, text) in scenario.stated_values().into_iter().filter(is_changed) {
+            line.add(["--set", &format!("{name}={text}")]);
+        }
+        for (key, text) in self.view_changes() {
+            match key {
+                "chart" => line.add(["--view", self.chart().name()]),
+                _ => line.add(["--show", &format!("{key}={text}")]),
+            }
+        }
+        line
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use std::os::unix::ffi::OsStrExt;
+
+    #[test]
+    fn a_shell_reads_back_every_word() {
+        let words: [&[u8]; 8] = [
+            b"a  b's \\ \"$HOME\" `x` ~ * !",
+            b"tab\t1.csv",
+            b"two\nlines %s \\n ",
+            b"-\x1b[2J",
+            b"latin-\xe9",
+            "größe".as_bytes(),
+            "\u{202e}".as_bytes(),
+            b"",
+        ];
+        let mut line = CommandLine::default();
+        line.add(words.map(OsStr::from_bytes));
+        for only_ascii in [false, true] {
+            let text = line.text(only_ascii);
+            assert!(printable(&text) == text && text.is_ascii() == only_ascii);
+            let script = text.replacen("mib-tui", "printf '%s|'", 1);
+            let mut shell = std::process::Command::new("sh");
+            let read = shell.args(["-c", &script]).output().unwrap().stdout;
+            assert_eq!(read, [words.join(&b'|'), b"|".into()].concat());
+        }
+    }
+}
