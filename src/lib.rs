@@ -15,7 +15,8 @@
 //! ```
 //!
 //! To add a model, implement [`Model`], [`Experiment`] and [`Sampler`], and pass it to
-//! [`run_command_line`]. `docs/examples/log_normal.rs` is a whole one.
+//! [`run_command_line`]. [`Pictures`] adds the Posterior and Divergences views.
+//! `docs/examples/log_normal.rs` is a whole one.
 
 #![warn(missing_docs)]
 
@@ -37,8 +38,9 @@ mod tui;
 
 pub use cli::run_command_line;
 pub use model::{
-    Batch, Estimator, Experiment, Facts, InputError, Model, Parameter, PriorMass, Quantity,
-    Sampler, Sampling, Setup, Value, Values,
+    Batch, Cover, Divergences, Ellipse, Estimator, Experiment, Facts, Fitted, InputError, Marginal,
+    Model, Objective, Parameter, Pictures, Plane, PriorMass, Quantity, Role, Sampler, Sampling,
+    Section, Setup, Value, Values,
 };
 pub use models::MODELS;
 pub use numerics::random::{Generator, Streams};

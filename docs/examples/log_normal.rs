@@ -4,10 +4,12 @@
 
 use mib_tui::Quantity::{Kl, KlPrior, Llr, Mi, Renyi, SqError};
 use mib_tui::{
-    Batch, Estimator, Experiment, Facts, InputError, Model, Parameter, PriorMass, Quantity,
-    Sampler, Sampling, Setup, Streams, Value, Values,
+    Batch, Divergences, Estimator, Experiment, Facts, Fitted, InputError, Marginal, Model,
+    Objective, Parameter, Pictures, PriorMass, Quantity, Sampler, Sampling, Section, Setup,
+    Streams, Value, Values,
 };
 use rand_distr::{Distribution, StandardNormal};
+use std::f64::consts::TAU;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
@@ -68,9 +70,14 @@ struct Tempered {
 }
 
 impl Experiment for Tempered {
-    /// KL is (θ−θ₀)²/2 and D_α is α times that, so their ratio is 1/α everywhere.
+    /// The Fisher information is 1. KL is (θ−θ₀)²/2, and Dₐ is a times that everywhere.
     fn facts(&self) -> Facts {
-        Facts::new(1).with_c_alpha(1.0 / self.alpha)
+        Facts::new(1)
+            .with_inverse_fisher_trace(1.0)
+            .with_c_alpha(1.0 / self.alpha)
+            .with_kl_per_renyi(1.0 / self.order)
+            .with_sq_error_per_renyi(2.0 / self.order)
+            .with_mi_limit(self.alpha.ln_1p() / 2.0)
     }
 
     /// Each value is quadratic in the noise, so its mean is the average over noise = ±1.
@@ -88,6 +95,68 @@ impl Experiment for Tempered {
 
     fn prior_mass(&self) -> Option<&dyn PriorMass> {
         Some(self)
+    }
+
+    fn pictures(&self) -> Option<&dyn Pictures> {
+        Some(self)
+    }
+}
+
+impl Pictures for Tempered {
+    fn marginal(&self, sampling: Sampling, _localisation: f64) -> Option<Marginal<'_>> {
+        let posterior = Posterior::new(*self, sampling.n);
+        let (centre, spread) = (posterior.mean(0.0), posterior.average_variance());
+        let at = move |step: i32| centre + f64::from(step) / 25.0 * spread.sqrt();
+        let grid = move || (-120..=120).map(at);
+        let heights = move |mean: f64, variance: f64| -> Vec<f64> {
+            let density =
+                |x: f64| (-(x - mean).powi(2) / (2.0 * variance)).exp() / (TAU * variance).sqrt();
+            grid().map(density).collect()
+        };
+        let marginal = Marginal::new("θ", grid().collect(), move |streams| {
+            let mean = posterior.mean(StandardNormal.sample(&mut streams.data));
+            Fitted::Law(heights(mean, posterior.variance))
+        });
+        Some(
+            marginal
+                .with_truth(self.theta0)
+                .with_prior(heights(0.0, self.prior_var))
+                .with_average(heights(centre, spread)),
+        )
+    }
+
+    fn objective(&self, n: u64, streams: &mut Streams) -> Option<Objective> {
+        let (posterior, noise): (_, f64) = (
+            Posterior::new(*self, n),
+            StandardNormal.sample(&mut streams.data),
+        );
+        let (strength, prior_var) = (posterior.n * self.alpha, self.prior_var);
+        let observed = self.theta0 + noise / posterior.n.sqrt();
+        let surprise =
+            (strength * prior_var).ln_1p() + observed.powi(2) / (prior_var + 1.0 / strength);
+        let free_energy = (surprise - self.alpha * noise * noise) / 2.0;
+        let terms = move |mean, sd: f64| {
+            let law = (mean, sd * sd);
+            (
+                strength * posterior.llr(law, noise),
+                divergence(law, (0.0, prior_var)),
+            )
+        };
+        Some(Objective::new(
+            posterior.mean(noise),
+            posterior.variance.sqrt(),
+            free_energy,
+            terms,
+        ))
+    }
+
+    fn section(&self) -> Option<Section<'_>> {
+        let range = (self.theta0 - 4.0, self.theta0 + 4.0);
+        let section = Section::new("θ", self.theta0, range, |theta, order| {
+            let kl = (theta - self.theta0).powi(2) / 2.0;
+            Divergences::new(kl, kl, order * kl)
+        });
+        Some(section.with_fisher(1.0))
     }
 }
 
@@ -107,6 +176,7 @@ impl PriorMass for Tempered {
 }
 
 /// N(`weight`·ȳ, `variance`), where ȳ is the mean of log X.
+#[derive(Clone, Copy)]
 struct Posterior {
     model: Tempered,
     n: f64,
@@ -126,36 +196,44 @@ impl Posterior {
         }
     }
 
-    /// Each quantity, averaged over the posterior of the dataset with ȳ = θ₀ + `noise`/√n.
+    /// Its mean for the dataset with ȳ = θ₀ + `noise`/√n.
+    fn mean(&self, noise: f64) -> f64 {
+        self.weight * (self.model.theta0 + noise / self.n.sqrt())
+    }
+
+    /// The variance of the average posterior.
+    fn average_variance(&self) -> f64 {
+        self.variance + self.weight * self.weight / self.n
+    }
+
+    /// That dataset's LRₙ, averaged over a Gaussian law.
+    fn llr(&self, (mean, variance): (f64, f64), noise: f64) -> f64 {
+        let error = mean - self.model.theta0;
+        (error * error + variance) / 2.0 - error * noise / self.n.sqrt()
+    }
+
+    /// Each quantity, averaged over that dataset's posterior.
     fn given(&self, noise: f64) -> [(Quantity, f64); 6] {
-        let Self {
-            model:
-                Tempered {
-                    order,
-                    theta0,
-                    prior_var,
-                    ..
-                },
-            n,
-            weight,
-            variance,
-        } = *self;
-        let offset = noise / n.sqrt();
-        let mean = weight * (theta0 + offset);
-        let sq_error = (mean - theta0).powi(2) + variance;
-        let kl_to = |centre: f64, spread: f64| {
-            ((variance + (mean - centre).powi(2)) / spread - 1.0 + (spread / variance).ln()) / 2.0
-        };
+        let law = (self.mean(noise), self.variance);
+        let sq_error = (law.0 - self.model.theta0).powi(2) + self.variance;
         [
             (SqError, sq_error),
             (Kl, sq_error / 2.0),
-            (Renyi, order * sq_error / 2.0),
-            (Llr, sq_error / 2.0 - (mean - theta0) * offset),
+            (Renyi, self.model.order * sq_error / 2.0),
+            (Llr, self.llr(law, noise)),
             // The information is the mean KL divergence to the average posterior.
-            (Mi, kl_to(weight * theta0, variance + weight * weight / n)),
-            (KlPrior, kl_to(0.0, prior_var)),
+            (
+                Mi,
+                divergence(law, (self.mean(0.0), self.average_variance())),
+            ),
+            (KlPrior, divergence(law, (0.0, self.model.prior_var))),
         ]
     }
+}
+
+/// KL between two Gaussian laws, each a mean and a variance.
+fn divergence((mean, variance): (f64, f64), (centre, spread): (f64, f64)) -> f64 {
+    ((variance + (mean - centre).powi(2)) / spread - 1.0 + (spread / variance).ln()) / 2.0
 }
 
 impl Sampler for Posterior {
@@ -209,15 +287,16 @@ mod tests {
             ("run", "bound_localised"),
             ("check", "holds"),
             ("plot", "bound_mi"),
+            ("plot --view=posterior", "average"),
+            ("plot --view=objective", "objective"),
+            ("plot --view=divergences", "renyi"),
         ] {
             let file = folder.path().join(command).with_extension("csv");
-            let words = [
-                "mib-tui",
-                command,
-                "--model=log-normal",
-                "-o",
-                file.to_str().unwrap(),
-            ];
+            let flags = ["--model=log-normal", "-o", file.to_str().unwrap()];
+            let words = ["mib-tui"]
+                .into_iter()
+                .chain(command.split(' '))
+                .chain(flags);
             assert_eq!(
                 mib_tui::run_command_line(words, &[&LogNormal]),
                 ExitCode::SUCCESS

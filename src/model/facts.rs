@@ -6,6 +6,8 @@ use super::Value;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Facts {
     pub(crate) dimension: usize,
+    /// tr J⁻¹, with J the Fisher information of one observation at θ₀. None unless the model is regular.
+    pub(crate) inverse_fisher_trace: Option<f64>,
     /// A constant with ‖θ−θ₀‖² ≤ constant × Dₐ(P_θ‖P₀) on all of Θ, at the chosen order.
     pub(crate) sq_error_per_renyi: Option<f64>,
     /// The same for KL(P₀‖P_θ), where it is known at every order. Otherwise `c_alpha` serves.
@@ -35,6 +37,66 @@ impl Facts {
     #[must_use]
     pub fn with_c_alpha(mut self, value: impl Into<Value>) -> Self {
         self.c_alpha = Some(value.into());
+        self
+    }
+
+    /// States that the model is regular, and gives tr J⁻¹, where J is the Fisher information of one
+    /// observation at θ₀. An efficient estimator's squared error is that over n, which places the
+    /// guides d/n and d log n / n. Without it they are scaled to the loss.
+    #[must_use]
+    pub fn with_inverse_fisher_trace(mut self, trace: f64) -> Self {
+        self.inverse_fisher_trace = Some(trace);
+        self
+    }
+
+    /// States that ‖θ−θ₀‖² ≤ `constant` × Dₐ(P_θ‖P₀) on all of Θ, at the chosen order. The bounds
+    /// on `renyi` then carry over to `sq_error`.
+    #[must_use]
+    pub fn with_sq_error_per_renyi(mut self, constant: f64) -> Self {
+        self.sq_error_per_renyi = Some(constant);
+        self
+    }
+
+    /// States the same of KL(P₀‖P_θ).
+    #[must_use]
+    pub fn with_kl_per_renyi(mut self, constant: f64) -> Self {
+        self.kl_per_renyi = Some(constant);
+        self
+    }
+
+    /// Gives the limit of `mi` as n grows: (d/2)·log(1+α) for a regular tempered posterior.
+    #[must_use]
+    pub fn with_mi_limit(mut self, limit: f64) -> Self {
+        self.mi_limit = Some(limit);
+        self
+    }
+
+    /// Gives the model a rate of its own: `sq_error` falls like n^(−`exponent`), and the
+    /// divergences like n^(−`divergence_exponent`).
+    #[must_use]
+    pub fn with_rate(mut self, exponent: f64, divergence_exponent: f64) -> Self {
+        self.rate = Some(PowerRate {
+            exponent,
+            divergence_exponent,
+        });
+        self
+    }
+
+    /// States that there is no likelihood, but a loss in [0, 1] and finitely many predictors, with
+    /// the logarithm of their number and the risk of the best.
+    #[must_use]
+    pub fn with_bounded_loss(mut self, log_predictors: f64, least_risk: f64) -> Self {
+        self.bounded_loss = Some(BoundedLoss {
+            log_predictors,
+            least_risk,
+        });
+        self
+    }
+
+    /// Reports the value that an [optional](super::Parameter::optional) parameter took.
+    #[must_use]
+    pub fn with_resolved(mut self, parameter: &'static str, value: f64) -> Self {
+        self.resolved.push((parameter, value));
         self
     }
 }
@@ -78,7 +140,6 @@ pub trait PriorMass: Sync {
     }
 
     /// ψ_F(t) − ψ_D(s), if the model can give it without subtracting the two.
-    #[doc(hidden)]
     fn psi_gap(&self, _t: f64, _s: f64) -> Option<f64> {
         None
     }
@@ -111,4 +172,19 @@ pub struct Cover {
     /// `bound_mle` is `mle_slack` + (a·`mle_kl` + `log_size`/n)/(1−a).
     pub(crate) mle_slack: f64,
     pub(crate) mle_kl: f64,
+}
+
+impl Cover {
+    /// A tiling by exp(`log_size`) boxes, in which no parameter is farther than `epsilon` from its
+    /// box's centre. The best centre has KL(P₀‖P_θ) = `least_kl`, and the Rényi divergence of the
+    /// MLE exceeds that of the most likely centre by at most `mle_slack`, which may be infinite.
+    pub fn new(log_size: f64, epsilon: f64, least_kl: f64, mle_slack: f64) -> Self {
+        Self {
+            log_size,
+            epsilon,
+            least_kl,
+            mle_slack,
+            mle_kl: least_kl,
+        }
+    }
 }

@@ -20,6 +20,33 @@ pub struct Parameter {
     pub(crate) estimators: &'static [Estimator],
     /// Whether a table given with `--data` takes its place.
     pub(crate) synthetic_only: bool,
+    pub(crate) role: Option<Role>,
+}
+
+/// What a parameter means to the theory and the charts. Most mean something to their model alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// α, the power of the likelihood.
+    Alpha,
+    /// a, the order of the Rényi divergence.
+    Order,
+    /// λ, with which `gibbs` weighs a training risk.
+    InverseTemperature,
+    /// The number of boxes along each coordinate of a [`Cover`](super::Cover).
+    Cells,
+}
+
+impl Role {
+    /// These three names have their role without being given it.
+    const fn implied_by(name: &str) -> Option<Self> {
+        match name.as_bytes() {
+            b"alpha" => Some(Self::Alpha),
+            b"order" => Some(Self::Order),
+            b"inverse_temp" => Some(Self::InverseTemperature),
+            _ => None,
+        }
+    }
 }
 
 /// The part of a parameter's range that arrow keys walk through. Typing reaches the rest.
@@ -70,6 +97,7 @@ impl Parameter {
             },
             estimators: &[],
             synthetic_only: false,
+            role: Role::implied_by(name),
         }
     }
 
@@ -99,7 +127,8 @@ impl Parameter {
     }
 
     /// Gives it a logarithmic slider.
-    pub(crate) const fn scaling(mut self, low: f64, high: f64) -> Self {
+    #[must_use]
+    pub const fn scaling(mut self, low: f64, high: f64) -> Self {
         self.slider = Slider {
             low,
             high,
@@ -108,14 +137,24 @@ impl Parameter {
         self
     }
 
-    /// Leaves it unset by default, which has this `meaning`.
-    pub(crate) const fn optional(mut self, meaning: &'static str) -> Self {
+    /// Leaves it unset by default, which has this `meaning`. See [`Setup::explicit`](super::Setup::explicit).
+    #[must_use]
+    pub const fn optional(mut self, meaning: &'static str) -> Self {
         self.automatic = Some(meaning);
         self
     }
 
-    pub(crate) const fn only_for(mut self, estimators: &'static [Estimator]) -> Self {
+    /// Says that it affects only these estimators. It is hidden for the others.
+    #[must_use]
+    pub const fn only_for(mut self, estimators: &'static [Estimator]) -> Self {
         self.estimators = estimators;
+        self
+    }
+
+    /// Gives it a meaning beyond its own model.
+    #[must_use]
+    pub const fn with_role(mut self, role: Role) -> Self {
+        self.role = Some(role);
         self
     }
 

@@ -44,6 +44,8 @@ impl Sampling<'_> {
 pub struct Batch {
     column_of: [Option<u8>; Quantity::ALL.len()],
     columns: usize,
+    /// Whether each column has ever been written.
+    written: Vec<bool>,
     replicates: usize,
     values: Vec<f64>,
     cancel: Cancel,
@@ -59,6 +61,7 @@ impl Batch {
         Self {
             column_of,
             columns,
+            written: vec![false; columns],
             replicates: 0,
             values: Vec::new(),
             cancel,
@@ -90,7 +93,8 @@ impl Batch {
         self.column_of[quantity as usize].is_some()
     }
 
-    /// Records one replicate's value, if it is wanted. Values start at zero.
+    /// Records one replicate's value, if it is wanted. Values start at zero, but a quantity that
+    /// no replicate ever records is reported as unknown.
     #[inline]
     pub fn record(&mut self, replicate: usize, quantity: Quantity, value: f64) {
         if let Some(column) = self.column(quantity) {
@@ -101,8 +105,15 @@ impl Batch {
     /// All replicates of a wanted quantity, for samplers that work a column at a time.
     #[inline]
     pub(crate) fn column(&mut self, quantity: Quantity) -> Option<&mut [f64]> {
-        let start = usize::from(self.column_of[quantity as usize]?) * self.replicates;
+        let column = usize::from(self.column_of[quantity as usize]?);
+        self.written[column] = true;
+        let start = column * self.replicates;
         Some(&mut self.values[start..start + self.replicates])
+    }
+
+    /// For each wanted quantity, whether the sampler has recorded it so far.
+    pub(crate) fn written(&self) -> &[bool] {
+        &self.written
     }
 
     pub(crate) fn len(&self) -> usize {

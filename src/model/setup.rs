@@ -1,6 +1,6 @@
 //! The choices from which a model builds an experiment.
 
-use super::{Estimator, InputError, Parameter, error::choose};
+use super::{Estimator, InputError, Parameter, Role, error::choose};
 use std::sync::Arc;
 
 /// An estimator, and a value for each of a model's parameters.
@@ -79,8 +79,21 @@ impl Setup {
     }
 
     /// The value that the user gave a parameter, if any.
-    pub(crate) fn explicit(&self, name: &str) -> Option<f64> {
+    pub fn explicit(&self, name: &str) -> Option<f64> {
         self.values[self.position(name)?]
+    }
+
+    /// The model's parameter that has this role, if it has one.
+    pub(crate) fn parameter_with(&self, role: Role) -> Option<&'static Parameter> {
+        self.parameters
+            .iter()
+            .find(|parameter| parameter.role == Some(role))
+    }
+
+    /// That parameter's value, or its default.
+    pub(crate) fn value_of(&self, role: Role) -> Option<f64> {
+        self.parameter_with(role)
+            .map(|parameter| self.get(parameter.name))
     }
 
     pub(crate) fn parameter(&self, name: &str) -> Result<&'static Parameter, InputError> {

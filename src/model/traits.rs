@@ -47,13 +47,11 @@ pub trait Model: Sync {
     }
 
     /// The range of n that it opens on.
-    #[doc(hidden)]
     fn starting_sizes(&self) -> (u64, u64) {
         (10, 100_000)
     }
 
-    /// The precision that it opens on.
-    #[doc(hidden)]
+    /// The relative standard error of the loss at which its simulations stop by default.
     fn starting_precision(&self) -> f64 {
         0.01
     }
@@ -86,13 +84,12 @@ pub trait Experiment: Send + Sync {
     }
 
     /// The tiling of Θ with `cells` (a whole number up to 1e12) along each coordinate, for `mle`
-    /// and `net-mle` on a bounded Θ.
-    #[doc(hidden)]
+    /// and `net-mle` on a bounded Θ. The model needs a parameter with [`Role::Cells`](super::Role).
     fn cover(&self, _cells: f64) -> Option<Cover> {
         None
     }
 
-    #[doc(hidden)]
+    /// What the Posterior and Divergences views draw.
     fn pictures(&self) -> Option<&dyn Pictures> {
         None
     }

@@ -3,7 +3,7 @@
 use super::sizes::{LARGEST_N, size_error};
 use super::{Effort, Sizes, Study};
 use crate::model::{
-    Estimator, InputError, Model, ModelRef, Parameter, Quantity, Setup, choose, printable,
+    Estimator, InputError, Model, ModelRef, Parameter, Quantity, Role, Setup, choose, printable,
 };
 use crate::models::regression::linear::LinearModel;
 use crate::models::regression::logistic::{LogisticModel, classes};
@@ -190,10 +190,10 @@ impl Scenario {
             .iter()
             .find(|(name, _)| *name == parameter.name)
             .map(|pair| pair.1);
-        match parameter.name {
-            "order" => Some(setup.order()),
-            name => worked_out
-                .or(setup.explicit(name).filter(|_| !is_replaced))
+        match parameter.role {
+            Some(Role::Order) => Some(setup.order()),
+            _ => worked_out
+                .or(setup.explicit(parameter.name).filter(|_| !is_replaced))
                 .or_else(|| {
                     (parameter.automatic.is_none() && !is_replaced).then_some(parameter.default)
                 }),

@@ -4,7 +4,7 @@ use super::localisation::{LocalisedBound, prior_dimension, rate_bound};
 use super::rules::Context;
 use super::{Estimate, Point, Sample};
 use crate::model::Quantity::{self, *};
-use crate::model::{Estimator, Experiment, Facts, InputError, Model, Setup, Value, Values};
+use crate::model::{Estimator, Experiment, Facts, InputError, Model, Role, Setup, Value, Values};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -66,13 +66,13 @@ impl Analysis {
         model.validate(setup)?;
         let experiment = model.build(setup)?;
         let (facts, estimator) = (experiment.facts(), setup.estimator());
-        let value = |name| setup.parameter(name).ok().map(|_| setup.get(name));
-        let (alpha, order) = match value("alpha") {
+        let (alpha, order) = match setup.value_of(Role::Alpha) {
             Some(alpha) => (alpha, setup.order()),
-            None => (value("inverse_temp").unwrap_or(1.0), 0.5),
+            None => (setup.value_of(Role::InverseTemperature).unwrap_or(1.0), 0.5),
         };
-        let cells =
-            value("cells").filter(|_| matches!(estimator, Estimator::Mle | Estimator::NetMle));
+        let cells = setup
+            .value_of(Role::Cells)
+            .filter(|_| matches!(estimator, Estimator::Mle | Estimator::NetMle));
         let premises = Arc::new(Premises {
             facts,
             estimator,

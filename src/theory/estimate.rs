@@ -104,7 +104,26 @@ pub struct Sample {
     pub quantities: Vec<Quantity>,
     /// For each quantity, why no standard error can be claimed, if none can.
     pub unreliable_error: Vec<Option<&'static str>>,
+    pub tally: Tally,
+}
+
+/// What some batches add up to, for each quantity of a [`Sample`].
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
     pub moments: Moments,
+    /// Whether any replicate recorded it.
+    pub written: Vec<bool>,
+}
+
+impl Tally {
+    pub fn merge(&mut self, other: &Self) {
+        self.moments.merge(&other.moments);
+        self.written.resize(other.written.len(), false);
+        self.written
+            .iter_mut()
+            .zip(&other.written)
+            .for_each(|(own, other)| *own |= other);
+    }
 }
 
 /// A value from random draws.
@@ -140,14 +159,14 @@ impl Sample {
                     quantity,
                     Estimate {
                         gradient,
-                        ..Estimate::constant(self.moments.mean(column))
+                        ..Estimate::constant(self.tally.moments.mean(column))
                     },
                 )
             })
     }
 
     pub(super) fn summarise(&self, estimate: &Estimate) -> Simulated {
-        let (moments, replicates) = (&self.moments, self.moments.count());
+        let (moments, replicates) = (&self.tally.moments, self.tally.moments.count());
         let used = || {
             estimate
                 .gradient
@@ -197,7 +216,7 @@ impl Sample {
             .quantities
             .iter()
             .position(|&q| q == Quantity::SeparatedShare);
-        let share = column.map_or(0.0, |column| self.moments.mean(column));
-        (self.moments.count() as f64 * (1.0 - share)).round() as u64
+        let share = column.map_or(0.0, |column| self.tally.moments.mean(column));
+        (self.tally.moments.count() as f64 * (1.0 - share)).round() as u64
     }
 }

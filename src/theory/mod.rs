@@ -16,7 +16,7 @@ pub use analysis::{Analysis, Premises};
 pub use assumptions::Status;
 pub use audit::{Finding, Verdict, judge_together};
 use estimate::Estimate;
-pub use estimate::{Sample, Simulated};
+pub use estimate::{Sample, Simulated, Tally};
 pub use point::{Point, Reading};
 pub use rate::{Observation, Rate, RateFit};
 pub use rules::needs;

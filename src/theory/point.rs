@@ -39,12 +39,16 @@ impl Point {
                 estimate.partly_exact = true;
             }
         }
-        if sample.moments.count() >= 2 {
-            let is_finite = |quantity| !matches!(given.get(quantity), Some(Value::Infinite(_)));
-            let estimates = sample
-                .estimates()
-                .filter(|(quantity, _)| is_finite(*quantity));
-            mixed.extend(estimates.map(|(quantity, estimate)| (quantity, Term::Finite(estimate))));
+        if sample.tally.moments.count() >= 2 {
+            for ((quantity, estimate), is_written) in sample.estimates().zip(&sample.tally.written)
+            {
+                let term = match (given.get(quantity), is_written) {
+                    (Some(Value::Infinite(_)), _) | (Some(_), false) => continue,
+                    (None, false) => Term::Unknown("the model's sampler never recorded it"),
+                    (_, true) => Term::Finite(estimate),
+                };
+                mixed.insert(quantity, term);
+            }
         }
         derive(&premises.context(n), &mut exact);
         derive(&premises.context(n), &mut mixed);
@@ -161,7 +165,7 @@ impl Point {
     }
 
     pub(crate) fn replicates(&self) -> u64 {
-        self.sample.moments.count()
+        self.sample.tally.moments.count()
     }
 
     /// How many replicates failed their diagnostic.

@@ -36,6 +36,20 @@ impl Rate {
 }
 
 impl Premises {
+    /// The u for which an efficient estimator's `loss` is u·d/n. None if the model is not regular.
+    #[allow(dead_code)]
+    pub fn guide_unit(&self, loss: Quantity) -> Option<f64> {
+        use Quantity::*;
+        let trace = self.facts.inverse_fisher_trace?;
+        match loss {
+            SqError | SqErrorUnseparated => Some(trace / self.facts.dimension as f64),
+            Kl | KlUnseparated => Some(0.5),
+            Renyi | RenyiUnseparated => Some(0.5 * self.order),
+            Hellinger2 => Some(0.125),
+            _ => None,
+        }
+    }
+
     /// The rates that the theory offers for `loss`.
     pub fn rates(&self, loss: Quantity) -> Vec<Rate> {
         if !self.has_likelihood() {
@@ -146,6 +160,36 @@ mod tests {
         assert!(root.compatible.is_empty());
         assert_close(root.slope, -0.5, 1e-12);
         assert_close(root.slope_se, 0.01 / (2.5f64.sqrt() * 10f64.ln()), 1e-6);
+    }
+
+    #[test]
+    fn the_guides_unit_is_what_the_mle_attains() {
+        use crate::model::{Estimator, setup_of};
+        use crate::models::{MODELS, probe};
+        use crate::theory::Analysis;
+        let n = 1_000_000;
+        for &model in MODELS
+            .iter()
+            .filter(|model| model.estimators().contains(&Estimator::Mle))
+        {
+            let setup = setup_of(model, Estimator::Mle, "order=0.3");
+            let analysis = Analysis::new(model, &setup).unwrap();
+            let (experiment, premises) = (&*analysis.experiment, &analysis.premises);
+            let recorded = experiment.sampler(probe::sampling(n)).quantities();
+            let losses = model
+                .losses(Estimator::Mle)
+                .iter()
+                .filter(|loss| recorded.contains(loss));
+            let units = losses.filter_map(|&loss| Some((loss, premises.guide_unit(loss)?)));
+            let units: Vec<_> = units.collect();
+            assert_eq!(units.is_empty(), model.name() == "uniform");
+            for (loss, unit) in units {
+                let moments = probe::simulate(experiment, n, &[loss], 2000);
+                let gap = moments.mean(0) - unit * premises.facts.dimension as f64 / n as f64;
+                let se = moments.covariance_of_means(0, 0).sqrt();
+                assert!(gap.abs() < 4.5 * se, "{} {loss:?}", model.name());
+            }
+        }
     }
 
     #[test]

@@ -17,6 +17,8 @@ pub enum Change {
     RepeatedBatches,
     /// This estimator has datasets of its own.
     OwnDatasets(Estimator),
+    /// It has no exact values, and its sampler promises this quantity but never records it.
+    Unrecorded(Quantity),
 }
 
 /// The model's own values after `change`. The bounds that need its prior or its cover are gone.
@@ -84,7 +86,7 @@ impl Experiment for AlteredExperiment {
 
     fn exact(&self, n: u64) -> Values {
         match self.change {
-            Change::SimulationOnly => Values::default(),
+            Change::SimulationOnly | Change::Unrecorded(_) => Values::default(),
             Change::DoubledSample => self.experiment.exact(2 * n),
             Change::Scaled(quantity, factor) => {
                 let values = self.experiment.exact(n);
@@ -112,6 +114,7 @@ impl Experiment for AlteredExperiment {
         Box::new(AlteredSampler {
             sampler: self.experiment.sampler(sampling),
             fixed_data,
+            change: self.change,
         })
     }
 }
@@ -120,11 +123,16 @@ struct AlteredSampler<'a> {
     sampler: Box<dyn Sampler + 'a>,
     /// The stream from which every batch draws its datasets, in place of its own.
     fixed_data: Option<mib_tui::Generator>,
+    change: Change,
 }
 
 impl Sampler for AlteredSampler<'_> {
     fn quantities(&self) -> Vec<Quantity> {
-        self.sampler.quantities()
+        let mut quantities = self.sampler.quantities();
+        if let Change::Unrecorded(quantity) = self.change {
+            quantities.push(quantity);
+        }
+        quantities
     }
 
     fn fill(&self, streams: &mut Streams, batch: &mut Batch) {

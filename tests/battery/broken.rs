@@ -3,7 +3,7 @@
 use crate::altered::{Change, altered};
 use crate::subject::Subject;
 use crate::{agreement, calibration, limits, properties, sharing};
-use mib_tui::Quantity::{Kl, Mi, Renyi};
+use mib_tui::Quantity::{BoundMi, Kl, Mi, Renyi};
 use mib_tui::{MODELS, run_command_line};
 use std::process::ExitCode;
 
@@ -67,6 +67,18 @@ fn sharing_catches_an_estimator_with_datasets_of_its_own() {
     let estimator = MODELS[0].estimators()[1];
     let faults = sharing::check(&[altered(MODELS[0], Change::OwnDatasets(estimator))]);
     assert_all_mention(faults, &format!("--estimator {} ", estimator.name()));
+}
+
+#[test]
+fn an_information_that_is_never_recorded_gives_no_bound() {
+    // The Gaussian MLE's sampler does not record it.
+    let mle = &Subject::of(altered(MODELS[0], Change::Unrecorded(Mi)))[1];
+    let point = mle.evaluate(100, 1);
+    assert!(point.simulated(Renyi).is_some());
+    assert_eq!(
+        [point.simulated(Mi), point.simulated(BoundMi)],
+        [None, None]
+    );
 }
 
 #[test]

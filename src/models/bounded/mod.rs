@@ -8,7 +8,7 @@ mod vote;
 pub(super) use finite::Finite;
 pub(super) use histogram::Histogram;
 
-use crate::model::{BoundedLoss, Estimator, Facts, Parameter, PowerRate, Quantity, Setup};
+use crate::model::{Estimator, Facts, Parameter, Quantity, Setup};
 use crate::numerics::counts::Count;
 use crate::numerics::divergence::deviance;
 use std::f64::consts::LN_2;
@@ -75,17 +75,9 @@ impl Rule {
 
 /// The facts of a class of 2^`bits` predictors. Its dimension is the bits that name one of them.
 fn facts(bits: f64, least_risk: f64) -> Facts {
-    Facts {
-        rate: Some(PowerRate {
-            exponent: 0.5,
-            divergence_exponent: 0.5,
-        }),
-        bounded_loss: Some(BoundedLoss {
-            log_predictors: bits * LN_2,
-            least_risk,
-        }),
-        ..Facts::new(bits.ceil() as usize)
-    }
+    Facts::new(bits.ceil() as usize)
+        .with_rate(0.5, 0.5)
+        .with_bounded_loss(bits * LN_2, least_risk)
 }
 
 /// KL(`law`‖`reference`) on a finite set, as a sum of terms that are never negative.

@@ -211,7 +211,9 @@ impl Classes {
 
 impl Experiment for Classes {
     fn facts(&self) -> Facts {
-        let mut facts = Facts::new(self.dimension());
+        // `sq_error` sums all d + 1 classes, so their variances take the place of J⁻¹'s diagonal.
+        let variances = self.chances.iter().map(|chance| chance * (1.0 - chance));
+        let mut facts = Facts::new(self.dimension()).with_inverse_fisher_trace(variances.sum());
         // ‖θ−θ₀‖² ≤ 2·TV², and Pinsker's inequality for Rényi divergences is Dₐ ≥ 2a·TV².
         facts.sq_error_per_renyi = Some(self.order.recip());
         facts.mi_limit = self

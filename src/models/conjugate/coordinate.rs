@@ -101,7 +101,8 @@ impl Coordinate {
     pub fn facts(&self) -> Facts {
         let (a, fisher) = (self.order, self.family.fisher());
         let sq_error = |x: f64| self.scale.error(x).powi(2);
-        let mut facts = Facts::new(self.copies);
+        let mut facts =
+            Facts::new(self.copies).with_inverse_fisher_trace(self.copies as f64 / fisher);
         facts.kl_per_renyi = self.kl_per_renyi(a).finite();
         facts.sq_error_per_renyi = self
             .range

@@ -26,7 +26,7 @@ pub(super) use exponential::EXPONENTIAL;
 pub(super) use poisson::POISSON;
 pub(super) use sampler::rarely_varies;
 
-use crate::model::{Estimator, Experiment, InputError, Model, Parameter, Setup};
+use crate::model::{Estimator, Experiment, InputError, Model, Parameter, Role, Setup};
 use crate::numerics::text::shortest;
 use coordinate::Coordinate;
 use family::Family;
@@ -46,6 +46,7 @@ const CELLS: Parameter = Parameter::count("cells", 16, 1, 10_000)
         "The number of equal cells that tile each coordinate's range.",
     )
     .scaling(1.0, 1000.0)
+    .with_role(Role::Cells)
     .only_for(&[Estimator::Mle, Estimator::NetMle]);
 
 /// The least `lower` other than 0.

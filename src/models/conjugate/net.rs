@@ -76,12 +76,8 @@ impl Net<'_> {
         let least_kl = d * family
             .kl(self.offset(below))
             .min(family.kl(self.offset(above)));
-        Cover {
-            log_size: d * self.cells.ln(),
-            epsilon: 0.5 * d.sqrt() * self.width(),
-            least_kl,
-            mle_slack: d * family.lipschitz(*domain, *order) * self.width(),
-            mle_kl: least_kl,
-        }
+        let epsilon = 0.5 * d.sqrt() * self.width();
+        let slack = d * family.lipschitz(*domain, *order) * self.width();
+        Cover::new(d * self.cells.ln(), epsilon, least_kl, slack)
     }
 }

@@ -31,11 +31,15 @@ impl LinearGaussian {
             .iter()
             .map(|mode| mode.precision)
             .fold(f64::INFINITY, f64::min);
-        let facts = Facts {
-            sq_error_per_renyi: Some(2.0 / (order * least)),
-            kl_per_renyi: Some(1.0 / order),
-            ..Facts::new(spectrum.dimension()).with_c_alpha(1.0 / alpha)
-        };
+        let variances = spectrum
+            .modes
+            .iter()
+            .map(|mode| mode.multiplicity as f64 / mode.precision);
+        let facts = Facts::new(spectrum.dimension())
+            .with_inverse_fisher_trace(variances.sum())
+            .with_sq_error_per_renyi(2.0 / (order * least))
+            .with_kl_per_renyi(1.0 / order)
+            .with_c_alpha(1.0 / alpha);
         let mut this = Self {
             spectrum,
             estimator,

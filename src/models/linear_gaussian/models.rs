@@ -3,9 +3,7 @@
 use super::boxed::BoxedMle;
 use super::spectrum::Mode;
 use super::{LOSSES, LinearGaussian, Spectrum};
-use crate::model::{
-    Estimator, Experiment, InputError, Model, Parameter, PowerRate, Quantity, Setup,
-};
+use crate::model::{Estimator, Experiment, InputError, Model, Parameter, Quantity, Role, Setup};
 use crate::numerics::text::shortest;
 use faer::Mat;
 
@@ -68,6 +66,7 @@ impl Model for Gaussian {
                         "The number of boxes that tile Θ along each coordinate.",
                     )
                     .scaling(1.0, 10_000.0)
+                    .with_role(Role::Cells)
                     .only_for(SEARCHES),
             ]
         }
@@ -220,11 +219,9 @@ impl Model for Sequence {
         let mut experiment = LinearGaussian::new(spectrum, setup);
         if setup.estimator.is_posterior() {
             let exponent = 2.0 * s / (2.0 * s + 1.0);
-            experiment.facts.rate = Some(PowerRate {
-                exponent,
-                divergence_exponent: exponent,
-            });
-            // The parametric limit lies beyond n = d^(2s+1), usually out of reach.
+            experiment.facts = experiment.facts.with_rate(exponent, exponent);
+            // The parametric limits lie beyond n = d^(2s+1), usually out of reach.
+            experiment.facts.inverse_fisher_trace = None;
             experiment.facts.mi_limit = None;
         }
         Ok(Box::new(experiment))

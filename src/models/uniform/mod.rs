@@ -10,9 +10,7 @@ mod tests;
 
 use super::conjugate::{positive_truth, prior_shape};
 use crate::model::pictures::{Divergences, Section};
-use crate::model::{
-    Estimator, Experiment, Facts, InputError, Model, Parameter, PowerRate, Setup, Value,
-};
+use crate::model::{Estimator, Experiment, Facts, InputError, Model, Parameter, Setup, Value};
 use crate::numerics::divergence::ln_ratio;
 use crate::numerics::linear_grid;
 use crate::numerics::random::Generator;
@@ -84,13 +82,7 @@ impl Model for Uniform {
 }
 
 fn facts() -> Facts {
-    Facts {
-        rate: Some(PowerRate {
-            exponent: 2.0,
-            divergence_exponent: 1.0,
-        }),
-        ..Facts::new(1)
-    }
+    Facts::new(1).with_rate(2.0, 1.0)
 }
 
 fn draw_gap(n: f64, data: &mut Generator) -> f64 {

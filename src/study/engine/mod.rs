@@ -4,9 +4,8 @@ use super::effort::FEWEST_BATCHES;
 use super::{Effort, Scenario};
 use crate::model::{Batch, Quantity, Sampler, Sampling, Value};
 use crate::numerics::cancel::Cancel;
-use crate::numerics::moments::Moments;
 use crate::numerics::random::Streams;
-use crate::theory::{Analysis, Point, Sample, needs};
+use crate::theory::{Analysis, Point, Sample, Tally, needs};
 use rayon::prelude::*;
 
 /// A step merges at most this many batches, which bounds the memory.
@@ -157,11 +156,11 @@ impl Simulation<'_> {
         let Some(sampler) = self.sampler.as_deref() else {
             return;
         };
-        let first = self.sample.moments.count() / self.batch_size;
+        let first = self.sample.tally.moments.count() / self.batch_size;
         let length = (first / 2).clamp(FEWEST_BATCHES, LONGEST_STEP);
         let end = (first + length).min(self.target.div_ceil(self.batch_size));
         let run = if length < 32 * RUN { 1 } else { RUN };
-        let runs: Vec<Moments> = (0..(end - first).div_ceil(run) as usize)
+        let runs: Vec<Tally> = (0..(end - first).div_ceil(run) as usize)
             .into_par_iter()
             .map(|index| first + index as u64 * run)
             .map(|start| self.simulate(sampler, start..end.min(start + run)))
@@ -169,8 +168,7 @@ impl Simulation<'_> {
         if self.study.cancel.is_raised() {
             return;
         }
-        runs.iter()
-            .for_each(|moments| self.sample.moments.merge(moments));
+        runs.iter().for_each(|tally| self.sample.tally.merge(tally));
         self.point = self.point.with_sample(self.sample.clone());
         let (loss, replicates) = (self.point.simulated(self.judge), self.point.replicates());
         if self
@@ -183,18 +181,21 @@ impl Simulation<'_> {
         }
     }
 
-    fn simulate(&self, sampler: &dyn Sampler, batches: std::ops::Range<u64>) -> Moments {
+    fn simulate(&self, sampler: &dyn Sampler, batches: std::ops::Range<u64>) -> Tally {
         let Study {
             scenario, cancel, ..
         } = self.study;
         let mut batch = Batch::new(&self.sample.quantities, cancel);
-        let mut moments = Moments::default();
+        let mut tally = Tally::default();
         for index in batches.take_while(|_| !cancel.is_raised()) {
             let replicates = self.batch_size.min(self.target - index * self.batch_size);
             let streams = Streams::new(scenario.seed, self.point.n(), index);
-            moments.merge(&batch.simulate(sampler, streams, replicates as usize));
+            tally
+                .moments
+                .merge(&batch.simulate(sampler, streams, replicates as usize));
         }
-        moments
+        tally.written = batch.written().into();
+        tally
     }
 }
 

@@ -51,6 +51,10 @@ impl Sampler for MleSampler<'_> {
         let population = &self.model.population;
         for replicate in batch.replicates() {
             let mut record = |quantity, value| batch.record(replicate, quantity, value);
+            // Each starts at 0, and a batch may have only one kind of sample.
+            for quantity in self.quantities() {
+                record(quantity, 0.0);
+            }
             let Some(fit) = population
                 .draw(self.n, 1.0, &mut streams.data)
                 .mle(&self.cancel)
