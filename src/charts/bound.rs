@@ -71,7 +71,7 @@ pub fn localisation_obstacle(point: &Point) -> Option<String> {
 
 /// n·B(β) against n.
 pub fn localisation(scene: &Scene, study: &Study) -> ChartBuilder {
-    let (beta, cursor) = (scene.look.beta, scene.cursor());
+    let (beta, cursor) = (scene.view.beta, scene.cursor());
     let mut builder = ChartBuilder::along_n(
         scene,
         format!("n × bound against n, at β = {}", shortest(beta)),
@@ -145,7 +145,7 @@ fn beta_obstacle(study: &Study, beta: f64) -> String {
 
 /// B(β) against β.
 pub fn against_beta(scene: &Scene, study: &Study) -> ChartBuilder {
-    let (n, beta) = (scene.cursor(), scene.look.beta);
+    let (n, beta) = (scene.cursor(), scene.view.beta);
     let (title, point) = (
         format!("B(β) against β, at n = {}", shortest(n as f64)),
         study.exact(n),

@@ -33,7 +33,7 @@ pub fn from_curve(scene: &Scene, curve: &Curve) -> Option<Panel> {
 
 /// For a chart that needs computing of its own: the scene without the settings that it ignores.
 pub fn to_compute(scene: &Scene) -> Option<Scene> {
-    let (chart, given) = (scene.chart(), scene.look.clone());
+    let (chart, given) = (scene.chart(), scene.view.clone());
     let common = ViewSettings {
         chart,
         cursor: scene.cursor(),
@@ -46,7 +46,7 @@ pub fn to_compute(scene: &Scene) -> Option<Scene> {
         across,
         ..
     } = given;
-    let look = match chart {
+    let view = match chart {
         Chart::Estimators => ViewSettings {
             times_n: given.times_n,
             ..common
@@ -79,7 +79,7 @@ pub fn to_compute(scene: &Scene) -> Option<Scene> {
     };
     Some(Scene {
         scenario: scene.scenario.clone(),
-        look,
+        view,
     })
 }
 
@@ -115,7 +115,7 @@ pub fn finished(scene: &Scene) -> Result<Panel, InputError> {
     let panel = if from_curve(scene, &outline).is_some() {
         let curve = study.curve();
         let mut panel = from_curve(scene, &curve).unwrap_or_default();
-        let target = scene.look.target.filter(|_| scene.chart() == Chart::Rates);
+        let target = scene.view.target.filter(|_| scene.chart() == Chart::Rates);
         panel
             .figure
             .notes

@@ -78,7 +78,7 @@ impl Trace {
         let series = Series {
             key,
             label: label.into(),
-            tag: "",
+            tag: String::new(),
             method,
             shape,
             ink: Ink::Risk,
@@ -126,8 +126,8 @@ impl Trace {
         self
     }
 
-    pub fn tag(mut self, tag: &'static str) -> Self {
-        self.series.tag = tag;
+    pub fn tag(mut self, tag: &str) -> Self {
+        self.series.tag = tag.into();
         self
     }
 
@@ -244,7 +244,7 @@ impl ChartBuilder {
 
     pub fn finish(mut self, scene: &Scene, resolved: &[(&str, f64)]) -> Panel {
         self.traces
-            .retain(|trace| !scene.look.hide.iter().any(|key| key == trace.series.key));
+            .retain(|trace| !scene.view.hide.iter().any(|key| key == trace.series.key));
         let framed = || {
             self.traces
                 .iter()

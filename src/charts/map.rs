@@ -1,16 +1,18 @@
 //! The Map view: what happens as one parameter moves.
 
 use super::builder::{ChartBuilder, Panel, Trace};
-use crate::figure::{Axis, Dash, HeatCell, HeatMap, Ink, Scale};
+use crate::figure::{Axis, Dash, ERROR_BAR, HeatCell, HeatMap, Ink, Scale};
 use crate::model::{InputError, Parameter, Quantity, Value};
 use crate::numerics::text::shortest;
 use crate::scene::Scene;
 use crate::study::{Scenario, Study};
-use crate::theory::{Analysis, Point};
+use crate::theory::{Analysis, Point, Reading};
 use rayon::prelude::*;
 
 /// As many as an 80×24 terminal has lines for.
 const MAP_ROWS: usize = 12;
+/// A cell is coloured only if its 95% interval lies within this share of its value.
+const KNOWN_WITHIN: f64 = 0.25;
 
 fn scale_of(parameter: &Parameter) -> Scale {
     if parameter.slider.step.is_some() {
@@ -44,7 +46,7 @@ fn mapped_bound(scene: &Scene, point: &Point) -> Option<Quantity> {
         .enumerate()
         .find(has_value);
     scene
-        .look
+        .view
         .bound
         .or(first.map(|first| first.1))
         .or(bounds.first().map(|bound| bound.0))
@@ -87,6 +89,14 @@ pub fn map(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
         builder
             .notes
             .extend(absent.map(|why| format!("Where a cell is empty, {why}.")));
+        if cells
+            .iter()
+            .any(|cell| matches!(cell, HeatCell::Noise { .. }))
+        {
+            builder
+                .notes
+                .push("A cell that is not known to within 25% has no colour.".into());
+        }
         let mut panel = builder.finish(scene, resolved);
         let values = cells.iter().filter_map(|cell| {
             if let HeatCell::Value { value, .. } = cell {
@@ -140,9 +150,11 @@ pub fn map(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
             .par_iter_mut()
             .zip(&sizes)
             .for_each(|(slot, n)| {
-                *slot = cell(n).map_or_else(HeatCell::Absent, |r| HeatCell::Value {
-                    value: r.value,
-                    se: r.se,
+                *slot = cell(n).map_or_else(HeatCell::Absent, |Reading { value, se }| match se {
+                    Some(se) if ERROR_BAR * se > KNOWN_WITHIN * value => {
+                        HeatCell::Noise { value, se }
+                    }
+                    _ => HeatCell::Value { value, se },
                 });
             });
         draw(&cells);
@@ -153,7 +165,7 @@ pub fn map(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
 pub fn profile(scene: &Scene, study: &Study, show: &(dyn Fn(ChartBuilder) + Sync)) {
     let (n, loss, across) = (scene.cursor(), scene.scenario.loss, scene.across());
     let premises = &study.analysis.premises;
-    let (quantities, label) = match scene.look.quantity {
+    let (quantities, label) = match scene.view.quantity {
         Some(quantity) => (vec![quantity], quantity.label()),
         None if !premises.has_likelihood() => (
             vec![
@@ -172,7 +184,7 @@ pub fn profile(scene: &Scene, study: &Study, show: &(dyn Fn(ChartBuilder) + Sync
             loss.label(),
         ),
     };
-    let with_bounds = scene.look.quantity.is_none() && premises.has_likelihood();
+    let with_bounds = scene.view.quantity.is_none() && premises.has_likelihood();
     let read = |point: &Point, quantity| {
         let bounds = point.premises.bounds_on(loss);
         let factor = if with_bounds && quantity != loss {

@@ -23,7 +23,7 @@ fn dataset(scene: &Scene, number: u64) -> Streams {
 fn title(scene: &Scene, what: &str) -> String {
     format!(
         "{what}, dataset {} of n = {}",
-        scene.look.datasets,
+        scene.view.datasets,
         shortest(scene.cursor() as f64)
     )
 }
@@ -38,7 +38,7 @@ pub fn pile(scene: &Scene, study: &Study) -> ChartBuilder {
         .exact(n)
         .reading(Quantity::BestBeta)
         .map(|best| best.value);
-    let beta = Some(scene.look.beta)
+    let beta = Some(scene.view.beta)
         .filter(|&beta| beta > 0.0)
         .or(best)
         .unwrap_or(0.25);
@@ -47,7 +47,7 @@ pub fn pile(scene: &Scene, study: &Study) -> ChartBuilder {
     else {
         return ChartBuilder::empty(&title, "This model has no picture of its estimator.");
     };
-    let numbers = (1..=scene.look.datasets)
+    let numbers = (1..=scene.view.datasets)
         .into_par_iter()
         .filter(|_| !study.cancel.is_raised());
     let fits: Vec<Fitted> = numbers
@@ -236,7 +236,7 @@ fn add_estimates(builder: &mut ChartBuilder, marginal: &Marginal, fits: &[Fitted
 
 pub fn ellipses(scene: &Scene, study: &Study) -> ChartBuilder {
     let title = title(scene, "95% ellipses");
-    let mut streams = dataset(scene, scene.look.datasets);
+    let mut streams = dataset(scene, scene.view.datasets);
     let Some(plane) = study
         .analysis
         .experiment
@@ -315,7 +315,7 @@ fn outline(ellipse: &Ellipse) -> impl Iterator<Item = (f64, f64)> + '_ {
 
 pub fn objective(scene: &Scene, study: &Study) -> ChartBuilder {
     let title = title(scene, "ρ(h) + KL(ρ‖π)");
-    let mut streams = dataset(scene, scene.look.datasets);
+    let mut streams = dataset(scene, scene.view.datasets);
     let Some(objective) = study
         .analysis
         .experiment
@@ -341,8 +341,8 @@ pub fn objective(scene: &Scene, study: &Study) -> ChartBuilder {
             .into_iter()
             .map(move |shift| (shift, terms(shift, stretch).0 + terms(shift, stretch).1))
     };
-    let (fit, kl) = terms(scene.look.shift, scene.look.stretch);
-    let yours = Trace::of_pairs("chosen", "chosen ρ", [(scene.look.shift, fit + kl)])
+    let (fit, kl) = terms(scene.view.shift, scene.view.stretch);
+    let yours = Trace::of_pairs("chosen", "chosen ρ", [(scene.view.shift, fit + kl)])
         .shape(Shape::Marker)
         .ink(Ink::Explicit);
     builder.add(
@@ -351,7 +351,7 @@ pub fn objective(scene: &Scene, study: &Study) -> ChartBuilder {
             .readout(rounded(fit + kl, 4)),
     );
     let same_width =
-        Trace::of_pairs("objective", "chosen sd", curve(scene.look.stretch)).ink(Ink::Explicit);
+        Trace::of_pairs("objective", "chosen sd", curve(scene.view.stretch)).ink(Ink::Explicit);
     builder.add(same_width.about("The objective as the mean of your ρ moves."));
     let best_width =
         Trace::of_pairs("best_objective", "posterior's sd", curve(1.0)).line(Ink::Risk, Dash::Long);

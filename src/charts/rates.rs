@@ -14,7 +14,7 @@ fn loss_frame(
     scene: &Scene,
     suffix: &str,
 ) -> (ChartBuilder, impl Fn(&Point) -> f64 + Copy + use<>) {
-    let times_n = scene.look.times_n;
+    let times_n = scene.view.times_n;
     let label = format!(
         "{}{}",
         if times_n { "n × " } else { "" },

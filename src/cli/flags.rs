@@ -233,7 +233,7 @@ impl ViewFlags {
             .filter_map(|(key, text)| Some(Ok((key, text.as_deref()?))));
         for pair in named.chain(self.show.iter().map(|pair| split_pair("--show", pair))) {
             let (key, text) = pair?;
-            scene.look.assign(key, text, &scene.scenario)?;
+            scene.view.assign(key, text, &scene.scenario)?;
         }
         Ok(())
     }

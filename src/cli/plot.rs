@@ -33,7 +33,7 @@ pub struct Args {
 pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
     let scene = super::open_scene(&args.scenario, &args.view, models)?;
     // A view's own name stands for whichever of its charts suits the estimator.
-    let asked = scene.look.chart;
+    let asked = scene.view.chart;
     if asked != scene.chart() && asked != Chart::first_of(asked.view()) {
         let charts = asked
             .view()
@@ -52,7 +52,7 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
     super::note_surprises([&scene.scenario], &args.scenario.common.set);
     let (varied, is_varying) = (scene.across().name, scene.chart().view() == View::Map);
     if let Some(asked) = scene
-        .look
+        .view
         .across
         .filter(|&asked| is_varying && asked != varied)
     {

@@ -152,6 +152,37 @@ impl Axis {
     }
 }
 
+/// The values of an axis's ticks as they are printed: all as powers of ten, if they are that and
+/// some would be long.
+pub fn tick_labels(values: &[f64]) -> Vec<String> {
+    let is_power = |value: &f64| format!("{value:.12e}").starts_with("1.000000000000e");
+    let as_powers = values.iter().all(is_power)
+        && values
+            .iter()
+            .any(|value| !(0.0099..=1000.1).contains(value));
+    let label = |&value: &f64| match value.log10().round() as i32 {
+        power @ (..0 | 2..) if as_powers => typeset(&format!("1e{power}")),
+        _ => typeset(&rounded(value, 13)),
+    };
+    values.iter().map(label).collect()
+}
+
+/// "-2e-5" as "−2×10⁻⁵".
+fn typeset(label: &str) -> String {
+    let Some((mantissa, exponent)) = label.split_once('e') else {
+        return label.replace('-', "−");
+    };
+    let raise = |c: char| {
+        c.to_digit(10)
+            .and_then(|d| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(d as usize))
+    };
+    let exponent: String = exponent.chars().map(|c| raise(c).unwrap_or('⁻')).collect();
+    match mantissa {
+        "1" => format!("10{exponent}"),
+        _ => format!("{}×10{exponent}", typeset(mantissa)),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -22,8 +22,8 @@ pub struct Series {
     pub key: &'static str,
     /// Empty for a series that repeats the style of an earlier one and has no legend entry.
     pub label: String,
-    /// Up to five characters to write at the end of the curve; may be empty.
-    pub tag: &'static str,
+    /// The name to write at the end of the curve; may be empty.
+    pub tag: String,
     pub method: Method,
     pub shape: Shape,
     pub ink: Ink,
@@ -116,6 +116,8 @@ pub enum HeatCell {
     Pending,
     /// Exact, or simulated with a standard error.
     Value { value: f64, se: Option<f64> },
+    /// Simulated, with an error too large for the value to be shown as known.
+    Noise { value: f64, se: f64 },
     /// No finite value, and why.
     Absent(String),
 }

@@ -3,5 +3,5 @@
 mod axis;
 mod data;
 
-pub use axis::{Axis, Scale};
+pub use axis::{Axis, Scale, tick_labels};
 pub use data::{Dash, Datum, ERROR_BAR, Figure, HeatCell, HeatMap, Ink, Method, Series, Shape};

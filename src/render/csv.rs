@@ -65,6 +65,13 @@ pub(super) fn write(figure: &Figure, command: &str) -> color_eyre::Result<Vec<u8
                         ..row
                     }
                 }
+                &HeatCell::Noise { value, se } => Row {
+                    method: Method::Simulated.name(),
+                    z: Some(value),
+                    se: Some(se),
+                    note: "too noisy to colour".into(),
+                    ..row
+                },
                 HeatCell::Absent(why) => Row {
                     note: spreadsheet_text(why),
                     ..row

@@ -5,9 +5,8 @@
 use super::font;
 use super::geometry::{Block, Marks};
 use super::style::{HEAT, Style};
-use crate::figure::{Axis, Figure, HeatCell, HeatMap, Scale, Series, Shape};
+use crate::figure::{Axis, Figure, HeatCell, HeatMap, Scale, Series, Shape, tick_labels};
 use crate::model::printable;
-use crate::numerics::text::rounded;
 use colorous::Color;
 
 /// The frame's size. Shrunk to a column of 240 pt, the page's smallest text is still 5 pt.
@@ -41,7 +40,7 @@ pub(super) struct Entry {
 
 /// A curve's short name, beside the frame.
 pub(super) struct Tag {
-    pub text: &'static str,
+    pub text: String,
     pub height: f64,
     pub colour: Color,
 }
@@ -104,7 +103,7 @@ impl<'a> Ruler<'a> {
     /// At `most` ticks: round values of the axis, or else some of a heat map's `cells`.
     fn new(axis: &'a Axis, cells: Option<&[f64]>, most: usize) -> Self {
         let place = |value| axis.position(value).filter(|_| axis.holds(value));
-        let (ticks, minor_ticks): (Vec<(f64, String)>, _) = match cells {
+        let (ticks, minor_ticks): (Vec<(f64, f64)>, _) = match cells {
             Some(cells) => (cell_ticks(cells, most), Vec::new()),
             None => {
                 let mut ticks = axis.ticks(most);
@@ -117,27 +116,17 @@ impl<'a> Ruler<'a> {
                     .ticks(most);
                 }
                 let ticks = ticks.into_iter();
-                let ticks = ticks.filter_map(|tick| Some((place(tick.value)?, tick.label)));
+                let ticks = ticks.filter_map(|tick| Some((place(tick.value)?, tick.value)));
                 (
                     ticks.collect(),
                     minor_values(axis).into_iter().filter_map(place).collect(),
                 )
             }
         };
-        let values = || {
-            ticks
-                .iter()
-                .filter_map(|(_, label)| label.parse::<f64>().ok())
-        };
-        let as_powers = values().all(|value| format!("{value:e}").starts_with("1e"))
-            && values().any(|value| !(0.01..=1000.0).contains(&value));
-        let typeset = |(at, label): &(f64, String)| match label.parse::<f64>() {
-            Ok(value) if as_powers => (*at, typeset_number(&format!("{value:e}"))),
-            _ => (*at, typeset_number(label)),
-        };
+        let (places, values): (Vec<f64>, Vec<f64>) = ticks.into_iter().unzip();
         Self {
             axis,
-            ticks: ticks.iter().map(typeset).collect(),
+            ticks: places.into_iter().zip(tick_labels(&values)).collect(),
             minor_ticks,
         }
     }
@@ -155,13 +144,13 @@ impl<'a> Ruler<'a> {
 }
 
 /// Evenly spaced cells, chosen so that their values are as round as can be.
-fn cell_ticks(cells: &[f64], most: usize) -> Vec<(f64, String)> {
+fn cell_ticks(cells: &[f64], most: usize) -> Vec<(f64, f64)> {
     let tightest = cells.len().div_ceil(most).max(1);
     let choices = (tightest..2 * tightest).flat_map(|step| (0..step).map(move |from| (from, step)));
     let picked = |(from, step)| (from..cells.len()).step_by(step);
     let digits = |i: usize| format!("{:e}", cells[i].abs()).find('e').unwrap_or(0);
     let best = choices.min_by_key(|&choice| picked(choice).map(digits).max().unwrap_or(usize::MAX));
-    let tick = |i: usize| ((i as f64 + 0.5) / cells.len() as f64, rounded(cells[i], 4));
+    let tick = |i: usize| ((i as f64 + 0.5) / cells.len() as f64, cells[i]);
     best.into_iter().flat_map(picked).map(tick).collect()
 }
 
@@ -181,22 +170,6 @@ fn minor_values(axis: &Axis) -> Vec<f64> {
     };
     let decade = |power| (1..=digits).map(move |digit| f64::from(digit) * 10f64.powi(power));
     (low..=high).flat_map(decade).collect()
-}
-
-/// "-2e-5" as "−2×10⁻⁵".
-fn typeset_number(label: &str) -> String {
-    let Some((mantissa, exponent)) = label.split_once('e') else {
-        return label.replace('-', "−");
-    };
-    let raise = |c: char| {
-        c.to_digit(10)
-            .and_then(|d| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(d as usize))
-    };
-    let exponent: String = exponent.chars().map(|c| raise(c).unwrap_or('⁻')).collect();
-    match mantissa {
-        "1" => format!("10{exponent}"),
-        _ => format!("{}×10{exponent}", typeset_number(mantissa)),
-    }
 }
 
 impl Entry {
@@ -225,7 +198,7 @@ fn tags(figure: &Figure) -> Vec<Tag> {
         let (across, height) = (figure.x.position(end.x)?, figure.y.position(end.y)?);
         let is_curve = !series.tag.is_empty() && !matches!(series.shape, Shape::Rule(_));
         let tag = Tag {
-            text: series.tag,
+            text: printable(&series.tag),
             height,
             colour: Style::of(series).colour,
         };
@@ -233,7 +206,7 @@ fn tags(figure: &Figure) -> Vec<Tag> {
     };
     let mut tags: Vec<Tag> = figure.series.iter().filter_map(tag).collect();
     tags.sort_by(|a, b| a.height.total_cmp(&b.height));
-    tags.dedup_by_key(|tag| tag.text);
+    tags.dedup_by_key(|tag| tag.text.clone());
     let gap = TEXT_SIZE / FRAME[1];
     let push_up = |heights: &mut [f64], floor: f64| {
         heights.iter_mut().fold(floor, |floor, height| {
@@ -264,7 +237,7 @@ impl<'a> Heat<'a> {
             let (x, y) = (i % columns, i / columns);
             let colour = match cell {
                 HeatCell::Pending => return None,
-                HeatCell::Absent(_) => None,
+                HeatCell::Absent(_) | HeatCell::Noise { .. } => None,
                 HeatCell::Value { value, .. } => {
                     Some(HEAT.eval_continuous(map.scale.position(*value).unwrap_or(0.0)))
                 }
@@ -283,6 +256,7 @@ impl<'a> Heat<'a> {
 fn heat_notes(map: &HeatMap) -> Vec<String> {
     let is_simulated = |cell: &HeatCell| match cell {
         HeatCell::Value { se, .. } => Some(se.is_some()),
+        HeatCell::Noise { .. } => Some(true),
         _ => None,
     };
     let methods: Vec<bool> = map.cells.iter().filter_map(is_simulated).collect();
@@ -295,7 +269,7 @@ fn heat_notes(map: &HeatMap) -> Vec<String> {
     if map
         .cells
         .iter()
-        .any(|cell| matches!(cell, HeatCell::Absent(_)))
+        .any(|cell| matches!(cell, HeatCell::Absent(_) | HeatCell::Noise { .. }))
     {
         notes.push("× marks an empty cell. The CSV export gives each one's reason.".into());
     }

@@ -54,7 +54,7 @@ pub(super) fn write(page: &Page, command: &str) -> Result<String, fmt::Error> {
         .try_for_each(|(style, marks)| plot.marks(marks, style))?;
     for tag in &page.tags {
         let (at, colour) = (plot.pair([1.0, tag.height]), colour(tag.colour));
-        let text = from_text(tag.text);
+        let text = from_text(&tag.text);
         writeln!(
             plot.tex,
             r"\node[right, font=\footnotesize, text={colour}] at {at} {{{text}}};"

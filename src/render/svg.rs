@@ -308,9 +308,9 @@ impl Canvas {
     fn tags(&mut self, page: &Page) -> Result<f64, fmt::Error> {
         for tag in &page.tags {
             let ([x, y], colour) = (place([1.0, tag.height]), format!("#{:x}", tag.colour));
-            self.text(tag.text, [x + 4.0, y], TEXT_SIZE, &colour, "start")?;
+            self.text(&tag.text, [x + 4.0, y], TEXT_SIZE, &colour, "start")?;
         }
-        let tags = 4.0 + widest(page.tags.iter().map(|tag| tag.text));
+        let tags = 4.0 + widest(page.tags.iter().map(|tag| &tag.text[..]));
         Ok(FRAME[0] + tags.max(page.x.label_width() / 2.0))
     }
 

@@ -24,7 +24,7 @@ fn series(label: &str, shape: Shape, ink: Ink, points: Vec<Datum>) -> Series {
     Series {
         key: "risk",
         label: label.into(),
-        tag: "",
+        tag: String::new(),
         method,
         shape,
         ink,
@@ -48,7 +48,7 @@ fn rates() -> Figure {
         series: vec![
             series("E‖θ̂−θ₀‖²", Shape::Points, Ink::Risk, noisy.to_vec()),
             Series {
-                tag: "MI",
+                tag: "MI".into(),
                 ..series(
                     "√(I/2n)",
                     Shape::Line(Dash::Long),
@@ -57,7 +57,7 @@ fn rates() -> Figure {
                 )
             },
             Series {
-                tag: "PB",
+                tag: "PB".into(),
                 ..series(
                     "KL(ρ̄‖π)",
                     Shape::Line(Dash::Chain),

@@ -232,7 +232,7 @@ impl Document {
             self.apply(value, |text| scene.scenario.set(key, text))?;
         }
         for (key, value) in &stored.view {
-            self.apply(value, |text| scene.look.assign(key, text, &scene.scenario))?;
+            self.apply(value, |text| scene.view.assign(key, text, &scene.scenario))?;
         }
         let [title, text, suggestion] = [stored.title, stored.text, stored.r#try]
             .map(|text| printable(text.unwrap_or_default().trim()));

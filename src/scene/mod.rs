@@ -19,14 +19,14 @@ use crate::study::Scenario;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
     pub scenario: Scenario,
-    pub look: ViewSettings,
+    pub view: ViewSettings,
 }
 
 impl From<Scenario> for Scene {
     fn from(scenario: Scenario) -> Self {
         Self {
             scenario,
-            look: ViewSettings::default(),
+            view: ViewSettings::default(),
         }
     }
 }
@@ -42,9 +42,9 @@ impl Scene {
 
     /// The chosen chart, or its view's first if it does not suit the estimator.
     pub fn chart(&self) -> Chart {
-        let charts = self.look.chart.view().charts(&self.scenario);
-        if charts.contains(&self.look.chart) {
-            self.look.chart
+        let charts = self.view.chart.view().charts(&self.scenario);
+        if charts.contains(&self.view.chart) {
+            self.view.chart
         } else {
             charts[0]
         }
@@ -52,11 +52,11 @@ impl Scene {
 
     /// The simulated sample size nearest to the cursor.
     pub fn cursor(&self) -> u64 {
-        let distance = |n: &u64| (*n as f64 / self.look.cursor as f64).ln().abs();
+        let distance = |n: &u64| (*n as f64 / self.view.cursor as f64).ln().abs();
         let sizes = self.scenario.sizes.values().into_iter();
         sizes
             .min_by(|a, b| distance(a).total_cmp(&distance(b)))
-            .unwrap_or(self.look.cursor)
+            .unwrap_or(self.view.cursor)
     }
 
     /// The parameter that the map and the profile vary.
@@ -64,7 +64,7 @@ impl Scene {
         let chosen = self
             .scenario
             .parameters()
-            .find(|parameter| Some(parameter.name) == self.look.across);
+            .find(|parameter| Some(parameter.name) == self.view.across);
         let first = || self.scenario.parameters().next();
         chosen.or_else(first).unwrap_or(&Parameter::ORDER)
     }
@@ -73,17 +73,17 @@ impl Scene {
     /// model has no effect, and could not be read back.
     fn view_changes(&self) -> impl Iterator<Item = (&'static str, String)> {
         let across = self
-            .look
+            .view
             .across
             .filter(|name| self.scenario.setup.parameter(name).is_ok());
-        let (look, defaults) = (
+        let (view, defaults) = (
             ViewSettings {
                 across,
-                ..self.look.clone()
+                ..self.view.clone()
             },
             ViewSettings::default().settings(),
         );
-        look.settings()
+        view.settings()
             .into_iter()
             .filter(move |pair| !defaults.contains(pair))
     }

@@ -71,7 +71,7 @@ fn a_scene_survives_saving_after_a_change_of_model() {
             .switched(crate::model::ModelRef::Static(model), |_| true);
         let scene = Scene {
             scenario,
-            look: stored.look.clone(),
+            view: stored.view.clone(),
         };
         let reopened = Document::embedded("", &scene.to_toml(Path::new("")))
             .scene(&Catalogue::default())

@@ -1,6 +1,8 @@
 //! Moving between models, presets and the scenes of a tour.
 
-use super::state::{Entry, Pane, State, Tour};
+use super::dialog::Dialog;
+use super::drawn::Pane;
+use super::state::{Entry, State, Tour};
 use crate::model::ModelRef;
 use crate::scene::{self, Scene, Stop, ViewSettings};
 use std::path::Path;
@@ -60,13 +62,13 @@ impl State {
             fresh.loss = fresh.losses()[0];
             fresh
         });
-        let look = ViewSettings {
+        let view = ViewSettings {
             across: None,
             bound: None,
             quantity: None,
-            ..self.scene.look.clone()
+            ..self.scene.view.clone()
         };
-        self.commit(Scene { scenario, look });
+        self.commit(Scene { scenario, view });
         self.steady_until = None;
     }
 
@@ -81,6 +83,17 @@ impl State {
         self.remember();
         self.tour = Some(Tour { stops, at: 0 });
         self.turn_page(0);
+    }
+
+    /// Lists the tour's scenes, starting the guided tour if none is on.
+    pub fn open_index(&mut self) {
+        if self.tour.is_none() {
+            self.start_guided_tour();
+        }
+        self.dialog = self
+            .tour
+            .as_ref()
+            .map(|tour| Dialog::Scenes { selected: tour.at });
     }
 
     pub fn turn_page(&mut self, direction: isize) {

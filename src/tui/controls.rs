@@ -185,7 +185,7 @@ impl Control {
         let (low, high) = scene.scenario.sizes.ends();
         match self.owner {
             Owner::Scenario => next.scenario.assign(self.key, text)?,
-            Owner::ViewSettings => next.look.assign(self.key, text, &scene.scenario)?,
+            Owner::ViewSettings => next.view.assign(self.key, text, &scene.scenario)?,
             Owner::LeastN => next.scenario.sizes = Sizes::range(parse_size(text)?, high)?,
             Owner::GreatestN => next.scenario.sizes = Sizes::range(low, parse_size(text)?)?,
         }
@@ -291,16 +291,16 @@ pub fn controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
         controls.push(Control::slider(
             Owner::ViewSettings,
             &TARGET,
-            scene.look.target,
+            scene.view.target,
         ));
     }
     controls
 }
 
 fn chart_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
-    let look = &scene.look;
+    let view = &scene.view;
     let slider = |parameter, value| Control::slider(Owner::ViewSettings, parameter, Some(value));
-    let datasets = || slider(&DATASETS, look.datasets as f64);
+    let datasets = || slider(&DATASETS, view.datasets as f64);
     let across = || {
         let names = scene.scenario.parameters().map(Parameter::name).collect();
         Control::names(
@@ -339,16 +339,16 @@ fn chart_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
             vec![Control {
                 options: Options::Slider {
                     stops,
-                    value: look.beta,
+                    value: view.beta,
                 },
-                ..slider(&BETA, look.beta)
+                ..slider(&BETA, view.beta)
             }]
         }
         Chart::Posterior | Chart::Ellipses => vec![datasets()],
         Chart::Objective => {
             vec![
-                slider(&SHIFT, look.shift),
-                slider(&STRETCH, look.stretch),
+                slider(&SHIFT, view.shift),
+                slider(&STRETCH, view.stretch),
                 datasets(),
             ]
         }
@@ -361,7 +361,7 @@ fn chart_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
                 choice(
                     "bound",
                     "The bound that is mapped.",
-                    look.bound,
+                    view.bound,
                     bounds.map(|b| b.0).collect(),
                 ),
             ]
@@ -370,7 +370,7 @@ fn chart_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
             let about = "What is plotted; auto is the loss with its bounds.";
             vec![
                 across(),
-                choice("quantity", about, look.quantity, Quantity::ALL.into()),
+                choice("quantity", about, view.quantity, Quantity::ALL.into()),
             ]
         }
         _ => Vec::new(),

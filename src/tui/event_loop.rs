@@ -1,11 +1,11 @@
 //! The main thread: it blocks on one channel, updates the state and draws.
 
 use super::dialog::Dialog;
+use super::effect::Effect;
 use super::files::{self, Writing};
 use super::state::State;
 use super::terminal::{self, HANG_UP, Message};
 use super::theme::Theme;
-use super::update::Effect;
 use super::view;
 use super::worker::Workers;
 use crate::model::InputError;

@@ -1,9 +1,9 @@
 //! Saving, exporting and opening, off the main thread.
 
 use super::dialog::Dialog;
+use super::effect::FileKind;
 use super::state::State;
 use super::terminal::Message;
-use super::update::FileKind;
 use crate::report::{Destination, Export};
 use crate::scene::{self, Scene};
 use std::path::{Path, PathBuf};

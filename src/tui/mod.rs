@@ -1,9 +1,12 @@
 //! The explorer.
 
+mod answer;
 mod ascii;
 mod browse;
 mod controls;
 mod dialog;
+mod drawn;
+mod effect;
 mod event_loop;
 mod files;
 mod job;

@@ -1,29 +1,11 @@
 //! The mouse selects, drags sliders and moves the cursor.
 
-use super::keys::Action;
-use super::state::{Entry, Pane, State};
-use super::update::Effect;
-use crate::figure::Axis;
+use super::drawn::Hit;
+use super::effect::Effect;
+use super::state::{Entry, State};
 use crossterm::event::{KeyCode, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Rect;
 use std::time::Instant;
-
-/// What a part of the screen stands for.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Hit {
-    Action(Action, isize),
-    Pane(Pane),
-    Entry(usize),
-    Control(&'static str),
-    Slider(&'static str),
-    /// A plot whose x axis is n.
-    Sizes(Axis),
-    MapCell {
-        n: u64,
-        row: usize,
-    },
-    AuditRow(usize),
-}
 
 impl State {
     pub fn point_with(&mut self, mouse: MouseEvent, now: Instant) -> Option<Effect> {
@@ -107,10 +89,10 @@ impl State {
                 self.set(&control, &control.dragged(position)?, now);
             }
             Hit::Sizes(axis) => {
-                self.scene.look.cursor = axis.value_at(position).round().max(1.0) as u64;
-                self.scene.look.cursor = self.scene.cursor();
+                self.scene.view.cursor = axis.value_at(position).round().max(1.0) as u64;
+                self.scene.view.cursor = self.scene.cursor();
             }
-            Hit::MapCell { n, row } => (self.scene.look.cursor, self.row) = (n, row),
+            Hit::MapCell { n, row } => (self.scene.view.cursor, self.row) = (n, row),
             Hit::AuditRow(row) => self.row = row,
         }
         None

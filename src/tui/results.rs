@@ -60,11 +60,11 @@ impl Results {
 
     /// The answer is asked for again whenever the least refined point has grown.
     fn follow_target(&mut self, scene: &Scene) {
-        if self.asked.map(|asked| asked.0) != scene.look.target && self.asked.take().is_some() {
+        if self.asked.map(|asked| asked.0) != scene.view.target && self.asked.take().is_some() {
             self.answer = None;
             self.order(Lane::Target, None);
         }
-        let Some(target) = scene.look.target else {
+        let Some(target) = scene.view.target else {
             return;
         };
         let sizes = scene.scenario.sizes.values().into_iter();

@@ -2,10 +2,10 @@
 
 use super::controls::{Control, controls};
 use super::dialog::Dialog;
+use super::drawn::{Drawn, Pane, Pinned};
 use super::job::Lane;
 use super::results::Results;
 use super::theme::Theme;
-use super::view::Drawn;
 use crate::charts::Panel;
 use crate::figure::{Axis, Series};
 use crate::model::{ModelRef, printable};
@@ -19,13 +19,6 @@ use std::time::Instant;
 
 /// From this size on, a second chart stands beside the first.
 const ROOMY: Size = Size::new(140, 30);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pane {
-    Models,
-    Parameters,
-    Chart,
-}
 
 /// A row of the model pane.
 #[derive(Clone)]
@@ -46,29 +39,6 @@ pub struct Notice {
 pub struct Tour {
     pub stops: Vec<Stop>,
     pub at: usize,
-}
-
-/// Something that belongs to one chart with one quantity on its y axis.
-#[derive(Clone)]
-pub struct Pinned<T> {
-    pub chart: Chart,
-    labels: [String; 2],
-    pub item: T,
-}
-
-impl<T> Pinned<T> {
-    pub fn new(chart: Chart, panel: &Panel, item: T) -> Self {
-        Self {
-            chart,
-            labels: [panel.figure.x.label.clone(), panel.figure.y.label.clone()],
-            item,
-        }
-    }
-
-    pub fn on(&self, chart: Chart, panel: &Panel) -> Option<&T> {
-        let labels = [&panel.figure.x.label, &panel.figure.y.label];
-        (chart == self.chart && labels == self.labels.each_ref()).then_some(&self.item)
-    }
 }
 
 pub struct State {
@@ -236,33 +206,33 @@ impl State {
             return None;
         }
         let charts = chart.view().charts(scenario);
-        let look = self.scene.look.clone();
+        let view = self.scene.view.clone();
         let has_plane = scenario
             .model
             .estimators()
             .iter()
             .any(|estimator| estimator.is_variational());
-        let look = match chart {
+        let view = match chart {
             Chart::Audit => ViewSettings {
                 chart: Chart::Tightness,
-                ..look
+                ..view
             },
             Chart::Rates if !scenario.setup.estimator().is_variational() => ViewSettings {
-                times_n: !look.times_n,
-                ..look
+                times_n: !view.times_n,
+                ..view
             },
             Chart::Posterior if charts.len() > 1 && !has_plane => ViewSettings {
                 chart: Chart::Objective,
-                ..look
+                ..view
             },
             _ => ViewSettings {
                 chart: charts.into_iter().find(|&other| other != chart)?,
-                ..look
+                ..view
             },
         };
         Some(Scene {
             scenario: scenario.clone(),
-            look,
+            view,
         })
     }
 

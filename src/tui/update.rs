@@ -2,40 +2,22 @@
 
 use super::controls::Control;
 use super::dialog::{Dialog, Question};
+use super::drawn::{Pane, Pinned};
+use super::effect::{Effect, FileKind};
 use super::job::{Lane, Report, Task};
 use super::keys::{Action, action_of};
-use super::state::{Pane, Pinned, State};
+use super::state::State;
 use crate::charts::map_rows;
 use crate::numerics::text::shortest;
 use crate::scene::{Chart, DATASETS, Scene, View, ViewSettings};
 use crate::study::Scenario;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 /// Longer than a keyboard waits before it repeats a held key.
 const STEADY: Duration = Duration::from_millis(700);
 const DATASET_INTERVAL: Duration = Duration::from_millis(150);
 const UNDO_DEPTH: usize = 500;
-
-/// What the outside world is asked to do.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Effect {
-    Quit,
-    Suspend,
-    Write {
-        file: FileKind,
-        path: PathBuf,
-        may_replace: bool,
-    },
-    Open(PathBuf),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FileKind {
-    Figure,
-    Scenario,
-}
 
 impl State {
     pub fn handle(&mut self, event: Event, now: Instant) -> Option<Effect> {
@@ -57,10 +39,10 @@ impl State {
             Some(Some((scenario, n))) => {
                 self.open(Scene {
                     scenario,
-                    look: ViewSettings {
+                    view: ViewSettings {
                         chart: Chart::Audit,
                         cursor: n,
-                        ..self.scene.look.clone()
+                        ..self.scene.view.clone()
                     },
                 });
                 self.select_conjecture();
@@ -84,10 +66,10 @@ impl State {
         self.steady_until = self.steady_until.filter(|&until| until > now);
         if self.next_dataset.is_some_and(|due| due <= now) {
             let goes_on = self.scene.chart().view() == View::Posterior
-                && self.scene.look.datasets < DATASETS.max as u64;
+                && self.scene.view.datasets < DATASETS.max as u64;
             self.next_dataset = goes_on.then_some(now + DATASET_INTERVAL);
             if goes_on && !self.results.is_busy(Lane::MainChart) {
-                self.scene.look.datasets += 1;
+                self.scene.view.datasets += 1;
                 self.follow();
             }
         }
@@ -139,7 +121,7 @@ impl State {
             Action::Estimator => self.step("estimator", argument, now),
             Action::Seed => self.step("seed", 1, now),
             Action::TimesN if self.scene.chart().view() == View::Rates => {
-                self.scene.look.times_n ^= true
+                self.scene.view.times_n ^= true
             }
             Action::TimesN => self.inform("×n belongs to the Rates view: press 1."),
             Action::Play if self.scene.chart().view() == View::Posterior => self.play(now),
@@ -162,6 +144,7 @@ impl State {
             Action::Help => self.dialog = Some(Dialog::Help { scroll: 0 }),
             Action::Tour => self.start_guided_tour(),
             Action::Scene => self.turn_page(argument),
+            Action::Scenes => self.open_index(),
             Action::Close => self.tour = None,
             Action::Theme => self.theme.next_palette(),
         }
@@ -269,7 +252,7 @@ impl State {
     }
 
     fn show(&mut self, chart: Chart) {
-        self.scene.look.chart = chart;
+        self.scene.view.chart = chart;
         self.steady_until = None;
         self.focus_on_chart();
     }
@@ -295,8 +278,8 @@ impl State {
         (self.ghost, self.locked_axes) = (None, None);
         self.open(Scene {
             scenario,
-            look: ViewSettings {
-                chart: self.scene.look.chart,
+            view: ViewSettings {
+                chart: self.scene.view.chart,
                 ..ViewSettings::default()
             },
         });
@@ -304,8 +287,8 @@ impl State {
 
     fn play(&mut self, now: Instant) {
         self.next_dataset = self.next_dataset.xor(Some(now));
-        if self.next_dataset.is_some() && self.scene.look.datasets == DATASETS.max as u64 {
-            self.scene.look.datasets = 1;
+        if self.next_dataset.is_some() && self.scene.view.datasets == DATASETS.max as u64 {
+            self.scene.view.datasets = 1;
         }
     }
 

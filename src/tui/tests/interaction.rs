@@ -5,8 +5,8 @@ use crate::models::{Catalogue, MODELS};
 use crate::scene::{CHARTS, Chart, PRESETS, Scene, guided_tour, preset};
 use crate::study::Scenario;
 use crate::tui::ascii::spell;
+use crate::tui::drawn::Hit;
 use crate::tui::keys::BINDINGS;
-use crate::tui::mouse::Hit;
 use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Rect, Size};
 

@@ -73,7 +73,7 @@ fn wander(model: &'static dyn Model, view: View, random: &mut Generator) -> (usi
     let mut full_frames = 0;
     for episode in 0..episodes {
         let mut scene = Scene::from(scenario.clone());
-        scene.look.chart = charts[episode % charts.len()];
+        scene.view.chart = charts[episode % charts.len()];
         let mut driver = Driver::new(scene, Size::new(80, 24));
         driver.state.theme.ascii = episode % 5 == 4;
         for step in 0..EPISODE {

@@ -4,8 +4,8 @@ use super::painter::{BOLD, PLAIN, Painter, Spans, first_visible, part, split_row
 use super::sidebar;
 use crate::numerics::text::shortest;
 use crate::theory::{Finding, Verdict};
-use crate::tui::mouse::Hit;
-use crate::tui::state::{Pane, State};
+use crate::tui::drawn::{Hit, Pane};
+use crate::tui::state::State;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 

@@ -3,12 +3,12 @@
 use super::painter::{BOLD, PLAIN, Painter, Spans, part, split_rows};
 use super::{heat, legend, plot};
 use crate::charts::{Caption, Panel};
-use crate::figure::{Axis, Dash, Figure, Ink, Method, Series, Shape};
+use crate::figure::{Dash, Figure, Ink, Method, Series, Shape};
 use crate::scene::{Chart, Scene, View};
+use crate::tui::drawn::{Hit, Pane, Pinned};
 use crate::tui::job::Lane;
 use crate::tui::keys::Action;
-use crate::tui::mouse::Hit;
-use crate::tui::state::{Pane, Pinned, State};
+use crate::tui::state::State;
 use ratatui::layout::Rect;
 
 /// The text below a chart never squeezes its box under this many rows.
@@ -24,9 +24,6 @@ pub struct Shown {
     panel: Option<Panel>,
     pub text: Vec<Spans>,
 }
-
-/// What a chart's axes were in the last frame.
-pub type Remembered = Pinned<[Axis; 2]>;
 
 impl Shown {
     pub fn new(painter: &Painter, state: &State, lane: Lane, scene: &Scene, area: Rect) -> Self {
@@ -181,7 +178,7 @@ fn steady(state: &State, lane: Lane, chart: Chart, panel: &mut Panel) {
             let shape = Shape::Line(Dash::Solid);
             panel.figure.series.push(Series {
                 label,
-                tag: "",
+                tag: String::new(),
                 ink: Ink::Faint,
                 shape,
                 ..series.clone()
@@ -213,7 +210,7 @@ fn draw_footnote(painter: &mut Painter, area: Rect, state: &State, panel: &Panel
     let parts = [
         scene.scenario.source.as_ref().map(|_| "what-if".to_owned()),
         is_locked.then(|| "axes locked".into()),
-        (!scene.look.hide.is_empty()).then(|| format!("c: {} hidden", scene.look.hide.len())),
+        (!scene.view.hide.is_empty()).then(|| format!("c: {} hidden", scene.view.hide.len())),
         next.map(|next| format!("v: {}", next.name())),
     ];
     let text = parts.into_iter().flatten().collect::<Vec<_>>().join("   ");

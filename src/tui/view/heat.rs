@@ -2,9 +2,9 @@
 
 use super::painter::{BOLD, PLAIN, Painter, Spans, part};
 use crate::figure::{Figure, HeatCell, HeatMap};
-use crate::numerics::text::{rounded, shortest};
+use crate::numerics::text::{rounded, shortest, with_error};
 use crate::theory::Reading;
-use crate::tui::mouse::Hit;
+use crate::tui::drawn::Hit;
 use crate::tui::state::State;
 use ratatui::layout::Rect;
 use ratatui::style::Modifier;
@@ -30,6 +30,7 @@ pub fn readout(state: &State, figure: &Figure, heat: &HeatMap) -> Spans {
                 if se.is_some() { "simulated" } else { "exact" }
             )
         }
+        HeatCell::Noise { value, se } => format!("{}×, mostly noise", with_error(value, se)),
         HeatCell::Pending => "…".into(),
         HeatCell::Absent(_) => "no value".into(),
     };
@@ -141,6 +142,7 @@ fn draw_cell(
             )
         }
         HeatCell::Pending => ((" ", painter.theme.faint()), "·".into()),
+        HeatCell::Noise { .. } => ((" ", painter.theme.muted()), "?".into()),
         HeatCell::Absent(_) => ((" ", painter.theme.muted()), "–".into()),
     };
     for row in 0..place.height {

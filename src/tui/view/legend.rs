@@ -47,7 +47,7 @@ fn flow(painter: &Painter, panel: &Panel, width: u16, detail: Detail) -> Vec<Spa
         let label = match series.method {
             Method::Exact if series.tag == "risk" && figure.series[0].key == "simulated" => "exact",
             _ if series.tag.is_empty() || series.key == "simulated" => &series.label,
-            _ if detail == Detail::Tags => series.tag,
+            _ if detail == Detail::Tags => &series.tag,
             _ => &series.label,
         };
         let swatch = plot::swatch(series, theme.ascii);

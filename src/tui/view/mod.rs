@@ -13,11 +13,11 @@ mod plot;
 mod raster;
 mod sidebar;
 
+use super::drawn::{Drawn, Pane};
 use super::job::Lane;
-use super::mouse::Hit;
-use super::state::{Pane, State};
+use super::state::State;
 use crate::scene::View;
-use chart::{Remembered, Shown};
+use chart::Shown;
 use painter::{Painter, part, split_columns, split_rows};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -26,19 +26,6 @@ use ratatui::layout::Rect;
 const NARROW: u16 = 60;
 /// The ladder and the audit leave a chart at least this many rows.
 const LEAST_CHART: u16 = 13;
-
-/// What a frame leaves for the next key, click or frame.
-#[derive(Default)]
-pub struct Drawn {
-    /// Later ones lie on top.
-    pub hits: Vec<(Rect, Hit)>,
-    pub audit_rows: usize,
-    /// How far the help can scroll.
-    pub help_scroll: usize,
-    charts: [Option<Remembered>; 2],
-    text_rows: u16,
-    ladder_rows: u16,
-}
 
 pub fn draw(state: &State, buffer: &mut Buffer) -> Drawn {
     let screen = buffer.area;

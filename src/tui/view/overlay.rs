@@ -4,8 +4,8 @@ use super::help;
 use super::painter::{BOLD, PLAIN, Painter, Spans, first_visible, part};
 use crate::model::printable;
 use crate::tui::dialog::{Dialog, Question};
+use crate::tui::effect::FileKind;
 use crate::tui::state::{Notice, State};
-use crate::tui::update::FileKind;
 use ratatui::layout::Rect;
 use ratatui::style::Modifier;
 use ratatui::widgets::{Clear, Widget};
@@ -49,26 +49,28 @@ pub fn draw_dialog(painter: &mut Painter, screen: Rect, state: &State, dialog: &
             strip(painter, screen, &lines);
         }
         Dialog::Curves { curves, selected } => {
-            let line = |(at, (key, label)): (usize, &(String, String))| {
-                let mark = if state.scene.look.hide.contains(key) {
-                    "[ ]"
-                } else {
-                    "[x]"
-                };
-                let (pointer, style) = if at == *selected {
-                    ("▸", theme.accent())
-                } else {
-                    (" ", PLAIN)
-                };
-                vec![(format!("{pointer}{mark} {label}"), style)]
+            let row = |(key, label): &(String, String)| {
+                let is_hidden = state.scene.view.hide.contains(key);
+                format!("[{}] {label}", if is_hidden { ' ' } else { 'x' })
             };
-            let first = first_visible(*selected, curves.len(), screen.height.saturating_sub(2));
-            let lines: Vec<Spans> = curves.iter().enumerate().skip(first).map(line).collect();
+            let lines = menu(painter, screen, curves.iter().map(row).collect(), *selected);
             window(
                 painter,
                 screen,
                 width.min(36),
                 ("Curves", "space toggle   esc close"),
+                &lines,
+            );
+        }
+        Dialog::Scenes { selected } => {
+            let stops = (1..).zip(state.tour.iter().flat_map(|tour| &tour.stops));
+            let rows = stops.map(|(number, stop)| format!("{number:>2}  {}", stop.title));
+            let lines = menu(painter, screen, rows.collect(), *selected);
+            window(
+                painter,
+                screen,
+                width.min(50),
+                ("Scenes", "enter go   esc close"),
                 &lines,
             );
         }
@@ -131,6 +133,16 @@ pub fn draw_dialog(painter: &mut Painter, screen: Rect, state: &State, dialog: &
             );
         }
     }
+}
+
+/// `rows` from the first that is in view, with a pointer at the selected one.
+fn menu(painter: &Painter, screen: Rect, rows: Vec<String>, selected: usize) -> Vec<Spans> {
+    let first = first_visible(selected, rows.len(), screen.height.saturating_sub(2));
+    let line = |(at, row): (usize, String)| match at == selected {
+        true => vec![(format!("▸{row}"), painter.theme.accent())],
+        false => vec![(format!(" {row}"), PLAIN)],
+    };
+    rows.into_iter().enumerate().skip(first).map(line).collect()
 }
 
 pub fn draw_notice(painter: &mut Painter, screen: Rect, notice: &Notice) {

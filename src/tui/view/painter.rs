@@ -1,8 +1,7 @@
 //! Text and boxes, always clipped to their area and spelled for the terminal.
 
-use super::Drawn;
 use crate::tui::ascii::spell;
-use crate::tui::mouse::Hit;
+use crate::tui::drawn::{Drawn, Hit};
 use crate::tui::theme::Theme;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};

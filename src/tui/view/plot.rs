@@ -3,7 +3,7 @@
 use super::painter::{Painter, part};
 use super::raster::Raster;
 use crate::figure::{Axis, Dash, Figure, Ink, Series, Shape};
-use crate::tui::mouse::Hit;
+use crate::tui::drawn::Hit;
 use ratatui::layout::Rect;
 
 /// With fewer columns than this there are no tags.
@@ -21,7 +21,7 @@ pub fn draw(painter: &mut Painter, area: Rect, figure: &Figure, cursor: Option<f
     let tags = figure
         .series
         .iter()
-        .map(|series| painter.width(series.tag))
+        .map(|series| painter.width(&series.tag))
         .max()
         .unwrap_or(0);
     let tags = if area.width >= TAGGED_WIDTH && (tags > 0 || figure.x.label == "n") {
@@ -225,7 +225,7 @@ fn draw_tags(painter: &mut Painter, area: Rect, raster: &Raster, figure: &Figure
     let mut next = 0;
     for (at, ((_, row), series)) in tags.iter().enumerate() {
         let row = (*row).max(next).min(area.height - (tags.len() - at) as u16);
-        painter.put(area, (0, row), series.tag, painter.theme.ink(series.ink));
+        painter.put(area, (0, row), &series.tag, painter.theme.ink(series.ink));
         next = row + 1;
     }
 }

@@ -233,7 +233,7 @@ mod tests {
                 &Series {
                     key: "",
                     label: String::new(),
-                    tag: "",
+                    tag: String::new(),
                     method,
                     shape,
                     ink: Ink::Risk,

@@ -2,8 +2,8 @@
 
 use super::painter::{BOLD, PLAIN, Painter, first_visible, part, split_rows};
 use crate::tui::controls::Control;
-use crate::tui::mouse::Hit;
-use crate::tui::state::{Entry, Pane, State};
+use crate::tui::drawn::{Hit, Pane};
+use crate::tui::state::{Entry, State};
 use ratatui::layout::Rect;
 
 const LABEL: u16 = 10;

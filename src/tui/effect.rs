@@ -1,0 +1,21 @@
+//! What a key asks of the outside world.
+
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    Quit,
+    Suspend,
+    Write {
+        file: FileKind,
+        path: PathBuf,
+        may_replace: bool,
+    },
+    Open(PathBuf),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Figure,
+    Scenario,
+}
