@@ -20,6 +20,11 @@ pub struct Facts {
     pub(crate) rate: Option<PowerRate>,
     /// Present when the loss lies in [0, 1] and there is no likelihood.
     pub(crate) bounded_loss: Option<BoundedLoss>,
+    /// n times `bound_gaussian`, where it applies.
+    pub(crate) explicit_bound: Option<f64>,
+    /// The identities through which the exact values, and the simulated ones, are computed.
+    pub(crate) exact_through: Vec<Identity>,
+    pub(crate) simulated_through: Vec<Identity>,
     /// The values that unset parameters took, such as a noise variance estimated from data.
     pub(crate) resolved: Vec<(&'static str, f64)>,
 }
@@ -93,12 +98,37 @@ impl Facts {
         self
     }
 
+    /// States that some exact value is computed through `identity`. The audit then says that its
+    /// check holds by construction.
+    #[must_use]
+    pub fn with_exact_through(mut self, identity: Identity) -> Self {
+        self.exact_through.push(identity);
+        self
+    }
+
+    /// States the same of some simulated value.
+    #[must_use]
+    pub fn with_simulated_through(mut self, identity: Identity) -> Self {
+        self.simulated_through.push(identity);
+        self
+    }
+
     /// Reports the value that an [optional](super::Parameter::optional) parameter took.
     #[must_use]
     pub fn with_resolved(mut self, parameter: &'static str, value: f64) -> Self {
         self.resolved.push((parameter, value));
         self
     }
+}
+
+/// A relation that a model may use to get one quantity from others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Identity {
+    /// `free_energy` = nα·`llr` + `kl_prior`.
+    DonskerVaradhan,
+    /// `kl_prior` = `mi` + KL(ρ̄‖π).
+    PriorMismatch,
 }
 
 /// (d/2)·log(1+α), the limit of a regular posterior's information unless it is mean-field.

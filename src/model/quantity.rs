@@ -111,6 +111,21 @@ impl std::str::FromStr for Quantity {
 }
 
 impl Quantity {
+    /// `text` with each quantity's label in place of its name.
+    #[allow(dead_code)]
+    pub(crate) fn with_labels(text: &str) -> String {
+        let is_break = |c: char| !(c.is_ascii_alphanumeric() || c == '_');
+        let relabelled = text.split_inclusive(is_break).flat_map(|piece| {
+            let word = piece.trim_end_matches(is_break);
+            let named = Self::ALL.iter().find(|quantity| quantity.name() == word);
+            [
+                named.map_or(word, |quantity| quantity.label()),
+                &piece[word.len()..],
+            ]
+        });
+        relabelled.collect()
+    }
+
     /// Whether this is an average over the samples that have an MLE.
     pub(crate) fn is_conditional(self) -> bool {
         matches!(

@@ -118,7 +118,7 @@ fn write_tables(out: &mut dyn Write, audits: &[Audited]) -> io::Result<()> {
                 remark => remark.into(),
             };
             let names = [finding.name, finding.statement, finding.method()].map(String::from);
-            let verdict = [finding.verdict.name().into(), notes];
+            let verdict = [finding.verdict_text().into(), notes];
             names
                 .into_iter()
                 .chain(finding.side_texts(4))

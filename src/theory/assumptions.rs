@@ -1,7 +1,8 @@
 //! What the bounds assume, and whether it is so.
 
-use super::Point;
-use crate::model::{Quantity, Value};
+use super::premises::Premises;
+use super::terms::{Term, Terms};
+use crate::model::Quantity;
 use crate::numerics::text::rounded;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,67 +43,64 @@ impl std::fmt::Display for Assessed {
     }
 }
 
-impl Point {
-    pub(crate) fn assess(&self, assumption: Assumption) -> Assessed {
-        let premises = &self.premises;
-        let constant = |quantity: Quantity| match (self.exact(quantity), premises.rates_obstacle())
+impl Assumption {
+    /// Why a bound that assumes this is not even computed, if it is not.
+    pub fn obstacle(self, premises: &Premises) -> Option<&'static str> {
+        match self {
+            Self::Tempering => premises.rates_obstacle(),
+            _ => None,
+        }
+    }
+
+    pub fn assess(self, premises: &Premises, exact: &Terms) -> Assessed {
+        let constant = |quantity: Quantity| match (exact.get(&quantity), premises.rates_obstacle())
         {
-            (Some(Value::Finite(value)), _) => (
+            (Some(Term::Finite(constant)), _) => (
                 Status::Holds,
-                format!("{} = {}", quantity.name(), rounded(value, 4)),
+                format!("{} = {}", quantity.name(), rounded(constant.value, 4)),
             ),
-            (Some(Value::Infinite(why)), _) => (Status::Fails, why.into()),
-            (Some(Value::Unknown(why)), _) | (None, Some(why)) => (Status::Unknown, why.into()),
-            (None, None) => (
+            (Some(&Term::Infinite(why)), _) => (Status::Fails, why.into()),
+            (Some(&Term::Unknown(why)), _) | (_, Some(why)) => (Status::Unknown, why.into()),
+            _ => (
                 Status::Unknown,
                 format!("this model has no formula for {}", quantity.name()),
             ),
         };
-        let (name, (status, why)) = match assumption {
-            Assumption::Tempering => (
+        let unless_hindered = |because: String| match self.obstacle(premises) {
+            Some(why) => (Status::Fails, why.into()),
+            None => (Status::Holds, because),
+        };
+        let (name, (status, why)) = match self {
+            Self::Tempering => (
                 "a = α < 1",
-                match premises.rates_obstacle() {
-                    Some(why) => (Status::Fails, why.into()),
-                    None => (
-                        Status::Holds,
-                        format!("both are {}", rounded(premises.alpha, 15)),
-                    ),
-                },
+                unless_hindered(format!("both are {}", rounded(premises.alpha, 15))),
             ),
-            Assumption::Comparable => ("Assumption 1", constant(Quantity::CAlpha)),
-            Assumption::PriorMass => (
-                if premises.estimator.is_variational() {
-                    "Assumption 2′"
-                } else {
-                    "Assumption 2"
-                },
-                constant(premises.dimension_quantity()),
-            ),
-            Assumption::BoundedTheta => (
+            Self::Comparable => ("Assumption 1", constant(Quantity::CAlpha)),
+            Self::PriorMass if premises.estimator.is_variational() => {
+                ("Assumption 2′", constant(Quantity::DVariational))
+            }
+            Self::PriorMass => ("Assumption 2", constant(Quantity::DPrior)),
+            Self::BoundedTheta => (
                 "A finite cover",
-                match self.reading(Quantity::Epsilon) {
-                    Some(epsilon) => (Status::Holds, format!("ε = {}", rounded(epsilon.value, 3))),
-                    None => (Status::Fails, "Θ has none here".into()),
+                match exact.get(&Quantity::Epsilon) {
+                    Some(Term::Finite(epsilon)) => {
+                        (Status::Holds, format!("ε = {}", rounded(epsilon.value, 3)))
+                    }
+                    _ => (Status::Fails, "Θ has none here".into()),
                 },
             ),
-            Assumption::BoundedLoss => ("A bounded loss", (Status::Holds, "it is 0 or 1".into())),
+            Self::BoundedLoss => ("A bounded loss", (Status::Holds, "it is 0 or 1".into())),
         };
         Assessed { name, status, why }
     }
 
-    /// The assumptions that matter to this estimator.
-    pub(crate) fn assumptions(&self) -> Vec<Assessed> {
-        use Assumption::*;
-        let premises = &self.premises;
-        let relevant: &[Assumption] = match premises.estimator.is_posterior() {
-            _ if !premises.has_likelihood() => &[BoundedLoss],
-            true if premises.rates_obstacle().is_some() => &[Tempering],
-            true => &[Tempering, Comparable, PriorMass],
-            false => &[BoundedTheta],
-        };
-        relevant
-            .iter()
-            .map(|&assumption| self.assess(assumption))
-            .collect()
+    /// Those that matter to an estimator.
+    pub fn relevant(premises: &Premises) -> &'static [Self] {
+        match premises.estimator.is_posterior() {
+            _ if !premises.has_likelihood() => &[Self::BoundedLoss],
+            true if premises.rates_obstacle().is_some() => &[Self::Tempering],
+            true => &[Self::Tempering, Self::Comparable, Self::PriorMass],
+            false => &[Self::BoundedTheta],
+        }
     }
 }

@@ -1,9 +1,12 @@
 //! Verdicts on the theory's claims.
 
-use super::assumptions::{Assessed, Status};
-use super::claims::{Claim, Kind, Side, claims};
-use super::rules::{Term, Terms};
-use super::{Estimate, Point, Reading};
+use super::assumptions::{Assessed, Assumption, Status};
+use super::bounds::Bound;
+use super::claims::{Claim, Kind, Setting, Side};
+use super::estimate::Estimate;
+use super::identities::RELATIONS;
+use super::point::{Point, Reading};
+use super::terms::{Term, Terms};
 use crate::model::Quantity::{self, FreeEnergy, KlPrior, Mi, MiLower, MiUpper};
 use crate::numerics::special::two_sided_normal_quantile;
 
@@ -57,6 +60,8 @@ pub struct Finding {
     pub(crate) margin: Option<Reading>,
     pub(crate) assumptions: Vec<Assessed>,
     pub(crate) note: String,
+    /// Whether the model computes one side from the other, so that the check cannot fail.
+    pub(crate) is_by_construction: bool,
     is_identity: bool,
     rounding: f64,
     is_trustworthy: bool,
@@ -65,6 +70,14 @@ pub struct Finding {
 impl Finding {
     pub(crate) fn is_simulated(&self) -> bool {
         self.margin.is_some()
+    }
+
+    /// The verdict for people to read.
+    pub(crate) fn verdict_text(&self) -> &'static str {
+        match self.verdict {
+            Verdict::Holds if self.is_by_construction => "by construction",
+            verdict => verdict.name(),
+        }
     }
 
     /// Right ÷ left.
@@ -123,12 +136,24 @@ impl Point {
     /// Checks every result that applies: on exact values where both sides have one, and again on
     /// the simulation.
     pub fn audit(&self) -> Vec<Finding> {
-        let has_mi = self.information() == Quantity::Mi;
-        let c_alpha = self.exact(Quantity::CAlpha).and_then(|c| c.finite());
+        let setting = Setting {
+            premises: &self.premises,
+            n: self.n() as f64,
+            has_mi: self.information() == Quantity::Mi,
+            c_alpha: self.exact(Quantity::CAlpha).and_then(|c| c.finite()),
+        };
+        let bounds = Quantity::ALL
+            .iter()
+            .filter_map(|&quantity| Bound::of(quantity));
+        let claims = bounds
+            .filter(|bound| bound.is_in_scope(&self.premises))
+            .flat_map(|bound| bound.claims.iter().map(|&claim| (claim, bound.assumptions)))
+            .chain(RELATIONS.iter().copied());
         let mut findings = Vec::new();
-        for claim in claims(&self.premises, self.n() as f64, has_mi, c_alpha) {
-            let exact = self.compare(&claim, &self.exact);
-            let simulated = self.compare(&claim, &self.mixed);
+        for (claim, assumptions) in claims.filter(|(claim, _)| (claim.is_made)(&setting)) {
+            let sides = claim.sides(&setting);
+            let [exact, simulated] = [&self.exact, &self.mixed]
+                .map(|terms| self.compare(&claim, assumptions, &sides, terms));
             let is_new = |finding: &Finding| finding.is_simulated() || exact.is_none();
             let simulated = simulated.filter(is_new);
             findings.extend(exact.into_iter().chain(simulated));
@@ -137,8 +162,15 @@ impl Point {
         findings
     }
 
-    fn compare(&self, claim: &Claim, terms: &Terms) -> Option<Finding> {
-        let assumptions: Vec<_> = claim.assumptions.iter().map(|&a| self.assess(a)).collect();
+    fn compare(
+        &self,
+        claim: &Claim,
+        assumptions: &[Assumption],
+        sides: &[Side; 2],
+        terms: &Terms,
+    ) -> Option<Finding> {
+        let assess = |assumption: &Assumption| assumption.assess(&self.premises, &self.exact);
+        let assumptions: Vec<_> = assumptions.iter().map(assess).collect();
         let failed = assumptions
             .iter()
             .find(|assumption| assumption.status == Status::Fails);
@@ -154,14 +186,14 @@ impl Point {
             sides: None,
             margin: None,
             note: failed.map(Assessed::to_string).unwrap_or_default(),
+            is_by_construction: false,
             is_identity: claim.kind == Kind::Identity,
             rounding: 0.0,
             is_trustworthy: true,
             assumptions,
         };
         let is_applicable = finding.verdict != Verdict::NotApplicable;
-        let [Some(left), Some(right)] = claim.sides.each_ref().map(|side| total(side, terms))
-        else {
+        let [Some(left), Some(right)] = sides.each_ref().map(|side| total(side, terms)) else {
             return (!is_applicable).then_some(finding);
         };
         let reading = |side: &Result<Estimate, &str>| match side {
@@ -197,6 +229,19 @@ impl Point {
             }
             (Err(why), _) if is_applicable => finding.note = why.into(),
             _ => {}
+        }
+        let facts = &self.premises.facts;
+        let used = if finding.is_simulated() {
+            &facts.simulated_through
+        } else {
+            &facts.exact_through
+        };
+        if claim
+            .follows_from
+            .is_some_and(|identity| used.contains(&identity))
+        {
+            finding.is_by_construction = true;
+            finding.note = "by construction: the model computes one side from the other".into();
         }
         Some(finding)
     }

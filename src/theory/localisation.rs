@@ -82,17 +82,6 @@ pub fn prior_dimension(mass: &dyn PriorMass, is_variational: bool) -> Value {
     Value::from(peak.max(limit))
 }
 
-/// α·(2c/(1−α))²·d/n, which bounds `kl` under Assumptions 1 and 2.
-pub fn rate_bound(c_alpha: Value, dimension: Value, alpha: f64, n: f64) -> Value {
-    match (c_alpha, dimension) {
-        (Value::Finite(c), Value::Finite(d)) => {
-            (alpha * (2.0 * c / (1.0 - alpha)).powi(2) * d / n).into()
-        }
-        (Value::Infinite(why), _) | (_, Value::Infinite(why)) => Value::Infinite(why),
-        (Value::Unknown(why), _) | (_, Value::Unknown(why)) => Value::Unknown(why),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,20 +3,28 @@
 mod analysis;
 mod assumptions;
 mod audit;
+mod bounds;
 mod claims;
-mod cover;
+mod derived;
 mod estimate;
+mod explain;
+mod identities;
 mod localisation;
 mod point;
+mod premises;
 mod rate;
-mod rules;
-mod transfer;
+mod sample;
+mod terms;
 
-pub use analysis::{Analysis, Premises};
+pub use analysis::Analysis;
 pub use assumptions::Status;
 pub use audit::{Finding, Verdict, judge_together};
-use estimate::Estimate;
-pub use estimate::{Sample, Simulated, Tally};
+#[allow(unused_imports)]
+pub use bounds::{BOUNDS, Bound, BoundStyle};
+pub use derived::needs;
+#[allow(unused_imports)]
+pub use explain::{Absence, AbsenceKind};
 pub use point::{Point, Reading};
+pub use premises::Premises;
 pub use rate::{Observation, Rate, RateFit};
-pub use rules::needs;
+pub use sample::{Sample, Simulated, Tally};

@@ -1,8 +1,12 @@
 //! Everything known of one scenario at one sample size.
 
-use super::rules::{Term, Terms, derive};
-use super::{Estimate, Premises, Sample, Simulated};
-use crate::model::{Quantity, Value, Values};
+use super::bounds::Given;
+use super::derived::derive;
+use super::estimate::Estimate;
+use super::premises::Premises;
+use super::sample::{Sample, Simulated};
+use super::terms::{Context, Term, Terms, information};
+use crate::model::{Quantity, Value};
 use std::sync::Arc;
 
 /// The exact and simulated values of a scenario at one sample size.
@@ -10,8 +14,7 @@ use std::sync::Arc;
 pub struct Point {
     pub(crate) premises: Arc<Premises>,
     n: u64,
-    /// The exact values from which the rules start.
-    given: Values,
+    pub(super) given: Given,
     pub(super) exact: Terms,
     /// Simulated where there are replicates, and exact otherwise.
     pub(super) mixed: Terms,
@@ -28,8 +31,9 @@ pub struct Reading {
 }
 
 impl Point {
-    pub(super) fn new(premises: Arc<Premises>, n: u64, given: Values, sample: Sample) -> Self {
+    pub(super) fn new(premises: Arc<Premises>, n: u64, given: Given, sample: Sample) -> Self {
         let mut exact: Terms = given
+            .values
             .iter()
             .map(|(quantity, value)| (quantity, value.into()))
             .collect();
@@ -42,7 +46,7 @@ impl Point {
         if sample.tally.moments.count() >= 2 {
             for ((quantity, estimate), is_written) in sample.estimates().zip(&sample.tally.written)
             {
-                let term = match (given.get(quantity), is_written) {
+                let term = match (given.values.get(quantity), is_written) {
                     (Some(Value::Infinite(_)), _) | (Some(_), false) => continue,
                     (None, false) => Term::Unknown("the model's sampler never recorded it"),
                     (_, true) => Term::Finite(estimate),
@@ -50,8 +54,12 @@ impl Point {
                 mixed.insert(quantity, term);
             }
         }
-        derive(&premises.context(n), &mut exact);
-        derive(&premises.context(n), &mut mixed);
+        let context = Context {
+            n: n as f64,
+            premises: &premises,
+        };
+        derive(&context, &mut exact);
+        derive(&context, &mut mixed);
         Self {
             premises,
             n,
@@ -138,30 +146,9 @@ impl Point {
         })
     }
 
-    /// Why `quantity` is infinite or could not be computed, if that is so.
-    pub(crate) fn why_missing(&self, quantity: Quantity) -> Option<String> {
-        match (self.exact(quantity), self.mixed.get(&quantity)) {
-            (Some(Value::Infinite(why)), _) => {
-                Some(format!("{} is infinite: {why}", quantity.name()))
-            }
-            (Some(Value::Unknown(why)), _) | (_, Some(&Term::Unknown(why))) => {
-                Some(format!("{} was not computed: {why}", quantity.name()))
-            }
-            _ => None,
-        }
-    }
-
     /// The quantity that stands for the information in the bounds.
     pub(crate) fn information(&self) -> Quantity {
-        let is_known = matches!(
-            self.mixed.get(&Quantity::Mi),
-            Some(Term::Finite(_) | Term::Infinite(_))
-        );
-        if !is_known && self.mixed.contains_key(&Quantity::MiUpper) {
-            Quantity::MiUpper
-        } else {
-            Quantity::Mi
-        }
+        information(&self.mixed)
     }
 
     pub(crate) fn replicates(&self) -> u64 {

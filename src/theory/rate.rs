@@ -1,6 +1,6 @@
 //! Which rate a simulation supports.
 
-use super::Premises;
+use super::premises::Premises;
 use crate::model::Quantity;
 use crate::numerics::text::rounded;
 

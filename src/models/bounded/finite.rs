@@ -1,11 +1,11 @@
 //! `finite`: a choice among M predictors whose 0–1 losses are independent.
 
-use super::race::{self, Group, Outcome};
+use super::race::{self, Group, RaceOutcome};
 use super::{ERM_INVERSE_TEMP, ESTIMATORS, INVERSE_TEMP, LOSSES, Rule, binomial, divergence};
 use crate::model::pictures::{Fitted, Marginal, Pictures};
 use crate::model::{
-    Batch, Estimator, Experiment, Facts, InputError, Model, Parameter, Quantity, Sampler, Sampling,
-    Setup, Value, Values,
+    Batch, Estimator, Experiment, Facts, Identity, InputError, Model, Parameter, Quantity, Sampler,
+    Sampling, Setup, Value, Values,
 };
 use crate::numerics::draws::CountSampler;
 use crate::numerics::linear_grid;
@@ -115,7 +115,7 @@ impl Class {
     }
 
     /// The average posterior, and the race that gave it.
-    fn average(&self, n: u64) -> (Vec<f64>, Outcome) {
+    fn average(&self, n: u64) -> (Vec<f64>, RaceOutcome) {
         let equals = self.excess.chunk_by(|a, b| a == b);
         let groups: Vec<_> = equals
             .map(|run| Group {
@@ -153,12 +153,14 @@ impl Class {
 impl Experiment for Class {
     fn facts(&self) -> Facts {
         super::facts(self.size().log2(), self.best)
+            .with_exact_through(Identity::DonskerVaradhan)
+            .with_exact_through(Identity::PriorMismatch)
     }
 
     fn exact(&self, n: u64) -> Values {
         let (
             average,
-            Outcome {
+            RaceOutcome {
                 train_risk,
                 entropy,
                 ..

@@ -1,6 +1,6 @@
 //! `histogram`: a classifier on [0, 1] that gives one label to each of its equal bins.
 
-use super::vote::{self, Average, Law, Terms};
+use super::vote::{self, Average, BinTerms, Law};
 use super::{ESTIMATORS, INVERSE_TEMP, LOSSES, Rule, binomial, divergence};
 use crate::model::pictures::{Fitted, Marginal, Pictures};
 use crate::model::{
@@ -148,8 +148,8 @@ impl Classifier {
     }
 
     /// Adds the bins' terms up into the quantities other than the information.
-    fn totals(&self, n: u64, terms: impl Iterator<Item = Terms>) -> Vec<(Quantity, f64)> {
-        let (mut sum, mut excess) = (Terms::default(), 0.0);
+    fn totals(&self, n: u64, terms: impl Iterator<Item = BinTerms>) -> Vec<(Quantity, f64)> {
+        let (mut sum, mut excess) = (BinTerms::default(), 0.0);
         for (bin, terms) in self.bins.iter().zip(terms) {
             sum.add(1.0, terms);
             excess += terms.wrong * (2.0 * bin.accuracy - 1.0);
@@ -283,7 +283,7 @@ impl Sampler for Trial<'_> {
             let terms = votes
                 .iter()
                 .zip(&laws)
-                .map(|(vote, &law)| Terms::of(rule, vote.1, law));
+                .map(|(vote, &law)| BinTerms::of(rule, vote.1, law));
             for (quantity, value) in self.classifier.totals(self.n, terms) {
                 batch.record(i, quantity, value);
             }

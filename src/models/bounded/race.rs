@@ -25,7 +25,7 @@ pub(super) struct Group {
 }
 
 /// Averages over samples, and over the chosen predictor.
-pub(super) struct Outcome {
+pub(super) struct RaceOutcome {
     /// The chance that the choice falls in each group.
     pub shares: Vec<f64>,
     pub train_risk: f64,
@@ -34,7 +34,7 @@ pub(super) struct Outcome {
 }
 
 /// Runs the race on `n` observations. The `groups` come in order of increasing risk.
-pub(super) fn run(groups: &[Group], n: u64, inverse_temp: f64) -> Outcome {
+pub(super) fn run(groups: &[Group], n: u64, inverse_temp: f64) -> RaceOutcome {
     let log_size = (groups.iter().map(|group| group.size).sum::<usize>() as f64).ln();
     let kernel = Kernel::new(inverse_temp, log_size);
     let smooth_stride = power_of_two_below(TIME_STEP / inverse_temp);
@@ -52,7 +52,7 @@ pub(super) fn run(groups: &[Group], n: u64, inverse_temp: f64) -> Outcome {
     let mut shares = vec![0.0; groups.len()];
     if runners.len() == 1 && groups[0].size == 1 {
         shares[0] = 1.0;
-        return Outcome {
+        return RaceOutcome {
             shares,
             train_risk: groups[0].risk,
             entropy: None,
@@ -104,7 +104,7 @@ pub(super) fn run(groups: &[Group], n: u64, inverse_temp: f64) -> Outcome {
     let total: f64 = shares.iter().sum();
     shares.iter_mut().for_each(|share| *share /= total);
     let entropy = Some(-EULER_GAMMA - jitter / total);
-    Outcome {
+    RaceOutcome {
         shares,
         train_risk: mistakes / total / n as f64,
         entropy,

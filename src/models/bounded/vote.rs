@@ -11,7 +11,7 @@ const PRIOR: Law = [0.5, 0.5];
 
 /// What a bin adds to each quantity, for one lead or on average.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Terms {
+pub(super) struct BinTerms {
     /// The chance of the wrong label.
     pub wrong: f64,
     /// How many fewer mistakes the estimator makes on the sample than a coin would.
@@ -21,7 +21,7 @@ pub(super) struct Terms {
     pub log_evidence: f64,
 }
 
-impl Terms {
+impl BinTerms {
     pub fn of(rule: Rule, lead: i64, law: Law) -> Self {
         let half = 0.5 * lead as f64;
         let log_evidence = rule
@@ -64,7 +64,7 @@ pub(super) fn law(rule: Rule, lead: i64) -> Law {
 
 /// A bin's averages over samples.
 pub(super) struct Average {
-    pub terms: Terms,
+    pub terms: BinTerms,
     /// The information between its label and the sample.
     pub information: f64,
 }
@@ -91,10 +91,10 @@ pub(super) fn average(rule: Rule, n: u64, width: f64, accuracy: f64) -> Average 
         let log_evidence = rule
             .inverse_temp()
             .map_or(0.0, |lambda| log_cosh(lambda * lead / 2.0));
-        Terms {
+        BinTerms {
             gain: lead / 2.0,
             log_evidence,
-            ..Terms::of(rule, 0, [1.0, 0.0])
+            ..BinTerms::of(rule, 0, [1.0, 0.0])
         }
     };
     if lowest >= decisive {
@@ -125,7 +125,7 @@ pub(super) fn average(rule: Rule, n: u64, width: f64, accuracy: f64) -> Average 
                 *sums = (sums.0 + chance, sums.1 + chance * size as f64);
             } else if chance > 0.0 {
                 let lead = sign * size as i64;
-                cases.push((chance, Terms::of(rule, lead, law(rule, lead))));
+                cases.push((chance, BinTerms::of(rule, lead, law(rule, lead))));
             }
         }
     }
@@ -133,7 +133,7 @@ pub(super) fn average(rule: Rule, n: u64, width: f64, accuracy: f64) -> Average 
         if chance > 0.0 {
             cases.push((
                 chance,
-                Terms {
+                BinTerms {
                     wrong,
                     ..settled(moment / chance)
                 },
@@ -141,11 +141,12 @@ pub(super) fn average(rule: Rule, n: u64, width: f64, accuracy: f64) -> Average 
         }
     }
     let total: f64 = cases.iter().map(|case| case.0).sum();
-    let mut terms = Terms::default();
+    let mut terms = BinTerms::default();
     cases
         .iter()
         .for_each(|&(chance, case)| terms.add(chance / total, case));
-    let surprise = |(chance, case): &(f64, Terms)| chance * divergence(&case.law(), &terms.law());
+    let surprise =
+        |(chance, case): &(f64, BinTerms)| chance * divergence(&case.law(), &terms.law());
     Average {
         terms,
         information: cases.iter().map(surprise).sum::<f64>() / total,

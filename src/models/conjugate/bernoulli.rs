@@ -3,7 +3,9 @@
 use super::coordinate::Coordinate;
 use super::scale::Scale;
 use super::statistic::Statistic;
-use super::{CELLS, COORDINATES, Conjugate, Family, Point, Tempered, lower, prior_shape, upper};
+use super::{
+    CELLS, COORDINATES, Conjugate, Family, PointEstimator, Tempered, lower, prior_shape, upper,
+};
 use crate::model::{Experiment, Parameter, Quantity, Setup};
 use crate::numerics::counts::Count;
 use crate::numerics::divergence::{bernoulli_kl, renyi_of_terms, renyi_term};
@@ -40,7 +42,7 @@ pub(in crate::models) fn one_class(
     if setup.estimator().is_posterior() {
         Box::new(Tempered::new(coordinate, setup.alpha(), prior))
     } else {
-        Box::new(Point::mle(coordinate))
+        Box::new(PointEstimator::mle(coordinate))
     }
 }
 

@@ -30,7 +30,7 @@ use crate::model::{Estimator, Experiment, InputError, Model, Parameter, Role, Se
 use crate::numerics::text::shortest;
 use coordinate::Coordinate;
 use family::Family;
-use point::Point;
+use point::PointEstimator;
 use tempered::Tempered;
 
 const COORDINATES: Parameter = Parameter::count("d", 1, 1, 1000)
@@ -183,13 +183,13 @@ impl Model for Conjugate {
     fn build(&self, setup: &Setup) -> Result<Box<dyn Experiment>, InputError> {
         let coordinate = self.coordinate(setup)?;
         Ok(match setup.estimator() {
-            Estimator::Mle => Box::new(Point::mle(coordinate)),
+            Estimator::Mle => Box::new(PointEstimator::mle(coordinate)),
             Estimator::NetMle => {
                 let ends = [("lower", coordinate.range.0), ("upper", coordinate.range.1)];
                 let chosen = ends
                     .into_iter()
                     .filter(|(name, _)| setup.explicit(name).is_none());
-                Box::new(Point::on_net(
+                Box::new(PointEstimator::on_net(
                     coordinate,
                     setup.get("cells"),
                     chosen.collect(),

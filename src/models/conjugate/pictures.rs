@@ -2,7 +2,7 @@
 
 use super::coordinate::Coordinate;
 use super::statistic::Statistic;
-use super::{Point, Tempered};
+use super::{PointEstimator, Tempered};
 use crate::model::Sampling;
 use crate::model::pictures::{Divergences, Fitted, Marginal, Pictures, Section};
 use crate::numerics::linear_grid;
@@ -126,7 +126,7 @@ impl Pictures for Tempered {
     }
 }
 
-impl Pictures for Point {
+impl Pictures for PointEstimator {
     /// The estimate's own values where they are few enough to tell apart, and a grid otherwise.
     fn marginal(&self, sampling: Sampling, _localisation: f64) -> Option<Marginal<'_>> {
         let (coordinate, n) = (&self.coordinate, sampling.n as f64);

@@ -2,7 +2,7 @@
 
 use super::coordinate::{Coordinate, LOSSES};
 use super::net::{Net, tie_margin};
-use super::sampler::{Estimate, Fit, Outcome, Simulation};
+use super::sampler::{CoordinateEstimator, CoordinateFit, CoordinateSampler, EstimateLaw};
 use super::statistic::Statistic;
 use crate::model::pictures::Pictures;
 use crate::model::{Cover, Experiment, Facts, Quantity, Sampler, Sampling, Value, Values};
@@ -11,7 +11,7 @@ use Quantity::{Hellinger2, Kl, Llr, Mi, Renyi, SqError};
 
 const QUANTITIES: [Quantity; 6] = [SqError, Kl, Renyi, Hellinger2, Llr, Mi];
 
-pub(super) struct Point {
+pub(super) struct PointEstimator {
     pub coordinate: Coordinate,
     /// None for the MLE over all of Θ.
     cells: Option<f64>,
@@ -25,7 +25,7 @@ pub(super) struct Piece {
     pub mass: f64,
 }
 
-impl Point {
+impl PointEstimator {
     pub fn mle(coordinate: Coordinate) -> Self {
         Self {
             coordinate,
@@ -192,7 +192,7 @@ fn entropy(pieces: &[Piece], statistic: Statistic) -> f64 {
         .fold(0.0, |sum, term| sum + term)
 }
 
-impl Fit for Point {
+impl CoordinateEstimator for PointEstimator {
     fn coordinate(&self) -> &Coordinate {
         &self.coordinate
     }
@@ -214,10 +214,10 @@ impl Fit for Point {
         (self.estimate(n, s) - self.coordinate.scale.truth()).powi(2)
     }
 
-    fn outcome(&self, n: f64, s: f64) -> Outcome {
+    fn outcome(&self, n: f64, s: f64) -> CoordinateFit {
         let (coordinate, theta) = (&self.coordinate, self.estimate(n, s));
         let x = coordinate.scale.offset(theta);
-        Outcome {
+        CoordinateFit {
             sq_error: (theta - coordinate.scale.truth()).powi(2),
             kl: coordinate.family.kl(x),
             // At the unrestricted MLE, and so at an edge, LRₙ = −KL(P_θ̂‖P₀).
@@ -228,12 +228,12 @@ impl Fit for Point {
             },
             kl_prior: f64::INFINITY,
             free_energy: f64::INFINITY,
-            estimate: Estimate::Point(x),
+            estimate: EstimateLaw::Point(x),
         }
     }
 }
 
-impl Experiment for Point {
+impl Experiment for PointEstimator {
     fn facts(&self) -> Facts {
         Facts {
             resolved: self.resolved.clone(),
@@ -252,7 +252,7 @@ impl Experiment for Point {
     }
 
     fn sampler(&self, sampling: Sampling) -> Box<dyn Sampler + '_> {
-        Box::new(Simulation::new(self, sampling.n))
+        Box::new(CoordinateSampler::new(self, sampling.n))
     }
 
     /// For the MLE itself a cover is of use only where Dₐ is Lipschitz, which is away from an edge.

@@ -16,7 +16,7 @@ pub(in crate::models) fn rarely_varies(chance: f64) -> Option<&'static str> {
 }
 
 /// An estimator, as a function of one coordinate's statistic s.
-pub(super) trait Fit: Sync {
+pub(super) trait CoordinateEstimator: Sync {
     fn coordinate(&self) -> &Coordinate;
 
     /// What is finite, and so can be simulated.
@@ -24,7 +24,7 @@ pub(super) trait Fit: Sync {
 
     fn unreliable_error(&self, quantity: Quantity, n: f64) -> Option<&'static str>;
 
-    fn outcome(&self, n: f64, s: f64) -> Outcome;
+    fn outcome(&self, n: f64, s: f64) -> CoordinateFit;
 
     /// The outcome's `sq_error`, to the last bit, at less cost.
     fn sq_error(&self, n: f64, s: f64) -> f64;
@@ -32,34 +32,34 @@ pub(super) trait Fit: Sync {
 
 /// One coordinate's values for one dataset, averaged over the estimator's own randomness.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Outcome {
+pub(super) struct CoordinateFit {
     pub sq_error: f64,
     pub kl: f64,
     pub llr: f64,
     pub kl_prior: f64,
     pub free_energy: f64,
     /// For `renyi` and `hellinger2`, which are taken at a draw.
-    pub estimate: Estimate,
+    pub estimate: EstimateLaw,
 }
 
 /// The law of the estimate's offset.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Estimate {
+pub(super) enum EstimateLaw {
     Point(f64),
     Law(Law),
 }
 
-pub(super) struct Simulation<'a, F> {
+pub(super) struct CoordinateSampler<'a, F> {
     fit: &'a F,
     n: f64,
     source: Source,
     /// For each place of a tabled count, worked out when it first comes up.
-    outcomes: Vec<OnceLock<Box<Outcome>>>,
+    outcomes: Vec<OnceLock<Box<CoordinateFit>>>,
     /// For each place, packed for the runs that want nothing else.
     sq_errors: OnceLock<Vec<f64>>,
 }
 
-impl<'a, F: Fit> Simulation<'a, F> {
+impl<'a, F: CoordinateEstimator> CoordinateSampler<'a, F> {
     pub fn new(fit: &'a F, n: u64) -> Self {
         let source = fit.coordinate().family.statistic(n as f64).source();
         let outcomes = match &source {
@@ -75,7 +75,7 @@ impl<'a, F: Fit> Simulation<'a, F> {
         }
     }
 
-    fn outcome(&self, data: &mut Generator) -> Outcome {
+    fn outcome(&self, data: &mut Generator) -> CoordinateFit {
         let Source::Table(table) = &self.source else {
             return self.fit.outcome(self.n, self.source.draw(data));
         };
@@ -114,7 +114,7 @@ impl<'a, F: Fit> Simulation<'a, F> {
     }
 }
 
-impl<F: Fit> Sampler for Simulation<'_, F> {
+impl<F: CoordinateEstimator> Sampler for CoordinateSampler<'_, F> {
     fn quantities(&self) -> Vec<Quantity> {
         self.fit.quantities(self.n)
     }
@@ -138,7 +138,7 @@ impl<F: Fit> Sampler for Simulation<'_, F> {
         for replicate in batch.replicates() {
             let (mut sums, mut renyi, mut half_order) = ([0.0; AVERAGED.len()], 0.0, 0.0);
             for _ in 0..coordinate.copies {
-                let Outcome {
+                let CoordinateFit {
                     sq_error,
                     kl,
                     llr,
@@ -152,8 +152,8 @@ impl<F: Fit> Sampler for Simulation<'_, F> {
                     .for_each(|(sum, value)| *sum += value);
                 if wants_draw {
                     let divergences = coordinate.renyi_and_half_order(match estimate {
-                        Estimate::Point(x) => x,
-                        Estimate::Law(law) => law.draw(&mut streams.posterior),
+                        EstimateLaw::Point(x) => x,
+                        EstimateLaw::Law(law) => law.draw(&mut streams.posterior),
                     });
                     (renyi, half_order) = (renyi + divergences.0, half_order + divergences.1);
                 }

@@ -3,10 +3,10 @@
 use super::coordinate::{Coordinate, LOSSES};
 use super::law::Law;
 use super::mixture::Mixture;
-use super::sampler::{Estimate, Fit, Outcome, Simulation};
+use super::sampler::{CoordinateEstimator, CoordinateFit, CoordinateSampler, EstimateLaw};
 use crate::model::facts::regular_mi_limit;
 use crate::model::pictures::Pictures;
-use crate::model::{Experiment, Facts, PriorMass, Quantity, Sampler, Sampling, Values};
+use crate::model::{Experiment, Facts, Identity, PriorMass, Quantity, Sampler, Sampling, Values};
 use crate::numerics::quadrature::{follows, integrate};
 use Quantity::{FreeEnergy, Hellinger2, Kl, KlPrior, Llr, Mi, Renyi, SqError};
 
@@ -119,7 +119,7 @@ impl Tempered {
         h - self.prior.ln_height(law.peak) + (self.prior_ln_mass - ln_mass)
     }
 
-    /// The numbers of an [`Outcome`] in closed form, for a posterior that Θ leaves whole.
+    /// The numbers of a [`CoordinateFit`] in closed form, for a posterior that Θ leaves whole.
     fn whole_averages(&self, law: &Law, n: f64, s: f64) -> [f64; 5] {
         let (coordinate, family, prior) = (&self.coordinate, &self.coordinate.family, &self.prior);
         let typical = family.evidence(1.0, coordinate.mean_statistic(1.0));
@@ -166,7 +166,7 @@ impl Tempered {
     }
 }
 
-impl Fit for Tempered {
+impl CoordinateEstimator for Tempered {
     fn coordinate(&self) -> &Coordinate {
         &self.coordinate
     }
@@ -190,7 +190,7 @@ impl Fit for Tempered {
         }
     }
 
-    fn outcome(&self, n: f64, s: f64) -> Outcome {
+    fn outcome(&self, n: f64, s: f64) -> CoordinateFit {
         let law = self.posterior(self.alpha, n, s);
         let averages = if law.is_whole() {
             Some(self.whole_averages(&law, n, s))
@@ -198,13 +198,13 @@ impl Fit for Tempered {
             self.cut_averages(&law, n, s)
         };
         let [sq_error, kl, llr, kl_prior, free_energy] = averages.unwrap_or([f64::NAN; 5]);
-        Outcome {
+        CoordinateFit {
             sq_error,
             kl,
             llr,
             kl_prior,
             free_energy,
-            estimate: Estimate::Law(law),
+            estimate: EstimateLaw::Law(law),
         }
     }
 }
@@ -216,7 +216,10 @@ impl Experiment for Tempered {
             copies,
             ..
         } = self.coordinate;
-        let mut facts = self.coordinate.facts();
+        let mut facts = self
+            .coordinate
+            .facts()
+            .with_exact_through(Identity::PriorMismatch);
         facts.c_alpha = (self.alpha < 1.0).then(|| self.coordinate.kl_per_renyi(self.alpha));
         facts.mi_limit = (low < 0.0 && 0.0 < high).then(|| regular_mi_limit(copies, self.alpha));
         facts
@@ -228,7 +231,7 @@ impl Experiment for Tempered {
     }
 
     fn sampler(&self, sampling: Sampling) -> Box<dyn Sampler + '_> {
-        Box::new(Simulation::new(self, sampling.n))
+        Box::new(CoordinateSampler::new(self, sampling.n))
     }
 
     fn prior_mass(&self) -> Option<&dyn PriorMass> {

@@ -46,7 +46,7 @@ impl Net {
 }
 
 /// A value that one coordinate of θ̂ takes when the noise z lies between `low` and `high`.
-struct Outcome {
+struct Atom {
     estimate: f64,
     probability: f64,
     /// −log of the probability.
@@ -55,7 +55,7 @@ struct Outcome {
     noise: f64,
 }
 
-impl Outcome {
+impl Atom {
     fn new(estimate: f64, low: f64, high: f64) -> Self {
         let outside = normal_cdf(low) + normal_cdf(-high);
         let probability = match low > 0.0 {
@@ -108,14 +108,14 @@ impl BoxedMle {
     }
 
     /// Each cell within `reach` standard deviations of θ₀, in order.
-    fn outcomes(&self, net: Net, sd: f64, reach: f64) -> Vec<Outcome> {
+    fn outcomes(&self, net: Net, sd: f64, reach: f64) -> Vec<Atom> {
         let edge = |index: usize| match index {
             0 => f64::NEG_INFINITY,
             _ if index as f64 == net.cells => f64::INFINITY,
             _ => (net.edge(index as f64) - self.truth) / sd,
         };
         (net.cell(self.truth - reach * sd)..=net.cell(self.truth + reach * sd))
-            .map(|cell| Outcome::new(net.centre(cell), edge(cell), edge(cell + 1)))
+            .map(|cell| Atom::new(net.centre(cell), edge(cell), edge(cell + 1)))
             .collect()
     }
 
@@ -125,7 +125,7 @@ impl BoxedMle {
         let mut outcomes = Vec::new();
         for side in [-1.0, 1.0] {
             let room = (self.radius - side * self.truth) / sd;
-            let edge = Outcome::new(0.0, room, f64::INFINITY);
+            let edge = Atom::new(0.0, room, f64::INFINITY);
             outcomes.push((side * room * sd, edge.probability, side * edge.noise));
             let step = room.min(10.0) / PANELS as f64;
             outcomes.extend((0..=PANELS).map(|i| {
@@ -173,7 +173,7 @@ impl Experiment for BoxedMle {
                 let possible = cells.iter().filter(|cell| cell.probability > 0.0);
                 let entropy: f64 = possible.map(|cell| cell.probability * cell.surprise).sum();
                 let parts =
-                    |cell: &Outcome| (cell.estimate - self.truth, cell.probability, cell.noise);
+                    |cell: &Atom| (cell.estimate - self.truth, cell.probability, cell.noise);
                 (cells.iter().map(parts).collect(), Value::from(d * entropy))
             }
             None => (
@@ -244,7 +244,7 @@ struct BoxSampler<'a> {
     experiment: &'a BoxedMle,
     sd: f64,
     /// For `net-mle`, every cell that can occur.
-    cells: Vec<Outcome>,
+    cells: Vec<Atom>,
 }
 
 impl Sampler for BoxSampler<'_> {

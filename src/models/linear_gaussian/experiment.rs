@@ -18,8 +18,6 @@ pub struct LinearGaussian {
     pub(super) order: f64,
     /// A model may add to these.
     pub facts: Facts,
-    /// n times `bound_gaussian`, where it applies.
-    pub(super) explicit_bound: Option<f64>,
 }
 
 impl LinearGaussian {
@@ -46,7 +44,6 @@ impl LinearGaussian {
             alpha,
             order,
             facts,
-            explicit_bound: None,
         };
         this.facts.mi_limit = match this.mean_field_rotation() {
             Some(rotation) => {
@@ -217,9 +214,6 @@ impl Experiment for LinearGaussian {
         if !self.estimator.is_posterior() {
             let why = "a continuous point estimate reveals infinitely many digits of the sample";
             values.set(Quantity::Mi, Value::Infinite(why));
-        }
-        if let Some(bound) = self.explicit_bound {
-            values.set(Quantity::BoundGaussian, bound / n as f64);
         }
         values
     }

@@ -46,39 +46,39 @@ impl Shrinkage {
     }
 
     /// The terms of `quantity` that depend on the estimator's mean.
-    pub fn mean_terms(&self, quantity: Quantity) -> Term {
+    pub fn mean_terms(&self, quantity: Quantity) -> QuadraticTerm {
         let Mode {
             precision,
             prior_var,
             truth,
             ..
         } = self.mode;
-        let error = Term::squared(self.bias(), self.spread());
+        let error = QuadraticTerm::squared(self.bias(), self.spread());
         match quantity {
             Quantity::SqError => error,
             Quantity::Kl => error.times(precision / 2.0),
             // LRₙ(θ) = K(θ) − (θ−θ₀)ᵀA(X̄−θ₀).
-            Quantity::Llr => Term {
+            Quantity::Llr => QuadraticTerm {
                 constant: error.constant,
                 along: error.along - 2.0 * self.noise * self.bias(),
                 square: error.square - 2.0 * self.noise * self.spread(),
             }
             .times(precision / 2.0),
             Quantity::KlPrior => {
-                Term::squared(self.weight * truth, self.spread()).times(0.5 / prior_var)
+                QuadraticTerm::squared(self.weight * truth, self.spread()).times(0.5 / prior_var)
             }
             Quantity::Mi => {
                 let between = self.spread().powi(2);
-                Term {
+                QuadraticTerm {
                     square: 0.5 * between / (between + self.variance),
-                    ..Term::default()
+                    ..QuadraticTerm::default()
                 }
             }
             Quantity::Hellinger2 => {
                 error.times(precision / (8.0 + 2.0 * self.variance * precision))
             }
             // From the marginal likelihood: ½X̄²/(Λ + 1/(nαA)) − ½nαA(X̄−θ₀)².
-            _ => Term {
+            _ => QuadraticTerm {
                 constant: self.prior_weight * truth * truth,
                 along: 2.0 * self.prior_weight * truth * self.noise,
                 square: -self.weight * self.noise * self.noise,
@@ -113,13 +113,13 @@ fn narrowing_cost(excess: f64) -> f64 {
 
 /// `constant` + `along`·u + `square`·‖z‖² for one mode, where u is z's component along θ₀.
 #[derive(Clone, Copy, Default)]
-pub struct Term {
+pub struct QuadraticTerm {
     pub constant: f64,
     pub along: f64,
     pub square: f64,
 }
 
-impl Term {
+impl QuadraticTerm {
     /// ‖`offset` + `scale`·z‖², with the offset along θ₀.
     fn squared(offset: f64, scale: f64) -> Self {
         Self {

@@ -92,7 +92,7 @@ impl Model for Gaussian {
             return Ok(Box::new(BoxedMle::new(experiment, setup)));
         }
         let alpha = setup.alpha();
-        experiment.explicit_bound = (setup.order() == alpha).then(|| {
+        experiment.facts.explicit_bound = (setup.order() == alpha).then(|| {
             noise_var * d * (4.0 + truth * truth / (2.0 * prior_var))
                 / (alpha * (1.0 - alpha).powi(2))
         });

@@ -32,7 +32,7 @@ impl Experiment for Maximum {
     }
 
     fn sampler(&self, sampling: Sampling) -> Box<dyn Sampler + '_> {
-        Box::new(Simulation {
+        Box::new(MaximumSampler {
             truth: self.truth,
             n: sampling.n as f64,
         })
@@ -43,12 +43,12 @@ impl Experiment for Maximum {
     }
 }
 
-struct Simulation {
+struct MaximumSampler {
     truth: f64,
     n: f64,
 }
 
-impl Sampler for Simulation {
+impl Sampler for MaximumSampler {
     fn quantities(&self) -> Vec<Quantity> {
         vec![SqError, Renyi, Hellinger2, Llr]
     }

@@ -215,6 +215,9 @@ impl Experiment for Logistic {
         facts.resolved.clone_from(&self.resolved);
         let eigenvalues = self.fisher.self_adjoint_eigenvalues(Side::Lower).ok();
         facts.inverse_fisher_trace = eigenvalues.map(|all| all.iter().map(|x| x.recip()).sum());
+        if self.estimator == Estimator::Tempered {
+            facts = facts.with_simulated_through(crate::model::Identity::DonskerVaradhan);
+        }
         if self.estimator.is_posterior() {
             facts.mi_limit = self.mi_limit();
             facts.c_alpha = (self.alpha < 1.0).then_some(Value::Infinite(

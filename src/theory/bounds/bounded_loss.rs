@@ -1,0 +1,103 @@
+//! Bounds on the generalisation gap of a loss in [0, 1].
+
+use super::record::{Bound, BoundStyle, Recipe, Scope, Worksheet};
+use crate::model::Quantity::*;
+use crate::model::{Estimator, Value};
+use crate::theory::assumptions::Assumption::BoundedLoss;
+use crate::theory::claims::Claim;
+use crate::theory::estimate::Estimate;
+use crate::theory::terms::Formula;
+
+const NOT_GIVEN: &str = "the model does not give its terms";
+
+pub const BOUNDS: &[Bound] = &[
+    Bound {
+        quantity: BoundGen,
+        loss: GenGap,
+        tag: "MI",
+        style: BoundStyle::Information,
+        formula: "√({mi}/(2·{n}))",
+        price: "Hoeffding's inequality",
+        source: None,
+        scope: Scope::BoundedLoss,
+        assumptions: &[BoundedLoss],
+        recipe: Recipe::Formula(Formula([Mi, Mi], |c, mi, _| c.root_bound(mi))),
+        lacking: NOT_GIVEN,
+        claims: &[Claim::new(
+            "information bound",
+            "|gen_gap| ≤ bound_gen",
+            GenGap,
+            BoundGen,
+        )],
+    },
+    Bound {
+        quantity: BoundGenPacBayes,
+        loss: GenGap,
+        tag: "PAC",
+        style: BoundStyle::PacBayes,
+        formula: "√({kl_prior}/(2·{n}))",
+        price: "the prior's mismatch",
+        source: None,
+        scope: Scope::BoundedLoss,
+        assumptions: &[BoundedLoss],
+        recipe: Recipe::Formula(Formula([KlPrior, KlPrior], |c, kl, _| c.root_bound(kl))),
+        lacking: NOT_GIVEN,
+        claims: &[Claim::new(
+            "PAC-Bayes",
+            "|gen_gap| ≤ bound_gen_pac_bayes",
+            GenGap,
+            BoundGenPacBayes,
+        )],
+    },
+    Bound {
+        quantity: BoundGenFinite,
+        loss: GenGap,
+        tag: "log M",
+        style: BoundStyle::Classical,
+        formula: "√({log M}/(2·{n}))",
+        price: "every predictor as if equally likely",
+        source: None,
+        scope: Scope::BoundedLoss,
+        assumptions: &[BoundedLoss],
+        recipe: Recipe::Exact(finite_class),
+        lacking: NOT_GIVEN,
+        claims: &[Claim::new(
+            "finite class",
+            "|gen_gap| ≤ bound_gen_finite",
+            GenGap,
+            BoundGenFinite,
+        )],
+    },
+    Bound {
+        quantity: BoundErm,
+        loss: Risk,
+        tag: "log M",
+        style: BoundStyle::Classical,
+        formula: "{min R} + √({log M}/(2·{n}))",
+        price: "the best predictor's own luck",
+        source: None,
+        scope: Scope::Only(Estimator::Erm),
+        assumptions: &[BoundedLoss],
+        recipe: Recipe::Exact(erm),
+        lacking: NOT_GIVEN,
+        claims: &[Claim::new("ERM bound", "risk ≤ bound_erm", Risk, BoundErm)],
+    },
+];
+
+fn finite_class(sheet: &mut Worksheet) -> Option<Value> {
+    let log_size = sheet.context.premises.facts.bounded_loss?.log_predictors;
+    sheet.name("log M", log_size);
+    Some(
+        sheet
+            .context
+            .root_bound(Estimate::constant(log_size))
+            .value
+            .into(),
+    )
+}
+
+fn erm(sheet: &mut Worksheet) -> Option<Value> {
+    let least_risk = sheet.context.premises.facts.bounded_loss?.least_risk;
+    sheet.name("min R", least_risk);
+    Some((least_risk + finite_class(sheet)?.finite()?).into())
+}

@@ -1,0 +1,147 @@
+//! Rates for tempered and variational posteriors, with the sample averaged out.
+
+use super::record::{Bound, BoundStyle, Recipe, Scope, Worksheet};
+use crate::model::Quantity::*;
+use crate::model::Value;
+use crate::theory::assumptions::Assumption::*;
+use crate::theory::claims::Claim;
+use crate::theory::localisation::{LocalisedBound, prior_dimension};
+
+pub const BOUNDS: &[Bound] = &[
+    Bound {
+        quantity: BoundLocalised,
+        loss: Renyi,
+        tag: "local",
+        style: BoundStyle::Localised,
+        formula: "({ψ(nα)} − {ψ_D(nβ)})/({n}·{(1−α−β)})",
+        price: "nothing: it wins the log n back",
+        source: None,
+        scope: Scope::Posterior,
+        assumptions: &[Tempering],
+        recipe: Recipe::Exact(localised),
+        lacking: "the model cannot work out its prior's mass near θ₀ in the Rényi divergence here",
+        claims: &[
+            Claim::new(
+                "localised bound",
+                "bound_mi ≤ bound_localised",
+                BoundMi,
+                BoundLocalised,
+            )
+            .when(|s| s.has_mi),
+            Claim::new(
+                "localised bound",
+                "renyi ≤ bound_localised",
+                Renyi,
+                BoundLocalised,
+            )
+            .when(|s| !s.has_mi),
+        ],
+    },
+    Bound {
+        quantity: BoundOracle,
+        loss: Renyi,
+        tag: "B(0)",
+        style: BoundStyle::Classical,
+        formula: "{ψ(nα)}/({n}·{(1−a)})",
+        price: "fitting each sample",
+        source: None,
+        scope: Scope::Posterior,
+        assumptions: &[Tempering],
+        recipe: Recipe::Exact(oracle),
+        lacking: "the model cannot work out its prior's mass near θ₀",
+        claims: &[Claim::new(
+            "oracle bound",
+            "bound_pac_bayes ≤ bound_oracle",
+            BoundPacBayes,
+            BoundOracle,
+        )],
+    },
+    Bound {
+        quantity: BoundRate,
+        loss: Kl,
+        tag: "rate",
+        style: BoundStyle::Explicit,
+        formula: "{α}·(2·{c_alpha}/{(1−a)})²·{d_prior}/{n}",
+        price: "worst-case constants",
+        source: None,
+        scope: Scope::Posterior,
+        assumptions: &[Tempering, Comparable, PriorMass],
+        recipe: Recipe::Exact(rate),
+        lacking: "the model has no formula for the constants of Assumptions 1 and 2",
+        claims: &[Claim::new("d/n rate", "kl ≤ bound_rate", Kl, BoundRate)],
+    },
+    Bound {
+        quantity: BoundGaussian,
+        loss: SqError,
+        tag: "Gauss",
+        style: BoundStyle::Explicit,
+        formula: "{v(4d + ‖θ₀‖²/2σ²)/(α(1−α)²)}/{n}",
+        price: "round constants",
+        source: None,
+        scope: Scope::GaussianMean,
+        assumptions: &[],
+        recipe: Recipe::Exact(gaussian),
+        lacking: "it is for the Gaussian mean",
+        claims: &[Claim::new(
+            "Gaussian bound",
+            "sq_error ≤ bound_gaussian",
+            SqError,
+            BoundGaussian,
+        )],
+    },
+];
+
+fn against_beta<'a>(sheet: &Worksheet<'a>) -> Option<LocalisedBound<'a>> {
+    let (mass, context) = (sheet.experiment.prior_mass()?, sheet.context);
+    let is_wanted = sheet.wants_any(&[BoundOracle, BoundLocalised, BestBeta]);
+    is_wanted.then(|| LocalisedBound::new(mass, context.n as u64, context.premises.alpha))
+}
+
+fn oracle(sheet: &mut Worksheet) -> Option<Value> {
+    let bound = against_beta(sheet)?;
+    sheet.name("ψ(nα)", bound.fit);
+    bound.at(0.0).map(Value::from)
+}
+
+fn localised(sheet: &mut Worksheet) -> Option<Value> {
+    let bound = against_beta(sheet).filter(|_| sheet.wants_any(&[BoundLocalised, BestBeta]))?;
+    let (beta, least) = bound.best()?;
+    sheet.given.values.set(BestBeta, beta);
+    sheet.name("ψ_D(nβ)", bound.refund(beta)?);
+    sheet.name("(1−α−β)", 1.0 - sheet.context.premises.alpha - beta);
+    Some(least.into())
+}
+
+/// It also gives the constants of its assumptions.
+fn rate(sheet: &mut Worksheet) -> Option<Value> {
+    let (premises, n) = (sheet.context.premises, sheet.context.n);
+    let (name, alpha) = (premises.dimension_quantity(), premises.alpha);
+    let work_out = || {
+        Some(prior_dimension(
+            sheet.experiment.prior_mass()?,
+            premises.estimator.is_variational(),
+        ))
+    };
+    let is_wanted = sheet.wants_any(&[name, BoundRate]);
+    let dimension = is_wanted
+        .then(|| *sheet.prior_dimension.get_or_init(work_out))
+        .flatten();
+    if let Some(dimension) = dimension {
+        sheet.given.values.set(name, dimension);
+    }
+    let c_alpha = premises.facts.c_alpha?;
+    sheet.given.values.set(CAlpha, c_alpha);
+    match (c_alpha, dimension) {
+        (Value::Finite(c), Some(Value::Finite(d))) => {
+            Some((alpha * (2.0 * c / (1.0 - alpha)).powi(2) * d / n).into())
+        }
+        (Value::Finite(_), _) | (Value::Unknown(_), Some(Value::Infinite(_))) => dimension,
+        _ => Some(c_alpha),
+    }
+}
+
+fn gaussian(sheet: &mut Worksheet) -> Option<Value> {
+    let constant = sheet.context.premises.facts.explicit_bound?;
+    sheet.name("v(4d + ‖θ₀‖²/2σ²)/(α(1−α)²)", constant);
+    Some((constant / sheet.context.n).into())
+}

@@ -1,0 +1,123 @@
+//! What there is to say of a bound.
+
+use crate::model::{Estimator, Experiment, Quantity, Value, Values};
+use crate::theory::assumptions::Assumption;
+use crate::theory::claims::Claim;
+use crate::theory::premises::Premises;
+use crate::theory::terms::{Context, Formula};
+use std::sync::OnceLock;
+
+#[allow(dead_code)]
+pub struct Bound {
+    pub quantity: Quantity,
+    /// What it bounds.
+    pub loss: Quantity,
+    /// Its name where there is room for five characters.
+    pub tag: &'static str,
+    pub style: BoundStyle,
+    /// In braces stand quantities, a, α, n, (1−a), and the terms that its recipe [names](Worksheet::name).
+    pub formula: &'static str,
+    /// What it gives away over the bound that it comes from.
+    pub price: &'static str,
+    /// Where it comes from, if it is not in the talk.
+    pub source: Option<&'static str>,
+    pub scope: Scope,
+    pub assumptions: &'static [Assumption],
+    pub recipe: Recipe,
+    /// Why it has no value although it applies, where nothing says more.
+    pub lacking: &'static str,
+    /// What the audit checks, under its assumptions.
+    pub claims: &'static [Claim],
+}
+
+/// The part that a bound plays, which gives it its colour in every chart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(dead_code)]
+pub enum BoundStyle {
+    Information,
+    PacBayes,
+    Localised,
+    Classical,
+    Explicit,
+    Individual,
+}
+
+/// The experiments that a bound speaks of. It is not mentioned for any other.
+#[derive(Clone, Copy)]
+pub enum Scope {
+    Likelihood,
+    Posterior,
+    Only(Estimator),
+    GaussianMean,
+    BoundedLoss,
+}
+
+#[derive(Clone, Copy)]
+pub enum Recipe {
+    Formula(Formula),
+    /// From the experiment's prior, cover or facts.
+    Exact(fn(&mut Worksheet) -> Option<Value>),
+}
+
+impl Recipe {
+    pub fn formula(self) -> Option<Formula> {
+        match self {
+            Self::Formula(formula) => Some(formula),
+            Self::Exact(_) => None,
+        }
+    }
+}
+
+impl Bound {
+    pub fn is_in_scope(&self, premises: &Premises) -> bool {
+        match self.scope {
+            Scope::Likelihood => premises.has_likelihood(),
+            Scope::Posterior => premises.has_likelihood() && premises.estimator.is_posterior(),
+            Scope::Only(estimator) => premises.estimator == estimator,
+            Scope::GaussianMean => premises.facts.explicit_bound.is_some(),
+            Scope::BoundedLoss => !premises.has_likelihood(),
+        }
+    }
+
+    /// Why it does not apply, if it does not.
+    pub fn obstacle(&self, premises: &Premises) -> Option<&'static str> {
+        if !self.is_in_scope(premises) {
+            return Some("it is about another model or estimator");
+        }
+        self.assumptions
+            .iter()
+            .find_map(|assumption| assumption.obstacle(premises))
+    }
+}
+
+/// The exact values at one n from which the formulas start.
+#[derive(Clone, Debug, Default)]
+pub struct Given {
+    pub values: Values,
+    /// The terms of the bounds that are not quantities of their own.
+    pub named: Vec<(&'static str, f64)>,
+}
+
+/// Where the exact bounds at one n are worked out.
+pub struct Worksheet<'a> {
+    pub experiment: &'a dyn Experiment,
+    pub context: Context<'a>,
+    /// False for what may be skipped if it is slow.
+    pub is_wanted: &'a dyn Fn(Quantity) -> bool,
+    /// The constant of Assumption 2 or 2′, which every n shares.
+    pub prior_dimension: &'a OnceLock<Option<Value>>,
+    pub given: Given,
+}
+
+impl Worksheet<'_> {
+    pub fn wants_any(&self, quantities: &[Quantity]) -> bool {
+        quantities
+            .iter()
+            .any(|&quantity| (self.is_wanted)(quantity))
+    }
+
+    /// Keeps a term of a bound's formula, for showing it with its numbers.
+    pub fn name(&mut self, symbol: &'static str, value: f64) {
+        self.given.named.push((symbol, value));
+    }
+}

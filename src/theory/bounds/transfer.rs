@@ -1,0 +1,57 @@
+//! Which bounds hold for which loss, and by what factor.
+
+use super::BOUNDS;
+use super::record::Bound;
+use crate::model::Estimator;
+use crate::model::Quantity::{self, *};
+use crate::theory::premises::Premises;
+
+impl Premises {
+    /// Each (bound, factor) such that `loss` ≤ factor × bound, wherever the bound has a value.
+    pub fn bounds_on(&self, loss: Quantity) -> Vec<(Quantity, f64)> {
+        let in_scope = BOUNDS.iter().filter(|bound| bound.is_in_scope(self));
+        in_scope
+            .filter_map(|bound| Some((bound.quantity, self.factor(bound, loss)?)))
+            .collect()
+    }
+
+    fn factor(&self, bound: &Bound, loss: Quantity) -> Option<f64> {
+        match (bound.quantity, loss) {
+            _ if bound.loss == loss => Some(1.0),
+            // `BoundHellinger` is the main theorem's own form for it.
+            (BoundMi, Hellinger2) => None,
+            // The ERM bound, less the least risk.
+            (BoundGenFinite, ExcessRisk) if self.estimator == Estimator::Erm => Some(1.0),
+            _ if bound.loss == Renyi => self.per_renyi(loss).ok(),
+            _ => None,
+        }
+    }
+
+    /// A constant with `loss` ≤ constant × Dₐ on all of Θ, or why none is known.
+    fn per_renyi(&self, loss: Quantity) -> Result<f64, &'static str> {
+        let facts = &self.facts;
+        let c_alpha = facts.c_alpha.filter(|_| self.rates_obstacle().is_none());
+        match loss {
+            Renyi => Ok(1.0),
+            Kl => (facts.kl_per_renyi.or(c_alpha.and_then(|c| c.finite())))
+                .ok_or("the bounds are on E Dₐ, and no multiple of Dₐ is known to exceed KL on all of Θ"),
+            SqError => facts.sq_error_per_renyi.ok_or(
+                "the bounds are on E Dₐ, and no multiple of Dₐ is known to exceed the squared error on all of Θ",
+            ),
+            Hellinger2 if self.order >= 0.5 => Ok(1.0),
+            Hellinger2 => Err("the other bounds are on E Dₐ, which exceeds E H² only if a ≥ ½"),
+            _ => Err("the theory bounds no such average"),
+        }
+    }
+
+    /// Why the main bounds do not carry over to `loss`, if they do not.
+    #[allow(dead_code)]
+    pub fn why_no_bound(&self, loss: Quantity) -> Option<&'static str> {
+        if self.has_likelihood() {
+            return self.per_renyi(loss).err();
+        }
+        let is_unbounded = self.bounds_on(loss).is_empty();
+        is_unbounded
+            .then_some("the bounds are on the generalisation gap, and reach the risk only for erm")
+    }
+}

@@ -1,0 +1,58 @@
+//! What decides which results apply to an experiment.
+
+use crate::model::{Estimator, Facts, Quantity, Role, Setup};
+
+/// The settings and facts that the theory reads. They do not depend on n.
+#[derive(Clone, Debug)]
+pub struct Premises {
+    pub facts: Facts,
+    pub estimator: Estimator,
+    /// α; for a bounded loss, the inverse temperature.
+    pub alpha: f64,
+    pub order: f64,
+    /// The boxes along each coordinate of the cover, if the estimator has one.
+    pub cells: Option<f64>,
+}
+
+impl Premises {
+    pub(super) fn new(facts: Facts, setup: &Setup) -> Self {
+        let estimator = setup.estimator();
+        let (alpha, order) = match setup.value_of(Role::Alpha) {
+            Some(alpha) => (alpha, setup.order()),
+            None => (setup.value_of(Role::InverseTemperature).unwrap_or(1.0), 0.5),
+        };
+        let has_cover = matches!(estimator, Estimator::Mle | Estimator::NetMle);
+        let cells = setup.value_of(Role::Cells).filter(|_| has_cover);
+        Self {
+            facts,
+            estimator,
+            alpha,
+            order,
+            cells,
+        }
+    }
+
+    pub fn has_likelihood(&self) -> bool {
+        self.facts.bounded_loss.is_none()
+    }
+
+    /// Why the oracle, localised and rate bounds do not apply, if they do not.
+    pub fn rates_obstacle(&self) -> Option<&'static str> {
+        if !self.estimator.is_posterior() {
+            Some("the estimator is not a posterior")
+        } else if self.alpha == 1.0 {
+            Some("α = 1")
+        } else {
+            (self.order != self.alpha).then_some("the order differs from α")
+        }
+    }
+
+    /// The constant of Assumption 2, or of 2′.
+    pub fn dimension_quantity(&self) -> Quantity {
+        if self.estimator.is_variational() {
+            Quantity::DVariational
+        } else {
+            Quantity::DPrior
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! What the formulas of the theory take.
+
+use super::estimate::Estimate;
+use super::premises::Premises;
+use crate::model::{Quantity, Value};
+use std::collections::BTreeMap;
+
+/// What the formulas need besides quantities.
+#[derive(Clone, Copy, Debug)]
+pub struct Context<'a> {
+    pub n: f64,
+    pub premises: &'a Premises,
+}
+
+impl Context<'_> {
+    /// (a·`fit` + `complexity`/n)/(1−a), the shape of the main theorem.
+    pub fn renyi_bound(&self, fit: Estimate, complexity: Estimate) -> Estimate {
+        let order = self.premises.order;
+        (fit * order + complexity / self.n) / (1.0 - order)
+    }
+
+    /// √(`complexity`/2n), the shape of the bounded-loss theorem.
+    pub fn root_bound(&self, complexity: Estimate) -> Estimate {
+        (complexity / (2.0 * self.n)).sqrt()
+    }
+}
+
+/// What is known of a quantity, exactly or by simulation.
+#[derive(Clone, Debug)]
+pub enum Term {
+    Finite(Estimate),
+    Infinite(&'static str),
+    Unknown(&'static str),
+}
+
+impl From<Value> for Term {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Finite(value) => Self::Finite(Estimate::constant(value)),
+            Value::Infinite(why) => Self::Infinite(why),
+            Value::Unknown(why) => Self::Unknown(why),
+        }
+    }
+}
+
+pub type Terms = BTreeMap<Quantity, Term>;
+
+/// The quantity that stands for the information: `MiUpper` where `Mi` has no value of its own.
+pub fn information(terms: &Terms) -> Quantity {
+    match terms.get(&Quantity::Mi) {
+        None | Some(Term::Unknown(_)) if terms.contains_key(&Quantity::MiUpper) => {
+            Quantity::MiUpper
+        }
+        _ => Quantity::Mi,
+    }
+}
+
+/// A formula in two quantities, which serves exact and simulated values alike. `Mi` stands for
+/// the [`information`].
+#[derive(Clone, Copy)]
+pub struct Formula(
+    pub [Quantity; 2],
+    pub fn(&Context, Estimate, Estimate) -> Estimate,
+);
+
+impl Formula {
+    /// None if an input has no term.
+    pub fn apply(&self, context: &Context, terms: &Terms) -> Option<Term> {
+        let input = |quantity| match quantity {
+            Quantity::Mi => terms.get(&information(terms)),
+            _ => terms.get(&quantity),
+        };
+        Some(match self.0.map(input) {
+            [Some(Term::Finite(a)), Some(Term::Finite(b))] => {
+                Term::Finite(self.1(context, a.clone(), b.clone()))
+            }
+            [Some(Term::Infinite(why)), _] | [_, Some(Term::Infinite(why))] => Term::Infinite(why),
+            [None, _] | [_, None] => return None,
+            [Some(Term::Unknown(why)), _] | [_, Some(Term::Unknown(why))] => Term::Unknown(why),
+        })
+    }
+}
