@@ -2,7 +2,8 @@
 
 use super::flags::ModelFlags;
 use super::output::{OutputFlags, note};
-use crate::fit::{Settings, fit};
+use crate::fit::fit;
+use crate::model::fitting::FitSettings;
 use crate::model::{InputError, Parameter};
 use crate::models::Catalogue;
 use crate::numerics::text::{grouped, shortest};
@@ -18,7 +19,7 @@ const DRAWS: Parameter = Parameter::count("--draws", 20_000, 100, 10_000_000);
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("model", |model| model.help("linear or logistic")))]
 pub struct Args {
-    /// A delimited text file with a header row, or builtin:anes96
+    /// A delimited text file with a header row, - for standard input, or builtin:anes96
     #[arg(value_name = "DATA.csv")]
     data: PathBuf,
 
@@ -50,7 +51,7 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
     let model = args
         .common
         .model(models)?
-        .filter(|model| model.takes_data());
+        .filter(|model| model.fitting().is_some());
     let mut scenario = Scenario::of(model.ok_or_else(crate::fit::no_such_model)?);
     scenario.set("alpha", "1")?;
     args.common.apply(&mut scenario)?;
@@ -60,22 +61,25 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
     );
     let output = args.output.open()?;
 
-    let Loaded { dataset, notes } = table::load(&args.data, &args.table)?;
-    notes.iter().for_each(note);
+    let Loaded { dataset, remarks } = table::load(&args.data, &args.table)?;
+    remarks.notes.iter().for_each(note);
     let data = Arc::new(dataset);
     scenario.setup.data = Some(Arc::clone(&data));
     super::note_surprises([&scenario], &args.common.set);
     let (model, setup) = (&*scenario.model, &scenario.setup);
-    let fit = fit(
+    let warn = |warning: &String| note(format_args!("warning: {warning}"));
+    let mut fit = fit(
         model,
         setup,
         &data,
-        Settings {
+        FitSettings {
             level,
             draws,
             seed: scenario.seed,
         },
-    )?;
+    )
+    .inspect_err(|_| remarks.warnings.iter().for_each(warn))?;
+    fit.warnings.splice(..0, remarks.warnings);
 
     let mut title = format!(
         "{} regression of '{}' on {} rows; {}",
@@ -98,9 +102,7 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
     if output.format != Format::Table {
         fit.notes.iter().for_each(note);
     }
-    fit.warnings
-        .iter()
-        .for_each(|warning| note(format_args!("warning: {warning}")));
+    fit.warnings.iter().for_each(warn);
     Ok(())
 }
 

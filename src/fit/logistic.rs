@@ -1,10 +1,11 @@
 //! The MLE and the posteriors of a table with a two-valued response.
 
 use super::prior::Prior;
-use super::{Fit, Settings, gaussian_terms, normal_reach};
+use super::terms::{gaussian_terms, mean_field_warning, normal_reach};
 use crate::inference::{self, Family, Gaussian, Method, Optimum, Weighted};
+use crate::model::fitting::{FitSettings, Fitting, TableFit};
 use crate::model::{Dataset, Estimator, InputError, Setup};
-use crate::models::regression::logistic::{Sample, classes};
+use crate::models::regression::logistic::{LogisticModel, Sample, classes};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::random::Streams;
 use crate::numerics::text::{grouped, shortest};
@@ -12,29 +13,36 @@ use crate::numerics::text::{grouped, shortest};
 /// The default prior's scale, in log-odds.
 const PRIOR_SCALE: f64 = 5.0;
 
-pub fn fit(setup: &Setup, data: &Dataset, settings: Settings) -> Result<Fit, InputError> {
-    let mut fit = if setup.estimator() == Estimator::Mle {
-        let mle = Sample::of_table(data, 1.0)?.named_mle(&data.terms)?;
-        optimised(
-            data,
-            &mle,
-            settings.level,
-            "Newton's method",
-            ("log_likelihood", -mle.loss),
-        )
-    } else {
-        posterior(setup, data, settings)?
-    };
-    let (zero, one) = classes(data)?;
-    if (zero, one) != (0.0, 1.0) {
-        let (name, zero, one) = (&data.response_name, shortest(zero), shortest(one));
-        fit.notes
-            .push(format!("'{name}' is 1 for {one} and 0 for {zero}"));
+impl Fitting for LogisticModel {
+    fn fit(
+        &self,
+        setup: &Setup,
+        data: &Dataset,
+        settings: FitSettings,
+    ) -> Result<TableFit, InputError> {
+        let mut fit = if setup.estimator() == Estimator::Mle {
+            let mle = Sample::of_table(data, 1.0)?.named_mle(&data.terms)?;
+            optimised(
+                data,
+                &mle,
+                settings.level,
+                "Newton's method",
+                ("log_likelihood", -mle.loss),
+            )
+        } else {
+            posterior(setup, data, settings)?
+        };
+        let (zero, one) = classes(data)?;
+        if (zero, one) != (0.0, 1.0) {
+            let (name, zero, one) = (&data.response_name, shortest(zero), shortest(one));
+            fit.notes
+                .push(format!("'{name}' is 1 for {one} and 0 for {zero}"));
+        }
+        Ok(fit)
     }
-    Ok(fit)
 }
 
-fn posterior(setup: &Setup, data: &Dataset, settings: Settings) -> Result<Fit, InputError> {
+fn posterior(setup: &Setup, data: &Dataset, settings: FitSettings) -> Result<TableFit, InputError> {
     let sample = Sample::of_table(data, setup.alpha())?;
     let (prior, cancel) = (Prior::new(setup, data, PRIOR_SCALE, 0.0), Cancel::default());
     let target = sample.target(&prior.precisions, &cancel);
@@ -50,7 +58,14 @@ fn posterior(setup: &Setup, data: &Dataset, settings: Settings) -> Result<Fit, I
         fit = sampled(fit, &posterior, settings.level);
     }
     fit.warnings.extend(sample.obstacle(&data.terms));
-    let correlated = Gaussian::new(guide.law.mean, target.precision_root(&guide.curvatures));
+    let correlated = Gaussian::new(
+        guide.law.mean.clone(),
+        target.precision_root(&guide.curvatures),
+    );
+    if setup.estimator() == Estimator::MeanField {
+        fit.warnings
+            .extend(mean_field_warning(&data.terms, &guide.law, &correlated));
+    }
     prior.report(&mut fit, data, &correlated);
     Ok(fit)
 }
@@ -61,10 +76,10 @@ fn optimised(
     level: f64,
     algorithm: &str,
     score: (&'static str, f64),
-) -> Fit {
+) -> TableFit {
     let warning = (!optimum.converged).then(|| "the optimiser did not converge".into());
-    Fit {
-        terms: gaussian_terms(data, &optimum.law, normal_reach(level)),
+    TableFit {
+        terms: gaussian_terms(&data.terms, &optimum.law, normal_reach(level)),
         algorithm: algorithm.into(),
         diagnostics: vec![score, ("steps", optimum.steps as f64)],
         notes: Vec::new(),
@@ -73,7 +88,7 @@ fn optimised(
 }
 
 /// The terms of `guide`, with the values of the posterior that was sampled around it.
-fn sampled(guide: Fit, posterior: &Weighted, level: f64) -> Fit {
+fn sampled(guide: TableFit, posterior: &Weighted, level: f64) -> TableFit {
     let mut terms = guide.terms;
     for (j, term) in terms.iter_mut().enumerate() {
         term.mean = posterior.summary.mean[j];
@@ -100,7 +115,7 @@ fn sampled(guide: Fit, posterior: &Weighted, level: f64) -> Fit {
         }
     };
     let warning = (!posterior.converged).then(|| "the sampler did not converge".into());
-    Fit {
+    TableFit {
         terms,
         algorithm,
         diagnostics,

@@ -1,7 +1,7 @@
 //! The prior of a fit, and whether it outweighs the data.
 
-use super::Fit;
 use crate::inference::Gaussian;
+use crate::model::fitting::TableFit;
 use crate::model::{Dataset, Setup};
 use crate::numerics::moments::mean_and_sd;
 use crate::numerics::text::shortest;
@@ -53,14 +53,14 @@ impl Prior {
 
     /// Adds the prior to `fit`, with a warning where it sets a coefficient's width or moves its
     /// mean by more than that width. `posterior` has the full covariance.
-    pub fn report(self, fit: &mut Fit, data: &Dataset, posterior: &Gaussian) {
+    pub fn report(self, fit: &mut TableFit, data: &Dataset, posterior: &Gaussian) {
         for (term, precision) in fit.terms.iter_mut().zip(&self.precisions) {
             term.prior_sd = Some(precision.sqrt().recip());
         }
         let force = ColRef::from_slice(&self.precisions).as_diagonal() * &posterior.mean;
         let pull = posterior.spread.transpose() * (&posterior.spread * force);
         let dominated = |&j: &usize| {
-            let sd = posterior.sd(j);
+            let sd = posterior.sd(j).max(fit.terms[j].sd);
             sd * sd * self.precisions[j] > DOMINANT_SHARE || pull[j].abs() > sd
         };
         let dominated: Vec<usize> = (0..data.terms.len()).filter(dominated).collect();

@@ -7,7 +7,7 @@ use std::f64::consts::FRAC_PI_2;
 pub fn reach(level: f64, freedom: usize) -> f64 {
     let miss = |angle: f64| (within(angle, freedom) - level).abs();
     // The search starts close, because the probability is flat at 1 far beyond the quantile.
-    let widest = (2.0 * super::normal_reach(level) / (freedom as f64).sqrt()).min(FRAC_PI_2);
+    let widest = (2.0 * super::terms::normal_reach(level) / (freedom as f64).sqrt()).min(FRAC_PI_2);
     (freedom as f64).sqrt() * golden_minimum(miss, 0.0, widest, 75).0.tan()
 }
 

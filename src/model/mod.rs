@@ -3,6 +3,7 @@
 mod error;
 mod estimator;
 pub(crate) mod facts;
+pub(crate) mod fitting;
 mod model_ref;
 mod parameter;
 pub(crate) mod pictures;

@@ -15,7 +15,7 @@ pub struct Setup {
 
 /// A user's table, ready for regression.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Dataset {
+pub struct Dataset {
     /// The name of each column of `design`. The last is the intercept.
     pub terms: Vec<String>,
     pub design: faer::Mat<f64>,

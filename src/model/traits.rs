@@ -1,6 +1,7 @@
 //! What it takes to be a model.
 
 use super::facts::Cover;
+use super::fitting::Fitting;
 use super::pictures::Pictures;
 use super::{
     Estimator, Facts, InputError, Parameter, PriorMass, Quantity, Sampler, Sampling, Setup, Values,
@@ -60,6 +61,12 @@ pub trait Model: Sync {
     #[doc(hidden)]
     fn takes_data(&self) -> bool {
         false
+    }
+
+    /// How `fit` estimates it from a table.
+    #[doc(hidden)]
+    fn fitting(&self) -> Option<&dyn Fitting> {
+        None
     }
 }
 

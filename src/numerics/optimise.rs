@@ -1,4 +1,4 @@
-//! One-dimensional minimisation.
+//! One-dimensional minimisation and search.
 
 /// The minimiser and minimum of `f`, which must have one valley on [`low`, `high`].
 ///
@@ -36,6 +36,19 @@ pub fn grid_minimum(f: impl Fn(f64) -> f64, grid: &[f64], steps: usize) -> (f64,
     } else {
         (grid[at], best)
     }
+}
+
+/// The place in [`low`, `high`] where `is_below` turns from true to false.
+pub fn bisection(is_below: impl Fn(f64) -> bool, mut low: f64, mut high: f64, steps: usize) -> f64 {
+    for _ in 0..steps {
+        let middle = 0.5 * (low + high);
+        *(if is_below(middle) {
+            &mut low
+        } else {
+            &mut high
+        }) = middle;
+    }
+    0.5 * (low + high)
 }
 
 #[cfg(test)]

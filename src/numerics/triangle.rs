@@ -59,8 +59,14 @@ impl Triangle {
         coefficients
     }
 
-    /// A sentence that names the first collinear set among the leading columns, if there is one.
-    pub fn collinearity(&self, terms: &[String]) -> Option<String> {
+    /// A sentence on why these `rows` do not determine the leading columns, if they do not.
+    pub fn collinearity(&self, terms: &[String], rows: usize) -> Option<String> {
+        if rows < terms.len() {
+            return Some(format!(
+                "{rows} rows cannot determine {} terms: choose fewer with --predictors",
+                terms.len()
+            ));
+        }
         let last = self.first_dependent(terms.len())?;
         let coefficients = self.regress(last);
         let matters = |j: &usize| {

@@ -1,13 +1,13 @@
 //! The output of `fit`.
 
 use super::text::{Format, Number, write_aligned, write_cells};
-use crate::fit::{Fit, Term};
+use crate::model::fitting::{FittedTerm, TableFit};
 use crate::numerics::text::rounded;
 use serde_json::json;
 use std::io::{self, Write};
 
 pub struct FitReport<'a> {
-    pub fit: &'a Fit,
+    pub fit: &'a TableFit,
     /// The model, the data and the estimator.
     pub title: &'a str,
     /// The probability of each interval.
@@ -16,7 +16,7 @@ pub struct FitReport<'a> {
 
 const NUMBER_COLUMNS: [&str; 6] = ["mean", "sd", "lower", "upper", "se", "prior_sd"];
 
-fn numbers(term: &Term) -> [Option<f64>; 6] {
+fn numbers(term: &FittedTerm) -> [Option<f64>; 6] {
     let (lower, upper) = term.interval;
     [
         Some(term.mean),
@@ -45,7 +45,7 @@ impl FitReport<'_> {
             .iter()
             .map(|&(name, value)| (name, json!(Number(value))));
         let (names, shared): (Vec<_>, Vec<_>) = shared.into_iter().chain(diagnostics).unzip();
-        let cells = |term: &Term| {
+        let cells = |term: &FittedTerm| {
             let numbers = numbers(term).map(|number| json!(number.map(Number)));
             [&[json!(term.name)], &numbers[..], &shared].concat()
         };

@@ -195,11 +195,10 @@ impl Document {
             model.clone().unwrap_or_else(|| models.first()),
         ));
         if let Some(path) = stored.data {
-            let is_embedded = path.as_ref() == Path::new(crate::table::ANES96);
-            let whole = if is_embedded {
-                path.as_ref().clone()
-            } else {
+            let whole = if crate::table::is_file(path.as_ref()) {
                 self.folder.join(path.as_ref())
+            } else {
+                path.as_ref().clone()
             };
             let options = stored.table.map(Spanned::into_inner).unwrap_or_default();
             let loaded = match model {

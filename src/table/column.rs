@@ -1,125 +1,184 @@
-//! Whether a column holds numbers or labels, and the terms that it becomes.
+//! Whether a column holds numbers or labels, and which of its cells are missing.
 
-use super::cells::{RawColumn, folded};
-use super::number::{DecimalMark, LARGEST};
-use crate::model::{InputError, printable};
-use std::collections::{BTreeMap, HashMap};
+use super::Remarks;
+use super::cells::RawColumn;
+use super::names::quoted;
+use super::number::{DecimalMark, LARGEST, without_sign};
+use crate::model::InputError;
+use crate::numerics::text::shortest;
+use std::collections::BTreeSet;
 
-const MISSING: &[&str] = &["", "na", "n/a", "nan", "null", "#n/a", ".", "-", "?"];
+const USUAL_CODES: &[&str] = &["na", "n/a", "nan", "null", "#n/a", ".", "-", "?"];
 
-/// A column with more labels than this is taken for an identifier, unless declared categorical.
-const MOST_LABELS: usize = 50;
+/// How a table writes its numbers and its missing values.
+#[derive(Clone, Copy)]
+pub struct Spelling<'a> {
+    pub mark: DecimalMark,
+    /// The codes for a missing value. If there are none, the usual ones apply.
+    pub missing: &'a [String],
+}
 
-pub struct Column {
+impl Spelling<'_> {
+    fn is_missing(self, cell: &str) -> bool {
+        let is_spreadsheet_error = cell.starts_with('#') && cell.ends_with(['!', '?']);
+        let is_usual = || {
+            USUAL_CODES
+                .iter()
+                .any(|code| code.eq_ignore_ascii_case(cell))
+        };
+        let is_code = |code: &String| {
+            let number = self.mark.parse(code.trim());
+            code.trim().eq_ignore_ascii_case(cell)
+                || (number.is_some() && number == self.mark.parse(cell))
+        };
+        cell.is_empty()
+            || self.missing.iter().any(is_code)
+            || (self.missing.is_empty() && (is_spreadsheet_error || is_usual()))
+    }
+}
+
+pub struct Column<'a> {
     pub raw: RawColumn,
+    spelling: Spelling<'a>,
     /// None for a column of labels. NaN stands for a cell that holds no number.
     numbers: Option<Vec<f64>>,
+    /// The sign, such as %, that its numbers carry.
+    sign: Option<char>,
 }
 
-/// The values of a column in the rows that are kept.
-pub enum Values {
-    Numbers(Vec<f64>),
-    /// The distinct labels in alphabetical order, and each row's position among them.
-    Labels(Vec<String>, Vec<usize>),
-}
-
-impl Column {
-    pub fn new(raw: RawColumn, mark: DecimalMark) -> Result<Self, InputError> {
+impl<'a> Column<'a> {
+    pub fn new(
+        raw: RawColumn,
+        spelling: Spelling<'a>,
+        is_response: bool,
+    ) -> Result<Self, InputError> {
         let name = &raw.name;
-        let present = || raw.cells.iter().filter(|cell| !is_missing(cell));
-        if present().next().is_none() {
+        let present = || raw.cells.iter().filter(|cell| !spelling.is_missing(cell));
+        let filled = present().count();
+        if filled == 0 {
             return Err(InputError::new(format!(
                 "column '{name}' has no values: fill it, or leave it out with --exclude"
             )));
         }
-        let numbers: Vec<f64> = raw
-            .cells
-            .iter()
-            .map(|cell| mark.parse(cell).unwrap_or(f64::NAN))
-            .collect();
+        let signs = || present().filter_map(|cell| without_sign(cell).0);
+        let sign = signs().next().filter(|_| 2 * signs().count() > filled);
+        let number = |cell: &str| {
+            let (own_sign, bare) = without_sign(cell);
+            let is_readable = own_sign == sign && !spelling.is_missing(cell);
+            spelling.mark.parse(&bare).filter(|_| is_readable)
+        };
+        let numbers = Vec::from_iter(
+            raw.cells
+                .iter()
+                .map(|cell| number(cell).unwrap_or(f64::NAN)),
+        );
         let count = numbers.iter().filter(|x| !x.is_nan()).count();
-        if raw.categorical || count == 0 {
-            return Ok(Self { raw, numbers: None });
-        }
-        if 2 * count < numbers.len() && 2 * count < present().count() {
+        let is_numeric = !raw.categorical && count > 0;
+        if is_numeric && 2 * count < filled {
             let example = present()
-                .find(|cell| mark.parse(cell).is_none())
+                .find(|cell| number(cell).is_none())
                 .unwrap_or_default();
-            return Err(InputError::new(format!(
-                "column '{name}' mixes numbers with text such as '{example:.40}': pass \
-                 --categorical if they are all labels, or check --decimal"
-            )));
+            let distinct = BTreeSet::from_iter(present());
+            return Err(if is_response && distinct.len() > 2 {
+                neither_numbers_nor_two_labels(name, distinct)
+            } else {
+                InputError::new(format!(
+                    "column '{name}' mixes numbers with text such as '{example:.40}': pass \
+                     --categorical if they are all labels, or check --decimal and --missing"
+                ))
+            });
         }
         Ok(Self {
             raw,
-            numbers: Some(numbers),
+            spelling,
+            numbers: is_numeric.then_some(numbers),
+            sign,
         })
+    }
+
+    pub fn numbers(&self) -> Option<&[f64]> {
+        self.numbers.as_deref()
+    }
+
+    /// Its numbers in these rows, with remarks on whatever may not be meant as one.
+    pub fn numbers_in(&self, rows: &[usize], remarks: &mut Remarks) -> Option<Vec<f64>> {
+        let (name, numbers) = (&self.raw.name, self.numbers()?);
+        let kept = Vec::from_iter(rows.iter().map(|&row| numbers[row]));
+        if let Some(sign) = self.sign {
+            remarks
+                .notes
+                .push(format!("read the numbers of '{name}' without their {sign}"));
+        }
+        if let Some(code) = likely_missing_code(&kept).map(shortest) {
+            remarks.warnings.push(format!(
+                "'{name}' has {code}, far from its other numbers: if that means missing, pass --missing {code}"
+            ));
+        }
+        Some(kept)
     }
 
     pub fn is_readable(&self, row: usize) -> bool {
         match &self.numbers {
             Some(numbers) => !numbers[row].is_nan(),
-            None => !is_missing(&self.raw.cells[row]),
+            None => !self.spelling.is_missing(&self.raw.cells[row]),
         }
     }
 
     /// What is wrong with a cell that is not readable.
     pub fn fault(&self, row: usize) -> String {
-        match &self.raw.cells[row] {
-            "" => "the cell is empty".into(),
-            cell if is_missing(cell) => format!("'{cell}' is a missing value"),
-            cell if cell
-                .parse::<f64>()
-                .is_ok_and(|x| x.is_finite() && x.abs() > LARGEST) =>
-            {
-                format!("'{cell:.40}' is over the limit of {LARGEST:e}")
-            }
-            cell if DecimalMark::Point
-                .parse(cell)
-                .or(DecimalMark::Comma.parse(cell))
-                .is_some() =>
-            {
-                format!("'{cell:.40}' is not a number with this table's --decimal mark")
-            }
-            cell => format!("'{cell:.40}' is not a number"),
-        }
-    }
-
-    /// Labels that are the same once [`folded`] are one label.
-    pub fn values(&self, rows: &[usize]) -> Result<Values, InputError> {
-        if let Some(numbers) = &self.numbers {
-            return Ok(Values::Numbers(
-                rows.iter().map(|&row| numbers[row]).collect(),
-            ));
-        }
-        let cells = || rows.iter().map(|&row| &self.raw.cells[row]);
-        // Each spelling is folded once, and the first that occurs names its label.
-        let (mut keys, mut spellings) = (HashMap::new(), BTreeMap::new());
-        for cell in cells() {
-            keys.entry(cell).or_insert_with(|| {
-                spellings.entry(folded(cell)).or_insert(cell);
-                folded(cell)
-            });
-        }
-        let count = spellings.len();
-        if !self.raw.categorical && count > MOST_LABELS.min(rows.len() / 2).max(2) {
-            return Err(InputError::new(format!(
-                "column '{}' holds {count} different texts, such as '{:.40}': leave it out with \
-                 --exclude, or pass --categorical to give each an indicator",
-                self.raw.name, &self.raw.cells[rows[0]]
-            )));
-        }
-        let sorted: Vec<&String> = spellings.keys().collect();
-        let codes = cells().map(|cell| sorted.partition_point(|key| **key < keys[cell]));
-        Ok(Values::Labels(
-            spellings.values().copied().map(printable).collect(),
-            codes.collect(),
-        ))
+        let cell = &self.raw.cells[row];
+        let (sign, bare) = without_sign(cell);
+        let is_number = [DecimalMark::Point, DecimalMark::Comma]
+            .iter()
+            .any(|mark| mark.parse(&bare).is_some());
+        let is_huge = bare
+            .parse::<f64>()
+            .is_ok_and(|x| x.is_finite() && x.abs() > LARGEST);
+        let fault = if cell.is_empty() {
+            return "the cell is empty".into();
+        } else if self.numbers.is_none() && self.spelling.missing.is_empty() {
+            "is a missing value (if it is a label, pass --missing '')"
+        } else if self.spelling.is_missing(cell) {
+            "is a missing value"
+        } else if is_huge {
+            &format!("is over the limit of {LARGEST:e}")
+        } else if is_number && sign != self.sign {
+            "is not in the unit of the column's other cells"
+        } else if is_number {
+            "is not a number with this table's --decimal mark"
+        } else {
+            "is not a number"
+        };
+        format!("'{cell:.40}' {fault}")
     }
 }
 
-/// Whether `cell` is blank, a usual word for "missing", or a spreadsheet error such as #DIV/0!.
-fn is_missing(cell: &str) -> bool {
-    MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell))
-        || (cell.starts_with('#') && cell.ends_with(['!', '?']))
+pub fn neither_numbers_nor_two_labels<'a>(
+    name: &str,
+    labels: impl IntoIterator<Item = &'a str>,
+) -> InputError {
+    let labels = Vec::from_iter(labels);
+    InputError::new(format!(
+        "the response '{name}' must hold numbers or two labels, but it has {}: {}",
+        labels.len(),
+        quoted(labels)
+    ))
+}
+
+/// A number such as 99 or −999 that lies further from the others than they do from each other.
+fn likely_missing_code(numbers: &[f64]) -> Option<f64> {
+    let ends = |numbers: &mut dyn Iterator<Item = &f64>| {
+        numbers.fold((f64::MAX, f64::MIN), |(low, high), &x| {
+            (low.min(x), high.max(x))
+        })
+    };
+    let (least, greatest) = ends(&mut numbers.iter());
+    let is_nines = |x: &f64| (2..=7).any(|digits| x.abs() + 1.0 == f64::from(10_u32.pow(digits)));
+    [least, greatest]
+        .into_iter()
+        .filter(is_nines)
+        .find(|&code| {
+            let (low, high) = ends(&mut numbers.iter().filter(|&&x| x != code));
+            low < high && (low - code).max(code - high) > high - low
+        })
 }

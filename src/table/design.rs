@@ -1,56 +1,72 @@
 //! From cells to a design matrix and a response.
 
 use super::cells::Cells;
-use super::column::{Column, Values};
+use super::column::{Column, Spelling, neither_numbers_nor_two_labels};
+use super::labels::Labels;
+use super::names::key;
 use super::number::{DecimalMark, LARGEST};
-use super::{TableOptions, check_size};
+use super::{Remarks, TableOptions, check_size};
 use crate::model::{Dataset, InputError};
 use crate::numerics::moments::mean_and_sd;
+use crate::numerics::text::shortest;
 use faer::Mat;
+
+/// The keys of the names under which programs save a row's number.
+const INDEX_NAMES: [&str; 7] = ["", "index", "level0", "id", "row", "rownames", "obs"];
+
+/// A column of the design, with its name.
+type Term = (String, Vec<f64>);
 
 pub fn build(
     table: Cells,
     options: &TableOptions,
-    notes: &mut Vec<String>,
+    remarks: &mut Remarks,
 ) -> Result<Dataset, InputError> {
     let mark = options
         .decimal
         .map_or_else(|| DecimalMark::of(&table), Ok)?;
     if mark == DecimalMark::Comma && options.decimal.is_none() {
-        notes.push("read the numbers with a decimal comma".into());
+        remarks
+            .notes
+            .push("read the numbers with a decimal comma".into());
     }
-    let columns = table.columns.into_iter().map(|raw| Column::new(raw, mark));
+    let spelling = Spelling {
+        mark,
+        missing: &options.missing,
+    };
+    let last = table.columns.len() - 1;
+    let columns = (table.columns.into_iter().enumerate())
+        .map(|(at, raw)| Column::new(raw, spelling, at == last));
     let mut columns = columns.collect::<Result<Vec<_>, _>>()?;
-    let rows = complete_rows(&columns, &table.lines, options.drop_missing, notes)?;
-    let last = columns.remove(columns.len() - 1);
-    let response = response(&last, &rows, notes)?;
+    let rows = table
+        .summary_labels
+        .observations(&columns, &table.lines, remarks);
+    let rows = complete_rows(
+        &columns,
+        &rows,
+        &table.lines,
+        options.drop_missing,
+        &mut remarks.notes,
+    )?;
+    let last = columns.remove(last);
+    let response = response(&last, &rows, options, remarks)?;
 
     let mut terms = Vec::new();
     for column in columns {
-        let name = &column.raw.name;
-        match column.values(&rows)? {
-            Values::Numbers(numbers) if varies(&numbers) => terms.push((name.clone(), numbers)),
-            Values::Labels(labels, codes) if labels.len() > 1 => {
-                check_size(rows.len(), terms.len() + labels.len())?;
-                notes.push(format!(
-                    "the indicators of '{name}' compare with '{}'",
-                    labels[0]
-                ));
-                notes.extend(lone_label(name, &labels, &codes));
-                for (code, label) in labels.iter().enumerate().skip(1) {
-                    let indicator = codes.iter().map(|&c| f64::from(c == code)).collect();
-                    terms.push((format!("{name}={label}"), indicator));
-                }
-            }
-            _ if options.predictors.is_empty() => {
-                notes.push(format!("left out column '{name}', which is constant"));
-            }
-            _ => {
-                return Err(InputError::new(format!(
-                    "column '{name}' is constant, like the intercept: take it out of --predictors"
-                )));
-            }
+        let (name, earlier) = (&column.raw.name, terms.len());
+        add_terms(&mut terms, &column, &rows, options, remarks)?;
+        if terms.len() > earlier {
+            continue;
         }
+        if !options.predictors.is_empty() {
+            return Err(InputError::new(format!(
+                "column '{name}' is constant, like the intercept: take it out of --predictors{}",
+                case_advice(&column, options)
+            )));
+        }
+        remarks
+            .notes
+            .push(format!("left out column '{name}', which is constant"));
     }
     if options.standardize {
         terms.iter_mut().for_each(|(_, values)| standardize(values));
@@ -67,21 +83,78 @@ pub fn build(
     })
 }
 
+/// Adds a predictor's numbers, or an indicator for each of its labels but the baseline.
+fn add_terms(
+    terms: &mut Vec<Term>,
+    column: &Column,
+    rows: &[usize],
+    options: &TableOptions,
+    remarks: &mut Remarks,
+) -> Result<(), InputError> {
+    let (name, baseline) = (&column.raw.name, column.raw.baseline.as_deref());
+    if let Some(numbers) = column.numbers_in(rows, remarks) {
+        if baseline.is_some() {
+            return Err(InputError::new(format!(
+                "--baseline needs labels, but '{name}' holds numbers: add it to --categorical"
+            )));
+        }
+        let is_index = name == "X" || INDEX_NAMES.contains(&key(name).as_str());
+        if is_index && options.predictors.is_empty() && numbers.is_sorted_by(|a, b| b - a >= 1.0) {
+            remarks.warnings.push(format!(
+                "'{name}' seems to number the rows, but is fitted as a predictor: --exclude leaves it out"
+            ));
+        }
+        terms.extend(varies(&numbers).then(|| (name.clone(), numbers)));
+        return Ok(());
+    }
+    let labels = Labels::of(&column.raw, rows, options.keep_case, remarks)?;
+    let baseline = baseline
+        .map_or(Ok(0), |label| labels.find(label))
+        .map_err(|error| error.at("--baseline"))?;
+    if labels.names.len() > 1 {
+        check_size(rows.len(), terms.len() + labels.names.len())?;
+        let baseline = &labels.names[baseline];
+        remarks.notes.push(format!(
+            "the indicators of '{name}' compare with '{baseline}'"
+        ));
+        let lone = |label| format!("only one row of '{name}' is '{label}': check its spelling");
+        remarks.notes.extend(labels.lone().map(lone));
+    }
+    for (code, label) in labels
+        .names
+        .iter()
+        .enumerate()
+        .filter(|pair| pair.0 != baseline)
+    {
+        terms.push((format!("{name}={label}"), labels.indicator(code)));
+    }
+    Ok(())
+}
+
 /// The rows in which every cell is readable. Any other is an error, unless it may be dropped.
 fn complete_rows(
     columns: &[Column],
+    rows: &[usize],
     lines: &[usize],
     may_drop: bool,
     notes: &mut Vec<String>,
 ) -> Result<Vec<usize>, InputError> {
     let faulty = |row: usize| columns.iter().find(|column| !column.is_readable(row));
-    let total = lines.len();
-    let kept: Vec<usize> = (0..total).filter(|&row| faulty(row).is_none()).collect();
-    let Some((row, column)) = (0..total).find_map(|row| Some((row, faulty(row)?))) else {
+    let total = rows.len();
+    let kept: Vec<usize> = rows
+        .iter()
+        .copied()
+        .filter(|&row| faulty(row).is_none())
+        .collect();
+    let Some((row, column)) = rows
+        .iter()
+        .copied()
+        .find_map(|row| Some((row, faulty(row)?)))
+    else {
         return Ok(kept);
     };
     let first = format!(
-        "row {}, column '{}': {}",
+        "line {}, column '{}': {}",
         lines[row],
         column.raw.name,
         column.fault(row)
@@ -104,37 +177,75 @@ fn complete_rows(
 fn response(
     column: &Column,
     rows: &[usize],
-    notes: &mut Vec<String>,
+    options: &TableOptions,
+    remarks: &mut Remarks,
 ) -> Result<Vec<f64>, InputError> {
     let name = &column.raw.name;
-    match column.values(rows)? {
-        Values::Numbers(numbers) if varies(&numbers) => Ok(numbers),
-        Values::Labels(labels, codes) if labels.len() == 2 => {
-            notes.push(format!(
-                "'{name}' is 1 for '{}' and 0 for '{}'",
-                labels[1], labels[0]
-            ));
-            Ok(codes.into_iter().map(|code| code as f64).collect())
+    let constant = || {
+        let advice = case_advice(column, options);
+        InputError::new(format!(
+            "the response '{name}' is the same in every row{advice}"
+        ))
+    };
+    if let Some(numbers) = column.numbers_in(rows, remarks) {
+        return match &options.event {
+            _ if !varies(&numbers) => Err(constant()),
+            Some(event) => numeric_event(name, &numbers, event, remarks),
+            None => Ok(numbers),
+        };
+    }
+    let labels = Labels::of(&column.raw, rows, options.keep_case, remarks)?;
+    match &labels.names[..] {
+        [_] => Err(constant()),
+        [_, _] => {
+            let event = options
+                .event
+                .as_ref()
+                .map_or(Ok(1), |event| labels.find(event));
+            let event = event.map_err(|error| error.at("--event"))?;
+            let (one, zero) = (&labels.names[event], &labels.names[1 - event]);
+            remarks
+                .notes
+                .push(format!("'{name}' is 1 for '{one}' and 0 for '{zero}'"));
+            Ok(labels.indicator(event))
         }
-        Values::Labels(labels, _) if labels.len() > 2 => Err(InputError::new(format!(
-            "the response '{name}' must hold numbers or two labels, but it has {}: {:.120}",
-            labels.len(),
-            labels.join(", ")
-        ))),
-        _ => Err(InputError::new(format!(
-            "the response '{name}' is the same in every row"
-        ))),
+        more => Err(neither_numbers_nor_two_labels(
+            name,
+            more.iter().map(String::as_str),
+        )),
     }
 }
 
-/// A note on the first label that occurs once, which is how a misspelling looks.
-fn lone_label(name: &str, labels: &[String], codes: &[usize]) -> Option<String> {
-    let mut counts = vec![0; labels.len()];
-    codes.iter().for_each(|&code| counts[code] += 1);
-    let label = &labels[counts.iter().position(|&count| count == 1)?];
-    Some(format!(
-        "only one row of '{name}' is '{label}': check its spelling"
-    ))
+/// 1 where a response of two numbers is `event`, and 0 where it is the other.
+fn numeric_event(
+    name: &str,
+    numbers: &[f64],
+    event: &str,
+    remarks: &mut Remarks,
+) -> Result<Vec<f64>, InputError> {
+    let event = event.trim().parse().unwrap_or(f64::NAN);
+    let mut others = numbers.iter().filter(|&&y| y != event);
+    let other = others.next().copied().unwrap_or(f64::NAN);
+    if others.any(|&y| y != other) {
+        return Err(InputError::new(format!(
+            "--event must be one of the two values of the response '{name}', which may have no third"
+        )));
+    }
+    remarks.notes.push(format!(
+        "'{name}' is 1 for {} and 0 for {}",
+        shortest(event),
+        shortest(other)
+    ));
+    Ok(numbers.iter().map(|&y| f64::from(y == event)).collect())
+}
+
+/// What to add when a column is called constant, in case its labels were merged.
+fn case_advice(column: &Column, options: &TableOptions) -> &'static str {
+    if column.numbers().is_none() && !options.keep_case {
+        "; labels that differ only in letter case need --keep-case"
+    } else {
+        ""
+    }
 }
 
 fn varies(values: &[f64]) -> bool {

@@ -3,9 +3,14 @@
 mod cells;
 mod column;
 mod design;
+mod labels;
+mod layout;
+mod names;
 mod number;
 mod options;
+mod rows;
 mod source;
+mod summaries;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +21,9 @@ use std::path::Path;
 
 /// The path of the embedded sample table.
 pub const ANES96: &str = "builtin:anes96";
+
+/// The path that stands for standard input.
+const STANDARD_INPUT: &str = "-";
 
 const MAX_BYTES: u64 = 1 << 30;
 const MAX_ROWS: usize = 2_000_000;
@@ -28,11 +36,32 @@ const MAX_CELLS: usize = 50_000_000;
 #[derive(Debug, PartialEq)]
 pub struct Loaded {
     pub dataset: Dataset,
-    /// What was skipped, dropped or recoded on the way. Each is safe to print on a terminal.
-    pub notes: Vec<String>,
+    pub remarks: Remarks,
 }
 
-/// Reads the delimited text file at `path`, or the embedded table if `path` is [`ANES96`].
+/// What the user should know of the reading. Each is safe to print on a terminal.
+#[derive(Debug, Default, PartialEq)]
+pub struct Remarks {
+    /// What was skipped, dropped or recoded on the way.
+    pub notes: Vec<String>,
+    /// Where the reading may not be what was meant.
+    pub warnings: Vec<String>,
+}
+
+impl Remarks {
+    /// The notes, and then the warnings marked as such.
+    pub fn into_lines(self) -> Vec<String> {
+        let warnings = self.warnings.iter().map(|text| format!("warning: {text}"));
+        self.notes.into_iter().chain(warnings).collect()
+    }
+}
+
+/// Whether `path` names a file, and not the embedded table or standard input.
+pub fn is_file(path: &Path) -> bool {
+    path != Path::new(ANES96) && path != Path::new(STANDARD_INPUT)
+}
+
+/// Reads the delimited text file at `path`, the embedded table [`ANES96`], or standard input.
 pub fn load(path: &Path, options: &TableOptions) -> Result<Loaded, InputError> {
     let loaded = if path == Path::new(ANES96) {
         let mut options = options.clone();
@@ -44,19 +73,20 @@ pub fn load(path: &Path, options: &TableOptions) -> Result<Loaded, InputError> {
     } else {
         source::read(path, options.encoding.as_deref()).and_then(|text| parse(text, options))
     };
-    loaded.map_err(|error| error.at(path.display()))
+    loaded.map_err(|error| match path.to_str() {
+        Some(STANDARD_INPUT) => error.at("standard input"),
+        _ => error.at(path.display()),
+    })
 }
 
 fn parse(text: String, options: &TableOptions) -> Result<Loaded, InputError> {
-    let mut notes = Vec::new();
-    let cells = cells::read(&text, options, &mut notes)?;
-    drop(text);
-    let dataset = design::build(cells, options, &mut notes)?;
-    let notes = notes
-        .iter()
-        .map(|note| crate::model::printable(note))
-        .collect();
-    Ok(Loaded { dataset, notes })
+    let mut remarks = Remarks::default();
+    let cells = cells::read(text, options, &mut remarks)?;
+    let dataset = design::build(cells, options, &mut remarks)?;
+    for text in remarks.notes.iter_mut().chain(&mut remarks.warnings) {
+        *text = crate::model::printable(text);
+    }
+    Ok(Loaded { dataset, remarks })
 }
 
 /// Refuses a design beyond the limits.

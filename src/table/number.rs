@@ -2,9 +2,24 @@
 
 use super::cells::Cells;
 use crate::model::InputError;
+use std::borrow::Cow;
 
 /// Larger magnitudes would overflow in products of four.
 pub const LARGEST: f64 = 1e50;
+
+/// The signs of units that a spreadsheet writes beside its numbers.
+const SIGNS: [char; 7] = ['%', '‰', '$', '€', '£', '¥', '°'];
+
+/// The sign of a unit in `cell`, and the rest of it.
+pub fn without_sign(cell: &str) -> (Option<char>, Cow<'_, str>) {
+    match cell.chars().find(|c| SIGNS.contains(c)) {
+        Some(sign) => {
+            let parts = Vec::from_iter(cell.splitn(2, sign).map(str::trim));
+            (Some(sign), parts.concat().into())
+        }
+        None => (None, cell.into()),
+    }
+}
 
 /// What separates the whole part of a number from its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
@@ -65,7 +80,8 @@ impl DecimalMark {
         for column in table.columns.iter().filter(|column| !column.categorical) {
             let cells = column.cells.iter().zip(&table.lines);
             for (cell, line) in cells.filter(|(cell, _)| cell.contains(['.', ','])) {
-                match (Self::Point.parse(cell), Self::Comma.parse(cell)) {
+                let bare = without_sign(cell).1;
+                match (Self::Point.parse(&bare), Self::Comma.parse(&bare)) {
                     (Some(_), None) => return Ok(Self::Point),
                     (None, Some(_)) => return Ok(Self::Comma),
                     // Between commas, 1.234 is the standard spelling of a fraction.
@@ -78,7 +94,7 @@ impl DecimalMark {
         }
         ambiguous.map_or(Ok(Self::Point), |(line, name, cell)| {
             Err(InputError::new(format!(
-                "row {line}, column '{name}': '{cell}' may be a fraction or thousands; pass \
+                "line {line}, column '{name}': '{cell}' may be a fraction or thousands; pass \
                  --decimal point or --decimal comma"
             )))
         })

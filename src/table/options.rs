@@ -27,17 +27,37 @@ pub struct TableOptions {
     #[serde(skip_serializing_if = "is_default")]
     pub categorical: Vec<String>,
 
+    /// The label that a column's others are compared with. May be repeated [default: the first in the alphabet]
+    #[arg(long, value_name = "COLUMN=LABEL")]
+    #[serde(skip_serializing_if = "is_default")]
+    pub baseline: Vec<String>,
+
+    /// The one of the response's two values that counts as 1 [default: the later or larger]
+    #[arg(long, value_name = "LABEL", allow_negative_numbers = true)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub event: Option<String>,
+
+    /// Keep labels apart that differ only in letter case
+    #[arg(long)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub keep_case: bool,
+
     /// Centre each predictor and divide it by its population standard deviation
     #[arg(long)]
     #[serde(skip_serializing_if = "is_default")]
     pub standardize: bool,
+
+    /// A cell that stands for a missing value, such as -999. May be repeated; '' for none [default: NA, - and the like]
+    #[arg(long, value_name = "CODE", allow_negative_numbers = true)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub missing: Vec<String>,
 
     /// Drop and count the rows that have a missing or unreadable cell
     #[arg(long)]
     #[serde(skip_serializing_if = "is_default")]
     pub drop_missing: bool,
 
-    /// The character between cells, or "tab" [default: detected]
+    /// The character between cells, "tab" or "space" [default: detected]
     #[arg(long, value_name = "CHARACTER")]
     #[serde(skip_serializing_if = "is_default")]
     pub delimiter: Option<String>,
@@ -67,6 +87,7 @@ impl TableOptions {
             ("--predictors", list(&self.predictors)),
             ("--exclude", list(&self.exclude)),
             ("--categorical", list(&self.categorical)),
+            ("--event", self.event.clone()),
             ("--delimiter", self.delimiter.clone()),
             ("--decimal", self.decimal.map(|mark| mark.name().into())),
             ("--skip-rows", self.skip_rows.map(|count| count.to_string())),
@@ -74,13 +95,20 @@ impl TableOptions {
         ];
         let switches = [
             ("--standardize", self.standardize),
+            ("--keep-case", self.keep_case),
             ("--drop-missing", self.drop_missing),
         ];
-        let valued = valued.into_iter().flat_map(|(flag, value)| match value {
-            None => vec![],
-            Some(value) if value.starts_with('-') => vec![format!("{flag}={value}")],
-            Some(value) => vec![flag.into(), value],
-        });
+        let repeated = [("--baseline", &self.baseline), ("--missing", &self.missing)]
+            .into_iter()
+            .flat_map(|(flag, values)| values.iter().map(move |value| (flag, Some(value.clone()))));
+        let valued = valued
+            .into_iter()
+            .chain(repeated)
+            .flat_map(|(flag, value)| match value {
+                None => vec![],
+                Some(value) if value.starts_with('-') => vec![format!("{flag}={value}")],
+                Some(value) => vec![flag.into(), value],
+            });
         valued
             .chain(
                 switches

@@ -29,7 +29,10 @@ fn assert_refused(bytes: impl AsRef<[u8]>, flags: &str, cause: &str) {
 
 #[test]
 fn labels_become_indicators() {
-    let Loaded { dataset, notes } = read(CLEAN, "").unwrap();
+    let Loaded {
+        dataset,
+        remarks: Remarks { notes, .. },
+    } = read(CLEAN, "").unwrap();
     assert_eq!(dataset.terms, ["dose", "arm=b", "arm=c", "intercept"]);
     assert_eq!(
         dataset.design.col_as_slice(0),
@@ -98,7 +101,7 @@ fn an_ambiguous_file_names_the_flag_that_settles_it() {
     assert_refused(
         thousands,
         "",
-        "row 2, column 'x': '1.250' may be a fraction or thousands",
+        "line 2, column 'x': '1.250' may be a fraction or thousands",
     );
     assert_eq!(
         read(thousands, "--decimal comma").unwrap().dataset.design[(0, 0)],
@@ -128,7 +131,10 @@ fn an_ambiguous_file_names_the_flag_that_settles_it() {
 fn spellings_of_one_label_are_merged_and_a_lone_one_is_noted() {
     let text =
         "drink,cured\nCafé noir,0\ncafe\u{301}\u{a0} noir,1\ntea,0\nｔｅａ,1\ntea,0\ntea.,1\n";
-    let Loaded { dataset, notes } = read(text, "").unwrap();
+    let Loaded {
+        dataset,
+        remarks: Remarks { notes, .. },
+    } = read(text, "").unwrap();
     assert_eq!(dataset.terms, ["drink=tea", "drink=tea.", "intercept"]);
     assert_eq!(
         notes[1],
@@ -186,14 +192,17 @@ fn a_bad_cell_is_located_and_dropped_only_on_request() {
             .replace("\n3,", &format!("\n\n{cell},"))
             .replace('\n', ending)
             + "5,a,no";
-        assert_refused(&text, "", "row 7, column 'dose'");
-        let Loaded { dataset, notes } = read(&text, "--drop-missing").unwrap();
+        assert_refused(&text, "", "line 7, column 'dose'");
+        let Loaded {
+            dataset,
+            remarks: Remarks { notes, .. },
+        } = read(&text, "--drop-missing").unwrap();
         assert_eq!(
             dataset.design.col_as_slice(0),
             [1.5, -2.0, 1250.25, 0.125, 4.0, 5.0]
         );
         assert!(
-            notes[0].starts_with("dropped 1 of 7 rows; the first is row 7"),
+            notes[0].starts_with("dropped 1 of 7 rows; the first is line 7"),
             "{notes:?}"
         );
         assert_eq!(
@@ -218,8 +227,8 @@ fn unusable_tables_are_refused_with_the_cause() {
     );
     assert_refused("x,cured\n1,0\n2,0\n", "", "the same in every row");
     assert_refused("x,x,cured\n1,2,0\n2,1,1\n", "", "column 'x' appears twice");
-    assert_refused("x,cured\n1,0\n2,5,1\n3,1\n", "", "row 3 has 3 cells");
-    assert_refused("x,cured\n$1,0\n$2,1\n$3,1\n", "", "3 different texts");
+    assert_refused("x,cured\n1,0\n2,5,1\n3,1\n", "", "line 3 has 3 cells");
+    assert_refused("x,cured\na,0\nb,1\nc,1\n", "", "3 different texts");
     assert_refused(CLEAN, "--predictors dos", "did you mean 'dose'?");
     assert_refused(CLEAN, "--predictors cured", "cannot also be a predictor");
     assert_refused(CLEAN, "--delimiter ;", "check --delimiter");
@@ -257,7 +266,7 @@ fn control_characters_never_leave_the_reader() {
         "",
     )
     .unwrap();
-    let shown = loaded.dataset.terms.concat() + &loaded.notes.concat();
+    let shown = loaded.dataset.terms.concat() + &loaded.remarks.notes.concat();
     assert!(
         shown.contains("[2Jarm") && !shown.contains(char::is_control),
         "{shown:?}"
@@ -269,7 +278,7 @@ fn an_unnamed_index_and_a_constant_are_left_out_with_notes() {
     let loaded = read(",x,cured,site\n0,5,0,A\n1,7,1,A\n", "--standardize").unwrap();
     assert_eq!(loaded.dataset.design, faer::mat![[-1.0, 1.0], [1.0, 1.0]]);
     assert_eq!(
-        loaded.notes,
+        loaded.remarks.notes,
         [
             "left out column 1, which has no name",
             "left out column 'site', which is constant"
@@ -292,7 +301,8 @@ fn the_embedded_table_predicts_the_vote() {
 fn options_survive_flags_and_scenario_files() {
     let all = options(
         "--predictors a,b --exclude=-c --categorical a --standardize --drop-missing \
-         --delimiter tab --decimal comma --skip-rows 2 --encoding latin1",
+         --delimiter tab --decimal comma --skip-rows 2 --encoding latin1 \
+         --missing -999 --missing=-x --baseline a=b --baseline c=d --event -1 --keep-case",
     );
     assert_eq!(options(&all.to_flags()[2..].join(" ")), all);
     assert_eq!(toml::from_str(&toml::to_string(&all).unwrap()), Ok(all));
@@ -312,4 +322,116 @@ fn a_few_columns_can_be_chosen_from_thirty_thousand() {
         [0.125, 29_999.125, 59_998.125, 89_997.125]
     );
     assert_refused(&text, "", "limit of 1,000 terms");
+}
+
+fn with_notes(notes: [&str; 6]) -> String {
+    let rows = CLEAN.lines().zip(["note"].into_iter().chain(notes));
+    rows.map(|(row, note)| format!("{row},{note}\n")).collect()
+}
+
+#[test]
+fn a_quote_may_not_swallow_rows() {
+    let clean = read(CLEAN, "").unwrap().dataset;
+    for (note, warnings) in [
+        ("5\" pot", 0),
+        ("\"a, \"\"b\"\"\" ", 0),
+        ("\"two\nlines, at, least, here\"", 1),
+    ] {
+        let loaded = read(with_notes(["", note, "", "", "", ""]), "--exclude note").unwrap();
+        assert_eq!(
+            (&loaded.dataset, loaded.remarks.warnings.len()),
+            (&clean, warnings)
+        );
+        assert!(
+            loaded
+                .remarks
+                .warnings
+                .iter()
+                .all(|text| text.contains("line 3"))
+        );
+    }
+    for notes in [
+        ["ok", "\"", "\"", "", "", ""],
+        ["", "\"open", "", "", "\"ok\"", ""],
+    ] {
+        assert_refused(with_notes(notes), "--exclude note", "line 3 opens a quote");
+    }
+}
+
+#[test]
+fn other_layouts_read_like_the_clean_one() {
+    let (header, body) = CLEAN.split_once('\n').unwrap();
+    let numbered: String = (1..)
+        .zip(body.lines())
+        .map(|(k, row)| format!("{k},{row}\n"))
+        .collect();
+    let quoted = body
+        .lines()
+        .map(|row| format!("\"{}\",\n", row.replace(',', "\",\"")));
+    let clean = read(CLEAN, "").unwrap().dataset;
+    for (text, flags) in [
+        (format!("{header}\n{}", body.replace('\n', ",\n")), ""),
+        (format!("{header}\n{}", String::from_iter(quoted)), ""),
+        (format!("#,{header}\n{numbered}"), "--exclude #"),
+        (format!("{header}\n{numbered}").replace(',', "\t"), ""),
+        (format!("# {CLEAN}"), ""),
+        (
+            format!(
+                "The patients who were cured in the trial\n{}",
+                CLEAN.replace(',', "   ")
+            ),
+            "",
+        ),
+        (CLEAN.replace(',', "|"), ""),
+        (format!("{CLEAN}Total,,\nMean,,\n"), ""),
+        (format!("{CLEAN}1256.875,a,no\n"), ""),
+    ] {
+        assert_eq!(
+            read(&text, flags).map(|loaded| loaded.dataset).as_ref(),
+            Ok(&clean),
+            "{text}"
+        );
+    }
+    assert_refused(format!("{header}\n{numbered}"), "", "line 2 has 4 cells");
+    assert_refused(
+        CLEAN.replace(',', " ").replace(" a ", "   "),
+        "--drop-missing",
+        "line 3 has 2 cells",
+    );
+    let indexed = read(format!("index,{header}\n{numbered}"), "").unwrap();
+    assert!(indexed.remarks.warnings[0].contains("number the rows"));
+}
+
+#[test]
+fn a_subtotal_gets_a_warning_and_an_ordinary_label_none() {
+    let warnings = |labels: [&str; 7]| {
+        let rows = (0..)
+            .zip(labels)
+            .map(|(k, label)| format!("{label},{}\n", k % 2));
+        let loaded = read(format!("grade,cured\n{}", String::from_iter(rows)), "").unwrap();
+        assert_eq!(loaded.dataset.response.len(), 7);
+        loaded.remarks.warnings.concat()
+    };
+    assert!(warnings(["a", "a", "a total", "b", "b", "b", "b"]).contains("line 4"));
+    assert_eq!(
+        warnings([
+            "good", "average", "good", "good", "good", "average", "average"
+        ]),
+        ""
+    );
+}
+
+#[test]
+fn codes_units_and_events_are_read_by_their_value() {
+    let text = "x;cured\n$1,5;1\n$2;-9,0\n$4;2\n3;1\n";
+    assert_refused(text, "--missing -9", "line 3, column 'cured'");
+    assert_refused(text, "", "line 5, column 'x': '3' is not in the unit");
+    let dataset = read(text, "--missing -9 --drop-missing --event 1")
+        .unwrap()
+        .dataset;
+    assert_eq!(
+        (dataset.design.col_as_slice(0), &dataset.response[..]),
+        (&[1.5, 4.0][..], &[1.0, 0.0][..])
+    );
+    assert_refused(text, "--drop-missing --event 1", "no third");
 }

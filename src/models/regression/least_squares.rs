@@ -8,7 +8,7 @@ use faer::Mat;
 /// The triangular factor of the design with the response as one more column.
 pub struct LeastSquares<'a> {
     data: &'a Dataset,
-    triangle: Triangle,
+    pub triangle: Triangle,
 }
 
 impl<'a> LeastSquares<'a> {
@@ -28,7 +28,8 @@ impl<'a> LeastSquares<'a> {
     }
 
     pub fn collinearity(&self) -> Option<String> {
-        self.triangle.collinearity(&self.data.terms)
+        self.triangle
+            .collinearity(&self.data.terms, self.data.response.len())
     }
 
     /// The residual variance and its degrees of freedom, rows − rank.

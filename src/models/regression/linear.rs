@@ -5,6 +5,7 @@
 
 use super::least_squares::LeastSquares;
 use super::{CORR, PRIOR_VAR, correlation_root, no_truth, theta0, what_if_prior_var};
+use crate::model::fitting::Fitting;
 use crate::model::{Estimator, Experiment, InputError, Model, Parameter, Quantity, Setup};
 use crate::models::linear_gaussian::{LOSSES, LinearGaussian, Spectrum};
 
@@ -92,6 +93,10 @@ impl Model for LinearModel {
 
     fn takes_data(&self) -> bool {
         true
+    }
+
+    fn fitting(&self) -> Option<&dyn Fitting> {
+        Some(self)
     }
 }
 

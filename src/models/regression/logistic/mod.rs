@@ -18,6 +18,7 @@ pub use table::classes;
 use super::{CORR, PRIOR_VAR, correlation_root, what_if_prior_var};
 use crate::inference::{Gaussian, normals};
 use crate::model::facts::regular_mi_limit;
+use crate::model::fitting::Fitting;
 use crate::model::pictures::Pictures;
 use crate::model::{
     Estimator, Experiment, Facts, InputError, Model, Parameter, Quantity, Sampler, Sampling, Setup,
@@ -129,6 +130,10 @@ impl Model for LogisticModel {
 
     fn takes_data(&self) -> bool {
         true
+    }
+
+    fn fitting(&self) -> Option<&dyn Fitting> {
+        Some(self)
     }
 }
 

@@ -18,9 +18,14 @@ pub fn classes(data: &Dataset) -> Result<(f64, f64), InputError> {
     );
     values().find(|&y| y != low && y != high).map_or(Ok((low, high)), |third| {
         let [low, third, high] = [low, third, high].map(shortest);
+        let advice = if values().all(|y| y >= 0.0 && y.fract() == 0.0) {
+            "counts of successes need a row for each trial; for an amount, try --model linear"
+        } else {
+            "try --model linear"
+        };
         Err(InputError::new(format!(
             "logistic needs a response with two values, but '{}' has {low}, {third} and {high}: \
-             try --model linear",
+             {advice}",
             data.response_name
         )))
     })
@@ -59,7 +64,7 @@ impl Sample {
         let never = &Cancel::default();
         let direction = self.separating_direction(never)?;
         let triangle = Triangle::of(self.design.as_ref());
-        if let Some(collinearity) = triangle.collinearity(terms) {
+        if let Some(collinearity) = triangle.collinearity(terms, self.counts.len()) {
             return Some(format!("no MLE: {collinearity}"));
         }
         let predictors = || 0..terms.len() - 1;

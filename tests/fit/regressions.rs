@@ -1,76 +1,16 @@
-//! `mib-tui fit`, and tables as what-ifs, through the real binary.
+//! The built-in regressions, against independent values.
 
+use crate::program::{ANES96, assert_near, assert_refused, assert_warns, fit, rows, run};
 use serde_json::Value;
-use std::process::Output;
 
-const ANES96: &str = include_str!("../assets/data/anes96.csv");
 const VOTE: &str = "--model logistic --response vote --standardize --set prior_var=1";
-
-/// Runs the program with `table` in the file that `{}` stands for.
-fn run(table: &str, arguments: &str) -> Output {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("table.csv"), table).unwrap();
-    let mut command = assert_cmd::cargo::cargo_bin_cmd!("mib-tui");
-    command
-        .current_dir(&folder)
-        .args(arguments.replace("{}", "table.csv").split_whitespace());
-    command.output().unwrap()
-}
-
-#[track_caller]
-fn rows(table: &str, arguments: &str) -> Vec<Value> {
-    let output = run(table, &format!("{arguments} --format json"));
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    serde_json::from_slice(&output.stdout).unwrap()
-}
-
-#[track_caller]
-fn fit(table: &str, flags: &str) -> Vec<Value> {
-    rows(table, &format!("fit {{}} {flags}"))
-}
-
-#[track_caller]
-fn assert_near(row: &Value, column: &str, expected: f64, tolerance: f64) {
-    let found = row[column].as_f64().unwrap();
-    assert!(
-        (found - expected).abs() <= tolerance,
-        "{column} should be {expected} in {row}"
-    );
-}
-
-#[track_caller]
-fn assert_refused(table: &str, arguments: &str, cause: &str) {
-    let output = run(table, arguments);
-    let message = String::from_utf8_lossy(&output.stderr);
-    assert!(
-        output.status.code() == Some(2) && output.stdout.is_empty(),
-        "{output:?}"
-    );
-    assert!(
-        message.contains(cause) && message.lines().count() == 1,
-        "{message}"
-    );
-}
-
-#[track_caller]
-fn assert_warns(terms: &[Value], cause: &str) {
-    assert!(
-        terms[0]["warnings"].as_str().unwrap().contains(cause),
-        "{}",
-        terms[0]
-    );
-}
 
 /// The reference is good to 0.002, and its normalising constants are given to two decimals.
 #[test]
 fn the_anes96_posteriors_match_the_reference() {
     for (alpha, log_evidence) in [("1", -236.56), ("0.5", -126.98)] {
         let terms = fit(ANES96, &format!("{VOTE} --set alpha={alpha}"));
-        let reference = include_str!("reference/anes96_posterior.csv").lines();
+        let reference = include_str!("../reference/anes96_posterior.csv").lines();
         let reference: Vec<Vec<&str>> = reference.map(|line| line.split(',').collect()).collect();
         let expected: Vec<_> = reference.iter().filter(|cells| cells[0] == alpha).collect();
         assert_eq!(terms.len(), expected.len());
@@ -294,7 +234,7 @@ fn bad_input_gets_one_line_with_the_cause() {
     assert_refused(
         "x,y\n1,2\n2,\n3,5\n",
         linear,
-        "row 3, column 'y': the cell is empty",
+        "line 3, column 'y': the cell is empty",
     );
     assert_refused("x,y\n1,2\n2,4\n3,6\n", linear, "noise_var");
     assert_refused(
