@@ -62,16 +62,16 @@ quantities! {
     KlPrior, "kl_prior", "E KL(ρ̂‖π)",
         "How far the posterior moves from the prior. PAC-Bayes pays this in place of the information.";
     PriorMismatch, "prior_mismatch", "KL(ρ̄‖π)",
-        "How far the average posterior is from the prior: kl_prior − mi. This is the log n.";
+        "How far the average posterior is from the prior: E KL(ρ̂‖π) − I. This is the log n.";
     FreeEnergy, "free_energy", "free energy",
         "The average of −log ∫exp(−h)dπ, with h the tempered empirical loss: the least that ρ(h) + KL(ρ‖π) can be.";
     RateDN, "rate_d_n", "d/n", "The rate that the information bound gives.";
     RateDLogN, "rate_d_log_n", "d log n / n", "The rate that classical PAC-Bayes gives.";
-    BoundMi, "bound_mi", "MI bound", "The main theorem: renyi ≤ (a·llr + mi/n)/(1−a).";
+    BoundMi, "bound_mi", "MI bound", "The main theorem: E Dₐ ≤ (a·E LRₙ + I/n)/(1−a).";
     BoundPacBayes, "bound_pac_bayes", "PAC-Bayes",
-        "The classical bound: the main theorem with kl_prior in place of mi.";
+        "The classical bound: the main theorem with E KL(ρ̂‖π) in place of I.";
     BoundHellinger, "bound_hellinger", "Hellinger bound",
-        "The main theorem at a = ½: hellinger2 ≤ llr + 2·mi/n.";
+        "The main theorem at a = ½: E H² ≤ E LRₙ + 2·I/n.";
     BoundOracle, "bound_oracle", "oracle bound",
         "B(0): the PAC-Bayes bound with the sample averaged out. Its rate is d log n / n.";
     BoundLocalised, "bound_localised", "localised bound",
@@ -82,24 +82,24 @@ quantities! {
     DVariational, "d_variational", "d(F)",
         "Assumption 2′: that dimension as the variational family sees it, sup of ψ_F(2t) − ψ(t).";
     BoundRate, "bound_rate", "rate bound",
-        "kl ≤ α·(2·c_alpha/(1−α))²·d_prior/n, under Assumptions 1 and 2 (or 2′).";
+        "E KL ≤ α·(2·c(α)/(1−α))²·d(π)/n, under Assumptions 1 and 2 (or 2′).";
     BoundGaussian, "bound_gaussian", "Gaussian bound",
-        "The explicit bound for a Gaussian mean: sq_error ≤ v(4d + ‖θ₀‖²/2σ²)/(α(1−α)²n).";
-    ConjectureLhs, "conjecture_lhs", "|kl − llr|", "The left side of a tempting conjecture that is false.";
+        "The explicit bound for a Gaussian mean: E‖θ̂−θ₀‖² ≤ v(4d + ‖θ₀‖²/2σ²)/(α(1−α)²n).";
+    ConjectureLhs, "conjecture_lhs", "|E KL − E LRₙ|", "The left side of a tempting conjecture that is false.";
     ConjectureRhs, "conjecture_rhs", "√(I/2n)", "The right side of that false conjecture.";
     LogCover, "log_cover", "log cover", "The logarithm of the number of boxes that tile Θ.";
     Epsilon, "epsilon", "ε", "The farthest that a parameter can be from its box's centre.";
     BoundCover, "bound_cover", "cover bound",
-        "The main theorem for net-mle, with log_cover in place of the information.";
+        "The main theorem for the MLE on a cover, with the log of its size in place of the information.";
     BoundMle, "bound_mle", "MLE bound", "The cover bound, plus the price of moving ε to the true MLE.";
-    BestCells, "best_cells", "best cells", "The number of cells that makes bound_mle least.";
+    BestCells, "best_cells", "best cells", "The number of cells that makes the MLE bound least.";
     BestEpsilon, "best_epsilon", "best ε", "The ε of that best cover.";
     BoundMleBest, "bound_mle_best", "best MLE bound",
         "The MLE bound on the best cover. Its rate is d log n / n.";
     BoundGen, "bound_gen", "√(I/2n)", "The information bound on the generalisation gap.";
-    BoundGenPacBayes, "bound_gen_pac_bayes", "√(KL/2n)", "Its PAC-Bayes form, with kl_prior for mi.";
+    BoundGenPacBayes, "bound_gen_pac_bayes", "√(KL/2n)", "Its PAC-Bayes form, with E KL(ρ̂‖π) for I.";
     BoundGenFinite, "bound_gen_finite", "√(log M/2n)", "The classical bound among M predictors.";
-    BoundErm, "bound_erm", "ERM bound", "For erm: risk ≤ the best risk + √(log M/2n).";
+    BoundErm, "bound_erm", "ERM bound", "For the empirical risk minimiser: risk ≤ the best risk + √(log M/2n).";
 }
 
 impl std::str::FromStr for Quantity {

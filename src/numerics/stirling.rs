@@ -57,6 +57,15 @@ pub fn ln_width(shape: f64) -> f64 {
     0.5 * (TAU / shape).ln() + remainder(shape)
 }
 
+/// [`ln_width`] at `shape` + `gain` less that at `shape`, for a gain up to a hundredth of the shape.
+pub fn ln_width_step(shape: f64, gain: f64) -> f64 {
+    if gain == 0.0 {
+        return 0.0;
+    }
+    let [first, middle, last] = [0.0, 0.5, 1.0].map(|share| remainder_slope(shape + share * gain));
+    gain * (first + 4.0 * middle + last) / 6.0 - 0.5 * (gain / shape).ln_1p()
+}
+
 /// KL from a Gamma law of shape `a` to one of shape `c` with the same mean.
 ///
 /// Between any two Gamma laws add deviance(c, c × the ratio of their means). Between Dirichlet laws

@@ -117,7 +117,7 @@ fn write_tables(out: &mut dyn Write, audits: &[Audited]) -> io::Result<()> {
                 "" => finding.assumption_text(),
                 remark => remark.into(),
             };
-            let names = [finding.name, finding.statement, finding.method()].map(String::from);
+            let names = [finding.title(), finding.statement, finding.method()].map(String::from);
             let verdict = [finding.verdict_text().into(), notes];
             names
                 .into_iter()
@@ -138,7 +138,7 @@ fn write_tables(out: &mut dyn Write, audits: &[Audited]) -> io::Result<()> {
     };
     writeln!(
         out,
-        "Theorems: {} hold, {} violated, {} unresolved, {} not applicable. The false conjecture is violated in {} rows.",
+        "Theorems: {} hold, {} violated, {} unresolved, {} not applicable. The false conjecture is refuted in {} rows.",
         count(true, Verdict::Holds),
         count(true, Verdict::Violated),
         count(true, Verdict::Unresolved),

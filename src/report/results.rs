@@ -4,7 +4,7 @@ use super::text::{Format, Number, write_aligned, write_cells};
 use crate::model::{Quantity, Value};
 use crate::numerics::text::{grouped, rounded, shortest, with_error};
 use crate::study::{Effort, Scenario};
-use crate::theory::{Point, Simulated};
+use crate::theory::{Bound, Point, Simulated};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::io::{self, Write};
@@ -51,6 +51,9 @@ impl Record {
             let mut notes = Vec::new();
             if matches!(quantity, Quantity::ConjectureLhs | Quantity::ConjectureRhs) {
                 notes.push("the conjecture is false".into());
+            }
+            if point.rests_on_mi_upper(quantity) {
+                notes.push("with mi_upper for mi, so above the formula's own value".into());
             }
             match point.exact(quantity) {
                 Some(Value::Finite(value)) => add(value, None, None, notes.join("; ")),
@@ -186,6 +189,10 @@ fn table_line(n: u64, rows: &[Row]) -> Vec<String> {
             }
         }
         line[5].clone_from(&row.note);
+    }
+    if let Some(bound) = rows[0].quantity.parse().ok().and_then(Bound::of) {
+        let separator = if line[5].is_empty() { "" } else { "; " };
+        line[5] = format!("bounds {}{separator}{}", bound.loss.name(), line[5]);
     }
     line
 }

@@ -3,17 +3,13 @@
 use super::assumptions::{Assessed, Assumption, Status};
 use super::bounds::Bound;
 use super::claims::{Claim, Kind, Setting, Side};
-use super::estimate::Estimate;
+use super::estimate::{Estimate, ROUNDING};
 use super::identities::RELATIONS;
 use super::point::{Point, Reading};
 use super::terms::{Term, Terms};
-use crate::model::Quantity::{self, FreeEnergy, KlPrior, Mi, MiLower, MiUpper};
+use crate::model::Quantity;
 use crate::numerics::special::two_sided_normal_quantile;
 
-/// Exact values are good to this, relative to the terms that they are made of.
-const ROUNDING: f64 = 1e-6;
-/// Information is a difference of logarithms, so it also has this absolute error.
-const NATS_ROUNDING: f64 = 1e-11;
 /// The chance that noise alone gives a wrong verdict anywhere in one audit.
 const FAMILY_ERROR: f64 = 1e-3;
 
@@ -62,6 +58,7 @@ pub struct Finding {
     pub(crate) note: String,
     /// Whether the model computes one side from the other, so that the check cannot fail.
     pub(crate) is_by_construction: bool,
+    title: Option<&'static str>,
     is_identity: bool,
     rounding: f64,
     is_trustworthy: bool,
@@ -72,9 +69,16 @@ impl Finding {
         self.margin.is_some()
     }
 
+    /// Its name for people to read.
+    pub(crate) fn title(&self) -> &'static str {
+        self.title.unwrap_or(self.name)
+    }
+
     /// The verdict for people to read.
     pub(crate) fn verdict_text(&self) -> &'static str {
         match self.verdict {
+            Verdict::Violated if !self.is_theorem => "refuted",
+            _ if !self.is_theorem => "not refuted here",
             Verdict::Holds if self.is_by_construction => "by construction",
             verdict => verdict.name(),
         }
@@ -187,6 +191,7 @@ impl Point {
             margin: None,
             note: failed.map(Assessed::to_string).unwrap_or_default(),
             is_by_construction: false,
+            title: claim.title,
             is_identity: claim.kind == Kind::Identity,
             rounding: 0.0,
             is_trustworthy: true,
@@ -211,8 +216,14 @@ impl Point {
         finding.sides = Some([reading(&left), reading(&right)]);
         match (left, right) {
             (Ok(left), Ok(right)) => {
+                let larger = left.value.abs().max(right.value.abs());
                 let margin = right - left;
                 finding.rounding = ROUNDING * margin.magnitude;
+                let is_reversed = -margin.value > ROUNDING * larger;
+                if is_reversed && -margin.value <= finding.rounding && is_applicable {
+                    finding.note =
+                        "the sides differ by less than the rounding of their terms".into();
+                }
                 if margin.is_simulated() {
                     let summary = self.sample.summarise(&margin);
                     finding.margin = Some(Reading {
@@ -254,15 +265,7 @@ fn total(side: &Side, terms: &Terms) -> Option<Result<Estimate, &'static str>> {
         sum = match terms.get(&quantity)? {
             // The bounds are on the gap's size.
             Term::Finite(gap) if quantity == Quantity::GenGap => Ok(gap.clone().abs()),
-            Term::Finite(estimate) => sum.map(|mut sum| {
-                let is_in_nats = matches!(quantity, Mi | MiUpper | MiLower | KlPrior | FreeEnergy);
-                sum.magnitude += if is_in_nats {
-                    NATS_ROUNDING / ROUNDING
-                } else {
-                    0.0
-                };
-                sum + estimate.clone() * factor
-            }),
+            Term::Finite(estimate) => sum.map(|sum| sum + estimate.clone() * factor),
             Term::Infinite(why) if factor > 0.0 => Err(*why),
             _ => return None,
         };

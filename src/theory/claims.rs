@@ -33,6 +33,8 @@ pub enum Sides {
 #[derive(Clone, Copy)]
 pub struct Claim {
     pub name: &'static str,
+    /// Its name for people, where `name` would mislead them.
+    pub title: Option<&'static str>,
     pub statement: &'static str,
     pub kind: Kind,
     pub sides: Sides,
@@ -63,6 +65,7 @@ impl Claim {
     const fn between(name: &'static str, statement: &'static str, sides: Sides) -> Self {
         Self {
             name,
+            title: None,
             statement,
             kind: Kind::Inequality,
             sides,
@@ -73,6 +76,13 @@ impl Claim {
 
     pub const fn when(self, is_made: fn(&Setting) -> bool) -> Self {
         Self { is_made, ..self }
+    }
+
+    pub const fn titled(self, title: &'static str) -> Self {
+        Self {
+            title: Some(title),
+            ..self
+        }
     }
 
     pub const fn of_kind(self, kind: Kind) -> Self {

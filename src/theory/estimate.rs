@@ -1,6 +1,12 @@
 //! Numbers that remember which simulated means they came from, so that errors are paired.
 
+use crate::model::Quantity::{self, FreeEnergy, KlPrior, Mi, MiLower, MiUpper};
 use std::ops::{Add, Div, Mul, Sub};
+
+/// Exact values are good to this, relative to the terms that they are made of.
+pub const ROUNDING: f64 = 1e-6;
+/// Information is a difference of logarithms, so it also has this absolute error.
+const NATS_ROUNDING: f64 = 1e-11;
 
 /// A value with its gradient in the simulated means (the delta method). Exact values have none.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +29,15 @@ impl Estimate {
         }
     }
 
+    /// A model's value of `quantity`.
+    pub fn of(quantity: Quantity, value: f64) -> Self {
+        let mut estimate = Self::constant(value);
+        if matches!(quantity, Mi | MiUpper | MiLower | KlPrior | FreeEnergy) {
+            estimate.magnitude += NATS_ROUNDING / ROUNDING;
+        }
+        estimate
+    }
+
     pub fn is_simulated(&self) -> bool {
         !self.gradient.is_empty()
     }
@@ -36,9 +51,11 @@ impl Estimate {
     pub fn sqrt(self) -> Self {
         let root = self.value.max(0.0).sqrt();
         let slope = if root > 0.0 { 0.5 / root } else { 0.0 };
+        // A root's rounding error is far above its square's where both are near 0.
+        let widest = (root * root + ROUNDING * self.magnitude).sqrt();
         Self {
             value: root,
-            magnitude: root,
+            magnitude: root.max((widest - root) / ROUNDING),
             ..self * slope
         }
     }

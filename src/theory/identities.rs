@@ -25,12 +25,15 @@ pub const RELATIONS: &[(Claim, &[Assumption])] = &[
     ),
     (
         Claim::new("I = min E KL", "mi ≤ kl_prior", Mi, KlPrior)
+            .titled("the prior costs more")
             .when(|s| s.has_mi)
             .following_from(Mismatch),
         &[],
     ),
     (
-        Claim::new("I = min E KL", "mi_lower ≤ mi_upper", MiLower, MiUpper).when(|s| !s.has_mi),
+        Claim::new("I = min E KL", "mi_lower ≤ mi_upper", MiLower, MiUpper)
+            .titled("information bracket")
+            .when(|s| !s.has_mi),
         &[],
     ),
     (

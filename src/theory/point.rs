@@ -31,11 +31,11 @@ pub struct Reading {
 }
 
 impl Point {
-    pub(super) fn new(premises: Arc<Premises>, n: u64, given: Given, sample: Sample) -> Self {
+    pub(super) fn new(premises: Arc<Premises>, n: u64, given: Given, mut sample: Sample) -> Self {
         let mut exact: Terms = given
             .values
             .iter()
-            .map(|(quantity, value)| (quantity, value.into()))
+            .map(|(quantity, value)| (quantity, Term::exact(quantity, value)))
             .collect();
         let mut mixed = exact.clone();
         for term in mixed.values_mut() {
@@ -44,6 +44,7 @@ impl Point {
             }
         }
         if sample.tally.moments.count() >= 2 {
+            sample.compare_with(&given.values);
             for ((quantity, estimate), is_written) in sample.estimates().zip(&sample.tally.written)
             {
                 let term = match (given.values.get(quantity), is_written) {

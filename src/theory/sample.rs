@@ -1,7 +1,7 @@
 //! The replicates of a point, and how far their standard errors can be trusted.
 
-use super::estimate::Estimate;
-use crate::model::Quantity;
+use super::estimate::{self, Estimate};
+use crate::model::{Quantity, Value, Values};
 use crate::numerics::moments::Moments;
 
 /// The replicates of one point so far.
@@ -11,6 +11,8 @@ pub struct Sample {
     /// For each quantity, why no standard error can be claimed, if none can.
     pub unreliable_error: Vec<Option<&'static str>>,
     pub tally: Tally,
+    /// For each quantity, whether the exact values show that a rare sample is missing.
+    misses_rare_samples: Vec<bool>,
 }
 
 /// What some batches add up to, for each quantity of a [`Sample`].
@@ -54,6 +56,27 @@ impl Sample {
     /// Replicates with this relative spread differ only by rounding.
     const ROUNDING: f64 = 1e-14;
 
+    /// Noise alone puts a mean this many standard errors out less than once in a million times.
+    const FARTHEST: f64 = 5.0;
+
+    /// A mean far from its exact value lacks samples that are rare and weigh much. The means that
+    /// have no exact value come from the same datasets, and so lack them too.
+    pub(super) fn compare_with(&mut self, exact: &Values) {
+        let is_far = |(column, (quantity, mean)): (usize, (Quantity, Estimate))| {
+            let exact = exact.get(quantity).and_then(Value::finite)?;
+            let se = self
+                .tally
+                .moments
+                .covariance_of_means(column, column)
+                .sqrt();
+            let allowed = Self::FARTHEST * se + estimate::ROUNDING * mean.magnitude;
+            Some(self.tally.written[column] && (mean.value - exact).abs() > allowed)
+        };
+        let known: Vec<Option<bool>> = self.estimates().enumerate().map(is_far).collect();
+        let any = known.contains(&Some(true));
+        self.misses_rare_samples = known.iter().map(|is_far| is_far.unwrap_or(any)).collect();
+    }
+
     pub(super) fn estimates(&self) -> impl Iterator<Item = (Quantity, Estimate)> {
         self.quantities
             .iter()
@@ -65,7 +88,7 @@ impl Sample {
                     quantity,
                     Estimate {
                         gradient,
-                        ..Estimate::constant(self.tally.moments.mean(column))
+                        ..Estimate::of(quantity, self.tally.moments.mean(column))
                     },
                 )
             })
@@ -99,10 +122,13 @@ impl Sample {
         let is_heavy = used().any(|(column, _)| moments.largest_share(column) > heavy_share);
         let spread = |i: usize| (replicates as f64 * moments.covariance_of_means(i, i)).sqrt();
         let is_constant = used().all(|(i, _)| spread(i) <= Self::ROUNDING * moments.mean(i).abs());
+        let misses = used().any(|(column, _)| self.misses_rare_samples[column]);
         let caveat = infinite
             .or((counted < Self::FEWEST).then_some("too few replicates to trust the error"))
             .or(is_constant.then_some("all replicates are equal, which a rare sample may not be"))
-            .or(is_heavy.then_some("heavy tail: one replicate carries much of the variance"));
+            .or(is_heavy.then_some("heavy tail: one replicate carries much of the variance"))
+            .or(misses
+                .then_some("too far from an exact value, as when a rare sample has not been met"));
         let se = if infinite.is_some() {
             f64::INFINITY
         } else {

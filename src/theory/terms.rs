@@ -33,10 +33,10 @@ pub enum Term {
     Unknown(&'static str),
 }
 
-impl From<Value> for Term {
-    fn from(value: Value) -> Self {
+impl Term {
+    pub fn exact(quantity: Quantity, value: Value) -> Self {
         match value {
-            Value::Finite(value) => Self::Finite(Estimate::constant(value)),
+            Value::Finite(value) => Self::Finite(Estimate::of(quantity, value)),
             Value::Infinite(why) => Self::Infinite(why),
             Value::Unknown(why) => Self::Unknown(why),
         }

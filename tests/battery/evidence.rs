@@ -34,10 +34,12 @@ impl Measurement {
         }
     }
 
-    /// The simulated value, unless the product itself distrusts its error. Equal replicates count.
+    /// The simulated value, unless the product itself distrusts its error. One that only
+    /// blames a rare sample counts, since a mistake would look the same.
     pub fn simulated(point: &Point, quantity: Quantity) -> Option<Self> {
         let simulated = point.simulated(quantity);
-        let simulated = simulated.filter(|s| s.caveat.is_none_or(|why| why.contains("equal")))?;
+        let simulated =
+            simulated.filter(|s| s.caveat.is_none_or(|why| why.contains("rare sample")))?;
         Some(Self {
             value: simulated.value,
             se: simulated.se,

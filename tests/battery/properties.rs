@@ -3,9 +3,9 @@
 //! Set `BATTERY_DRAWS` to try more of them than the usual few.
 
 use crate::evidence::assert_none;
-use crate::subject::{PRIMITIVES, Subject};
+use crate::subject::{PRIMITIVES, Subject, finite};
 use mib_tui::Quantity::{self, *};
-use mib_tui::{Generator, Parameter, Point, Value, Verdict};
+use mib_tui::{Estimator, Generator, Parameter, Point, Value, Verdict};
 use rand::{RngExt, SeedableRng};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -214,4 +214,42 @@ fn no_simulation_violates_a_theorem() {
     }
     assert!(held > 0, "nothing was compared");
     assert_none(faults);
+}
+
+fn subject(model: &str, estimator: Estimator, settings: &str, n: u64) -> Subject {
+    let is_it = |one: &Subject| (one.model.name(), one.estimator) == (model, estimator);
+    let subject = Subject::all().into_iter().find(is_it).unwrap();
+    Subject {
+        settings: settings.into(),
+        ..subject.at(n)
+    }
+}
+
+#[test]
+fn a_posterior_that_hardly_leaves_its_prior_keeps_its_bounds_in_order() {
+    for settings in ["alpha=1e-6 prior_a=1e4", "alpha=1e-6 prior_a=1e4 d=30"] {
+        let point = subject("categorical", Estimator::Tempered, settings, 1).evaluate(0, 1);
+        assert_none(faults_of(&point));
+        let [mi, pac_bayes, localised, oracle] =
+            [BoundMi, BoundPacBayes, BoundLocalised, BoundOracle]
+                .map(|q| finite(&point, q).unwrap());
+        assert!(mi <= localised * (1.0 + 1e-9) && pac_bayes <= oracle * (1.0 + 1e-9));
+    }
+}
+
+#[test]
+fn a_rare_sample_that_was_never_met_is_noted() {
+    for (model, estimator, settings, quantity) in [
+        ("finite", Estimator::Gibbs, "inverse_temp=50", GenGap),
+        ("finite", Estimator::Gibbs, "inverse_temp=50", TrainRisk),
+        ("finite", Estimator::Gibbs, "inverse_temp=20", TrainRisk),
+        ("gaussian", Estimator::NetMle, "noise_var=1e9", Mi),
+    ] {
+        let point = subject(model, estimator, settings, 1).evaluate(1024, 1);
+        let caveat = point.simulated(quantity).unwrap().caveat;
+        assert!(
+            caveat.is_some_and(|why| why.contains("rare sample")),
+            "{settings}: {caveat:?}"
+        );
+    }
 }

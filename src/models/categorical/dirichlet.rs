@@ -5,7 +5,7 @@ use crate::model::Quantity::{self, FreeEnergy, Hellinger2, Kl, KlPrior, Llr, SqE
 use crate::numerics::divergence::{deviance, exp_excess, ln_ratio};
 use crate::numerics::optimise::golden_minimum;
 use crate::numerics::quadrature::integrate;
-use crate::numerics::stirling::{ln_width, log_gap, root_gap, shape_divergence};
+use crate::numerics::stirling::{ln_width, ln_width_step, log_gap, root_gap, shape_divergence};
 
 /// The order of the values in [`Update::terms`].
 pub(super) const SUMS: [Quantity; 6] = [SqError, Kl, Hellinger2, Llr, KlPrior, FreeEnergy];
@@ -22,6 +22,7 @@ pub(super) struct Update {
     total_root_gap: f64,
     /// One class's share of the part of the free energy that no count affects.
     fixed_energy: f64,
+    prior_width: f64,
 }
 
 /// A Dirichlet law that does not depend on the sample. A class's shape is `base` + `gain` × its chance.
@@ -50,6 +51,15 @@ impl Reference {
     }
 }
 
+/// How far [`ln_width`] moves from its `width` at `shape` when that gains `gain`, however little.
+fn widening(shape: f64, width: f64, gain: f64) -> f64 {
+    if gain > 0.01 * shape {
+        ln_width(shape + gain) - width
+    } else {
+        ln_width_step(shape, gain)
+    }
+}
+
 impl Update {
     pub fn new(classes: f64, prior: f64, power: f64, n: f64) -> Self {
         let total = classes * prior + power * n;
@@ -61,7 +71,8 @@ impl Update {
             total,
             total_log_gap: log_gap(total),
             total_root_gap: root_gap(total),
-            fixed_energy: ln_width(prior) + (ln_width(total) - ln_width(classes * prior)) / classes,
+            fixed_energy: widening(classes * prior, ln_width(classes * prior), power * n) / classes,
+            prior_width: ln_width(prior),
         }
     }
 
@@ -100,7 +111,8 @@ impl Update {
     pub fn free_energy(&self, chance: f64, k: f64) -> f64 {
         let (shape, [_, _, llr]) = (self.shape(k), self.at_mean(chance, k));
         let prior_fall = deviance(self.prior.base, shape / self.total * self.prior.total);
-        self.power * self.n * llr + prior_fall + (self.fixed_energy - ln_width(shape))
+        let own_widening = widening(self.prior.base, self.prior_width, self.power * k);
+        self.power * self.n * llr + prior_fall + (self.fixed_energy - own_widening)
     }
 
     /// About how far one more count lowers it.
