@@ -25,6 +25,6 @@ pub use sampler::{Batch, Sampler, Sampling};
 pub(crate) use setup::Dataset;
 pub use setup::Setup;
 #[cfg(test)]
-pub(crate) use setup::setup_of;
+pub(crate) use traits::setup_of;
 pub use traits::{Experiment, Model};
 pub use value::{Value, Values};

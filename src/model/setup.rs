@@ -121,17 +121,3 @@ impl Setup {
             .position(|parameter| parameter.name == name)
     }
 }
-
-/// The setup of `model` with these `name=value` pairs, separated by spaces.
-#[cfg(test)]
-pub(crate) fn setup_of(model: &dyn super::Model, estimator: Estimator, pairs: &str) -> Setup {
-    let mut setup = Setup::new(model.parameters(), estimator);
-    for (name, value) in pairs
-        .split_whitespace()
-        .filter_map(|pair| pair.split_once('='))
-    {
-        setup.set(name, value).unwrap();
-    }
-    model.validate(&setup).unwrap();
-    setup
-}

@@ -1,16 +1,15 @@
 //! A model, an estimator, their settings and a seed: all that fixes a result.
 
-use super::sizes::{LARGEST_N, size_error};
-use super::{Effort, Sizes, Study};
+use super::{Effort, Sizes};
 use crate::model::{
     Estimator, InputError, Model, ModelRef, Parameter, Quantity, Role, Setup, choose, printable,
 };
 use crate::models::regression::linear::LinearModel;
 use crate::models::regression::logistic::{LogisticModel, classes};
-use crate::numerics::cancel::Cancel;
+
 use crate::numerics::text::{parse_count, rounded, shortest};
 use crate::table::{self, Loaded, TableOptions};
-use crate::theory::{Analysis, Point};
+use crate::theory::Analysis;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -97,16 +96,6 @@ impl Scenario {
     /// Chooses the seed.
     pub fn set_seed(&mut self, seed: u64) {
         self.seed = seed;
-    }
-
-    /// Computes every exact value at sample size `n` (1 to 1e9), and simulates on rayon's threads.
-    /// It fails if the parameters do not fit together.
-    pub fn evaluate(&self, n: u64) -> Result<Point, InputError> {
-        if !(1..=LARGEST_N).contains(&n) {
-            return Err(size_error(&n.to_string()));
-        }
-        let (analysis, never) = (self.analysis()?, Cancel::default());
-        Ok(Study::new(self, &analysis, &never).point(n, |_| {}))
     }
 
     pub(crate) fn analysis(&self) -> Result<Analysis, InputError> {

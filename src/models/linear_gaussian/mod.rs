@@ -1,16 +1,18 @@
 //! Models with Gaussian noise and a Gaussian prior, where everything has a closed form.
 
 mod boxed;
+mod estimator;
 mod experiment;
 mod forms;
 mod mean_field;
 mod models;
 mod pictures;
+mod prior_mass;
 mod sampler;
 mod spectrum;
 
 use crate::model::Quantity;
-pub use experiment::LinearGaussian;
+pub use estimator::LinearGaussian;
 pub use models::{Correlated, Gaussian, Sequence};
 pub use spectrum::Spectrum;
 

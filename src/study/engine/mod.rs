@@ -1,8 +1,9 @@
 //! Simulation in batches, on every core, with the same result for any number of threads.
 
 use super::effort::FEWEST_BATCHES;
+use super::sizes::{LARGEST_N, size_error};
 use super::{Effort, Scenario};
-use crate::model::{Batch, Quantity, Sampler, Sampling, Value};
+use crate::model::{Batch, InputError, Quantity, Sampler, Sampling, Value};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::random::Streams;
 use crate::theory::{Analysis, Point, Sample, Tally, needs};
@@ -12,6 +13,18 @@ use rayon::prelude::*;
 const LONGEST_STEP: u64 = 8192;
 /// Batches are merged in runs of this length, then the runs in order: a tree that no thread can change.
 const RUN: u64 = 16;
+
+impl Scenario {
+    /// Computes every exact value at sample size `n` (1 to 1e9), and simulates on rayon's threads.
+    /// It fails if the parameters do not fit together.
+    pub fn evaluate(&self, n: u64) -> Result<Point, InputError> {
+        if !(1..=LARGEST_N).contains(&n) {
+            return Err(size_error(&n.to_string()));
+        }
+        let (analysis, never) = (self.analysis()?, Cancel::default());
+        Ok(Study::new(self, &analysis, &never).point(n, |_| {}))
+    }
+}
 
 /// The computation of one scenario.
 #[derive(Clone, Copy)]
