@@ -38,11 +38,11 @@ LARGE = ["gaussian --set d=10000", "sequence --set d=10000"]
 def key_times(arguments: str) -> list[float]:
     with Explorer(f"{arguments} {FULL_LOAD}") as explorer:
         lines = lines_of(explorer.await_frame(bool))
-        row = 2 + next(at for at, line in enumerate(lines) if line.startswith("│ loss"))
+        row = 1 + next(at for at, line in enumerate(lines) if re.match("[ ▸](α|M|bins) ", line))
         explorer.send(f"\x1b[<0;3;{row}M")
         explorer.watch(0.3)
         # Only a key changes that row of the sidebar.
-        is_answer = re.compile(rb"\x1b\[%d;[12]?\dH|\x1b\[%d;3[012]H" % (row, row)).search
+        is_answer = re.compile(rb"\x1b\[%d;[12]?\dH" % row).search
         times = []
         for key in "hl" * (KEYS // 2):
             sent = time.perf_counter()

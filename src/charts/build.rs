@@ -1,82 +1,104 @@
 //! Which chart is made from what.
 
-use super::builder::{ChartBuilder, Panel};
-use super::{bound, divergences, information, map, posterior, rates};
+use super::builder::ChartBuilder;
+use super::panel::Panel;
+use super::{
+    cover, divergences, information, localisation, map, posterior, profile, rates, tightness,
+};
 use crate::model::InputError;
 use crate::numerics::cancel::Cancel;
-use crate::scene::{Chart, Scene, ViewSettings};
+use crate::scene::{Chart, Scene, View, ViewSettings};
 use crate::study::{Curve, Study};
 use std::sync::Mutex;
 
 /// The scene's chart, if it can be read off `curve`. This is instant.
 pub fn from_curve(scene: &Scene, curve: &Curve) -> Option<Panel> {
     let first = curve.points().next();
-    let builder = match scene.chart() {
+    let mut builder = match scene.chart() {
         Chart::Rates => rates::rates(scene, curve),
         Chart::Information => information::information(scene, curve),
         Chart::Mi => information::information_alone(scene, curve),
-        Chart::Tightness | Chart::Audit => bound::tightness(scene, curve),
-        Chart::Epsilon => bound::best_epsilon(scene, curve),
+        Chart::Tightness | Chart::Audit => tightness::tightness(scene, curve),
+        Chart::Epsilon => cover::best_epsilon(scene, curve),
         Chart::Bound => {
-            let obstacle = bound::localisation_obstacle(first?)?;
-            let mut builder = bound::tightness(scene, curve);
-            builder.notes.insert(0, obstacle);
+            let obstacle = localisation::obstacle(first?)?;
+            let mut builder = tightness::tightness(scene, curve);
+            builder.asides.push(obstacle);
             builder
         }
         _ => return None,
     };
+    curve
+        .at(scene.cursor())
+        .inspect(|point| builder.qualify_bounds(point));
     Some(builder.finish(
         scene,
         first.map_or(&[], |point| &point.premises.facts.resolved),
     ))
 }
 
+/// The nearest chart with something in it, for a view whose first chart is `blank`. It says why.
+pub fn stand_in(scene: &Scene, curve: &Curve, blank: &Panel) -> Option<Panel> {
+    let view = scene.chart().view();
+    let others: &[Chart] = match view {
+        _ if scene.chart() != view.charts(&scene.scenario)[0] => &[],
+        View::Bound | View::Map => &[Chart::Tightness, Chart::Rates],
+        _ => &[Chart::Rates],
+    };
+    let panel = |&chart: &Chart| {
+        let view = ViewSettings {
+            chart,
+            ..scene.view.clone()
+        };
+        from_curve(
+            &Scene {
+                view,
+                ..scene.clone()
+            },
+            curve,
+        )
+    };
+    let mut panel = others
+        .iter()
+        .filter_map(panel)
+        .find(|panel| !panel.is_blank())?;
+    panel.figure.title = format!("Instead: {}", panel.figure.title);
+    panel
+        .figure
+        .notes
+        .splice(..0, blank.figure.notes.first().cloned());
+    Some(panel)
+}
+
 /// For a chart that needs computing of its own: the scene without the settings that it ignores.
 pub fn to_compute(scene: &Scene) -> Option<Scene> {
-    let (chart, given) = (scene.chart(), scene.view.clone());
-    let common = ViewSettings {
+    let (chart, given) = (scene.chart(), &scene.view);
+    let mut view = ViewSettings {
         chart,
         cursor: scene.cursor(),
-        hide: given.hide,
+        hide: given.hide.clone(),
+        has_all_curves: given.has_all_curves,
         ..ViewSettings::default()
     };
-    let ViewSettings {
-        beta,
-        datasets,
-        across,
-        ..
-    } = given;
-    let view = match chart {
-        Chart::Estimators => ViewSettings {
-            times_n: given.times_n,
-            ..common
-        },
-        Chart::Bound | Chart::Beta => ViewSettings { beta, ..common },
-        Chart::Posterior => ViewSettings {
-            beta,
-            datasets,
-            ..common
-        },
-        Chart::Ellipses | Chart::Objective => ViewSettings {
-            datasets,
-            shift: given.shift,
-            stretch: given.stretch,
-            ..common
-        },
-        Chart::Map => ViewSettings {
-            chart,
-            across,
-            bound: given.bound,
-            ..ViewSettings::default()
-        },
-        Chart::Profile => ViewSettings {
-            across,
-            quantity: given.quantity,
-            ..common
-        },
-        Chart::Cover | Chart::Divergences | Chart::Ratio | Chart::Orders => common,
+    match chart {
+        Chart::Estimators => view.times_n = given.times_n,
+        Chart::Bound | Chart::Beta => view.beta = given.beta,
+        Chart::Posterior => (view.beta, view.datasets) = (given.beta, given.datasets),
+        Chart::Ellipses | Chart::Objective => {
+            (view.datasets, view.shift, view.stretch) = (given.datasets, given.shift, given.stretch)
+        }
+        Chart::Map => {
+            view = ViewSettings {
+                chart,
+                across: given.across,
+                bound: given.bound,
+                ..ViewSettings::default()
+            }
+        }
+        Chart::Profile => (view.across, view.quantity) = (given.across, given.quantity),
+        Chart::Cover | Chart::Divergences | Chart::Ratio | Chart::Orders => {}
         _ => return None,
-    };
+    }
     Some(Scene {
         scenario: scene.scenario.clone(),
         view,
@@ -85,35 +107,41 @@ pub fn to_compute(scene: &Scene) -> Option<Scene> {
 
 /// Computes such a chart. `show` gets it whenever it has grown, and last of all when it is whole.
 pub fn compute(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
-    let finish = |builder: ChartBuilder| {
-        show(builder.finish(scene, &study.analysis.premises.facts.resolved))
-    };
+    let premises = &study.analysis.premises;
+    let finish = |builder: ChartBuilder| show(builder.finish(scene, &premises.facts.resolved));
     match scene.chart() {
-        Chart::Estimators => rates::estimators(scene, study, &finish),
-        Chart::Bound => finish(bound::localisation(scene, study)),
-        Chart::Beta => finish(bound::against_beta(scene, study)),
-        Chart::Cover => finish(bound::against_cells(scene, study)),
+        Chart::Estimators => {
+            study.each_estimator(|all| finish(rates::estimators(scene, premises, all)))
+        }
+        Chart::Bound => finish(localisation::against_n(scene, study)),
+        Chart::Beta => finish(localisation::against_beta(scene, study)),
+        Chart::Cover => finish(cover::against_cells(scene, study)),
         Chart::Posterior => finish(posterior::pile(scene, study)),
         Chart::Ellipses => finish(posterior::ellipses(scene, study)),
         Chart::Objective => finish(posterior::objective(scene, study)),
         Chart::Map => map::map(scene, study, show),
-        Chart::Profile => map::profile(scene, study, &finish),
+        Chart::Profile => profile::profile(scene, study, &finish),
         chart => finish(divergences::divergence_chart(chart, study.analysis)),
     }
 }
 
-/// The scene's chart, with every simulation run to its end.
-pub fn finished(scene: &Scene) -> Result<Panel, InputError> {
+/// The scene's chart, with every simulation run to its end unless it is cancelled. A chart along n
+/// tells `progress` the share that is done.
+pub fn finished(
+    scene: &Scene,
+    cancel: &Cancel,
+    progress: &(dyn Fn(f64) + Sync),
+) -> Result<Panel, InputError> {
     if scene.chart() == Chart::Audit {
         return Err(InputError::new(
             "the audit is a table, not a chart: `mib-tui check` writes it",
         ));
     }
-    let (analysis, never) = (scene.scenario.analysis()?, Cancel::default());
-    let study = Study::new(&scene.scenario, &analysis, &never);
+    let analysis = scene.scenario.analysis()?;
+    let study = Study::new(&scene.scenario, &analysis, cancel);
     let outline = Curve::from_iter([study.exact(scene.cursor())]);
     let panel = if from_curve(scene, &outline).is_some() {
-        let curve = study.curve();
+        let curve = study.watched_curve(progress);
         let mut panel = from_curve(scene, &curve).unwrap_or_default();
         let target = scene.view.target.filter(|_| scene.chart() == Chart::Rates);
         panel

@@ -1,6 +1,7 @@
 //! The Divergences view: the distances between two laws of the model.
 
-use super::builder::{ChartBuilder, Trace};
+use super::builder::ChartBuilder;
+use super::trace::Trace;
 use crate::figure::{Dash, Ink, Scale};
 use crate::model::Value;
 use crate::model::pictures::Section;
@@ -40,7 +41,7 @@ fn along<'a>(
 
 fn against_theta(section: &Section, order: f64) -> ChartBuilder {
     let mut builder = ChartBuilder::new(
-        "Divergences from P₀",
+        "How far P_θ is from the true law P₀",
         (&section.axis, Scale::Linear),
         ("nats", Scale::Linear),
     );
@@ -51,32 +52,32 @@ fn against_theta(section: &Section, order: f64) -> ChartBuilder {
         along(section, |theta| at(theta, order).kl),
     );
     builder.add(
-        kl.tag("KL")
+        kl.tagged()
             .about("The Kullback–Leibler divergence, about ½·J·δ² near θ₀.")
             .unframed(),
     );
     let renyi = Trace::of_pairs(
         "renyi",
-        format!("Dₐ, a = {}", rounded(order, 12)),
+        format!("Rényi, a = {}", rounded(order, 12)),
         along(section, |theta| at(theta, order).renyi),
     );
     builder.add(
         renyi
-            .line(Ink::Information, Dash::Long)
-            .tag("Dₐ")
+            .line(Ink::Localised, Dash::Long)
+            .tagged()
             .about("The Rényi divergence, about (a/2)·J·δ² near θ₀."),
     );
     // 1 − H² = exp(−D_½/2).
     let hellinger = Trace::of_pairs(
         "hellinger2",
-        "H²",
+        "Hellinger H²",
         along(section, |theta| hellinger2_of_renyi(at(theta, 0.5).renyi)),
     );
     let about = "The squared Hellinger distance: at most 1, and about ⅛·J·δ² near θ₀.";
     builder.add(
         hellinger
-            .line(Ink::PacBayes, Dash::Chain)
-            .tag("H²")
+            .line(Ink::Explicit, Dash::Chain)
+            .tagged()
             .about(about),
     );
     let middle = |end: f64| at(section.truth + 0.75 * (end - section.truth), order).kl;
@@ -84,7 +85,9 @@ fn against_theta(section: &Section, order: f64) -> ChartBuilder {
         .y_includes
         .extend([0.0, middle(section.range.0), middle(section.range.1)]);
     let Some(fisher) = section.fisher else {
-        builder.notes.push("This model is not regular, so it has no Fisher approximation. KL is infinite where it is not drawn.".into());
+        builder.notes.push(
+            "The model is not regular: none is a parabola. KL is infinite where not drawn.".into(),
+        );
         return builder;
     };
     for (label, factor) in [
@@ -99,11 +102,15 @@ fn against_theta(section: &Section, order: f64) -> ChartBuilder {
         builder.add(
             Trace::of_pairs("fisher", label, parabola)
                 .guide(Dash::Sparse)
-                .about(about),
+                .about(about)
+                .extra(),
         );
     }
-    builder.notes.push(format!(
-        "Near θ₀ they are ½, a/2 and ⅛ of J·δ², with J = {}. Alquier's talk prints ¼ for H².",
+    builder
+        .notes
+        .push("Near θ₀ each is a multiple of the squared error: ½, a/2 and ⅛ of J·(θ−θ₀)².".into());
+    builder.asides.push(format!(
+        "The Fisher information J is {}. Alquier's talk prints ¼ for H².",
         rounded(fisher, 4)
     ));
     builder
@@ -123,14 +130,14 @@ fn ratio(section: &Section, premises: &Premises) -> ChartBuilder {
     let pairs = along(section, ratio).filter(|pair| !pair.1.is_nan());
     builder.add(
         Trace::of_pairs("ratio", "KL ÷ Dₐ", pairs)
-            .tag("ratio")
+            .tagged()
             .about("Assumption 1 asks this to be bounded on all of Θ."),
     );
     let level = |height: f64| along(section, move |_| height);
     if section.fisher.is_some() {
         let near = Trace::of_pairs("local_ratio", "1/a", level(premises.order.recip()))
             .guide(Dash::Sparse);
-        builder.add(near.tag("1/a").about("The ratio near θ₀."));
+        builder.add(near.tagged().about("The ratio near θ₀."));
     }
     builder.y_includes.push(0.0);
     let c_alpha = premises
@@ -141,7 +148,7 @@ fn ratio(section: &Section, premises: &Premises) -> ChartBuilder {
         Some(Value::Finite(c)) => {
             let supremum = Trace::of_pairs("c_alpha", "c(α)", level(c))
                 .line(Ink::Explicit, Dash::Long)
-                .tag("c(α)");
+                .tagged();
             builder.add(
                 supremum
                     .about("The ratio's supremum over Θ.")
@@ -171,38 +178,46 @@ fn orders(section: &Section, order: f64) -> ChartBuilder {
     let has_limit =
         |theta: &f64| *theta != section.truth && (section.at)(*theta, 0.5).reverse_kl.is_finite();
     let theta = ends.into_iter().rfind(has_limit).unwrap_or(ends[1]);
-    let title = format!("Dₐ against a, at {} = {}", section.axis, rounded(theta, 3));
-    let mut builder = ChartBuilder::new(title, ("a", Scale::Linear), ("nats", Scale::Linear));
+    let title = format!(
+        "The Rényi divergence against its order, at {} = {}",
+        section.axis,
+        rounded(theta, 3)
+    );
+    let mut builder = ChartBuilder::new(title, ("order a", Scale::Linear), ("nats", Scale::Linear));
     let pairs = linear_grid(1e-9, 1.0 - 1e-9, 101)
         .into_iter()
         .map(|a| (a, (section.at)(theta, a).renyi));
     let here = (section.at)(theta, order);
     let renyi = Trace::of_pairs("renyi", "Dₐ(P_θ‖P₀)", pairs)
-        .ink(Ink::Information)
-        .tag("Dₐ");
+        .ink(Ink::Localised)
+        .tagged();
     builder.add(
         renyi
             .about("The Rényi divergence grows with its order.")
             .readout(rounded(here.renyi, 4)),
     );
     let level = |key, label, height: f64| {
-        Trace::of_pairs(key, label, [(0.0, height), (1.0, height)]).readout(rounded(height, 4))
+        Trace::of_pairs(key, label, [(0.0, height), (1.0, height)])
+            .tagged()
+            .readout(rounded(height, 4))
     };
     builder.add(
         level("reverse_kl", "KL(P_θ‖P₀)", here.reverse_kl)
-            .line(Ink::Localised, Dash::Long)
+            .line(Ink::Explicit, Dash::Long)
             .about("Its limit as a → 1."),
     );
     builder.add(
         level("kl", "KL(P₀‖P_θ)", here.kl)
             .line(Ink::Risk, Dash::Dotted)
-            .about("The other direction, which is the loss kl."),
+            .about("The other direction, which the loss E KL averages."),
     );
     builder.y_includes.push(0.0);
     builder.cursor = Some(order);
-    builder.notes.push(
-        "As a → 1, Dₐ(P_θ‖P₀) tends to KL(P_θ‖P₀). Alquier's talk prints the other direction."
-            .into(),
-    );
+    builder
+        .notes
+        .push("As its order a nears 1, Dₐ(P_θ‖P₀) rises to KL(P_θ‖P₀).".into());
+    builder
+        .asides
+        .push("Alquier's talk prints the other direction.".into());
     builder
 }

@@ -1,16 +1,25 @@
 //! The Information view: what the estimate reveals, against what PAC-Bayes pays.
 
-use super::builder::{ChartBuilder, Trace, along_n, exact, simulated};
-use crate::figure::{Dash, Ink, Scale, Shape};
+use super::builder::ChartBuilder;
+use super::trace::{Trace, along_n, exact, simulated};
+use crate::figure::{Dash, ERROR_BAR, Ink, Scale};
 use crate::model::Quantity::{self, *};
 use crate::numerics::text::{rounded, shortest};
 use crate::scene::Scene;
 use crate::study::Curve;
 use crate::theory::Point;
 
+/// The information has levelled off if a tenfold n moves it by less than this share, or its noise.
+const LEVEL: f64 = 0.03;
+
 pub fn information(scene: &Scene, curve: &Curve) -> ChartBuilder {
     let quantities = [Mi, MiUpper, MiLower, KlPrior, PriorMismatch, LogCover];
-    let mut builder = nats(scene, curve, "Information against n", &quantities);
+    let mut builder = nats(
+        scene,
+        curve,
+        "What the estimate reveals, and what PAC-Bayes pays",
+        &quantities,
+    );
     if let Some(loss) = curve
         .points()
         .next()
@@ -24,7 +33,7 @@ pub fn information(scene: &Scene, curve: &Curve) -> ChartBuilder {
         let about = "The most that a choice among M predictors can reveal.";
         builder.add(
             ceiling
-                .tag("log M")
+                .tagged()
                 .about(about)
                 .readout(rounded(loss.log_predictors, 4)),
         );
@@ -37,7 +46,7 @@ pub fn information_alone(scene: &Scene, curve: &Curve) -> ChartBuilder {
     nats(
         scene,
         curve,
-        "I(θ̂;S) against n",
+        "What the estimate reveals about the sample",
         &[Mi, MiUpper, MiLower, MiLimit],
     )
 }
@@ -46,59 +55,61 @@ fn nats(scene: &Scene, curve: &Curve, title: &str, quantities: &[Quantity]) -> C
     let mut builder = ChartBuilder::along_n(scene, title, ("nats", Scale::Linear));
     let cursor = curve.at(scene.cursor());
     for &quantity in quantities {
-        let readout = cursor
-            .and_then(|point| point.reading(quantity))
-            .map(|reading| reading.text(4));
-        let line = along_n(curve.points(), |point| point.reading(quantity));
-        builder.add(Trace::of_quantity(quantity, line).readout(readout));
+        let read = |point: &Point| point.reading(quantity);
+        let trace = Trace::of_quantity(quantity, along_n(curve.points(), read));
+        builder.add(
+            trace
+                .reading(cursor.and_then(read))
+                .extra_if(quantity == PriorMismatch),
+        );
     }
     let has_both = |point: &Point| exact(point, Mi).and(simulated(point, Mi));
-    let dots = Trace::new(
-        "simulated",
-        "simulated I",
-        along_n(curve.points(), has_both),
-    );
     let about = "KL(ρ̂‖ρ̄) averaged over simulated datasets. The bar is a 95% interval.";
-    let readout = cursor.and_then(has_both).map(|reading| reading.text(4));
+    let dots = Trace::simulated(along_n(curve.points(), has_both), about);
     builder.add(
-        dots.shape(Shape::Points)
-            .ink(Ink::Information)
-            .about(about)
-            .readout(readout),
+        dots.ink(Ink::Information)
+            .reading(cursor.and_then(has_both)),
     );
-    builder.notes.extend(growth(curve));
+    builder
+        .notes
+        .extend(growth(curve, quantities.contains(&KlPrior)));
     builder.why_missing(curve.points(), quantities.iter().copied());
     builder
 }
 
-/// How much the information and `kl_prior` gain over the last tenfold of n.
-fn growth(curve: &Curve) -> Option<String> {
+/// What the information, and the distance from the prior, do over the last tenfold of n.
+fn growth(curve: &Curve, has_prior: bool) -> Option<String> {
     let information = curve.points().map(Point::information).max()?;
+    let finite = |point: &Point, quantity| {
+        point
+            .reading(quantity)
+            .filter(|reading| reading.value.is_finite())
+    };
     let known: Vec<_> = curve
         .points()
-        .filter(|p| p.reading(information).is_some_and(|r| r.value.is_finite()))
+        .filter(|point| finite(point, information).is_some())
         .collect();
     let last = known.last()?;
     let first = known.iter().rfind(|point| point.n() * 10 <= last.n())?;
-    let gain = |quantity| {
-        Some(last.reading(quantity)?.value - first.reading(quantity)?.value)
-            .filter(|g| g.is_finite())
+    let change = |quantity: Quantity| {
+        let (from, to) = (finite(first, quantity)?, finite(last, quantity)?);
+        let noise = ERROR_BAR * from.se.unwrap_or(0.0).hypot(to.se.unwrap_or(0.0));
+        let (label, gain) = (quantity.label(), to.value - from.value);
+        Some(match gain.abs() <= (LEVEL * to.value).max(noise) {
+            true => format!("{label} stays near {}", rounded(to.value, 3)),
+            false => format!(
+                "{label} {} by {}",
+                if gain > 0.0 { "climbs" } else { "falls" },
+                rounded(gain.abs(), 3)
+            ),
+        })
     };
-    let sizes = format!(
-        "From n = {} to {}",
-        shortest(first.n() as f64),
-        shortest(last.n() as f64)
-    );
-    let own = format!(
-        "{sizes}, {} changes by {}",
-        information.label(),
-        rounded(gain(information)?, 2)
-    );
-    Some(match gain(KlPrior) {
-        Some(prior) => format!(
-            "{own} and the distance from the prior by {}.",
-            rounded(prior, 3)
-        ),
-        None => own + ".",
-    })
+    let prior = change(KlPrior)
+        .filter(|_| has_prior)
+        .map_or(String::new(), |prior| format!(", and {prior}"));
+    let [from, to] = [first, last].map(|point| shortest(point.n() as f64));
+    Some(format!(
+        "From n = {from} to {to}, {}{prior}.",
+        change(information)?
+    ))
 }

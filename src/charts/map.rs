@@ -1,20 +1,22 @@
-//! The Map view: what happens as one parameter moves.
+//! The map: a bound ÷ the loss, over n and a parameter.
 
-use super::builder::{ChartBuilder, Panel, Trace};
-use crate::figure::{Axis, Dash, ERROR_BAR, HeatCell, HeatMap, Ink, Scale};
-use crate::model::{InputError, Parameter, Quantity, Value};
-use crate::numerics::text::shortest;
+use super::builder::ChartBuilder;
+use super::panel::Panel;
+use super::tightness::bounded_loss;
+use super::words;
+use crate::figure::{Axis, ERROR_BAR, HeatCell, HeatMap, Scale};
+use crate::model::{Parameter, Quantity, Value};
+use crate::numerics::text::rounded;
 use crate::scene::Scene;
-use crate::study::{Scenario, Study};
-use crate::theory::{Analysis, Point, Reading};
-use rayon::prelude::*;
+use crate::study::{Study, Variant};
+use crate::theory::{Point, Reading};
 
 /// As many as an 80×24 terminal has lines for.
 const MAP_ROWS: usize = 12;
 /// A cell is coloured only if its 95% interval lies within this share of its value.
 const KNOWN_WITHIN: f64 = 0.25;
 
-fn scale_of(parameter: &Parameter) -> Scale {
+pub fn scale_of(parameter: &Parameter) -> Scale {
     if parameter.slider.step.is_some() {
         Scale::Linear
     } else {
@@ -27,252 +29,124 @@ pub fn map_rows(scene: &Scene) -> Vec<f64> {
     scene.across().few_stops(MAP_ROWS)
 }
 
-fn varied(scene: &Scene, value: f64) -> Result<(Scenario, Analysis), InputError> {
-    let mut scenario = scene.scenario.varied(scene.across(), value)?;
-    scenario.effort = scenario.effort.coarse();
-    scenario.analysis().map(|analysis| (scenario, analysis))
-}
-
-/// The chosen bound, or the first on the loss that is not infinite.
-fn mapped_bound(scene: &Scene, point: &Point) -> Option<Quantity> {
-    let bounds = point.premises.bounds_on(scene.scenario.loss);
-    let has_value = |(at, bound): &(usize, Quantity)| match point.exact(*bound) {
+/// The first bound on the `loss` that is not infinite.
+fn first_bound(point: &Point, loss: Quantity) -> Option<Quantity> {
+    let mut bounds = point
+        .premises
+        .bounds_on(loss)
+        .into_iter()
+        .map(|bound| bound.0);
+    let first = bounds.clone().next();
+    let has_value = |&bound: &Quantity| match point.exact(bound) {
         Some(value) => matches!(value, Value::Finite(_)),
-        None => *at == 0,
+        None => Some(bound) == first,
     };
-    let first = bounds
-        .iter()
-        .map(|bound| bound.0)
-        .enumerate()
-        .find(has_value);
-    scene
-        .view
-        .bound
-        .or(first.map(|first| first.1))
-        .or(bounds.first().map(|bound| bound.0))
+    bounds.find(has_value).or(first)
 }
 
-/// Bound ÷ loss over n and a parameter. `show` gets the map after each row.
-pub fn map(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
-    let (loss, across) = (scene.scenario.loss, scene.across());
-    let resolved = &study.analysis.premises.facts.resolved;
-    let sizes = scene.scenario.sizes.values();
-    let Some(bound) = mapped_bound(scene, &study.exact(sizes[sizes.len() / 2])) else {
-        let why = format!(
-            "No bound applies to {} here; try another loss.",
-            loss.name()
-        );
-        return show(ChartBuilder::empty("Bound ÷ loss", why).finish(scene, resolved));
+fn cell(point: &Point, bound: Quantity, loss: Quantity) -> HeatCell {
+    let inapplicable = format!("{} does not apply", bound.label());
+    let bounds = point.premises.bounds_on(loss);
+    let Some(&(_, factor)) = bounds.iter().find(|pair| pair.0 == bound) else {
+        return HeatCell::Absent(inapplicable);
     };
-    let (ys, label) = (
-        map_rows(scene),
-        format!("{} ÷ {}", bound.label(), loss.label()),
-    );
-    let mut cells = vec![HeatCell::Pending; sizes.len() * ys.len()];
-    let draw = |cells: &[HeatCell]| {
+    let why = |quantity| Some(words::missing(&[quantity], point.absence(quantity)?));
+    match point
+        .ratio(bound, loss)
+        .map(|ratio| ratio.times(factor))
+        .filter(|ratio| ratio.value > 0.0)
+    {
+        Some(Reading {
+            value,
+            se: Some(se),
+        }) if ERROR_BAR * se > KNOWN_WITHIN * value => HeatCell::Noise { value, se },
+        Some(Reading { value, se }) => HeatCell::Value { value, se },
+        None if point
+            .reading(bound)
+            .is_some_and(|reading| reading.value.is_finite()) =>
+        {
+            HeatCell::Absent(why(loss).unwrap_or("the loss is too near 0".into()))
+        }
+        None => HeatCell::Absent(why(bound).unwrap_or(inapplicable)),
+    }
+}
+
+/// `show` gets the map after each row.
+pub fn map(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
+    let (premises, across) = (&study.analysis.premises, scene.across());
+    let (loss, substitution) = bounded_loss(premises, scene.scenario.loss);
+    let (sizes, ys) = (scene.scenario.sizes.values(), map_rows(scene));
+    let first = || first_bound(&study.exact(sizes[sizes.len() / 2]), loss);
+    let Some(bound) = scene.view.bound.or_else(first) else {
+        let why = format!("No bound applies to {} here.", loss.label());
+        return show(
+            ChartBuilder::empty("Bound ÷ loss", why).finish(scene, &premises.facts.resolved),
+        );
+    };
+    let label = format!("{} ÷ {}", bound.label(), loss.label());
+    let draw = |rows: &[Variant<f64>]| {
+        let row = |row: &Variant<f64>| match &row.points {
+            Ok(points) => points
+                .iter()
+                .map(|point| cell(point, bound, loss))
+                .collect(),
+            Err(error) => vec![HeatCell::Absent(error.to_string()); sizes.len()],
+        };
+        let mut cells: Vec<_> = rows.iter().flat_map(row).collect();
+        cells.resize(sizes.len() * ys.len(), HeatCell::Pending);
         let title = format!("{label} over n and {}", across.symbol);
         let mut builder =
             ChartBuilder::new(title, ("n", Scale::Log), (across.symbol, scale_of(across)));
-        let absent = cells.iter().find_map(|cell| {
-            if let HeatCell::Absent(why) = cell {
-                Some(why)
-            } else {
-                None
-            }
+        let values = cells.iter().filter_map(|cell| match cell {
+            HeatCell::Value { value, .. } => Some(*value),
+            _ => None,
         });
-        builder.notes.push("1× is a bound with no slack.".into());
+        let ends = values
+            .clone()
+            .reduce(f64::min)
+            .zip(values.clone().reduce(f64::max));
+        builder.notes.extend(ends.map(|(least, most)| {
+            format!(
+                "The bound is {} to {} times the loss. At 1 it would have no slack.",
+                rounded(least, 3),
+                rounded(most, 3)
+            )
+        }));
+        builder.notes.extend(substitution.clone());
         builder.notes.extend(
             scene
                 .order_follows()
-                .then(|| "The order a follows α, but is ½ at α = 1.".into()),
+                .then(|| "The order a moves with α, but is ½ at α = 1.".into()),
         );
-        builder
-            .notes
-            .extend(absent.map(|why| format!("Where a cell is empty, {why}.")));
-        if cells
-            .iter()
-            .any(|cell| matches!(cell, HeatCell::Noise { .. }))
-        {
-            builder
-                .notes
-                .push("A cell that is not known to within 25% has no colour.".into());
-        }
-        let mut panel = builder.finish(scene, resolved);
-        let values = cells.iter().filter_map(|cell| {
-            if let HeatCell::Value { value, .. } = cell {
-                Some(*value)
-            } else {
-                None
-            }
-        });
+        builder.notes.extend(blank_cell_notes(&cells));
+        let mut panel = builder.finish(scene, &premises.facts.resolved);
         let scale = Axis::spanning(&label, Scale::Log, values.chain([1.0]));
         let xs = sizes.iter().map(|&n| n as f64).collect();
         panel.figure.heat = Some(HeatMap {
             xs,
             ys: ys.clone(),
-            cells: cells.into(),
+            cells,
             scale,
         });
         show(panel);
     };
-    draw(&cells);
-    for (row, &value) in ys
-        .iter()
-        .enumerate()
-        .take_while(|_| !study.cancel.is_raised())
-    {
-        let built = varied(scene, value);
-        let cell = |&n: &u64| {
-            let (scenario, analysis) = built.as_ref().map_err(ToString::to_string)?;
-            let inapplicable = || format!("{} does not apply", bound.name());
-            let factor = analysis
-                .premises
-                .bounds_on(loss)
-                .into_iter()
-                .find(|pair| pair.0 == bound)
-                .ok_or_else(inapplicable)?
-                .1;
-            let point = Study::new(scenario, analysis, study.cancel)
-                .only(Some(&[bound, loss]))
-                .cheapest_point(n);
-            let ratio = point
-                .ratio(bound, loss)
-                .map(|ratio| ratio.times(factor))
-                .filter(|ratio| ratio.value > 0.0);
-            ratio.ok_or_else(|| match point.reading(bound) {
-                Some(reading) if reading.value.is_finite() => point
-                    .why_missing(loss)
-                    .unwrap_or("the loss is too near 0".into()),
-                _ => point.why_missing(bound).unwrap_or_else(inapplicable),
-            })
-        };
-        cells[row * sizes.len()..]
-            .par_iter_mut()
-            .zip(&sizes)
-            .for_each(|(slot, n)| {
-                *slot = cell(n).map_or_else(HeatCell::Absent, |Reading { value, se }| match se {
-                    Some(se) if ERROR_BAR * se > KNOWN_WITHIN * value => {
-                        HeatCell::Noise { value, se }
-                    }
-                    _ => HeatCell::Value { value, se },
-                });
-            });
-        draw(&cells);
-    }
+    draw(&[]);
+    study.across((across, &ys), &sizes, &[bound, loss], draw);
 }
 
-/// A quantity, or the loss with its bounds, against a parameter. `show` gets it as it grows.
-pub fn profile(scene: &Scene, study: &Study, show: &(dyn Fn(ChartBuilder) + Sync)) {
-    let (n, loss, across) = (scene.cursor(), scene.scenario.loss, scene.across());
-    let premises = &study.analysis.premises;
-    let (quantities, label) = match scene.view.quantity {
-        Some(quantity) => (vec![quantity], quantity.label()),
-        None if !premises.has_likelihood() => (
-            vec![
-                Quantity::Risk,
-                Quantity::TrainRisk,
-                Quantity::GenGap,
-                Quantity::BoundGen,
-            ],
-            "risk",
-        ),
-        None => (
-            [loss]
-                .into_iter()
-                .chain(premises.bounds_on(loss).iter().map(|bound| bound.0))
-                .collect(),
-            loss.label(),
-        ),
-    };
-    let with_bounds = scene.view.quantity.is_none() && premises.has_likelihood();
-    let read = |point: &Point, quantity| {
-        let bounds = point.premises.bounds_on(loss);
-        let factor = if with_bounds && quantity != loss {
-            bounds.iter().find(|b| b.0 == quantity)?.1
-        } else {
-            1.0
-        };
-        Some(point.reading(quantity)?.times(factor))
-    };
-    let (mut stops, current) = (
-        across.few_stops(40),
-        scene.scenario.value(across, &premises.facts.resolved),
-    );
-    stops.retain(|&alpha| !(scene.order_follows() && alpha == 1.0));
-    let mut points: Vec<(f64, Point)> = Vec::new();
-    let mut refusal = None;
-    for group in stops.chunks(4).take_while(|_| !study.cancel.is_raised()) {
-        let at = |&value: &f64| {
-            let (scenario, analysis) = varied(scene, value)?;
-            Ok((
-                value,
-                Study::new(&scenario, &analysis, study.cancel)
-                    .only(Some(&quantities))
-                    .cheapest_point(n),
-            ))
-        };
-        for result in group
-            .par_iter()
-            .map(at)
-            .collect::<Vec<Result<_, InputError>>>()
-        {
-            result.map_or_else(
-                |error| refusal = refusal.take().or(Some(error)),
-                |point| points.push(point),
-            );
-        }
-        let is_positive =
-            |(_, point): &(f64, Point)| read(point, quantities[0]).is_none_or(|r| r.value > 0.0);
-        let y_scale = if premises.has_likelihood() && points.iter().all(is_positive) {
-            Scale::Log
-        } else {
-            Scale::Linear
-        };
-        let title = format!(
-            "{label} against {}, at n = {}",
-            across.symbol,
-            shortest(n as f64)
-        );
-        let mut builder =
-            ChartBuilder::new(title, (across.symbol, scale_of(across)), (label, y_scale));
-        let here = points.iter().find(|(value, _)| Some(*value) == current);
-        for &quantity in &quantities {
-            let line = points
-                .iter()
-                .filter_map(|(value, point)| Some(read(point, quantity)?.at(*value)));
-            let trace = Trace::of_quantity(quantity, line).readout(
-                here.and_then(|here| read(&here.1, quantity))
-                    .map(|r| r.text(3)),
-            );
-            builder.add(if quantity == Quantity::GenGap {
-                trace.line(Ink::Localised, Dash::Chain)
-            } else {
-                trace
-            });
-        }
-        (builder.cursor, builder.x_includes) = (current, stops.clone());
-        let is_unknown = |(_, point): &(f64, Point)| {
-            point.reading(quantities[0]).is_none() && point.why_missing(quantities[0]).is_none()
-        };
-        if !points.is_empty() && points.iter().all(is_unknown) {
-            builder
-                .notes
-                .push(format!("{} does not apply here.", quantities[0].name()));
-        }
-        builder.notes.extend(
-            scene
-                .order_follows()
-                .then(|| "The order a follows α; set it to reach α = 1.".into()),
-        );
-        builder.why_missing(
-            points.iter().map(|pair| &pair.1),
-            quantities.iter().rev().copied(),
-        );
-        builder.notes.extend(
-            refusal
-                .as_ref()
-                .map(|error| format!("Some values are refused: {error}.")),
-        );
-        show(builder);
-    }
+fn blank_cell_notes(cells: &[HeatCell]) -> impl Iterator<Item = String> {
+    let has_noise = cells
+        .iter()
+        .any(|cell| matches!(cell, HeatCell::Noise { .. }));
+    let noise = has_noise.then(|| {
+        format!(
+            "A cell that is not known to within {}% has no colour.",
+            100.0 * KNOWN_WITHIN
+        )
+    });
+    let absent = cells.iter().find_map(|cell| match cell {
+        HeatCell::Absent(why) => Some(format!("Where a cell is empty, {why}.")),
+        _ => None,
+    });
+    noise.into_iter().chain(absent)
 }

@@ -1,15 +1,24 @@
-//! Results arranged as figures, a file for each view.
+//! Results arranged as figures, a file for each kind of chart.
 
-mod bound;
 mod build;
 mod builder;
+mod conclusion;
+mod cover;
 mod divergences;
 mod information;
+mod localisation;
 mod map;
+mod panel;
 mod posterior;
+mod profile;
 mod rates;
+mod tightness;
+mod trace;
+mod words;
 
-pub use bound::theorem_loss;
-pub use build::{compute, finished, from_curve, to_compute};
-pub use builder::{Caption, Panel, style_of};
+pub use build::{compute, finished, from_curve, stand_in, to_compute};
 pub use map::map_rows;
+pub use panel::{Across, Caption, Panel, Subject};
+pub use rates::is_times_n;
+pub use tightness::bounded_loss;
+pub use trace::style_of;

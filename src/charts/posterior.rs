@@ -1,28 +1,24 @@
 //! The Posterior view: one dataset at a time.
 
-use super::builder::{ChartBuilder, Trace};
+use super::builder::ChartBuilder;
+use super::rates::estimator_trace;
+use super::trace::Trace;
 use crate::figure::{Dash, Ink, Method, Scale, Shape};
 use crate::model::pictures::{Ellipse, Fitted, Marginal};
 use crate::model::{Estimator, Quantity};
 use crate::numerics::linear_grid;
-use crate::numerics::random::Streams;
 use crate::numerics::text::{rounded, shortest};
 use crate::scene::Scene;
 use crate::study::Study;
-use rayon::prelude::*;
 use std::f64::consts::TAU;
 
 /// Earlier posteriors than these are only in the average.
 const SHOWN_POSTERIORS: usize = 5;
 const HISTOGRAM_BINS: usize = 31;
 
-fn dataset(scene: &Scene, number: u64) -> Streams {
-    Streams::new(scene.scenario.seed, scene.cursor(), number - 1)
-}
-
 fn title(scene: &Scene, what: &str) -> String {
     format!(
-        "{what}, dataset {} of n = {}",
+        "{what}: dataset {}, n = {}",
         scene.view.datasets,
         shortest(scene.cursor() as f64)
     )
@@ -33,7 +29,7 @@ fn on_grid(grid: &[f64], heights: &[f64]) -> Vec<(f64, f64)> {
 }
 
 pub fn pile(scene: &Scene, study: &Study) -> ChartBuilder {
-    let (n, title) = (scene.cursor(), title(scene, "ρ̂ and its average"));
+    let (n, title) = (scene.cursor(), title(scene, "The estimate and its average"));
     let best = study
         .exact(n)
         .reading(Quantity::BestBeta)
@@ -42,17 +38,9 @@ pub fn pile(scene: &Scene, study: &Study) -> ChartBuilder {
         .filter(|&beta| beta > 0.0)
         .or(best)
         .unwrap_or(0.25);
-    let pictures = study.analysis.experiment.pictures();
-    let Some(marginal) = pictures.and_then(|p| p.marginal(study.sampling(n), n as f64 * beta))
-    else {
+    let Some((marginal, fits)) = study.marginals(n, beta, scene.view.datasets) else {
         return ChartBuilder::empty(&title, "This model has no picture of its estimator.");
     };
-    let numbers = (1..=scene.view.datasets)
-        .into_par_iter()
-        .filter(|_| !study.cancel.is_raised());
-    let fits: Vec<Fitted> = numbers
-        .map(|number| (marginal.draw)(&mut dataset(scene, number)))
-        .collect();
     let height = if marginal.discrete {
         "probability"
     } else {
@@ -65,6 +53,14 @@ pub fn pile(scene: &Scene, study: &Study) -> ChartBuilder {
     );
     builder.x_includes.clone_from(&marginal.grid);
     builder.y_includes.push(0.0);
+    builder
+        .notes
+        .push(match fits.iter().any(|fit| matches!(fit, Fitted::Law(_))) {
+            true => {
+                "Each dataset gives its own ρ̂. The information is how far ρ̂ strays from ρ̄.".into()
+            }
+            false => "Each dataset gives one estimate. The bars count those so far.".into(),
+        });
     add_laws(&mut builder, &marginal, &fits);
     add_estimates(&mut builder, &marginal, &fits);
 
@@ -78,7 +74,7 @@ pub fn pile(scene: &Scene, study: &Study) -> ChartBuilder {
     let about =
         "The average over all datasets. The information is how far ρ̂ typically lies from it.";
     builder.add(
-        law("average", "ρ̄", &marginal.average)
+        law("average", "average ρ̄", &marginal.average)
             .line(Ink::Information, Dash::Short)
             .about(about),
     );
@@ -93,17 +89,19 @@ pub fn pile(scene: &Scene, study: &Study) -> ChartBuilder {
             .line(Ink::Localised, Dash::Chain)
             .about(about)
             .readout(format!("β = {}", rounded(beta, 2)))
-            .unframed(),
+            .unframed()
+            .extra(),
     );
     let about = "The prior. As n grows it looks ever flatter from here.";
     builder.add(
-        law("prior", "prior", &marginal.prior)
+        law("prior", "prior π", &marginal.prior)
             .line(Ink::PacBayes, Dash::Dotted)
             .about(about)
-            .unframed(),
+            .unframed()
+            .extra(),
     );
     let (label, about) = match study.analysis.premises.has_likelihood() {
-        true => ("θ₀", "The true parameter."),
+        true => ("truth θ₀", "The true parameter."),
         false => ("best", "The predictor with the least risk."),
     };
     let truth = Trace::of_pairs("truth", label, marginal.truth.map(|truth| (truth, 0.0)));
@@ -153,7 +151,7 @@ fn add_laws(builder: &mut ChartBuilder, marginal: &Marginal, fits: &[Fitted]) {
         Shape::Line(Dash::Solid)
     };
     builder.add(
-        drawn("posterior", "this dataset", latest)
+        drawn("posterior", "this dataset's ρ̂", latest)
             .shape(shape)
             .about("The estimator's law ρ̂ for the latest dataset."),
     );
@@ -161,11 +159,15 @@ fn add_laws(builder: &mut ChartBuilder, marginal: &Marginal, fits: &[Fitted]) {
     let average: Vec<f64> = (0..marginal.grid.len()).map(mean).collect();
     let running = drawn(
         "running_average",
-        &format!("mean of {}", laws.len()),
+        &format!("average of {}", laws.len()),
         &average,
     )
     .line(Ink::Explicit, Dash::Long);
-    builder.add(running.about("The average of the laws so far, which tends to ρ̄."));
+    builder.add(
+        running
+            .about("The average of the laws so far, which tends to ρ̄.")
+            .extra_if(marginal.average.is_some()),
+    );
     for (age, law) in earlier
         .iter()
         .rev()
@@ -175,7 +177,11 @@ fn add_laws(builder: &mut ChartBuilder, marginal: &Marginal, fits: &[Fitted]) {
     {
         let trace = drawn("earlier", if age == 0 { "earlier" } else { "" }, law)
             .line(Ink::Faint, Dash::Solid);
-        builder.add(trace.about("The laws for the last few datasets before it."));
+        builder.add(
+            trace
+                .about("The laws for the last few datasets before it.")
+                .extra(),
+        );
     }
 }
 
@@ -235,14 +241,8 @@ fn add_estimates(builder: &mut ChartBuilder, marginal: &Marginal, fits: &[Fitted
 }
 
 pub fn ellipses(scene: &Scene, study: &Study) -> ChartBuilder {
-    let title = title(scene, "95% ellipses");
-    let mut streams = dataset(scene, scene.view.datasets);
-    let Some(plane) = study
-        .analysis
-        .experiment
-        .pictures()
-        .and_then(|p| p.plane(study.sampling(scene.cursor()), &mut streams))
-    else {
+    let title = title(scene, "Where 95% of each posterior lies");
+    let Some(plane) = study.plane(scene.cursor(), scene.view.datasets) else {
         return ChartBuilder::empty(
             &title,
             "Ellipses need d ≥ 2 and a Gaussian or regression model; try correlated.",
@@ -254,29 +254,21 @@ pub fn ellipses(scene: &Scene, study: &Study) -> ChartBuilder {
         (&plane.axes[1], Scale::Linear),
     );
     for ellipse in &plane.ellipses {
-        let (ink, dash) = match ellipse.estimator {
-            Estimator::MeanField => (Ink::PacBayes, Dash::Long),
-            Estimator::FullRank => (Ink::Information, Dash::Short),
-            _ => (Ink::Risk, Dash::Solid),
+        let method = if ellipse.simulated {
+            Method::Simulated
+        } else {
+            Method::Exact
         };
-        let (name, method) = (
-            ellipse.estimator.name(),
-            if ellipse.simulated {
-                Method::Simulated
-            } else {
-                Method::Exact
-            },
-        );
-        let trace = Trace::of_pairs(name, name, outline(ellipse))
-            .line(ink, dash)
-            .method(method);
-        builder.add(
-            trace
-                .about(ellipse.estimator.about())
-                .readout(format!("sd {}", rounded(ellipse.variances[0].sqrt(), 3))),
-        );
+        let trace = estimator_trace(ellipse.estimator, |name| {
+            Trace::of_pairs(name, name, outline(ellipse))
+        });
+        // In a Gaussian model it is the tempered posterior itself.
+        let is_repeat = ellipse.estimator == Estimator::FullRank
+            && plane.ellipses.iter().all(|ellipse| !ellipse.simulated);
+        let readout = format!("sd {}", rounded(ellipse.variances[0].sqrt(), 3));
+        builder.add(trace.method(method).readout(readout).extra_if(is_repeat));
     }
-    let truth = Trace::of_pairs("truth", "θ₀", [plane.truth.into()])
+    let truth = Trace::of_pairs("truth", "truth θ₀", [plane.truth.into()])
         .shape(Shape::Marker)
         .ink(Ink::Guide);
     builder.add(truth.method(Method::Guide).about("The true parameter."));
@@ -314,24 +306,15 @@ fn outline(ellipse: &Ellipse) -> impl Iterator<Item = (f64, f64)> + '_ {
 }
 
 pub fn objective(scene: &Scene, study: &Study) -> ChartBuilder {
-    let title = title(scene, "ρ(h) + KL(ρ‖π)");
-    let mut streams = dataset(scene, scene.view.datasets);
-    let Some(objective) = study
-        .analysis
-        .experiment
-        .pictures()
-        .and_then(|p| p.objective(scene.cursor(), &mut streams))
-    else {
+    let title = title(scene, "What a law ρ pays");
+    let Some(objective) = study.objective(scene.cursor(), scene.view.datasets) else {
         return ChartBuilder::empty(
             &title,
             "The posterior is Gaussian only in the linear-Gaussian models; try gaussian.",
         );
     };
-    let x = (
-        "mean of ρ, in posterior sd from the posterior's",
-        Scale::Linear,
-    );
-    let mut builder = ChartBuilder::new(title, x, ("nats", Scale::Linear));
+    let x = ("shift of ρ, in sd", Scale::Linear);
+    let mut builder = ChartBuilder::new(title, x, ("ρ(h) + KL(ρ‖π)", Scale::Linear));
     let sd = objective.posterior_sd;
     let terms = |shift: f64, stretch: f64| {
         (objective.terms)(objective.posterior_mean + shift * sd, stretch * sd)
@@ -342,7 +325,7 @@ pub fn objective(scene: &Scene, study: &Study) -> ChartBuilder {
             .map(move |shift| (shift, terms(shift, stretch).0 + terms(shift, stretch).1))
     };
     let (fit, kl) = terms(scene.view.shift, scene.view.stretch);
-    let yours = Trace::of_pairs("chosen", "chosen ρ", [(scene.view.shift, fit + kl)])
+    let yours = Trace::of_pairs("chosen", "your ρ", [(scene.view.shift, fit + kl)])
         .shape(Shape::Marker)
         .ink(Ink::Explicit);
     builder.add(
@@ -350,11 +333,13 @@ pub fn objective(scene: &Scene, study: &Study) -> ChartBuilder {
             .about("The objective of your ρ, along one direction, with h = nα·LRₙ.")
             .readout(rounded(fit + kl, 4)),
     );
-    let same_width =
-        Trace::of_pairs("objective", "chosen sd", curve(scene.view.stretch)).ink(Ink::Explicit);
+    let same_width = Trace::of_pairs("objective", "your width", curve(scene.view.stretch))
+        .ink(Ink::Explicit)
+        .tagged();
     builder.add(same_width.about("The objective as the mean of your ρ moves."));
-    let best_width =
-        Trace::of_pairs("best_objective", "posterior's sd", curve(1.0)).line(Ink::Risk, Dash::Long);
+    let best_width = Trace::of_pairs("best_objective", "best width", curve(1.0))
+        .tagged()
+        .line(Ink::Risk, Dash::Long);
     builder.add(best_width.about("The same with the tempered posterior's standard deviation."));
     let floor = Trace::of_pairs(
         "free_energy",
@@ -364,22 +349,24 @@ pub fn objective(scene: &Scene, study: &Study) -> ChartBuilder {
     let about = "The least that the objective can be. Only the tempered posterior reaches it.";
     builder.add(
         floor
-            .line(Ink::Information, Dash::Short)
+            .line(Ink::Localised, Dash::Short)
+            .tagged()
             .about(about)
             .readout(rounded(objective.free_energy, 4)),
     );
     let excess = fit + kl - objective.free_energy;
-    let ending = match excess.abs() <= 1e-9 * (fit.abs() + kl) {
-        true => "the minimum: ρ is the tempered posterior".into(),
-        false => format!(
-            "{} above the minimum, which is KL(ρ‖posterior)",
-            rounded(excess, 3)
-        ),
-    };
-    builder.notes.push(format!(
-        "ρ(h) + KL(ρ‖π) = {} + {} is {ending}.",
-        rounded(fit, 4),
-        rounded(kl, 4)
+    let [fit_text, kl_text] = [fit, kl].map(|term| rounded(term, 4));
+    builder
+        .notes
+        .push(match excess.abs() <= 1e-9 * (fit.abs() + kl) {
+            true => "Your ρ is on the floor: it is the tempered posterior.".into(),
+            false => format!(
+                "Your ρ is {} above the floor, which is its KL from the tempered posterior.",
+                rounded(excess, 3)
+            ),
+        });
+    builder.asides.push(format!(
+        "It pays ρ(h) = {fit_text} and KL(ρ‖π) = {kl_text}."
     ));
     builder
 }

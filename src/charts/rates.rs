@@ -1,30 +1,52 @@
 //! The Rates view: a loss against n.
 
-use super::builder::{ChartBuilder, Trace, along_n, exact, simulated};
-use crate::figure::{Dash, Ink, Scale, Shape};
+use super::builder::ChartBuilder;
+use super::trace::{Trace, along_n, exact, simulated};
+use super::{conclusion, tightness, words};
+use crate::figure::{Dash, Ink, Method, Scale};
 use crate::model::{Estimator, Quantity};
-use crate::numerics::text::{rounded, shortest, with_error};
+use crate::numerics::text::rounded;
 use crate::scene::Scene;
-use crate::study::{Curve, Effort, Scenario, Study};
-use crate::theory::{Observation, Point, Rate, RateFit, Reading};
-use rayon::prelude::*;
+use crate::study::{Curve, Variant};
+use crate::theory::{Point, Premises, Rate, Reading};
 
-/// The frame of a chart of the scene's loss, and the factor that ×n puts on a point.
+/// On a linear axis, a curve this many times as high as d log n / n would hide its climb.
+const TOWERING: f64 = 10.0;
+
+/// Whether the theory offers just d/n and d log n / n, which differ most when multiplied by n.
+fn has_usual_rates(premises: &Premises, loss: Quantity) -> bool {
+    premises.rates(loss) == [Rate::Power(1.0), Rate::LogOverN] && loss != Quantity::SeparatedShare
+}
+
+/// Whether the scene's losses are multiplied by n. The `premises` may not have arrived yet.
+pub fn is_times_n(scene: &Scene, premises: Option<&Premises>) -> bool {
+    let suits = premises.is_none_or(|premises| has_usual_rates(premises, scene.scenario.loss));
+    scene.view.times_n.unwrap_or(suits)
+}
+
+/// The frame of a chart of the scene's loss `beside` something, and the factor on a point.
 fn loss_frame(
     scene: &Scene,
-    suffix: &str,
+    premises: Option<&Premises>,
+    beside: &str,
 ) -> (ChartBuilder, impl Fn(&Point) -> f64 + Copy + use<>) {
-    let times_n = scene.view.times_n;
-    let label = format!(
-        "{}{}",
-        if times_n { "n × " } else { "" },
-        scene.scenario.loss.label()
-    );
-    let builder = ChartBuilder::along_n(
+    let (loss, times_n) = (scene.scenario.loss, is_times_n(scene, premises));
+    let (factor, manner) = if times_n {
+        ("n × ", "each times n")
+    } else {
+        ("", "on log axes")
+    };
+    let title = format!("The {} {beside}, {manner}", words::loss_name(loss));
+    let mut builder = ChartBuilder::along_n(
         scene,
-        format!("{label} against n{suffix}"),
-        (&label, Scale::Log),
+        title,
+        (&format!("{factor}{}", loss.label()), Scale::Log),
     );
+    (builder.subject.quantity, builder.subject.is_times_n) = (Some(loss), times_n);
+    if times_n && premises.is_none_or(|premises| has_usual_rates(premises, loss)) {
+        builder.y.1 = Scale::Linear;
+        builder.y_includes.push(0.0);
+    }
     (
         builder,
         move |point: &Point| if times_n { point.n() as f64 } else { 1.0 },
@@ -32,8 +54,14 @@ fn loss_frame(
 }
 
 pub fn rates(scene: &Scene, curve: &Curve) -> ChartBuilder {
-    let (mut builder, scale) = loss_frame(scene, "");
-    let Some(premises) = curve.points().next().map(|point| &point.premises) else {
+    let premises = curve.points().next().map(|point| &*point.premises);
+    let beside = if scene.view.has_all_curves {
+        "and its bounds"
+    } else {
+        "and its rates"
+    };
+    let (mut builder, scale) = loss_frame(scene, premises, beside);
+    let Some(premises) = premises else {
         return builder;
     };
     let (loss, cursor) = (scene.scenario.loss, curve.at(scene.cursor()));
@@ -43,250 +71,198 @@ pub fn rates(scene: &Scene, curve: &Curve) -> ChartBuilder {
     };
 
     let (points, here) = trace(&|point| simulated(point, loss));
-    let about = "The loss averaged over simulated datasets. The bar is a 95% interval.";
-    let dots = Trace::new("simulated", "simulated", points)
-        .shape(Shape::Points)
-        .about(about);
     let has_exact = curve.points().any(|point| exact(point, loss).is_some());
+    let dots = Trace::simulated(
+        points,
+        "The loss averaged over simulated datasets. The bar is a 95% interval.",
+    );
     builder.add(
-        dots.readout(here.map(|r| r.text(4)))
-            .tag(if has_exact { "" } else { "risk" }),
+        dots.reading(here)
+            .tag(if has_exact { "" } else { loss.label() }),
     );
     let (points, here) = trace(&|point| exact(point, loss));
-    builder.add(Trace::of_quantity(loss, points).readout(here.map(|r| r.text(4))));
+    builder.add(
+        Trace::of_quantity(loss, points)
+            .readout(here.map(|r| r.text(4)))
+            .twin(true),
+    );
 
     let mut bounds = premises.bounds_on(loss);
     // The Bound view has these too. Here they would only crowd their neighbours.
     let has_explicit = curve
         .points()
         .any(|point| point.reading(Quantity::BoundGaussian).is_some());
-    let is_crowding = |bound| {
-        bound == Quantity::BoundOracle
-            || (bound == Quantity::BoundLocalised && has_explicit && loss == Quantity::SqError)
-    };
-    bounds.retain(|&(bound, _)| !is_crowding(bound));
+    bounds.retain(|&(bound, _)| match bound {
+        Quantity::BoundOracle => false,
+        Quantity::BoundLocalised => !(has_explicit && loss == Quantity::SqError),
+        _ => true,
+    });
     for &(bound, factor) in &bounds {
         let (points, here) = trace(&|point| Some(point.reading(bound)?.times(factor)));
         let ratio = cursor.and_then(|point| point.ratio(bound, loss));
         let ratio = ratio.map_or(String::new(), |ratio| {
             format!(" ({}×)", rounded(ratio.value * factor, 3))
         });
-        builder.add(Trace::of_quantity(bound, points).readout(here.map(|r| r.text(3) + &ratio)));
-    }
-
-    let rates = premises.rates(loss);
-    let anchor = cursor.into_iter().chain(curve.points()).find_map(|point| {
-        let value = point.reading(loss)?.value;
-        (point.n() > 1 && value > 0.0 && value.is_finite()).then_some((point.n() as f64, value))
-    });
-    for (&rate, (n, value)) in rates.iter().filter_map(|rate| Some(rate).zip(anchor)) {
-        let height = |point: &Point| value * rate.at(point.n() as f64) / rate.at(n) * scale(point);
-        let pairs = curve
-            .points()
-            .filter(|point| point.n() > 1)
-            .map(|point| (point.n() as f64, height(point)));
-        builder.add(guide(rate, premises.has_likelihood(), pairs));
+        builder.add(
+            Trace::of_quantity(bound, points)
+                .readout(here.map(|r| r.text(3) + &ratio))
+                .extra(),
+        );
     }
 
     let is_finite = |point: &Point| point.reading(loss).is_none_or(|r| r.value.is_finite());
     if curve.points().any(is_finite) {
-        builder.notes.push(conclusion(scene, curve, &rates));
+        conclusion::conclude(&mut builder, scene, curve, premises);
+        add_guides(&mut builder, scene, curve, premises, scale);
     }
-    builder.why_missing(
-        curve.points(),
-        bounds.iter().map(|bound| bound.0).rev().chain([loss]),
-    );
-    if bounds.is_empty() {
-        builder.notes.push(format!(
-            "No bound applies to {} here, though one may to another loss.",
-            loss.name()
-        ));
+    builder.why_missing(curve.points(), [loss]);
+    if scene.view.has_all_curves {
+        builder.why_missing(curve.points(), bounds.iter().map(|bound| bound.0));
+        builder
+            .notes
+            .extend(tightness::why_bounds_are_absent(premises, loss));
     }
-    builder.notes.extend(simulation_warnings(curve, loss));
+    builder
+        .notes
+        .extend(conclusion::simulation_warnings(curve, loss));
     builder
 }
 
-fn guide(rate: Rate, has_likelihood: bool, pairs: impl Iterator<Item = (f64, f64)>) -> Trace {
-    let (key, label, tag, dash) = match rate {
-        Rate::Power(1.0) if has_likelihood => ("rate_d_n", rate.name(), "d/n", Dash::Sparse),
-        Rate::Power(1.0) => ("rate_fast", "1/n".into(), "1/n", Dash::Sparse),
-        Rate::LogOverN => ("rate_d_log_n", rate.name(), "log n", Dash::Dotted),
-        Rate::Power(0.5) => ("rate_own", rate.name(), "1/√n", Dash::Chain),
-        Rate::Power(2.0) => ("rate_own", rate.name(), "1/n²", Dash::Chain),
-        Rate::Power(_) => ("rate_own", rate.name(), "power", Dash::Chain),
-    };
-    let about = "A rate, scaled to meet the loss at the cursor. Only its slope matters.";
-    Trace::of_pairs(key, label, pairs)
-        .guide(dash)
-        .tag(tag)
-        .about(about)
-}
-
-/// Which rate the simulated points support, in a sentence.
-fn conclusion(scene: &Scene, curve: &Curve, rates: &[Rate]) -> String {
+/// d/n and d log n / n at their true heights. A rate that has no constant is scaled, and says so.
+fn add_guides(
+    builder: &mut ChartBuilder,
+    scene: &Scene,
+    curve: &Curve,
+    premises: &Premises,
+    scale: impl Fn(&Point) -> f64,
+) {
     let loss = scene.scenario.loss;
-    let observe = |point: &Point| {
-        point.simulated(loss).map(|s| Observation {
-            n: point.n() as f64,
-            value: s.value,
-            se: s.se,
-        })
-    };
-    let observations: Vec<_> = curve.points().filter_map(observe).collect();
-    if scene.scenario.effort == Effort::Replicates(0) {
-        return "Nothing is simulated, so no rate is fitted.".into();
-    }
-    let candidates = [rates, &[Rate::Power(0.0)]].concat();
-    let Some(fit) = RateFit::new(&observations, &candidates) else {
-        return "Cannot tell the rate yet: that takes three simulated points clear of 0.".into();
-    };
-    let slope = with_error(fit.slope, fit.slope_se).replace('-', "−");
-    let slope = format!("Slope {slope} from n = {}", shortest(fit.from));
-    let has_likelihood = rates.contains(&Rate::LogOverN);
-    let name = |rate: Rate| {
-        if rate == Rate::Power(1.0) && !has_likelihood {
-            "1/n".into()
-        } else {
-            rate.name()
-        }
-    };
-    match fit.compatible[..] {
-        [(Rate::Power(1.0), level)] if has_likelihood => {
-            format!(
-                "{slope}: it follows d/n. n·loss levels off at {}, with no log n.",
-                rounded(level, 3)
+    let line = |rate: Rate, factor: f64| -> Vec<(f64, f64)> {
+        let at = |point: &Point| {
+            (
+                point.n() as f64,
+                factor * rate.at(point.n() as f64) * scale(point),
             )
-        }
-        [(Rate::Power(0.0), level)] => {
-            format!(
-                "{slope}: the loss has stopped falling, at {}.",
-                rounded(level, 3)
-            )
-        }
-        [(rate, _)] => format!("{slope}: it follows {}.", name(rate)),
-        [] => {
-            let names: Vec<_> = rates.iter().map(|&rate| name(rate)).collect();
-            format!(
-                "{slope}: over this range it follows neither {}.",
-                names.join(" nor ")
-            )
-        }
-        [(first, _), (second, _), ..] => {
-            format!(
-                "{slope}: cannot tell {} from {} yet.",
-                name(first),
-                name(second)
-            )
-        }
-    }
-}
-
-fn simulation_warnings(curve: &Curve, loss: Quantity) -> impl Iterator<Item = String> {
-    let caveat = curve
-        .points()
-        .find_map(|point| Some((point.n(), point.simulated(loss)?.caveat?)));
-    let unconverged: u64 = curve.points().map(Point::unconverged).sum();
-    let separated = curve
-        .points()
-        .filter_map(|point| Some((point.n(), point.simulated(Quantity::SeparatedShare)?.value)));
-    let separated = separated
-        .filter(|(_, share)| *share > 0.0)
-        .max_by(|a, b| a.1.total_cmp(&b.1));
-    [
-        caveat.map(|(n, why)| format!("At n = {}, {why}.", shortest(n as f64))),
-        (unconverged > 0)
-            .then(|| format!("Unconverged replicates, kept in the averages: {unconverged}.")),
-        separated.map(|(n, share)| {
-            format!(
-                "At n = {}, {}% of samples are separated.",
-                shortest(n as f64),
-                rounded(100.0 * share, 3)
-            )
-        }),
-    ]
-    .into_iter()
-    .flatten()
-}
-
-fn tag_of(estimator: Estimator) -> &'static str {
-    match estimator {
-        Estimator::Tempered => "post.",
-        Estimator::MeanField => "MF",
-        Estimator::FullRank => "FR",
-        Estimator::NetMle => "net",
-        _ => estimator.name(),
-    }
-}
-
-/// The loss of every estimator. `show` gets the chart each time it has grown.
-pub fn estimators(scene: &Scene, study: &Study, show: &(dyn Fn(ChartBuilder) + Sync)) {
-    let loss = scene.scenario.loss;
-    let coarse = Scenario {
-        effort: scene.scenario.effort.coarse(),
-        ..scene.scenario.clone()
+        };
+        curve
+            .points()
+            .filter(|point| point.n() > 1)
+            .map(at)
+            .collect()
     };
-    let others: Vec<_> = coarse.with_each_estimator().collect();
-    let cases: Vec<_> = others.iter().map(Scenario::analysis).collect();
-    let mut curves = vec![Vec::<Point>::new(); others.len()];
-    let draw = |curves: &[Vec<Point>]| {
-        let (mut builder, scale) = loss_frame(scene, ", by estimator");
-        let styles = [
-            (Ink::Risk, Dash::Solid),
-            (Ink::PacBayes, Dash::Long),
-            (Ink::Information, Dash::Short),
-            (Ink::Localised, Dash::Chain),
-        ];
-        for (((other, analysis), points), (ink, dash)) in others
-            .iter()
-            .zip(&cases)
-            .zip(curves)
-            .zip(styles.into_iter().cycle())
-        {
-            let estimator = other.setup.estimator();
-            let read = |point: &Point| Some(point.reading(loss)?.times(scale(point)));
-            let here = points
-                .iter()
-                .find(|point| point.n() == scene.cursor())
-                .and_then(read);
-            let trace = Trace::new(
-                estimator.name(),
-                estimator.name(),
-                along_n(points.iter(), read),
-            );
-            builder.add(
-                trace
-                    .line(ink, dash)
-                    .tag(tag_of(estimator))
-                    .about(estimator.about())
-                    .readout(here.map(|r| r.text(3))),
-            );
-            let why_missing = analysis
-                .as_ref()
-                .err()
-                .map(ToString::to_string)
-                .or(points.iter().find_map(|p| p.why_missing(loss)));
-            builder.notes.extend(
-                why_missing.map(|why_missing| format!("{}: {why_missing}.", estimator.name())),
-            );
-        }
-        builder
-    };
-    for n in coarse.sizes.values() {
-        curves
-            .par_iter_mut()
-            .zip(&others)
-            .zip(&cases)
-            .for_each(|((points, other), analysis)| {
-                let point = |analysis| {
-                    Study::new(other, analysis, study.cancel)
-                        .only(Some(&[loss]))
-                        .cheapest_point(n)
+    let anchor = curve
+        .at(scene.cursor())
+        .into_iter()
+        .chain(curve.points())
+        .find_map(|point| {
+            let value = point.reading(loss)?.value;
+            (point.n() > 1 && value > 0.0 && value.is_finite()).then_some((point.n() as f64, value))
+        });
+    let unit = premises.guide_unit(loss).unwrap_or(1.0);
+    let prefix = Some(rounded(unit, 3))
+        .filter(|unit| unit != "1")
+        .map_or(String::new(), |unit| unit + "·");
+    for rate in premises.rates(loss) {
+        let (key, ink, dash, about) = match rate {
+            Rate::Power(1.0) if premises.has_likelihood() => (
+                "rate_d_n",
+                Ink::Information,
+                Dash::Sparse,
+                "The rate of the information bound, for d parameters and n observations.",
+            ),
+            Rate::LogOverN => (
+                "rate_d_log_n",
+                Ink::PacBayes,
+                Dash::Dotted,
+                "The rate of classical PAC-Bayes: log n times as much.",
+            ),
+            _ => {
+                let (key, name, dash) = match rate {
+                    Rate::Power(1.0) => ("rate_fast", "1/n".into(), Dash::Sparse),
+                    _ => ("rate_own", rate.name(), Dash::Chain),
                 };
-                points.extend(analysis.as_ref().ok().map(point));
-            });
-        if study.cancel.is_raised() {
-            return;
+                let pairs = anchor.map(|(n, value)| line(rate, value / rate.at(n)));
+                let guide =
+                    Trace::of_pairs(key, format!("{name}, scaled"), pairs.unwrap_or_default());
+                let about = "This rate has no known constant, so it is scaled to meet the loss at the cursor. Only its slope matters.";
+                builder.add(guide.guide(dash).tagged().about(about));
+                continue;
+            }
+        };
+        let pairs = line(rate, unit * premises.facts.dimension as f64);
+        if let (Rate::LogOverN, Some(end)) = (rate, pairs.last()) {
+            builder.linear_up_to = TOWERING * end.1;
         }
-        show(draw(&curves));
+        let guide = Trace::of_pairs(key, format!("{prefix}{}", rate.name()), pairs);
+        builder.add(
+            guide
+                .line(ink, dash)
+                .method(Method::Guide)
+                .tagged()
+                .about(about),
+        );
     }
+    if premises.guide_unit(loss).is_some() {
+        builder.asides.push(format!(
+            "{prefix}d/n is what an efficient estimator attains."
+        ));
+    }
+}
+
+/// An estimator looks the same in every chart.
+pub fn estimator_trace(estimator: Estimator, trace: impl FnOnce(&'static str) -> Trace) -> Trace {
+    let (ink, dash) = match estimator {
+        Estimator::Tempered | Estimator::Erm => (Ink::Risk, Dash::Solid),
+        Estimator::MeanField | Estimator::Gibbs => (Ink::Explicit, Dash::Long),
+        Estimator::FullRank => (Ink::Localised, Dash::Short),
+        Estimator::Mle => (Ink::Classical, Dash::Chain),
+        _ => (Ink::Guide, Dash::Dotted),
+    };
+    trace(estimator.name())
+        .line(ink, dash)
+        .about(estimator.about())
+}
+
+/// The loss of every estimator.
+pub fn estimators(
+    scene: &Scene,
+    premises: &Premises,
+    variants: &[Variant<Estimator>],
+) -> ChartBuilder {
+    let loss = scene.scenario.loss;
+    let (mut builder, scale) = loss_frame(scene, Some(premises), "by estimator");
+    let read = |point: &Point| Some(point.reading(loss)?.times(scale(point)));
+    let mut at_cursor = Vec::new();
+    for variant in variants {
+        let (name, points) = (variant.change.name(), variant.points());
+        let here = points
+            .iter()
+            .find(|point| point.n() == scene.cursor())
+            .and_then(read);
+        let trace = estimator_trace(variant.change, |name| {
+            Trace::new(name, name, along_n(points.iter(), read))
+        });
+        builder.add(trace.tagged().reading(here));
+        at_cursor.extend(
+            here.map(|here| (here.value, name))
+                .filter(|here| here.0 > 0.0 && here.0.is_finite()),
+        );
+        let missing = points.iter().find_map(|point| point.absence(loss));
+        let refusal = variant.points.as_ref().err().map(ToString::to_string);
+        let why = refusal.or(missing.map(|missing| words::missing(&[loss], missing)));
+        builder
+            .notes
+            .extend(why.map(|why| format!("{name}: {why}.")));
+    }
+    at_cursor.sort_by(|a, b| a.0.total_cmp(&b.0));
+    if let [(least, best), .., (most, worst)] = at_cursor[..] {
+        builder.linear_up_to = 5.0 * TOWERING * least;
+        let (place, ratio) = (words::size(scene.cursor()), rounded(most / least, 2));
+        let sentence = match &ratio[..] {
+            "1" => format!("At {place} the estimators differ by under 5%."),
+            _ => format!("At {place} the loss of {worst} is {ratio} times that of {best}."),
+        };
+        builder.notes.insert(0, sentence);
+    }
+    builder
 }

@@ -3,7 +3,7 @@
 use super::flags::{ScenarioFlags, ViewFlags};
 use super::output::note;
 use crate::models::Catalogue;
-use crate::scene::{Document, Scene, Stop, guided_tour};
+use crate::scene::{Document, Scene, Stop, ViewSettings, guided_tour, is_bare_name};
 use crate::tui::{Palette, Theme, explore};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -43,11 +43,18 @@ struct ScreenFlags {
 }
 
 pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
-    args.screen.open(
-        models,
-        super::open_scene(&args.scenario, &args.view, models)?,
-        Vec::new(),
-    )
+    // A file opens as it was saved.
+    let simplify = |mut scene: Scene| {
+        match &args.scenario.file {
+            Some(name) if is_bare_name(name) => scene.trim_preset(&name.to_string_lossy()),
+            Some(_) => {}
+            None if args.scenario.loss.is_some() => scene.view = ViewSettings::opening(),
+            None => scene = Scene::opening(scene.scenario),
+        }
+        scene
+    };
+    let scene = super::open_scene(&args.scenario, &args.view, models, simplify)?;
+    args.screen.open(models, scene, Vec::new())
 }
 
 pub fn run_tour(args: &TourArgs, models: &Catalogue) -> color_eyre::Result<ExitCode> {

@@ -52,7 +52,7 @@ pub struct ScenarioFlags {
 
     /// The loss that is plotted, and that --precision is about [default: the model's first]
     #[arg(long, value_name = "NAME")]
-    loss: Option<String>,
+    pub loss: Option<String>,
 
     /// Simulates exactly this many datasets at each point; 0 for exact values only
     #[arg(

@@ -102,14 +102,15 @@ fn refuse_mistyped_command(first: Option<&Path>) -> Result<(), InputError> {
     Err(InputError::unknown("command, file or preset", &word, names))
 }
 
-/// Starts the threads, and reads the scene that the flags describe.
+/// Starts the threads, and reads the scene that the flags describe. `prepare` comes before the view's.
 fn open_scene(
     scenario: &ScenarioFlags,
     view: &ViewFlags,
     models: &Catalogue,
+    prepare: impl FnOnce(Scene) -> Scene,
 ) -> color_eyre::Result<Scene> {
     scenario.common.start_threads()?;
-    let mut scene = scenario.scene(models)?;
+    let mut scene = prepare(scenario.scene(models)?);
     view.apply(&mut scene)?;
     scene.scenario.validate()?;
     Ok(scene)

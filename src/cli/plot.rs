@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
-    let scene = super::open_scene(&args.scenario, &args.view, models)?;
+    let scene = super::open_scene(&args.scenario, &args.view, models, |scene| scene)?;
     // A view's own name stands for whichever of its charts suits the estimator.
     let asked = scene.view.chart;
     if asked != scene.chart() && asked != Chart::first_of(asked.view()) {

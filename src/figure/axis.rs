@@ -32,7 +32,7 @@ impl Default for Axis {
 
 impl Scale {
     /// The value as a coordinate in which this scale is even, if it has one.
-    fn forward(self, value: f64) -> Option<f64> {
+    pub fn forward(self, value: f64) -> Option<f64> {
         let even = if self == Self::Log {
             value.log10()
         } else {
@@ -41,7 +41,7 @@ impl Scale {
         even.is_finite().then_some(even)
     }
 
-    fn backward(self, even: f64) -> f64 {
+    pub fn backward(self, even: f64) -> f64 {
         if self == Self::Log {
             10f64.powf(even).clamp(f64::MIN_POSITIVE, f64::MAX)
         } else {

@@ -37,6 +37,19 @@ impl Estimator {
         }
     }
 
+    /// Its name in a few words.
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Self::Tempered => "tempered posterior",
+            Self::MeanField => "mean-field Gaussian",
+            Self::FullRank => "full-rank Gaussian",
+            Self::Mle => "maximum likelihood",
+            Self::NetMle => "MLE on a cover",
+            Self::Erm => "least training risk",
+            Self::Gibbs => "Gibbs posterior",
+        }
+    }
+
     pub(crate) fn about(self) -> &'static str {
         match self {
             Self::Tempered => "The posterior with the likelihood raised to the power α.",

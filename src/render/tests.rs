@@ -187,7 +187,7 @@ fn the_legend_says_how_each_series_was_obtained() {
     assert_eq!(page.legend[0].text, "E‖θ̂−θ₀‖² (simulated)");
     assert_eq!(page.legend[1].text, "√(I/2n) (exact)");
     let labels: Vec<&str> = page.x.ticks.iter().map(|tick| &tick.1[..]).collect();
-    assert_eq!(labels, ["10¹", "10²", "10³", "10⁴", "10⁵"]);
+    assert_eq!(labels, ["10", "10²", "10³", "10⁴", "10⁵"]);
 }
 
 #[test]

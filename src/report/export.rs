@@ -47,7 +47,7 @@ impl Export {
 
     /// Runs the scene's simulation to its end, so that the command gives the same bytes.
     pub fn write(&self, scene: &Scene) -> color_eyre::Result<()> {
-        let figure = crate::charts::finished(scene)?.figure;
+        let figure = crate::charts::finished(scene, &Default::default(), &|_| {})?.figure;
         let bytes = render(&figure, &self.command(scene), self.format)?;
         self.destination.write(|out| out.write_all(&bytes))
     }

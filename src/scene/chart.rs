@@ -1,6 +1,6 @@
 //! The views, and the charts in each.
 
-use crate::model::{Estimator, InputError, choose};
+use crate::model::{Estimator, InputError, Role, choose};
 use crate::study::Scenario;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,8 +14,9 @@ pub enum View {
     Audit,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub enum Chart {
+    #[default]
     Rates,
     Estimators,
     Bound,
@@ -175,7 +176,7 @@ impl View {
     pub fn charts(self, scenario: &Scenario) -> Vec<Chart> {
         let estimator = scenario.setup.estimator();
         let has_cover = matches!(estimator, Estimator::Mle | Estimator::NetMle)
-            && scenario.setup.parameter("cells").is_ok();
+            && scenario.setup.parameter_with(Role::Cells).is_some();
         let suits = |chart: &Chart| match chart {
             Chart::Bound | Chart::Beta | Chart::Ellipses | Chart::Objective => {
                 estimator.is_posterior()

@@ -1,6 +1,6 @@
 //! A scene as the command line that gives it.
 
-use super::Scene;
+use super::{Scene, ViewSettings, opening_loss};
 use crate::model::printable;
 use crate::study::Scenario;
 use std::ffi::{OsStr, OsString};
@@ -75,7 +75,12 @@ impl Scene {
         }
         let is_default = |pair: &(&str, String)| defaults.run_settings().contains(pair);
         let [estimator, loss, rest @ ..] = scenario.run_settings();
-        let loss = (scenario.loss != scenario.losses()[0]).then_some(loss);
+        // The explorer opens on another loss and view than the commands do.
+        let (usual_loss, usual_view) = match command {
+            None => (opening_loss(scenario), ViewSettings::opening()),
+            Some(_) => (scenario.losses()[0], ViewSettings::default()),
+        };
+        let loss = (scenario.loss != usual_loss).then_some(loss);
         let others = [estimator]
             .into_iter()
             .chain(rest)
@@ -89,7 +94,7 @@ impl Scene {
         for (name, text) in scenario.stated_values().into_iter().filter(is_changed) {
             line.add(["--set", &format!("{name}={text}")]);
         }
-        for (key, text) in self.view_changes() {
+        for (key, text) in self.view_changes(&usual_view) {
             match key {
                 "chart" => line.add(["--view", self.chart().name()]),
                 _ => line.add(["--show", &format!("{key}={text}")]),

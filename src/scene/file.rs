@@ -370,7 +370,10 @@ impl Scene {
             );
         }
         file.insert("set".into(), entries(scenario.stated_values()).into());
-        file.insert("view".into(), entries(self.view_changes()).into());
+        file.insert(
+            "view".into(),
+            entries(self.view_changes(&ViewSettings::default())).into(),
+        );
         file.to_string()
     }
 }

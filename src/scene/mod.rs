@@ -2,7 +2,9 @@
 
 mod chart;
 mod command;
+mod explanation;
 mod file;
+mod opening;
 mod presets;
 #[cfg(test)]
 mod tests;
@@ -10,10 +12,11 @@ mod view_settings;
 
 pub use chart::{CHARTS, Chart, View};
 pub use file::{Document, Stop};
+pub use opening::opening_loss;
 pub use presets::{PRESETS, guided_tour, is_bare_name, open, preset};
 pub use view_settings::{BETA, DATASETS, SHIFT, STRETCH, ViewSettings, series_named};
 
-use crate::model::Parameter;
+use crate::model::{Parameter, Role};
 use crate::study::Scenario;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,9 +38,9 @@ impl Scene {
     /// Whether the order follows α across the map. It falls back to ½ at α = 1, which is a jump.
     pub fn order_follows(&self) -> bool {
         let setup = &self.scenario.setup;
-        self.across().name == "alpha"
-            && setup.explicit("order").is_none()
-            && setup.parameter("order").is_ok()
+        let order = setup.parameter_with(Role::Order);
+        self.across().role == Some(Role::Alpha)
+            && order.is_some_and(|order| setup.explicit(order.name).is_none())
     }
 
     /// The chosen chart, or its view's first if it does not suit the estimator.
@@ -69,9 +72,12 @@ impl Scene {
         chosen.or_else(first).unwrap_or(&Parameter::ORDER)
     }
 
-    /// The view settings that differ from the defaults. An `across` that is left over from another
+    /// The view settings that differ from the `defaults`. An `across` that is left over from another
     /// model has no effect, and could not be read back.
-    fn view_changes(&self) -> impl Iterator<Item = (&'static str, String)> {
+    fn view_changes(
+        &self,
+        defaults: &ViewSettings,
+    ) -> impl Iterator<Item = (&'static str, String)> + use<> {
         let across = self
             .view
             .across
@@ -81,7 +87,7 @@ impl Scene {
                 across,
                 ..self.view.clone()
             },
-            ViewSettings::default().settings(),
+            defaults.settings(),
         );
         view.settings()
             .into_iter()

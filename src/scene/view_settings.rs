@@ -5,6 +5,7 @@ use crate::model::{InputError, Parameter, Quantity, choose};
 use crate::models::MODELS;
 use crate::numerics::text::shortest;
 use crate::study::{Scenario, TARGET, parse_size};
+use crate::theory::BOUNDS;
 
 pub const BETA: Parameter = Parameter::real("beta", 0.0, 0.0, 1.0).described(
     "β",
@@ -52,7 +53,10 @@ pub struct ViewSettings {
     pub chart: Chart,
     /// The cursor sits on the simulated n nearest to this.
     pub cursor: u64,
-    pub times_n: bool,
+    /// Whether rates are multiplied by n; None for wherever they are d/n and d log n / n.
+    pub times_n: Option<bool>,
+    /// False for only the few curves that make the chart's point.
+    pub has_all_curves: bool,
     pub beta: f64,
     /// The keys of the series that are not drawn.
     pub hide: Vec<String>,
@@ -68,12 +72,14 @@ pub struct ViewSettings {
     pub quantity: Option<Quantity>,
 }
 
+/// What a scenario file and `plot` start from. The explorer starts from [`opening`](Self::opening).
 impl Default for ViewSettings {
     fn default() -> Self {
         Self {
             chart: Chart::Rates,
             cursor: 1000,
-            times_n: false,
+            times_n: Some(false),
+            has_all_curves: true,
             beta: BETA.default,
             hide: Vec::new(),
             target: None,
@@ -89,12 +95,15 @@ impl Default for ViewSettings {
 
 impl ViewSettings {
     /// Every setting, as [`assign`](Self::assign) reads it.
-    pub fn settings(&self) -> [(&'static str, String); 12] {
+    pub fn settings(&self) -> [(&'static str, String); 13] {
         let optional = |text: Option<&str>| text.unwrap_or("auto").to_owned();
         [
             ("chart", self.chart.name().into()),
             ("cursor", self.cursor.to_string()),
-            ("times_n", self.times_n.to_string()),
+            (
+                "times_n",
+                optional(self.times_n.map(|is_on| is_on.to_string()).as_deref()),
+            ),
             ("beta", shortest(self.beta)),
             ("hide", self.hide.join(",")),
             ("target", optional(self.target.map(shortest).as_deref())),
@@ -104,6 +113,10 @@ impl ViewSettings {
             ("across", optional(self.across)),
             ("bound", optional(self.bound.map(Quantity::name))),
             ("quantity", optional(self.quantity.map(Quantity::name))),
+            (
+                "curves",
+                if self.has_all_curves { "all" } else { "few" }.into(),
+            ),
         ]
     }
 
@@ -120,7 +133,11 @@ impl ViewSettings {
             "chart" => self.chart = Chart::named(text)?,
             "cursor" => self.cursor = parse_size(text)?,
             "times_n" => {
-                self.times_n = choose("times_n", text, &["true", "false"], |word| word)? == "true"
+                let word = choose("times_n", text, &["true", "false", "auto"], |word| word)?;
+                self.times_n = word.parse().ok();
+            }
+            "curves" => {
+                self.has_all_curves = choose("curves", text, &["all", "few"], |word| word)? == "all"
             }
             "beta" => self.beta = number(BETA)?,
             "hide" => {
@@ -139,8 +156,7 @@ impl ViewSettings {
                     .transpose()?
             }
             "bound" => {
-                let mut bounds = Quantity::ALL.to_vec();
-                bounds.retain(|quantity| quantity.name().starts_with("bound_"));
+                let bounds = Vec::from_iter(BOUNDS.iter().map(|bound| bound.quantity));
                 self.bound = given
                     .map(|name| choose("bound", name, &bounds, Quantity::name))
                     .transpose()?

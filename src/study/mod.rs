@@ -4,10 +4,12 @@ mod counterexample;
 mod curve;
 mod effort;
 mod engine;
+mod portraits;
 mod scenario;
 mod sizes;
 mod sweep;
 mod target;
+mod variants;
 
 pub use counterexample::find_counterexample;
 pub use curve::{Curve, CurvePoint};
@@ -17,3 +19,4 @@ pub use scenario::Scenario;
 pub use sizes::{LARGEST_N, Sizes, parse_size};
 pub use sweep::{Shard, Sweep, split_pair};
 pub use target::TARGET;
+pub use variants::Variant;

@@ -22,7 +22,8 @@ impl State {
         match self.entries()[entry] {
             Entry::Model(_) => self.focus = Pane::Parameters,
             Entry::Preset { name, .. } => match scene::preset(name, &self.models) {
-                Ok(scene) => {
+                Ok(mut scene) => {
+                    scene.trim_preset(name);
                     self.remember();
                     self.open(scene);
                     self.entry = entry;
@@ -59,7 +60,7 @@ impl State {
                 .scene
                 .scenario
                 .switched(model, |name| matches!(name, "alpha" | "order"));
-            fresh.loss = fresh.losses()[0];
+            fresh.loss = scene::opening_loss(&fresh);
             fresh
         });
         let view = ViewSettings {

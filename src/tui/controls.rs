@@ -1,8 +1,9 @@
 //! The rows of the parameter pane, each of which sets something from text.
 
-use crate::model::{InputError, Parameter, Quantity};
+use crate::charts::bounded_loss;
+use crate::model::{InputError, Parameter, Quantity, Role};
 use crate::numerics::text::{rounded, shortest};
-use crate::scene::{BETA, Chart, DATASETS, SHIFT, STRETCH, Scene, ViewSettings};
+use crate::scene::{BETA, Chart, DATASETS, SHIFT, STRETCH, Scene, ViewSettings, opening_loss};
 use crate::study::{Effort, LARGEST_N, PRECISION, Scenario, Sizes, TARGET, parse_size};
 use crate::theory::Point;
 
@@ -16,16 +17,48 @@ enum Owner {
 
 #[derive(Clone, Debug)]
 enum Options {
-    Slider { stops: Vec<f64>, value: f64 },
-    Names(Vec<&'static str>),
+    Slider {
+        stops: Vec<f64>,
+        value: f64,
+    },
+    /// The names that can be typed, and the current one.
+    Names(Vec<&'static str>, &'static str),
     Counter(u64),
 }
+
+/// Where a control stands in the pane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rank {
+    /// Among the few that most people change.
+    Main,
+    /// Among the rest, but in view, since it is not at its default.
+    Changed,
+    /// Under "more".
+    Folded,
+}
+
+/// A model has at most this many main parameters, and never these.
+const MAIN_PARAMETERS: usize = 5;
+const SELDOM_CHANGED: [&str; 9] = [
+    "order",
+    "noise_var",
+    "lower",
+    "upper",
+    "radius",
+    "cells",
+    "rows",
+    "dispersion",
+    "delta",
+];
 
 #[derive(Clone, Debug)]
 pub struct Control {
     pub key: &'static str,
     pub label: &'static str,
+    pub summary: String,
+    /// The summary, and the values that it takes.
     pub about: String,
+    pub rank: Rank,
     pub shown: String,
     /// Whether the value was worked out and not chosen.
     pub is_automatic: bool,
@@ -45,7 +78,9 @@ impl Control {
         Self {
             key,
             label,
+            summary: about.into(),
             about: about.into(),
+            rank: Rank::Folded,
             shown,
             is_automatic: false,
             owner,
@@ -69,6 +104,7 @@ impl Control {
         };
         Self {
             is_automatic: value.is_none(),
+            summary: parameter.about.into(),
             ..Self::new(
                 owner,
                 parameter.name,
@@ -80,21 +116,25 @@ impl Control {
         }
     }
 
+    /// A choice among `names`. The `current` one has a name to type and a label to show.
     fn names(
         owner: Owner,
         key: &'static str,
         about: &str,
-        current: &str,
+        current: (&'static str, &str),
         names: Vec<&'static str>,
     ) -> Self {
-        Self::new(
-            owner,
-            key,
-            key,
-            about,
-            current.into(),
-            Options::Names(names),
-        )
+        Self {
+            about: format!("{about} Type one of {}.", names.join(", ")),
+            ..Self::new(
+                owner,
+                key,
+                key,
+                about,
+                current.1.into(),
+                Options::Names(names, current.0),
+            )
+        }
     }
 
     fn size(
@@ -134,11 +174,8 @@ impl Control {
                 .rfind(|&stop| stop < value)
                 .copied()
                 .map(shortest),
-            Options::Names(names) => {
-                let at = names
-                    .iter()
-                    .position(|name| *name == self.shown)
-                    .unwrap_or(0) as isize;
+            Options::Names(names, current) => {
+                let at = names.iter().position(|name| name == current).unwrap_or(0) as isize;
                 Some(
                     names[(at + direction).checked_rem_euclid(names.len() as isize)? as usize]
                         .into(),
@@ -171,7 +208,7 @@ impl Control {
         match (self.owner, self.key) {
             (Owner::LeastN, _) => defaults.sizes.ends().0.to_string(),
             (Owner::GreatestN, _) => defaults.sizes.ends().1.to_string(),
-            (_, "loss") => scene.scenario.losses()[0].name().into(),
+            (_, "loss") => opening_loss(&scene.scenario).name().into(),
             _ => settings
                 .into_iter()
                 .find(|pair| pair.0 == self.key)
@@ -189,51 +226,92 @@ impl Control {
             Owner::LeastN => next.scenario.sizes = Sizes::range(parse_size(text)?, high)?,
             Owner::GreatestN => next.scenario.sizes = Sizes::range(low, parse_size(text)?)?,
         }
+        if self.key == "estimator" && scene.scenario.loss == opening_loss(&scene.scenario) {
+            next.scenario.loss = opening_loss(&next.scenario);
+        }
         next.scenario.validate()?;
         Ok(next)
     }
 }
 
-/// The chart's own controls, then the scenario's. `point` is the one at the cursor, once it is known.
+/// The chart's own controls and the model's main parameters, then the rest. `point` is the one at
+/// the cursor, once it is known.
 pub fn controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
+    let own = chart_controls(scene, point)
+        .into_iter()
+        .map(|control| Control {
+            rank: Rank::Main,
+            ..control
+        });
+    let mut controls: Vec<_> = own
+        .chain(parameter_controls(scene, point))
+        .chain(run_controls(scene))
+        .collect();
+    controls.sort_by_key(|control| control.rank != Rank::Main);
+    controls
+}
+
+fn parameter_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
     let scenario = &scene.scenario;
-    let estimator = scenario.setup.estimator();
-    let mut controls = chart_controls(scene, point);
+    let resolved = point.map_or(&[][..], |point| &point.premises.facts.resolved);
+    let usual = scenario
+        .parameters()
+        .map(Parameter::name)
+        .filter(|name| !SELDOM_CHANGED.contains(name));
+    let main: Vec<_> = usual.take(MAIN_PARAMETERS).collect();
+    let is_plotted = |parameter: &Parameter| {
+        parameter.role == Some(Role::Cells)
+            && matches!(scene.chart(), Chart::Cover | Chart::Epsilon)
+    };
+    let mut parameters: Vec<_> = scenario.parameters().collect();
+    parameters.sort_by_key(|parameter| !is_plotted(parameter));
+    let control = |parameter: &Parameter| {
+        let given = scenario.setup.explicit(parameter.name);
+        let rank = match given {
+            _ if main.contains(&parameter.name) || is_plotted(parameter) => Rank::Main,
+            Some(value) if value != parameter.default || parameter.automatic.is_some() => {
+                Rank::Changed
+            }
+            _ => Rank::Folded,
+        };
+        Control {
+            rank,
+            is_automatic: parameter.automatic.is_some() && given.is_none(),
+            ..Control::slider(
+                Owner::Scenario,
+                parameter,
+                scenario.value(parameter, resolved),
+            )
+        }
+    };
+    parameters.into_iter().map(control).collect()
+}
+
+fn run_controls(scene: &Scene) -> Vec<Control> {
+    let scenario = &scene.scenario;
+    let (estimator, loss) = (scenario.setup.estimator(), scenario.loss);
     let estimators = scenario
         .model
         .estimators()
         .iter()
-        .map(|estimator| estimator.name())
-        .collect();
-    controls.push(Control::names(
-        Owner::Scenario,
-        "estimator",
-        estimator.about(),
-        estimator.name(),
-        estimators,
-    ));
-    let losses = scenario.losses().iter().map(|loss| loss.name()).collect();
-    controls.push(Control::names(
-        Owner::Scenario,
-        "loss",
-        scenario.loss.about(),
-        scenario.loss.name(),
-        losses,
-    ));
-    let resolved = point.map_or(&[][..], |point| &point.premises.facts.resolved);
-    for parameter in scenario.parameters() {
-        let is_automatic =
-            parameter.automatic.is_some() && scenario.setup.explicit(parameter.name).is_none();
-        let control = Control::slider(
+        .map(|estimator| estimator.name());
+    let losses = scenario.losses().iter().map(|loss| loss.name());
+    let mut controls = vec![
+        Control::names(
             Owner::Scenario,
-            parameter,
-            scenario.value(parameter, resolved),
-        );
-        controls.push(Control {
-            is_automatic,
-            ..control
-        });
-    }
+            "estimator",
+            estimator.about(),
+            (estimator.name(), estimator.name()),
+            estimators.collect(),
+        ),
+        Control::names(
+            Owner::Scenario,
+            "loss",
+            loss.about(),
+            (loss.name(), loss.label()),
+            losses.collect(),
+        ),
+    ];
     let ((low, high), decades) = (scenario.sizes.ends(), || {
         (0..=LARGEST_N.ilog10()).map(|power| 10u64.pow(power))
     });
@@ -307,7 +385,7 @@ fn chart_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
             Owner::ViewSettings,
             "across",
             "The parameter that varies.",
-            scene.across().name,
+            (scene.across().name, scene.across().symbol),
             names,
         )
     };
@@ -321,12 +399,18 @@ fn chart_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
             Owner::ViewSettings,
             key,
             about,
-            current.map_or("auto", Quantity::name),
+            current.map_or(("auto", "auto"), |quantity| {
+                (quantity.name(), quantity.label())
+            }),
             names.collect(),
         )
     };
     match scene.chart() {
-        Chart::Bound | Chart::Beta => {
+        // β moves nothing where only B(0) is known, or not even that.
+        Chart::Bound | Chart::Beta
+            if view.beta != 0.0
+                || point.is_none_or(|point| point.reading(Quantity::BoundLocalised).is_some()) =>
+        {
             // Small steps first: even a small β removes the logarithm, from a large enough n.
             let room = 1.0 - scene.scenario.setup.alpha();
             let shares = [
@@ -353,9 +437,11 @@ fn chart_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
             ]
         }
         Chart::Map => {
-            let bounds = point
-                .iter()
-                .flat_map(|point| point.premises.bounds_on(scene.scenario.loss));
+            let bounds = point.iter().flat_map(|point| {
+                point
+                    .premises
+                    .bounds_on(bounded_loss(&point.premises, scene.scenario.loss).0)
+            });
             vec![
                 across(),
                 choice(

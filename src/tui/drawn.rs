@@ -1,9 +1,8 @@
 //! What is on the screen, as keys, clicks and the next frame need to know it.
 
 use super::keys::Action;
-use crate::charts::Panel;
+use crate::charts::{Panel, Subject};
 use crate::figure::Axis;
-use crate::scene::Chart;
 use ratatui::layout::Rect;
 
 /// What a frame leaves for the next key, click or frame.
@@ -18,6 +17,9 @@ pub struct Drawn {
     pub charts: [Option<Pinned<[Axis; 2]>>; 2],
     pub text_rows: u16,
     pub ladder_rows: u16,
+    /// Whether the main chart has more curves than it opens with.
+    pub has_extras: bool,
+    pub is_side_blank: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +37,8 @@ pub enum Hit {
     Entry(usize),
     Control(&'static str),
     Slider(&'static str),
+    /// The folded controls, of which this is the first.
+    Unfold(&'static str),
     /// A plot whose x axis is n.
     Sizes(Axis),
     MapCell {
@@ -44,25 +48,34 @@ pub enum Hit {
     AuditRow(usize),
 }
 
-/// Something that belongs to one chart with one quantity on its y axis.
+/// Something that belongs to the charts of one subject.
 #[derive(Clone)]
 pub struct Pinned<T> {
-    pub chart: Chart,
-    labels: [String; 2],
+    pub subject: Subject,
     pub item: T,
 }
 
 impl<T> Pinned<T> {
-    pub fn new(chart: Chart, panel: &Panel, item: T) -> Self {
-        Self {
-            chart,
-            labels: [panel.figure.x.label.clone(), panel.figure.y.label.clone()],
-            item,
-        }
+    pub fn on(&self, panel: &Panel) -> Option<&T> {
+        (panel.subject == self.subject).then_some(&self.item)
     }
 
-    pub fn on(&self, chart: Chart, panel: &Panel) -> Option<&T> {
-        let labels = [&panel.figure.x.label, &panel.figure.y.label];
-        (chart == self.chart && labels == self.labels.each_ref()).then_some(&self.item)
+    /// Pins `item` on the `panel`, or lets go of what is pinned there. True if it is now pinned.
+    pub fn toggle(pinned: &mut Option<Self>, panel: &Panel, item: T) -> bool {
+        let was_here = pinned.as_ref().is_some_and(|old| old.on(panel).is_some());
+        *pinned = (!was_here).then_some(Self {
+            subject: panel.subject,
+            item,
+        });
+        !was_here
+    }
+}
+
+impl Pinned<[Axis; 2]> {
+    pub fn axes_of(panel: &Panel) -> Self {
+        Self {
+            subject: panel.subject,
+            item: [panel.figure.x.clone(), panel.figure.y.clone()],
+        }
     }
 }

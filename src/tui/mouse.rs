@@ -82,6 +82,7 @@ impl State {
                 }
                 self.selected.insert(self.scene.chart(), key);
             }
+            Hit::Unfold(key) => _ = self.selected.insert(self.scene.chart(), key),
             Hit::Slider(key) => {
                 self.dragging = Some(key);
                 self.selected.insert(self.scene.chart(), key);

@@ -22,6 +22,8 @@ struct Slot {
 pub struct Results {
     scenario: Option<Scenario>,
     pub curve: Curve,
+    /// A point of the scenario before, if that had the same model and estimator.
+    previous: Option<Point>,
     /// Why the model would not build this scenario.
     pub refusal: Option<InputError>,
     pub answer: Option<String>,
@@ -37,7 +39,16 @@ impl Results {
     /// Drops whatever belongs to other scenes than `main` and `side`, and orders what they lack.
     pub fn follow(&mut self, main: &Scene, side: Option<&Scene>) {
         if self.scenario.as_ref() != Some(&main.scenario) {
+            let is_akin = |old: &Scenario| {
+                old.model == main.scenario.model
+                    && old.setup.estimator() == main.scenario.setup.estimator()
+            };
+            let previous = self
+                .outline(main)
+                .filter(|_| self.scenario.as_ref().is_some_and(is_akin))
+                .cloned();
             *self = Self {
+                previous,
                 last_id: self.last_id,
                 scenario: Some(main.scenario.clone()),
                 ..Self::default()
@@ -133,8 +144,23 @@ impl Results {
         self.is_busy(Lane::Curve) || is_silent(Lane::MainChart) || is_silent(Lane::SideChart)
     }
 
+    /// The point at the cursor or, until it arrives, a stale one: for laying out, never for drawing.
+    pub fn outline(&self, scene: &Scene) -> Option<&Point> {
+        self.curve.at(scene.cursor()).or(self.previous.as_ref())
+    }
+
     /// The chart of the scene that `lane` follows, if there is anything of it yet.
     pub fn panel(&self, lane: Lane, scene: &Scene) -> Option<Panel> {
-        charts::from_curve(scene, &self.curve).or_else(|| self.slots[lane as usize].panel.clone())
+        let has_simulated = self.curve.points().any(|point| point.replicates() > 0);
+        let (panel, is_settled) = match charts::from_curve(scene, &self.curve) {
+            Some(panel) => (panel, has_simulated || !self.is_busy(Lane::Curve)),
+            None => (
+                self.slots[lane as usize].panel.clone()?,
+                !self.is_busy(lane),
+            ),
+        };
+        let needs_stand_in = lane == Lane::MainChart && is_settled && panel.is_blank();
+        let stand_in = needs_stand_in.then(|| charts::stand_in(scene, &self.curve, &panel));
+        stand_in.flatten().or(Some(panel))
     }
 }

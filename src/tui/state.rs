@@ -17,7 +17,9 @@ use ratatui::layout::Size;
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-/// From this size on, a second chart stands beside the first.
+/// From this width the rates stand beside their twin on other axes.
+const TWIN_WIDTH: u16 = 120;
+/// From this size on, every view has a second chart beside the first.
 const ROOMY: Size = Size::new(140, 30);
 
 /// A row of the model pane.
@@ -178,21 +180,23 @@ impl State {
         self.results.curve.at(self.scene.cursor())
     }
 
-    /// The controls, and which is selected: at first the chart's own, or else the first parameter.
+    /// The controls, and which is selected: until the user chooses, the first.
     pub fn controls(&self) -> (Vec<Control>, usize) {
-        let controls = controls(&self.scene, self.point());
+        let controls = controls(&self.scene, self.results.outline(&self.scene));
         let chosen = self.selected.get(&self.scene.chart());
         let chosen = controls
             .iter()
             .position(|control| Some(&control.key) == chosen);
-        let first = controls
-            .iter()
-            .position(|control| match self.scene.chart() {
-                Chart::Cover | Chart::Epsilon => control.key == "cells",
-                _ => !matches!(control.key, "estimator" | "loss"),
-            });
-        let selected = chosen.or(first).unwrap_or(0);
+        let selected = chosen.unwrap_or(0);
         (controls, selected)
+    }
+
+    pub fn is_times_n(&self) -> bool {
+        let premises = self
+            .results
+            .outline(&self.scene)
+            .map(|point| &*point.premises);
+        crate::charts::is_times_n(&self.scene, premises)
     }
 
     pub fn main_panel(&self) -> Option<Panel> {
@@ -202,7 +206,11 @@ impl State {
     /// The scene of the second chart, if there is room for one.
     pub fn side_scene(&self) -> Option<Scene> {
         let (chart, scenario) = (self.scene.chart(), &self.scene.scenario);
-        if self.size.width < ROOMY.width || self.size.height < ROOMY.height {
+        let is_roomy = match chart {
+            Chart::Rates => self.size.width >= TWIN_WIDTH,
+            _ => self.size.width >= ROOMY.width && self.size.height >= ROOMY.height,
+        };
+        if !is_roomy || self.tour.is_some() {
             return None;
         }
         let charts = chart.view().charts(scenario);
@@ -217,8 +225,8 @@ impl State {
                 chart: Chart::Tightness,
                 ..view
             },
-            Chart::Rates if !scenario.setup.estimator().is_variational() => ViewSettings {
-                times_n: !view.times_n,
+            Chart::Rates => ViewSettings {
+                times_n: Some(!self.is_times_n()),
                 ..view
             },
             Chart::Posterior if charts.len() > 1 && !has_plane => ViewSettings {

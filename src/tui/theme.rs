@@ -29,6 +29,11 @@ impl Theme {
         };
     }
 
+    /// Whether colour alone can tell curves apart.
+    pub fn has_colour(self) -> bool {
+        self.palette != Palette::Mono
+    }
+
     /// Mono sets no colour at all: under NO_COLOR each change of colour would become a reset.
     fn colour(self, dark: u8, light: u8) -> Style {
         match self.palette {

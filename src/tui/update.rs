@@ -8,6 +8,7 @@ use super::job::{Lane, Report, Task};
 use super::keys::{Action, action_of};
 use super::state::State;
 use crate::charts::map_rows;
+use crate::model::Role;
 use crate::numerics::text::shortest;
 use crate::scene::{Chart, DATASETS, Scene, View, ViewSettings};
 use crate::study::Scenario;
@@ -121,11 +122,15 @@ impl State {
             Action::Estimator => self.step("estimator", argument, now),
             Action::Seed => self.step("seed", 1, now),
             Action::TimesN if self.scene.chart().view() == View::Rates => {
-                self.scene.view.times_n ^= true
+                self.scene.view.times_n = Some(!self.is_times_n())
             }
             Action::TimesN => self.inform("×n belongs to the Rates view: press 1."),
             Action::Play if self.scene.chart().view() == View::Posterior => self.play(now),
             Action::Play | Action::Pause => self.is_paused ^= true,
+            Action::AllCurves => {
+                self.scene.view.has_all_curves ^= true;
+                self.steady_until = None;
+            }
             Action::Curves => self.dialog = Some(self.curve_list()),
             Action::Ghost | Action::Lock => self.pin(action),
             Action::Counterexample => self.search(),
@@ -167,7 +172,12 @@ impl State {
         match self.focus {
             Pane::Models if direction > 0 => self.choose_entry(self.entry),
             Pane::Models => {}
-            Pane::Parameters => self.step(self.selected_control().key, direction, now),
+            Pane::Parameters => {
+                // The change may bring in a control that would otherwise take the selection.
+                let key = self.selected_control().key;
+                self.selected.insert(self.scene.chart(), key);
+                self.step(key, direction, now);
+            }
             Pane::Chart => self.step("cursor", direction, now),
         }
     }
@@ -276,13 +286,9 @@ impl State {
         };
         scenario.setup.data.clone_from(&old.setup.data);
         (self.ghost, self.locked_axes) = (None, None);
-        self.open(Scene {
-            scenario,
-            view: ViewSettings {
-                chart: self.scene.view.chart,
-                ..ViewSettings::default()
-            },
-        });
+        let mut scene = Scene::opening(scenario);
+        scene.view.chart = self.scene.view.chart;
+        self.open(scene);
     }
 
     fn play(&mut self, now: Instant) {
@@ -294,44 +300,34 @@ impl State {
 
     /// Pins the main chart's curves or axes, or lets go of those that are pinned on it.
     fn pin(&mut self, action: Action) {
-        fn toggle<T>(
-            pinned: &mut Option<Pinned<T>>,
-            is_here: impl Fn(&Pinned<T>) -> bool,
-            new: Pinned<T>,
-        ) -> bool {
-            *pinned = (!pinned.as_ref().is_some_and(is_here)).then_some(new);
-            pinned.is_some()
-        }
-        let (chart, Some(panel)) = (self.scene.chart(), self.main_panel()) else {
+        let Some(panel) = self.main_panel() else {
             return;
         };
-        let figure = &panel.figure;
-        let text = if action == Action::Ghost {
-            let new = Pinned::new(chart, &panel, figure.series.clone());
-            let is_on = toggle(&mut self.ghost, |old| old.on(chart, &panel).is_some(), new);
-            if is_on {
-                "These curves stay as a ghost; g removes it."
-            } else {
-                "The ghost is gone."
+        let text = match action {
+            Action::Ghost => {
+                match Pinned::toggle(&mut self.ghost, &panel, panel.figure.series.clone()) {
+                    true => "These curves stay as a ghost; g removes it.",
+                    false => "The ghost is gone.",
+                }
             }
-        } else {
-            let new = Pinned::new(chart, &panel, [figure.x.clone(), figure.y.clone()]);
-            let is_on = toggle(
-                &mut self.locked_axes,
-                |old| old.on(chart, &panel).is_some(),
-                new,
-            );
-            if is_on {
-                "The axes are locked; a frees them."
-            } else {
-                "The axes are free."
+            _ => {
+                match Pinned::toggle(&mut self.locked_axes, &panel, Pinned::axes_of(&panel).item) {
+                    true => "The axes are locked; a frees them.",
+                    false => "The axes are free.",
+                }
             }
         };
         self.inform(text);
     }
 
     fn search(&mut self) {
-        if self.scene.scenario.setup.parameter("order").is_err() {
+        if self
+            .scene
+            .scenario
+            .setup
+            .parameter_with(Role::Order)
+            .is_none()
+        {
             return self.inform(
                 "For a bounded loss the conjecture is a theorem; choose a model with a likelihood.",
             );

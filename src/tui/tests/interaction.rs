@@ -1,6 +1,7 @@
 //! What single keys and clicks do.
 
 use super::driver::Driver;
+use crate::figure::Shape;
 use crate::models::{Catalogue, MODELS};
 use crate::scene::{CHARTS, Chart, PRESETS, Scene, guided_tour, preset};
 use crate::study::Scenario;
@@ -11,7 +12,7 @@ use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, Mo
 use ratatui::layout::{Rect, Size};
 
 fn launched() -> Driver {
-    let mut driver = Driver::new(Scenario::new(MODELS[0]).into(), Size::new(80, 24));
+    let mut driver = Driver::new(Scene::opening(Scenario::new(MODELS[0])), Size::new(80, 24));
     driver.settle().screen();
     driver
 }
@@ -93,6 +94,8 @@ fn the_mouse_drags_sliders_moves_the_cursor_and_selects() {
     point(&mut driver, down, plot.x, plot.y);
     assert_eq!(driver.state.scene.cursor(), 10);
 
+    driver.press(KeyCode::Tab);
+    driver.screen();
     let second = area_of(&driver, |hit| *hit == Hit::Entry(1));
     point(&mut driver, down, second.x, second.y);
     assert_eq!(driver.state.scene.scenario.model.name(), MODELS[1].name());
@@ -115,9 +118,103 @@ fn one_key_jumps_to_a_counterexample() {
     assert_eq!(driver.state.scene.chart(), Chart::Audit);
     let screen = driver.screen();
     assert!(
-        screen.contains("The conjecture fails here") && screen.contains("violated"),
+        screen.contains("The conjecture fails here") && screen.contains("0.209  refuted"),
         "{screen}"
     );
+}
+
+#[test]
+fn the_opening_has_the_error_and_the_two_true_rates_and_a_key_adds_the_bounds() {
+    let mut driver = launched();
+    let ends = |driver: &Driver| -> Vec<_> {
+        let series = driver.state.main_panel().unwrap().figure.series.into_iter();
+        let named = series.filter(|series| !series.tag.is_empty());
+        named
+            .map(|series| (series.tag, series.points.last().unwrap().y))
+            .collect()
+    };
+    let [error, level, climbing] = &ends(&driver)[..] else {
+        panic!("not three curves")
+    };
+    assert_eq!(
+        [&error.0, &level.0, &climbing.0],
+        ["E‖θ̂−θ₀‖²", "d/n", "d log n / n"]
+    );
+    for (found, wanted) in [
+        (error.1, 15.0),
+        (level.1, 5.0),
+        (climbing.1, 5.0 * 1e5f64.ln()),
+    ] {
+        crate::numerics::assert_close(found, wanted, 1e-3);
+    }
+    driver.type_keys("b");
+    assert!(ends(&driver).iter().any(|end| end.0 == "MI bound"));
+}
+
+#[test]
+fn every_view_of_every_estimator_opens_on_few_curves_with_a_sentence_and_no_identifier() {
+    let identifiers = crate::model::Quantity::ALL
+        .iter()
+        .map(|quantity| quantity.name());
+    let identifiers: Vec<_> = identifiers.filter(|name| name.contains('_')).collect();
+    for mut scenario in MODELS
+        .iter()
+        .flat_map(|&model| Vec::from_iter(Scenario::new(model).with_each_estimator()))
+    {
+        scenario.assign("n", "10,100,1000").unwrap();
+        let mut driver = Driver::new(Scene::opening(scenario), Size::new(80, 24));
+        for key in ["1", "2", "3", "4", "6", "7"] {
+            driver.type_keys(key);
+            let screen = driver.settle().screen();
+            assert!(
+                !identifiers.iter().any(|name| screen.contains(name)),
+                "{screen}"
+            );
+            let figure = driver.state.main_panel().unwrap().figure;
+            let lines = figure
+                .series
+                .iter()
+                .filter(|series| matches!(series.shape, Shape::Line(_)));
+            let is_plain =
+                lines.count() <= 4 && !figure.series.is_empty() && !figure.notes.is_empty();
+            assert!(is_plain || key == "7", "{screen}");
+        }
+    }
+}
+
+#[test]
+fn bounds_that_are_absent_are_explained() {
+    for (model, keys, reason) in [
+        ("poisson", "b", "does not reach"),
+        ("gaussian", "b\n1\n", "α = 1"),
+    ] {
+        let scenario = Scenario::of(Catalogue::default().find(model).unwrap());
+        let mut driver = Driver::new(Scene::opening(scenario), Size::new(80, 24));
+        driver.type_keys(keys);
+        assert!(
+            driver.settle().screen().contains(reason),
+            "{}",
+            driver.screen()
+        );
+    }
+}
+
+#[test]
+fn the_ladder_follows_the_loss() {
+    let mut driver = launched();
+    driver.type_keys("2o");
+    let screen = driver.settle().screen();
+    assert!(
+        screen.contains("E KL ") && screen.contains("0.00749") && screen.contains("0.00905"),
+        "{screen}"
+    );
+}
+
+#[test]
+fn the_index_jumps_to_a_scene() {
+    let mut driver = launched();
+    driver.type_keys("Tjjj\n");
+    assert_eq!(driver.state.tour.as_ref().unwrap().at, 3);
 }
 
 #[test]
@@ -128,7 +225,7 @@ fn no_size_from_one_cell_up_panics() {
         .flat_map(|side| [(side, 60), (61, side), (200, side)]);
     let sizes: Vec<_> = small.chain(thin).collect();
     for keys in [
-        "1", "2", "3", "4", "5", "6", "7", "t", "?", "y", "c", "x", "\n0\n",
+        "1", "2", "3", "4", "5", "6", "7", "t", "T", "?", "y", "c", "x", "\n0\n",
     ] {
         let mut driver = launched();
         driver.type_keys(keys);
@@ -168,9 +265,12 @@ fn the_tour_and_the_presets_have_something_to_draw_at_80_by_24() {
     for stop in &stops {
         let last_word = stop.suggestion.split(' ').next_back().unwrap();
         assert!(driver.screen().contains(last_word), "{}", driver.screen());
-        if stop.scene.chart() == Chart::Audit {
-            assert!(driver.settle().screen().contains("violated"));
-        }
+        let screen = driver.settle().screen();
+        let rows = screen
+            .lines()
+            .filter(|line| line.contains(['│', '┤']))
+            .count();
+        assert!(rows >= 14, "{screen}");
         driver.type_keys(".");
     }
     assert!(driver.state.tour.is_none());
@@ -192,7 +292,7 @@ fn every_symbol_of_the_help_has_an_ascii_spelling() {
                 .iter()
                 .flat_map(|q| [q.label(), q.about()]),
         )
-        .chain(CHARTS.map(|chart| chart.3))
+        .chain(CHARTS.map(|chart| chart.0.explanation()))
         .chain(
             BINDINGS
                 .iter()

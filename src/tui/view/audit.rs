@@ -2,42 +2,47 @@
 
 use super::painter::{BOLD, PLAIN, Painter, Spans, first_visible, part, split_rows};
 use super::sidebar;
+use crate::model::Quantity;
 use crate::numerics::text::shortest;
-use crate::theory::{Finding, Verdict};
+use crate::theory::{Finding, Point, Verdict};
 use crate::tui::drawn::{Hit, Pane};
 use crate::tui::state::State;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 /// From this width there is room for the statement and the simulation's own verdict.
-const WIDE: u16 = 110;
-const DETAIL_ROWS: u16 = 5;
+const WIDE: u16 = 120;
+const DETAIL_ROWS: u16 = 4;
 
 /// The rows that the longest audit takes, with its details.
-pub const FULL_HEIGHT: u16 = 17 + DETAIL_ROWS;
+pub const FULL_HEIGHT: u16 = 21 + DETAIL_ROWS;
 
-pub fn draw(painter: &mut Painter, area: Rect, state: &State) {
-    let findings = state.point().map_or(Vec::new(), |point| point.audit());
+/// The table is right of `indent`, and the details below both. Returns the table's rows.
+pub fn draw(painter: &mut Painter, area: Rect, indent: u16, state: &State) -> u16 {
+    let findings = state.point().map_or(Vec::new(), Point::audit);
     // An exact finding comes before the simulated one of the same result.
     let results: Vec<&[Finding]> = findings.chunk_by(|a, b| a.name == b.name).collect();
     let rows = (results.len() as u16 + 3)
         .max(15)
         .min(area.height.saturating_sub(DETAIL_ROWS).max(5));
-    let (boxed, below) = split_rows(area, rows);
+    let (table, below) = split_rows(area, rows);
+    let (table, muted) = (
+        part(table, indent, 0, table.width, rows),
+        painter.theme.muted(),
+    );
     let title = format!(
         "Every result at n = {}",
         shortest(state.scene.cursor() as f64)
     );
-    let inside = painter.frame(boxed, &title, state.focus == Pane::Chart);
-    painter.hit(area, Hit::Pane(Pane::Chart));
+    painter.heading(table, &title, state.focus == Pane::Chart);
+    painter.hit(table, Hit::Pane(Pane::Chart));
     painter.drawn.audit_rows = results.len();
+    let list = split_rows(table, 2).1;
     if let Some(refusal) = &state.results.refusal {
-        return painter.put_lines(
-            inside,
-            &painter.wrap(&refusal.to_string(), inside.width, PLAIN),
-        );
+        painter.put_lines(list, &painter.wrap(&refusal.to_string(), list.width, PLAIN));
+        return table.height;
     }
-    let is_wide = inside.width >= WIDE;
+    let selected = state.row.min(results.len().saturating_sub(1));
     let header = [
         "result",
         "statement",
@@ -46,115 +51,112 @@ pub fn draw(painter: &mut Painter, area: Rect, state: &State) {
         "ratio",
         "verdict",
         "simulated",
-    ]
-    .map(|text| (text.into(), painter.theme.muted()));
-    painter.put_spans(inside, (1, 0), &columns(painter, header, is_wide));
-    let list = split_rows(inside, 1).1;
-    let selected = state.row.min(results.len().saturating_sub(1));
+    ];
+    let header = header.map(|text| (text.into(), muted)).into();
+    let row = |(at, result): (usize, &&[Finding])| {
+        cells(painter, result, if at == selected { BOLD } else { PLAIN })
+    };
+    let mut lines: Vec<Spans> = [header]
+        .into_iter()
+        .chain(results.iter().enumerate().map(row))
+        .collect();
+    for line in lines.iter_mut().filter(|_| table.width < WIDE) {
+        *line = [0, 2, 3, 5].map(|column| line[column].clone()).into();
+    }
+    // The verdict is the last column, and has to stay.
+    let lines = painter.columns(
+        lines,
+        if table.width < 58 {
+            u16::MAX
+        } else {
+            table.width + 4
+        },
+    );
+    painter.put_spans(table, (1, 1), &lines[0]);
     let first = first_visible(selected, results.len(), list.height);
-    for (row, (at, result)) in (0..list.height).zip(results.iter().enumerate().skip(first)) {
-        let (finding, style) = (&result[0], if at == selected { BOLD } else { PLAIN });
-        let [left, right, ratio] = finding.side_texts(3).map(|text| (text, style));
-        let simulated = result.iter().find(|finding| finding.is_simulated());
-        let simulated =
-            simulated.map_or((String::new(), PLAIN), |finding| verdict(painter, finding));
-        let name = (
-            format!(
-                "{}{}",
-                finding.name,
-                if finding.is_simulated() { " ≈" } else { "" }
-            ),
-            style,
-        );
-        let cells = [
-            name,
-            (finding.statement.into(), style),
-            left,
-            right,
-            ratio,
-            verdict(painter, finding),
-            simulated,
-        ];
+    for (row, (at, line)) in (0..list.height).zip(lines[1..].iter().enumerate().skip(first)) {
         painter.put(
             list,
             (0, row),
             if at == selected { "▸" } else { "" },
             painter.theme.accent(),
         );
-        painter.put_spans(list, (1, row), &columns(painter, cells, is_wide));
+        painter.put_spans(list, (1, row), line);
         painter.hit(part(list, 0, row, list.width, 1), Hit::AuditRow(at));
     }
-    let more = sidebar::more_below(first, results.len(), list.height);
-    let hints = more
-        .into_iter()
-        .chain(["≈ simulated   f: refute the conjecture".into()]);
-    painter.footnote(boxed, &hints.collect::<Vec<_>>().join("   "));
+    let has_simulated = results.iter().any(|result| result[0].is_simulated());
+    let hints = [
+        has_simulated.then(|| "≈ simulated".into()),
+        sidebar::more_below(first, results.len(), list.height),
+    ];
+    painter.put_right(
+        table,
+        0,
+        &(hints.into_iter().flatten().collect::<Vec<_>>().join("   ") + " "),
+        muted,
+    );
     if let Some(result) = results.get(selected) {
-        let below = part(below, 1, 0, below.width, below.height);
+        let below = part(below, 1, 0, below.width.saturating_sub(2), below.height);
         painter.put_lines(below, &details(painter, result, below.width));
     }
+    table.height
 }
 
-fn columns(painter: &Painter, cells: [(String, Style); 7], is_wide: bool) -> Spans {
-    let widths = if is_wide {
-        [23, 42, 10, 10, 8, 16, 14]
-    } else {
-        [20, 0, 8, 8, 6, 10, 0]
-    };
-    let shown = cells
+fn cells(painter: &Painter, result: &[Finding], style: Style) -> Spans {
+    let finding = &result[0];
+    let name = format!(
+        "{}{}",
+        finding.name,
+        if finding.is_simulated() { " ≈" } else { "" }
+    );
+    let texts = [name, Quantity::with_labels(finding.statement)]
         .into_iter()
-        .zip(widths)
-        .filter(|(_, width)| *width > 0);
-    let fitted = |((text, style), width): ((String, Style), u16)| {
-        let text = if text == "not applicable" && !is_wide {
-            "n/a".into()
-        } else {
-            text
-        };
-        (painter.padded(&format!("{text} "), width), style)
-    };
-    shown.map(fitted).collect()
+        .chain(finding.side_texts(3));
+    let simulated = result.iter().find(|finding| finding.is_simulated());
+    let simulated = simulated.map_or((String::new(), PLAIN), |finding| verdict(painter, finding));
+    texts
+        .map(|text| (text, style))
+        .chain([verdict(painter, finding), simulated])
+        .collect()
 }
 
+/// Only a theorem that holds is green.
 fn verdict(painter: &Painter, finding: &Finding) -> (String, Style) {
     let style = match finding.verdict {
-        Verdict::Holds => painter.theme.good(),
+        Verdict::Holds if finding.verdict_text() == Verdict::Holds.name() => painter.theme.good(),
         Verdict::Violated => painter.theme.bad(),
         Verdict::Unresolved => painter.theme.doubtful(),
-        Verdict::NotApplicable => painter.theme.muted(),
+        Verdict::Holds | Verdict::NotApplicable => painter.theme.muted(),
     };
-    (finding.verdict.name().into(), style)
+    (finding.verdict_text().into(), style)
 }
 
 fn details(painter: &Painter, result: &[Finding], width: u16) -> Vec<Spans> {
     let finding = &result[0];
-    let mut lines = painter.wrap(finding.statement, width, BOLD);
     let assumptions = match finding.assumption_text() {
-        _ if !finding.is_theorem => "False in general, though it can happen to hold".into(),
+        _ if !finding.is_theorem => "It is false in general, even where it is not refuted".into(),
         text if text.is_empty() => "It needs no assumption".into(),
         text => text,
     };
     let remark =
         Some(finding.remark()).filter(|remark| !assumptions.contains(remark) && finding.is_theorem);
-    let simulated = result
-        .iter()
-        .find_map(|finding| Some((finding.margin?, finding.verdict)));
-    let simulated = simulated.map(|(margin, verdict)| {
-        format!(
+    let simulated = result.iter().find_map(|finding| {
+        Some(format!(
             "Simulated, right − left is {}: {}",
-            margin.text(3),
-            verdict.name()
-        )
+            finding.margin?.text(3),
+            finding.verdict_text()
+        ))
     });
+    let mut lines = painter.wrap(&Quantity::with_labels(finding.statement), width, BOLD);
     for text in [
-        Some(assumptions),
         remark.map(|remark| format!("Note: {remark}")),
+        Some(assumptions),
         simulated,
     ]
     .into_iter()
     .flatten()
     {
-        lines.extend(painter.wrap(&(text + "."), width, PLAIN));
+        lines.extend(painter.wrap(&(Quantity::with_labels(&text) + "."), width, PLAIN));
     }
     lines
 }

@@ -1,15 +1,14 @@
-//! The bars across the screen: the views, the tour, and the footer.
+//! The bars across the screen: the views and the footer.
 
-use super::painter::{BOLD, PLAIN, Painter, Spans, part};
+use super::painter::{BOLD, PLAIN, Painter, part};
 use crate::numerics::text::{grouped, rounded};
-use crate::scene::{self, View};
+use crate::scene::{self, Chart, View};
 use crate::theory::Point;
 use crate::tui::drawn::Hit;
 use crate::tui::job::{LANES, Lane};
-use crate::tui::keys::{Action, BINDINGS};
-use crate::tui::state::{State, Tour};
+use crate::tui::keys::{Action, BINDINGS, Binding};
+use crate::tui::state::State;
 use ratatui::layout::Rect;
-use ratatui::style::Modifier;
 
 pub fn draw_views(painter: &mut Painter, area: Rect, state: &State) {
     let current = state.scene.chart().view();
@@ -26,11 +25,8 @@ pub fn draw_views(painter: &mut Painter, area: Rect, state: &State) {
             " ".into()
         };
         let (mark, styles) = match is_current {
-            true => (
-                "▸",
-                [painter.theme.accent().add_modifier(Modifier::REVERSED); 2],
-            ),
-            false => (" ", [painter.theme.muted(), PLAIN]),
+            true => ("▸", [painter.theme.accent(); 2]),
+            false => (" ", [painter.theme.muted(); 2]),
         };
         let (start, digit) = (column, format!("{mark}{}", at + 1));
         column = painter.put_spans(area, (column, 0), &[(digit, styles[0]), (title, styles[1])]);
@@ -41,73 +37,64 @@ pub fn draw_views(painter: &mut Painter, area: Rect, state: &State) {
     }
 }
 
-pub fn tour_lines(painter: &Painter, tour: &Tour, width: u16) -> Vec<Spans> {
-    let stop = &tour.stops[tour.at];
-    let parts = [
-        (&stop.text, PLAIN),
-        (&stop.suggestion, painter.theme.doubtful()),
-    ]
-    .into_iter();
-    parts
-        .filter(|part| !part.0.is_empty())
-        .flat_map(|(text, style)| painter.wrap(text, width, style))
-        .collect()
+/// What a key would do just now, in a word or two.
+fn hint(binding: &Binding, state: &State) -> &'static str {
+    let is_rates = state.scene.chart() == Chart::Rates;
+    match (binding.action, state.scene.view.has_all_curves) {
+        (Action::AllCurves, false) if is_rates => "add bounds",
+        (Action::AllCurves, true) if is_rates => "no bounds",
+        (Action::AllCurves, true) => "fewer curves",
+        (Action::TimesN, _) if state.is_times_n() => "log axes",
+        (Action::Close, _) => "leave",
+        _ => binding.hint,
+    }
 }
 
-pub fn draw_tour(painter: &mut Painter, area: Rect, tour: &Tour, lines: &[Spans]) {
-    let title = format!(
-        "{}/{}  {}",
-        tour.at + 1,
-        tour.stops.len(),
-        tour.stops[tour.at].title
-    );
-    let inside = painter.frame(area, &title, false);
-    painter.put_lines(part(inside, 1, 0, inside.width, inside.height), lines);
-    painter.footnote(area, ", back   . next   esc leave");
-    painter.hit(area, Hit::Action(Action::Scene, 1));
-}
-
-pub fn draw_footer(painter: &mut Painter, area: Rect, state: &State) {
+/// The keys that matter here, the most important first.
+fn offered(state: &State, has_extras: bool) -> Vec<Action> {
     use Action::*;
-    let status = status(state);
-    painter.put_right(area, 0, &status, painter.theme.muted());
+    if state.tour.is_some() {
+        return vec![Scene, Scenes, Close, Help, Change, Quit];
+    }
     let special = match state.scene.chart().view() {
         scene::View::Rates => TimesN,
         scene::View::Posterior => Play,
         scene::View::Audit => Counterexample,
         _ => Cursor,
     };
-    let tour = if state.tour.is_some() {
-        Scene
-    } else {
-        Action::Tour
-    };
-    // In order of importance; those that fit are shown in the order of the key table.
-    let wanted = [
-        Help, Quit, Change, tour, special, Select, Pane, Type, Export, Loss, Estimator, Ghost,
-        Curves, Undo, Save,
-    ];
+    let has_more = has_extras || state.scene.chart() == scene::Chart::Rates;
+    let first = [Help, Quit, Change, Tour, special]
+        .into_iter()
+        .chain(has_more.then_some(AllCurves));
+    first
+        .chain([Select, Pane, Export, Loss, Estimator, Ghost, Undo, Save])
+        .collect()
+}
+
+/// Draw it after the chart, on which its keys depend.
+pub fn draw_footer(painter: &mut Painter, area: Rect, state: &State) {
+    let status = status(state, area.width >= 110);
+    painter.put_right(area, 0, &status, painter.theme.muted());
     let mut room = area.width.saturating_sub(painter.width(&status));
-    let mut shown = Vec::new();
-    for binding in wanted
-        .iter()
-        .filter_map(|&action| BINDINGS.iter().find(|binding| binding.action == action))
-    {
-        let width = painter.width(binding.label) + painter.width(binding.hint) + 3;
-        let Some(left) = room.checked_sub(width) else {
-            break;
-        };
-        room = left;
-        shown.push(binding.action);
-    }
+    let fits = |action: &Action| {
+        let binding = BINDINGS.iter().find(|binding| binding.action == *action);
+        let width = binding.map_or(0, |binding| {
+            painter.width(binding.label) + painter.width(hint(binding, state)) + 3
+        });
+        room.checked_sub(width).map(|left| room = left).is_some()
+    };
+    let shown: Vec<_> = offered(state, painter.drawn.has_extras)
+        .into_iter()
+        .take_while(fits)
+        .collect();
     let mut column = 1;
     for binding in BINDINGS
         .iter()
         .filter(|binding| shown.contains(&binding.action))
     {
         let spans = [
-            (binding.label.into(), painter.theme.accent()),
-            (format!(" {}", binding.hint), painter.theme.muted()),
+            (binding.label.into(), PLAIN),
+            (format!(" {}", hint(binding, state)), painter.theme.muted()),
         ];
         let end = painter.put_spans(area, (column, 0), &spans);
         painter.hit(
@@ -118,8 +105,8 @@ pub fn draw_footer(painter: &mut Painter, area: Rect, state: &State) {
     }
 }
 
-/// How far the simulation has come: all replicates, and the worst relative error of the loss.
-fn status(state: &State) -> String {
+/// How far the simulation has come and, on a wide screen, its datasets and the worst relative error of the loss.
+fn status(state: &State, is_wide: bool) -> String {
     const STEPS: usize = 4;
     let (curve, scenario) = (&state.results.curve, &state.scene.scenario);
     let replicates: u64 = curve.points().map(Point::replicates).sum();
@@ -135,7 +122,7 @@ fn status(state: &State) -> String {
     });
     let progress = match LANES.iter().any(|&lane| state.results.is_busy(lane)) {
         _ if state.is_paused => "paused".into(),
-        false => "✓".into(),
+        false => "✓ done".into(),
         true => {
             let share = if state.results.is_busy(Lane::Curve) {
                 curve.progress(scenario.sizes.values().len())
@@ -146,5 +133,8 @@ fn status(state: &State) -> String {
             "▰".repeat(full) + &"▱".repeat(STEPS - full)
         }
     };
-    format!("{progress} {} reps{error} ", grouped(replicates))
+    match is_wide {
+        true => format!("{} datasets{error}  {progress} ", grouped(replicates)),
+        false => format!("{progress:>6} "),
+    }
 }

@@ -1,128 +1,109 @@
-//! A chart in its box, with its legend and notes below.
+//! A chart under its title, and the text that goes below it.
 
 use super::painter::{BOLD, PLAIN, Painter, Spans, part, split_rows};
 use super::{heat, legend, plot};
 use crate::charts::{Caption, Panel};
 use crate::figure::{Dash, Figure, Ink, Method, Series, Shape};
-use crate::scene::{Chart, Scene, View};
+use crate::scene::{Chart, Scene};
 use crate::tui::drawn::{Hit, Pane, Pinned};
 use crate::tui::job::Lane;
 use crate::tui::keys::Action;
 use crate::tui::state::State;
 use ratatui::layout::Rect;
 
-/// The text below a chart never squeezes its box under this many rows.
-const LEAST_BOX: u16 = 10;
-/// With fewer rows than this, a chart above the ladder leaves its tags to name the curves.
-const ROOMY_BOX: u16 = 20;
+/// From this many rows, the y axis's name has a row of its own.
+const TALL_CHART: u16 = 17;
+/// From this many rows of the screen, every note is under its chart and not only in the help.
+const TALL_SCREEN: u16 = 30;
 
 /// A chart that is ready to draw.
 pub struct Shown {
     lane: Lane,
     chart: Chart,
     /// None until its first result.
-    panel: Option<Panel>,
-    pub text: Vec<Spans>,
+    pub panel: Option<Panel>,
 }
 
 impl Shown {
-    pub fn new(painter: &Painter, state: &State, lane: Lane, scene: &Scene, area: Rect) -> Self {
-        let width = area.width.saturating_sub(2);
-        let (chart, mut panel) = (scene.chart(), state.results.panel(lane, scene));
-        let mut text = Vec::new();
+    pub fn new(state: &State, lane: Lane, scene: &Scene) -> Self {
+        let mut panel = state.results.panel(lane, scene);
         if let Some(panel) = &mut panel {
-            steady(state, lane, chart, panel);
-            match &panel.figure.heat {
-                Some(heat) => text.push(heat::readout(state, &panel.figure, heat)),
-                // The ladder below has the same read-outs.
-                None if chart.view() == View::Bound && area.height < ROOMY_BOX => {
-                    text.extend(legend::least_lines(painter, panel, width))
-                }
-                None => text.extend(legend::lines(painter, panel, width)),
-            }
-            let is_main = lane == Lane::MainChart;
-            let answer = state
-                .results
-                .answer
-                .iter()
-                .filter(|_| is_main && chart == Chart::Rates);
-            text.extend(answer.flat_map(|answer| painter.wrap(answer, width, BOLD)));
-            // An empty chart has its notes inside, and the ×n twin would only repeat the main chart's.
-            let is_twin = !is_main && chart == state.scene.chart();
-            for (at, note) in panel
-                .figure
-                .notes
-                .iter()
-                .enumerate()
-                .filter(|_| !is_blank(&panel.figure) && !is_twin)
-            {
-                text.extend(painter.wrap(
-                    note,
-                    width,
-                    if at == 0 {
-                        PLAIN
-                    } else {
-                        painter.theme.muted()
-                    },
-                ));
-            }
+            add_ghost(state, panel);
+            steady_axes(state, lane, panel);
         }
         Self {
             lane,
-            chart,
+            chart: scene.chart(),
             panel,
-            text,
         }
     }
 
-    /// The rows that its text gets of `height`. They do not shrink while a key is held.
-    pub fn text_rows(&self, state: &State, height: u16) -> u16 {
-        let is_waiting = state.steady_until.is_some() || self.panel.is_none();
-        let held = if is_waiting { state.drawn.text_rows } else { 0 };
-        (self.text.len() as u16)
-            .max(held)
-            .min(height.saturating_sub(LEAST_BOX))
+    /// Its sentence, then its other notes, then its legend if that is wanted.
+    pub fn text(
+        &self,
+        painter: &Painter,
+        state: &State,
+        width: u16,
+        has_legend: bool,
+    ) -> Vec<Spans> {
+        // An empty chart has its notes inside.
+        let Some(panel) = self.panel.as_ref().filter(|panel| !panel.is_blank()) else {
+            return Vec::new();
+        };
+        let (figure, is_main) = (&panel.figure, self.lane == Lane::MainChart);
+        let shown = match state.size.height {
+            // The twin on other axes would only repeat the main chart's.
+            _ if !is_main && self.chart == state.scene.chart() => 1,
+            TALL_SCREEN.. => figure.notes.len(),
+            _ => figure.notes.len() - panel.asides,
+        };
+        let style = |at| if at == 0 { BOLD } else { painter.theme.muted() };
+        let notes = figure.notes.iter().take(shown).enumerate();
+        let mut text: Vec<_> = notes
+            .flat_map(|(at, note)| painter.wrap(note, width, style(at)))
+            .collect();
+        let answer = state
+            .results
+            .answer
+            .iter()
+            .filter(|_| is_main && self.chart == Chart::Rates);
+        text.extend(answer.flat_map(|answer| painter.wrap(answer, width, PLAIN)));
+        match &figure.heat {
+            Some(heat) => text.push(heat::readout(state, figure, heat)),
+            None if has_legend => text.extend(legend::lines(painter, panel, width)),
+            None => {}
+        }
+        text
     }
 
-    pub fn draw(mut self, painter: &mut Painter, area: Rect, state: &State, text_rows: u16) {
-        let (boxed, below) = split_rows(area, area.height.saturating_sub(text_rows));
-        if self.text.len() > below.height.into() && below.height > 0 {
-            self.text.truncate(below.height.into());
-            self.text[usize::from(below.height) - 1].push((" …?".into(), painter.theme.accent()));
-        }
-        painter.put_lines(part(below, 1, 0, below.width, below.height), &self.text);
+    pub fn draw(self, painter: &mut Painter, area: Rect, state: &State) {
         let is_main = self.lane == Lane::MainChart;
         let earlier = state.drawn.charts[usize::from(!is_main)].as_ref();
         // Until a result arrives, the axes of the last frame stand empty.
-        let outline = earlier
-            .filter(|earlier| earlier.chart == self.chart)
-            .map(|earlier| {
-                let [x, y] = earlier.item.clone();
-                Figure {
-                    x,
-                    y,
-                    ..Figure::default()
-                }
-            });
-        let panel = self.panel.unwrap_or_else(|| Panel {
-            figure: outline.unwrap_or_default(),
-            ..Panel::default()
-        });
-        let figure = &panel.figure;
-        let title = if figure.title.is_empty() {
-            "…"
-        } else {
-            &figure.title
+        let outline = || {
+            let earlier = earlier.filter(|earlier| earlier.subject.chart == self.chart)?;
+            let [x, y] = earlier.item.clone();
+            let figure = Figure {
+                x,
+                y,
+                ..Figure::default()
+            };
+            Some(Panel {
+                figure,
+                subject: earlier.subject,
+                ..Panel::default()
+            })
         };
-        let inside = painter.frame(boxed, title, is_main && state.focus == Pane::Chart);
-        painter.hit(boxed, Hit::Pane(Pane::Chart));
-        if is_main {
-            draw_footnote(painter, boxed, state, &panel);
-        }
+        let panel = self.panel.or_else(outline).unwrap_or_default();
+        let (figure, has_focus) = (&panel.figure, is_main && state.focus == Pane::Chart);
+        painter.hit(area, Hit::Pane(Pane::Chart));
+        let has_two_rows = area.height >= TALL_CHART && state.tour.is_none();
+        let (head, inside) = split_rows(area, 1 + u16::from(has_two_rows));
+        draw_head(painter, head, state, &panel, is_main);
         let refusal = state.results.refusal.as_ref().map(ToString::to_string);
-        let explanation = refusal
-            .or((is_blank(figure) && !figure.notes.is_empty()).then(|| figure.notes.join(" ")));
-        match (explanation, &figure.heat) {
+        let why_blank =
+            (panel.is_blank() && !figure.notes.is_empty()).then(|| figure.notes.join(" "));
+        match (refusal.or(why_blank), &figure.heat) {
             (Some(text), _) => {
                 let place = part(
                     inside,
@@ -135,95 +116,108 @@ impl Shown {
             }
             (None, Some(heat)) => heat::draw(painter, inside, state, figure, heat),
             (None, None) if figure.x.label.is_empty() => {}
-            (None, None) => plot::draw(painter, inside, figure, panel.cursor),
+            (None, None) => plot::draw(painter, inside, &panel, has_focus),
         }
-        let axes = Pinned::new(self.chart, &panel, [figure.x.clone(), figure.y.clone()]);
-        painter.drawn.charts[usize::from(!is_main)] = if is_blank(figure) {
-            earlier.cloned()
-        } else {
-            figure.heat.is_none().then_some(axes)
+        painter.drawn.charts[usize::from(!is_main)] = match panel.is_blank() {
+            true => earlier.cloned(),
+            false => figure.heat.is_none().then(|| Pinned::axes_of(&panel)),
         };
+        if is_main {
+            painter.drawn.has_extras = panel.has_extras;
+        }
     }
 }
 
-fn is_blank(figure: &Figure) -> bool {
-    figure.series.is_empty() && figure.heat.is_none()
+fn add_ghost(state: &State, panel: &mut Panel) {
+    let ghost = state.ghost.as_ref().and_then(|ghost| ghost.on(panel));
+    let is_curve =
+        |series: &&Series| series.method != Method::Guide && series.shape != Shape::Marker;
+    for (at, series) in ghost.into_iter().flatten().filter(is_curve).enumerate() {
+        panel.figure.series.push(Series {
+            label: if at == 0 { "ghost" } else { "" }.into(),
+            tag: String::new(),
+            ink: Ink::Faint,
+            shape: Shape::Line(Dash::Solid),
+            ..series.clone()
+        });
+        panel.captions.push(Caption::default());
+    }
 }
 
-/// Adds the ghost, and keeps the axes where they were if they are locked or a key is held.
-fn steady(state: &State, lane: Lane, chart: Chart, panel: &mut Panel) {
-    let earlier = state.drawn.charts[usize::from(lane != Lane::MainChart)].as_ref();
-    let held = earlier
-        .filter(|_| state.steady_until.is_some())
-        .and_then(|earlier| Some(&earlier.on(chart, panel)?[1]));
-    // Charts of one dataset follow it wherever it goes.
-    let follows_data = matches!(chart, Chart::Ellipses | Chart::Objective);
-    let held = held
-        .filter(|held| held.scale == panel.figure.y.scale && !follows_data)
-        .cloned();
-    let locked = state
+/// Keeps the axes where they were, if they are locked or a key is held.
+fn steady_axes(state: &State, lane: Lane, panel: &mut Panel) {
+    if let Some([x, y]) = state
         .locked_axes
         .as_ref()
-        .and_then(|locked| locked.on(chart, panel))
-        .cloned();
-    if let Some(ghost) = state
-        .ghost
-        .as_ref()
-        .and_then(|ghost| ghost.on(chart, panel))
+        .and_then(|locked| locked.on(panel))
+        .cloned()
     {
-        let is_curve =
-            |series: &&Series| series.method != Method::Guide && series.shape != Shape::Marker;
-        for (at, series) in ghost.iter().filter(is_curve).enumerate() {
-            let label = if at == 0 { "ghost" } else { "" }.into();
-            let shape = Shape::Line(Dash::Solid);
-            panel.figure.series.push(Series {
-                label,
-                tag: String::new(),
-                ink: Ink::Faint,
-                shape,
-                ..series.clone()
-            });
-            panel.captions.push(Caption::default());
-        }
+        (panel.figure.x, panel.figure.y) = (x, y);
+        return;
     }
-    match (locked, held) {
-        (Some([x, y]), _) => (panel.figure.x, panel.figure.y) = (x, y),
-        (None, Some(y)) => panel.figure.y = y,
-        _ => {}
+    // Charts of one dataset follow it wherever it goes.
+    let follows_data = matches!(panel.subject.chart, Chart::Ellipses | Chart::Objective);
+    let earlier = state.drawn.charts[usize::from(lane != Lane::MainChart)].as_ref();
+    let held = earlier.filter(|_| state.steady_until.is_some() && !follows_data);
+    if let Some([_, y]) = held.and_then(|held| held.on(panel))
+        && y.scale == panel.figure.y.scale
+    {
+        panel.figure.y = y.clone();
     }
 }
 
-/// On the box's lower border: what `v` shows next, and whatever else changes the picture.
-fn draw_footnote(painter: &mut Painter, area: Rect, state: &State, panel: &Panel) {
-    let (scene, chart) = (&state.scene, state.scene.chart());
-    let charts = chart.view().charts(&scene.scenario);
-    let next = charts
-        .iter()
-        .cycle()
-        .skip_while(|&&other| other != chart)
-        .nth(1)
-        .filter(|&&next| next != chart);
+/// The title, the y axis's name, and at the right whatever else changes the picture.
+fn draw_head(painter: &mut Painter, area: Rect, state: &State, panel: &Panel, is_main: bool) {
+    let (figure, muted, row) = (
+        &panel.figure,
+        painter.theme.muted(),
+        area.height.saturating_sub(1),
+    );
+    let title = if figure.title.is_empty() {
+        "…"
+    } else {
+        &figure.title
+    };
+    let end = painter.heading(area, title, is_main && state.focus == Pane::Chart);
+    let start = if row == 0 { end + 2 } else { 1 };
+    let y_name = if figure.heat.is_none() {
+        &figure.y.label[..]
+    } else {
+        ""
+    };
+    let fits = row > 0 || start + painter.width(y_name) <= area.width;
+    let end = if fits {
+        painter.put(area, (start, row), y_name, muted)
+    } else {
+        end
+    };
+    if !is_main {
+        return;
+    }
+    let scene = &state.scene;
     let is_locked = state
         .locked_axes
         .as_ref()
-        .is_some_and(|locked| locked.on(chart, panel).is_some());
+        .is_some_and(|locked| locked.on(panel).is_some());
+    let charts = scene.chart().view().charts(&scene.scenario);
+    let place = charts
+        .iter()
+        .position(|&chart| chart == scene.chart())
+        .unwrap_or(0)
+        + 1;
+    let has_others = charts.len() > 1 && state.tour.is_none();
     let parts = [
         scene.scenario.source.as_ref().map(|_| "what-if".to_owned()),
         is_locked.then(|| "axes locked".into()),
         (!scene.view.hide.is_empty()).then(|| format!("c: {} hidden", scene.view.hide.len())),
-        next.map(|next| format!("v: {}", next.name())),
+        has_others.then(|| format!("v: chart {place} of {}", charts.len())),
     ];
-    let text = parts.into_iter().flatten().collect::<Vec<_>>().join("   ");
-    if !text.is_empty() {
-        painter.footnote(area, &text);
+    let text = parts.into_iter().flatten().collect::<Vec<_>>().join("   ") + " ";
+    let start = area.width.saturating_sub(painter.width(&text));
+    if start > end + 1 {
+        painter.put(area, (start, row), &text, muted);
         painter.hit(
-            part(
-                area,
-                area.width.saturating_sub(16),
-                area.height.saturating_sub(1),
-                16,
-                1,
-            ),
+            part(area, start, row, area.width, 1),
             Hit::Action(Action::Chart, 1),
         );
     }

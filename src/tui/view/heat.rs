@@ -102,7 +102,12 @@ pub fn draw(painter: &mut Painter, area: Rect, state: &State, figure: &Figure, h
                 muted,
             );
         }
-        let label = shortest(heat.xs[column]);
+        let [plain, short] = [shortest(heat.xs[column]), format!("{:e}", heat.xs[column])];
+        let label = if plain.len() < width.into() {
+            plain
+        } else {
+            short
+        };
         let start = LABELS + left + width.saturating_sub(painter.width(&label)) / 2;
         if row == 0 && start >= free_from {
             free_from = painter.put(area, (start, grid.height), &label, muted) + 1;

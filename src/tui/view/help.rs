@@ -1,15 +1,15 @@
 //! The help: this chart, the keys, the parameters, and where the formulas depart from the talk.
 
 use super::painter::{BOLD, PLAIN, Painter, Spans};
-use crate::scene::{CHARTS, Chart};
+use crate::model::Quantity;
+use crate::scene::Chart;
 use crate::tui::keys::BINDINGS;
 use crate::tui::state::State;
 
 const IDEA: &str = "A sample S of size n comes from the true parameter θ₀. An estimator turns it into a law ρ̂, \
     and θ̂ is a draw from that. Classical PAC-Bayes bounds the error through the distance from ρ̂ to the \
     prior π, which grows like log n. The new bound uses the mutual information I(θ̂;S), which does not grow. \
-    A number with ± or ≈ is simulated; any other is exact. Curves more than 2% apart are drawn at least one \
-    dot apart.";
+    A number with ± or ≈ is simulated; any other is exact.";
 
 const DEPARTURES: [(&str, &str); 6] = [
     (
@@ -43,9 +43,9 @@ pub fn lines(painter: &Painter, state: &State, width: u16) -> Vec<Spans> {
         lines.extend(body);
         lines.push(Vec::new());
     };
-    let item = |head: &str, text: &str| painter.hang((head, BOLD), 16, text, width);
+    let item = |head: &str, text: &str| painter.hang((head, BOLD), 18, text, width);
 
-    let mut chart = painter.wrap(CHARTS[state.scene.chart() as usize].3, width, PLAIN);
+    let mut chart = painter.wrap(state.scene.chart().explanation(), width, PLAIN);
     if let Some(panel) = state
         .main_panel()
         .filter(|_| state.scene.chart() != Chart::Audit)
@@ -57,8 +57,12 @@ pub fn lines(painter: &Painter, state: &State, width: u16) -> Vec<Spans> {
             .zip(&panel.captions)
             .filter(|pair| !pair.0.label.is_empty())
         {
-            let text = format!("{} ({})", caption.about, series.method.name());
-            chart.extend(painter.hang((&series.label, theme.ink(series.ink)), 16, &text, width));
+            let text = format!(
+                "{} ({})",
+                Quantity::with_labels(caption.about),
+                series.method.name()
+            );
+            chart.extend(painter.hang((&series.label, theme.ink(series.ink)), 18, &text, width));
         }
         chart.extend(
             panel

@@ -1,4 +1,4 @@
-//! A chart's legend: each series with its read-out at the cursor, flowing across the width.
+//! A chart's legend: the values at the cursor, and the curves that have no name at their end.
 
 use super::painter::{PLAIN, Painter, Spans};
 use super::plot;
@@ -6,66 +6,41 @@ use crate::charts::{Caption, Panel};
 use crate::figure::{Method, Series};
 use crate::numerics::text::shortest;
 
-/// A legend of more rows than this names its curves by their tags.
-const MOST_FULL_ROWS: usize = 3;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Detail {
-    Labels,
-    /// Guides have no read-out, so their tags on the chart suffice.
-    Tags,
-    /// Only the series that no tag on the chart names.
-    Untagged,
-}
-
 pub fn lines(painter: &Painter, panel: &Panel, width: u16) -> Vec<Spans> {
-    let full = flow(painter, panel, width, Detail::Labels);
-    if full.len() <= MOST_FULL_ROWS {
-        full
-    } else {
-        flow(painter, panel, width, Detail::Tags)
-    }
-}
-
-/// For a chart whose values are read out elsewhere.
-pub fn least_lines(painter: &Painter, panel: &Panel, width: u16) -> Vec<Spans> {
-    flow(painter, panel, width, Detail::Untagged)
-}
-
-fn flow(painter: &Painter, panel: &Panel, width: u16, detail: Detail) -> Vec<Spans> {
     let (figure, theme) = (&panel.figure, painter.theme);
-    let place = panel
-        .cursor
-        .filter(|_| !figure.series.is_empty() && detail != Detail::Untagged);
+    let has_readouts = panel
+        .captions
+        .iter()
+        .any(|caption| !caption.readout.is_empty());
+    let place = panel.cursor.filter(|_| has_readouts);
     let place = place.map(|x| {
         vec![(
-            format!("{} = {}", figure.x.label, shortest(x)),
-            theme.accent(),
+            format!("at {} = {}:", figure.x.label, shortest(x)),
+            theme.muted(),
         )]
     });
-    let entry = |(series, caption): (&Series, &Caption)| {
-        let label = match series.method {
-            Method::Exact if series.tag == "risk" && figure.series[0].key == "simulated" => "exact",
-            _ if series.tag.is_empty() || series.key == "simulated" => &series.label,
-            _ if detail == Detail::Tags => &series.tag,
-            _ => &series.label,
-        };
-        let swatch = plot::swatch(series, theme.ascii);
-        let cells = if detail == Detail::Labels { 3 } else { 2 };
-        let swatch: String = swatch.trim().chars().take(cells).collect();
-        let gap = if caption.readout.is_empty() { "" } else { " " };
-        vec![
-            (format!("{swatch} {label}{gap}"), theme.ink(series.ink)),
-            (caption.readout.clone(), PLAIN),
-        ]
+    let is_listed = |(series, caption): &(&Series, &Caption)| {
+        !series.label.is_empty() && (series.tag.is_empty() || !caption.readout.is_empty())
     };
-    let is_listed = |(series, _): &(&Series, _)| {
-        let tag_suffices = match detail {
-            Detail::Labels => false,
-            Detail::Tags => series.method == Method::Guide,
-            Detail::Untagged => true,
+    let entry = |(series, caption): (&Series, &Caption)| {
+        let label = if caption.is_twin {
+            series.method.name()
+        } else {
+            &series.label
         };
-        !series.label.is_empty() && (series.tag.is_empty() || !tag_suffices)
+        let value = match (&caption.readout[..], series.method) {
+            ("", Method::Guide) => (String::new(), PLAIN),
+            ("", method) if label == method.name() => (String::new(), PLAIN),
+            ("", method) => (format!(" ({})", method.name()), theme.muted()),
+            (readout, _) => (format!(" {readout}"), PLAIN),
+        };
+        vec![
+            (
+                format!("{} {label}", plot::swatch(series, theme)),
+                theme.ink(series.ink),
+            ),
+            value,
+        ]
     };
     let entries = figure
         .series
@@ -73,5 +48,14 @@ fn flow(painter: &Painter, panel: &Panel, width: u16, detail: Detail) -> Vec<Spa
         .zip(&panel.captions)
         .filter(is_listed)
         .map(entry);
-    painter.flow(place.into_iter().chain(entries), width)
+    let lines = painter.flow(place.into_iter().chain(entries), width);
+    match lines.is_empty()
+        && figure
+            .series
+            .iter()
+            .all(|series| series.method != Method::Simulated)
+    {
+        true => painter.wrap("Every curve is exact.", width, theme.muted()),
+        false => lines,
+    }
 }

@@ -130,7 +130,7 @@ impl Painter<'_> {
         lines
     }
 
-    /// `rows` in aligned columns, without the last column if `width` has no room for it.
+    /// `rows` in aligned columns, without the last ones if `width` has no room for them.
     pub fn columns(&self, mut rows: Vec<Spans>, width: u16) -> Vec<Spans> {
         let count = rows.iter().map(Vec::len).max().unwrap_or(0);
         let widest = |column: usize| {
@@ -141,7 +141,7 @@ impl Painter<'_> {
         };
         let mut widths: Vec<u16> = (0..count).map(widest).collect();
         let needed = |widths: &[u16], gap: u16| widths.iter().map(|w| w + gap).sum::<u16>() - gap;
-        if count > 1 && needed(&widths, 1) > width {
+        while widths.len() > 1 && needed(&widths, 1) > width {
             widths.pop();
         }
         let gap = if count > 0 && needed(&widths, 2) <= width {
@@ -174,6 +174,14 @@ impl Painter<'_> {
             );
         }
         lines
+    }
+
+    /// Writes a pane's title on the first row of `area`, and returns the column after it.
+    pub fn heading(&mut self, area: Rect, title: &str, has_focus: bool) -> u16 {
+        match has_focus {
+            true => self.put(area, (0, 0), &format!("▸{title}"), self.theme.accent()),
+            false => self.put(area, (1, 0), title, BOLD),
+        }
     }
 
     /// Clears `area`, draws a titled box on it, and returns the inside.

@@ -1,142 +1,134 @@
-//! A line chart: axes, curves in Braille, estimates as glyphs on top, and a tag at each curve's end.
+//! A line chart: even ticks, curves in Braille, and estimates as glyphs on top.
 
+use super::names;
 use super::painter::{Painter, part};
 use super::raster::Raster;
-use crate::figure::{Axis, Dash, Figure, Ink, Series, Shape};
+use super::ruler::Ruler;
+use crate::charts::{Across, Panel};
+use crate::figure::{Dash, Ink, Series, Shape};
 use crate::tui::drawn::Hit;
+use crate::tui::theme::Theme;
 use ratatui::layout::Rect;
 
-/// With fewer columns than this there are no tags.
-const TAGGED_WIDTH: u16 = 40;
+/// With fewer columns than this, no margin is kept for the curves' names.
+const NAMED_WIDTH: u16 = 40;
+const WIDEST_NAME: u16 = 18;
+const SAMPLE_SIZE: &str = "sample size n";
 
-pub fn draw(painter: &mut Painter, area: Rect, figure: &Figure, cursor: Option<f64>) {
-    let rows = area.height.saturating_sub(2);
-    let y_ticks = figure.y.ticks((usize::from(rows) / 2).min(9));
-    let labels = y_ticks
+/// The cursor is a line across the chart only while it `has_focus`.
+pub fn draw(painter: &mut Painter, area: Rect, panel: &Panel, has_focus: bool) {
+    let (figure, rows) = (&panel.figure, area.height.saturating_sub(2));
+    let y = Ruler::upward(&figure.y, rows);
+    let indent = y
+        .ticks
         .iter()
-        .map(|tick| painter.width(&tick.label))
-        .max()
-        .unwrap_or(0)
-        .max(5);
-    let tags = figure
-        .series
-        .iter()
-        .map(|series| painter.width(&series.tag))
-        .max()
-        .unwrap_or(0);
-    let tags = if area.width >= TAGGED_WIDTH && (tags > 0 || figure.x.label == "n") {
-        tags.max(5)
+        .map(|tick| painter.width(&tick.1))
+        .fold(4, u16::max)
+        + 1;
+    let is_along_n = panel.subject.across == Across::SampleSize;
+    let x_name = if is_along_n && area.width >= 50 {
+        SAMPLE_SIZE
     } else {
-        0
+        &figure.x.label
     };
-    let plot = part(
-        area,
-        labels + 1,
-        0,
-        area.width.saturating_sub(labels + 1 + tags),
-        rows,
+    let margin = match area.width >= NAMED_WIDTH {
+        true => {
+            let tags = figure.series.iter().map(|series| &series.tag[..]);
+            tags.chain([x_name])
+                .map(|name| painter.width(name).min(WIDEST_NAME) + 1)
+                .fold(0, u16::max)
+        }
+        false => 0,
+    };
+    let x = Ruler::across(
+        &figure.x,
+        area.width.saturating_sub(indent + margin),
+        |label| painter.width(label),
     );
+    let plot = part(area, indent, 0, x.cells, rows);
     if plot.width < 4 || plot.height < 2 {
         return;
     }
-    let mut raster = Raster::new(&figure.x, &figure.y, plot.width, plot.height);
-    figure
-        .series
-        .iter()
-        .enumerate()
-        .for_each(|(owner, series)| raster.add(owner, series));
+    draw_axes(painter, area, indent, [&x, &y], x_name);
 
-    let (faint, muted) = (painter.theme.faint(), painter.theme.muted());
-    (0..rows).for_each(|row| _ = painter.put(area, (labels, row), "│", faint));
-    painter.put(
-        area,
-        (labels, rows),
-        &format!("└{}", "─".repeat(plot.width.into())),
-        faint,
-    );
-    for (row, tick) in y_ticks
-        .iter()
-        .filter_map(|tick| Some((raster.row_of(tick.value)?, tick)))
-    {
-        painter.put(area, (labels, row), "┤", faint);
-        painter.put_right(part(area, 0, 0, labels, rows), row, &tick.label, muted);
+    let mut raster = Raster::new(&x.axis, &y.axis, plot.width, plot.height);
+    let mut glyphs = Vec::new();
+    for (owner, series) in figure.series.iter().enumerate() {
+        raster.add(owner, series, dash_of(series, painter.theme));
+        let cells = || {
+            series
+                .points
+                .iter()
+                .filter_map(|point| raster.cell_of(point))
+        };
+        match series.shape {
+            Shape::Points if !painter.theme.ascii && raster.glyphs_would_jump(series) => {
+                raster.add_beads(owner, series)
+            }
+            Shape::Points => glyphs.extend(cells().map(|cell| (cell, "●", series.ink))),
+            Shape::Marker => glyphs.extend(cells().map(|cell| (cell, "◆", series.ink))),
+            _ => {}
+        }
     }
-    draw_x_ticks(
-        painter,
-        part(area, 0, rows, area.width, 2),
-        labels + 1,
-        &figure.x,
-        &raster,
-    );
-    if let Some(column) = cursor.and_then(|x| raster.column_of(x)) {
-        (0..rows).for_each(|row| _ = painter.put(plot, (column, row), "┊", faint));
-        painter.put(
-            area,
-            (labels + 1 + column, rows),
-            "▴",
-            painter.theme.accent(),
-        );
+    if let Some(column) = panel.cursor.and_then(|x| raster.column_of(x)) {
+        for row in (0..rows).filter(|_| has_focus) {
+            painter.put(plot, (column, row), "┊", painter.theme.faint());
+        }
+        painter.put(area, (indent + column, rows), "▴", painter.theme.muted());
     }
     draw_dots(painter, plot, &raster, &figure.series);
-    for series in figure.series.iter().rev() {
-        let Some(glyph) = glyph(series.shape) else {
-            continue;
-        };
-        for place in series
-            .points
-            .iter()
-            .filter_map(|point| raster.column_of(point.x).zip(raster.row_of(point.y)))
-        {
-            painter.put(plot, place, glyph, painter.theme.ink(series.ink));
-        }
+    for (cell, glyph, ink) in glyphs.into_iter().rev() {
+        painter.put(plot, cell, glyph, painter.theme.ink(ink));
     }
-    draw_tags(
-        painter,
-        part(area, labels + 1 + plot.width, 0, tags, rows),
-        &raster,
-        figure,
+    let margin = part(
+        area,
+        indent + plot.width + 1,
+        0,
+        if margin > 0 { area.width } else { 0 },
+        rows,
     );
-    if !figure.title.contains(&figure.y.label) {
-        painter.put(plot, (0, 0), &figure.y.label, muted);
-    }
-    if figure.x.label == "n" {
-        painter.hit(plot, Hit::Sizes(figure.x.clone()));
+    names::draw(painter, plot, margin, &raster, &figure.series);
+    if is_along_n {
+        painter.hit(plot, Hit::Sizes(x.axis.clone()));
     }
 }
 
-fn glyph(shape: Shape) -> Option<&'static str> {
-    match shape {
-        Shape::Points => Some("●"),
-        Shape::Marker => Some("◆"),
-        _ => None,
+/// Dashes only stand in for colour: in Braille they are loose dots.
+fn dash_of(series: &Series, theme: Theme) -> Dash {
+    match series.shape {
+        Shape::Line(dash) | Shape::Rule(dash) if !theme.has_colour() => dash,
+        _ => Dash::Solid,
     }
 }
 
-fn draw_x_ticks(painter: &mut Painter, area: Rect, indent: u16, axis: &Axis, raster: &Raster) {
-    let (faint, muted) = (painter.theme.faint(), painter.theme.muted());
-    let name = format!(" {}", axis.label);
-    let room = area.width.saturating_sub(indent);
-    let widest = axis
-        .ticks(6)
-        .iter()
-        .map(|tick| painter.width(&tick.label))
-        .max()
-        .unwrap_or(0);
-    let mut free_from = 0;
-    for tick in axis.ticks((room / (widest.max(3) + 3)).min(12).into()) {
-        let Some(column) = raster.column_of(tick.value).map(|column| column + indent) else {
-            continue;
-        };
-        painter.put(area, (column, 0), "┬", faint);
-        let width = painter.width(&tick.label);
-        let start = column
+fn draw_axes(painter: &mut Painter, area: Rect, indent: u16, [x, y]: [&Ruler; 2], x_name: &str) {
+    let (faint, muted, rows) = (painter.theme.faint(), painter.theme.muted(), y.cells);
+    (0..rows).for_each(|row| _ = painter.put(area, (indent - 1, row), "│", faint));
+    let end = painter.put(
+        area,
+        (indent - 1, rows),
+        &format!("└{}", "─".repeat(x.cells.into())),
+        faint,
+    );
+    for (cell, label) in &y.ticks {
+        painter.put(area, (indent - 1, rows - 1 - cell), "┤", faint);
+        painter.put_right(
+            part(area, 0, 0, indent - 1, rows),
+            rows - 1 - cell,
+            label,
+            muted,
+        );
+    }
+    for (cell, label) in &x.ticks {
+        let width = painter.width(label);
+        painter.put(area, (indent + cell, rows), "┬", faint);
+        let start = (indent + cell)
             .saturating_sub(width / 2)
             .min(area.width.saturating_sub(width));
-        if start >= free_from {
-            free_from = painter.put(area, (start, 1), &tick.label, muted) + 1;
-        }
+        painter.put(area, (start, rows + 1), label, muted);
     }
-    painter.put_right(area, 0, &name, muted);
+    let start = end.min(area.width.saturating_sub(painter.width(x_name) + 1));
+    painter.put(area, (start, rows), &format!(" {x_name}"), muted);
 }
 
 fn draw_dots(painter: &mut Painter, plot: Rect, raster: &Raster, series: &[Series]) {
@@ -148,14 +140,14 @@ fn draw_dots(painter: &mut Painter, plot: Rect, raster: &Raster, series: &[Serie
     {
         let (column, row) = (at % usize::from(plot.width), at / usize::from(plot.width));
         // A cell has one colour, so the curves that share it take turns.
-        let is_coloured = |owner: &&usize| !matches!(series[**owner].ink, Ink::Guide | Ink::Faint);
-        let sharing = cell.owners.iter().filter(is_coloured).count().max(1);
-        let owner = &series[*cell
+        let is_coloured = |series: &&Series| !matches!(series.ink, Ink::Guide | Ink::Faint);
+        let mut coloured = cell
             .owners
             .iter()
-            .filter(is_coloured)
-            .nth(column % sharing)
-            .unwrap_or(&cell.owners[0])];
+            .map(|&owner| &series[owner])
+            .filter(is_coloured);
+        let turn = column % coloured.clone().count().max(1);
+        let owner = coloured.nth(turn).unwrap_or(&series[cell.owners[0]]);
         let symbol = if painter.theme.ascii {
             ascii_mark(owner)
         } else {
@@ -186,46 +178,26 @@ fn ascii_mark(series: &Series) -> char {
     }
 }
 
-/// How a series looks, in three cells.
-pub fn swatch(series: &Series, is_ascii: bool) -> String {
-    match (glyph(series.shape), series.shape) {
-        (Some(glyph), _) => format!(" {glyph} "),
-        _ if is_ascii => ascii_mark(series).to_string().repeat(3),
-        (_, Shape::Line(dash)) => {
-            let dot = |step, bit| if dash.is_inked(step) { bit } else { 0 };
-            (1..4)
+/// How a series looks, in a cell or a few.
+pub fn swatch(series: &Series, theme: Theme) -> String {
+    match series.shape {
+        Shape::Points => "●".into(),
+        Shape::Marker => "◆".into(),
+        _ if theme.ascii => ascii_mark(series).to_string().repeat(2),
+        Shape::Line(_) => {
+            let dot = |step, bit| {
+                if dash_of(series, theme).is_inked(step) {
+                    bit
+                } else {
+                    0
+                }
+            };
+            let cells = if theme.has_colour() { 1..3 } else { 1..4 };
+            cells
                 .map(|cell| braille(dot(2 * cell, 0x04) | dot(2 * cell + 1, 0x20)))
                 .collect()
         }
-        (_, Shape::Bars) => "⡄⡇⡆".into(),
-        _ => " ⡅ ".into(),
-    }
-}
-
-/// Tags keep the order of their curves' ends, and are pushed apart where those are close.
-fn draw_tags(painter: &mut Painter, area: Rect, raster: &Raster, figure: &Figure) {
-    let end = |series: &Series| {
-        let last = series
-            .points
-            .iter()
-            .rfind(|point| figure.y.position(point.y).is_some())?;
-        let is_at_edge = figure.x.position(last.x)? > 0.9;
-        Some((
-            last.y,
-            raster.row_of(last.y.clamp(figure.y.min, figure.y.max))?,
-        ))
-        .filter(|_| is_at_edge)
-    };
-    let tagged = figure.series.iter().filter(|series| !series.tag.is_empty());
-    let mut tags: Vec<_> = tagged
-        .filter_map(|series| Some((end(series)?, series)))
-        .take(area.height.into())
-        .collect();
-    tags.sort_by(|a, b| b.0.0.total_cmp(&a.0.0));
-    let mut next = 0;
-    for (at, ((_, row), series)) in tags.iter().enumerate() {
-        let row = (*row).max(next).min(area.height - (tags.len() - at) as u16);
-        painter.put(area, (0, row), &series.tag, painter.theme.ink(series.ink));
-        next = row + 1;
+        Shape::Bars => "⡄⡇".into(),
+        Shape::Rule(_) => "⡇".into(),
     }
 }

@@ -1,11 +1,9 @@
 //! Curves as dots. All share one Braille layer, so that none erases another.
 
-use crate::figure::{Axis, Dash, ERROR_BAR, Method, Scale, Series, Shape};
+use crate::figure::{Axis, Dash, Datum, ERROR_BAR, Series, Shape};
 
 /// The bit of each dot in a Braille character, by row and column.
 const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
-/// Curves that differ by more than this share are never drawn on the same dot.
-const DISTINCT: f64 = 0.02;
 
 impl Dash {
     /// Whether the `step`-th dot along a line is drawn.
@@ -34,8 +32,6 @@ pub struct Raster<'a> {
     columns: usize,
     rows: usize,
     pub cells: Vec<Cell>,
-    /// For each column of dots: the dot, value and series of the curves drawn there so far.
-    taken: Vec<Vec<(i64, f64, usize)>>,
 }
 
 impl<'a> Raster<'a> {
@@ -46,7 +42,6 @@ impl<'a> Raster<'a> {
             columns,
             rows,
             cells: vec![Cell::default(); columns * rows],
-            taken: vec![Vec::new(); 2 * columns],
         }
     }
 
@@ -81,11 +76,56 @@ impl<'a> Raster<'a> {
             .then(|| from_top(self.axes[1].position(y).unwrap_or(0.0)))
     }
 
-    pub fn add(&mut self, owner: usize, series: &Series) {
+    pub fn cell_of(&self, point: &Datum) -> Option<(u16, u16)> {
+        self.column_of(point.x).zip(self.row_of(point.y))
+    }
+
+    /// The value and the row of a series' last point, if that is near the right edge.
+    pub fn end_of(&self, series: &Series) -> Option<(f64, u16)> {
+        let [x, y] = self.axes;
+        let last = series
+            .points
+            .iter()
+            .rfind(|point| y.position(point.y).is_some())?;
+        let row = self.row_of(last.y)?;
+        (x.position(last.x)? > 0.9).then_some((last.y, row))
+    }
+
+    /// A glyph sits at the centre of its cell. Whether that would show a step between two neighbours
+    /// that is most of a row too large or too small.
+    pub fn glyphs_would_jump(&self, series: &Series) -> bool {
+        let error = |point: &Datum| {
+            Some(self.place(point.x, point.y)?[1] / 4.0 + f64::from(self.row_of(point.y)?))
+        };
+        let errors: Vec<f64> = series.points.iter().filter_map(error).collect();
+        errors
+            .windows(2)
+            .any(|pair| (pair[0] - pair[1]).abs() > 0.6)
+    }
+
+    /// A cluster of dots around each point, which a glyph could not place as finely.
+    pub fn add_beads(&mut self, owner: usize, series: &Series) {
+        for point in &series.points {
+            let Some([x, y]) = self
+                .place(point.x, point.y)
+                .filter(|_| self.cell_of(point).is_some())
+            else {
+                continue;
+            };
+            for (across, up) in [0, 1]
+                .into_iter()
+                .flat_map(|across| [-1, 0, 1].map(|up| (across, up)))
+            {
+                self.ink(owner, x.floor() as i64 + across, y.round() as i64 + up);
+            }
+        }
+    }
+
+    pub fn add(&mut self, owner: usize, series: &Series, dash: Dash) {
         let y_axis = self.axes[1];
         match series.shape {
-            Shape::Line(dash) => self.add_line(owner, series, dash),
-            Shape::Rule(dash) => {
+            Shape::Line(_) => self.add_line(owner, series, dash),
+            Shape::Rule(_) => {
                 for point in &series.points {
                     self.add_upright(owner, point.x, [y_axis.min, y_axis.max], dash);
                 }
@@ -127,8 +167,6 @@ impl<'a> Raster<'a> {
             .iter()
             .map(|point| self.place(point.x, point.y))
             .collect();
-        // Only curves over a log x axis run side by side; others cross, and may touch as they do.
-        let keeps_apart = series.method != Method::Guide && self.axes[0].scale == Scale::Log;
         let (mut step, mut last) = (0, None);
         for (at, from) in places
             .iter()
@@ -144,37 +182,12 @@ impl<'a> Raster<'a> {
                     continue;
                 }
                 last = Some((column, dot));
-                let dot = if keeps_apart {
-                    self.free_dot(owner, column, y)
-                } else {
-                    dot
-                };
                 if dash.is_inked(step) {
                     self.ink(owner, column, dot);
                 }
                 step += 1;
             }
         }
-    }
-
-    /// The dot for height `y`, moved by one towards its own side if a distinct curve has it.
-    fn free_dot(&mut self, owner: usize, column: i64, y: f64) -> i64 {
-        let (dot, value) = (
-            y.round() as i64,
-            self.axes[1].value_at(y / self.extent()[1]),
-        );
-        let Some(taken) = self.taken.get_mut(column as usize) else {
-            return dot;
-        };
-        let is_in_the_way = |&&(d, v, o): &&(i64, f64, usize)| {
-            d == dot && o != owner && (v - value).abs() > DISTINCT * v.abs()
-        };
-        let dot = taken
-            .iter()
-            .find(is_in_the_way)
-            .map_or(dot, |other| if value > other.1 { dot + 1 } else { dot - 1 });
-        taken.push((dot, value, owner));
-        dot
     }
 
     /// Places about a dot apart along the part of a segment that is inside.
@@ -217,7 +230,7 @@ impl<'a> Raster<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::figure::{Datum, Ink};
+    use crate::figure::{Ink, Method, Scale};
 
     fn dots(curves: &[&[(f64, f64)]]) -> u32 {
         let (x, y) = (
@@ -239,17 +252,17 @@ mod tests {
                     ink: Ink::Risk,
                     points,
                 },
+                Dash::Solid,
             );
         }
         raster.cells.iter().map(|cell| cell.dots.count_ones()).sum()
     }
 
     #[test]
-    fn curves_a_fifth_apart_keep_all_their_dots() {
-        let risk = [(1.0, 1.0), (1e4, 1e-4)];
-        assert_eq!(dots(&[&risk]), 80);
-        assert_eq!(dots(&[&risk, &[(1.0, 1.2), (1e4, 1.2e-4)]]), 160);
-        assert_eq!(dots(&[&risk, &risk]), 80);
+    fn a_curve_is_drawn_where_it_is_whatever_lies_beside_it() {
+        let level = [(1.0, 1.0), (1e4, 1.0)];
+        assert_eq!(dots(&[&level]), 80);
+        assert_eq!(dots(&[&level, &[(1.0, 1.05), (1e4, 1.05)]]), 80);
     }
 
     #[test]

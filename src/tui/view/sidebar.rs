@@ -1,58 +1,48 @@
 //! The model pane and the parameter pane.
 
-use super::painter::{BOLD, PLAIN, Painter, first_visible, part, split_rows};
-use crate::tui::controls::Control;
+use super::painter::{BOLD, PLAIN, Painter, first_visible, part, split_columns, split_rows};
+use crate::tui::controls::{Control, Rank};
 use crate::tui::drawn::{Hit, Pane};
+use crate::tui::keys::Action;
 use crate::tui::state::{Entry, State};
 use ratatui::layout::Rect;
 
-const LABEL: u16 = 10;
-const VALUE: u16 = 7;
+const VALUE: u16 = 6;
+/// From this height the models are always listed.
+const TALL: u16 = 36;
 
 pub fn draw(painter: &mut Painter, area: Rect, state: &State) {
-    let (controls, selected) = state.controls();
-    let (entries, wanted) = (state.entries().len() as u16 + 2, controls.len() as u16 + 2);
-    // The pane with the focus gets its room first.
-    let least = if state.focus == Pane::Models {
-        area.height.saturating_sub(5)
-    } else {
-        (area.height / 4).max(3)
+    let (area, edge) = split_columns(area, area.width.saturating_sub(2));
+    (0..edge.height).for_each(|row| _ = painter.put(edge, (1, row), "│", painter.theme.faint()));
+    let listed = state.entries().len() as u16 + 2;
+    let rows = match area.height {
+        height if state.focus == Pane::Models => listed.min(height),
+        height @ TALL.. => listed.min(height - 20),
+        _ => 4,
     };
-    let (top, bottom) = split_rows(
+    let (top, bottom) = split_rows(area, rows);
+    painter.heading(top, "Model", state.focus == Pane::Models);
+    painter.hit(top, Hit::Pane(Pane::Models));
+    match state.focus == Pane::Models || area.height >= TALL {
+        true => draw_models(painter, top, state),
+        false => draw_chosen_model(painter, top, state),
+    }
+    draw_parameters(painter, bottom, state);
+}
+
+fn draw_chosen_model(painter: &mut Painter, area: Rect, state: &State) {
+    let (scenario, muted) = (&state.scene.scenario, painter.theme.muted());
+    painter.put_right(area, 0, "shift-tab", painter.theme.faint());
+    painter.put_spans(
         area,
-        area.height
-            .saturating_sub(wanted.max(20))
-            .max(least)
-            .min(entries),
+        (1, 1),
+        &[(scenario.model.title().into(), PLAIN), (" ▾".into(), muted)],
     );
-    draw_models(painter, top, state);
-    let inside = painter.frame(bottom, "Parameters", state.focus == Pane::Parameters);
-    painter.hit(bottom, Hit::Pane(Pane::Parameters));
-    let first = first_visible(selected, controls.len(), inside.height);
-    for (row, (at, control)) in (0..inside.height).zip(controls.iter().enumerate().skip(first)) {
-        draw_control(
-            painter,
-            part(inside, 0, row, inside.width, 1),
-            control,
-            at == selected && state.focus == Pane::Parameters,
-        );
-    }
-    draw_more(painter, bottom, first, controls.len());
-    let spare = part(
-        inside,
-        1,
-        controls.len() as u16 + 1,
-        inside.width.saturating_sub(2),
-        inside.height,
+    painter.put(area, (1, 2), scenario.setup.estimator().title(), muted);
+    painter.hit(
+        part(area, 0, 2, area.width, 1),
+        Hit::Action(Action::Estimator, 1),
     );
-    let about = painter.wrap(
-        &controls[selected].about,
-        spare.width,
-        painter.theme.muted(),
-    );
-    if about.len() <= spare.height.into() {
-        painter.put_lines(spare, &about);
-    }
 }
 
 /// The hint for a list of `count` rows that shows `height` of them from `first`.
@@ -61,69 +51,97 @@ pub fn more_below(first: usize, count: usize, height: u16) -> Option<String> {
     (below > 0).then(|| format!("▾ {below} more"))
 }
 
-fn draw_more(painter: &mut Painter, area: Rect, first: usize, count: usize) {
-    if let Some(hint) = more_below(first, count, area.height.saturating_sub(2)) {
-        painter.footnote(area, &hint);
-    }
-}
-
 fn draw_models(painter: &mut Painter, area: Rect, state: &State) {
-    let has_focus = state.focus == Pane::Models;
-    let inside = painter.frame(area, "Model", has_focus);
-    painter.hit(area, Hit::Pane(Pane::Models));
-    let entries = state.entries();
-    let first = first_visible(state.entry, entries.len(), inside.height);
-    for (row, (at, entry)) in (0..inside.height).zip(entries.iter().enumerate().skip(first)) {
+    let (entries, theme) = (state.entries(), painter.theme);
+    let list = part(area, 0, 1, area.width, area.height.saturating_sub(2));
+    let first = first_visible(state.entry, entries.len(), list.height);
+    for (row, (at, entry)) in (0..list.height).zip(entries.iter().enumerate().skip(first)) {
         let (mark, title, is_open) = match entry {
-            Entry::Model(model) => (
-                " ",
-                model.title(),
-                model.name() == state.scene.scenario.model.name(),
-            ),
-            Entry::Preset { title, .. } => (" › ", *title, false),
-            Entry::Tour => (" › ", "Guided tour", state.tour.is_some()),
+            Entry::Model(model) => ("", model.title(), *model == state.scene.scenario.model),
+            Entry::Preset { title, .. } => ("› ", *title, false),
+            Entry::Tour => ("› ", "Guided tour", state.tour.is_some()),
         };
-        let is_selected = at == state.entry;
-        let style = match (is_selected && has_focus, is_open) {
-            (true, _) => painter.theme.accent(),
-            (_, true) => BOLD,
-            _ => painter.theme.muted(),
+        let (pointer, style) = match (at == state.entry && state.focus == Pane::Models, is_open) {
+            (true, _) => ("▸", theme.accent()),
+            (_, true) => (" ", BOLD),
+            _ => (" ", theme.muted()),
         };
-        painter.put(
-            inside,
-            (0, row),
-            &format!("{}{mark}{title}", if is_selected { "▸" } else { " " }),
-            style,
-        );
-        painter.hit(part(inside, 0, row, inside.width, 1), Hit::Entry(at));
+        painter.put(list, (0, row), &format!("{pointer}{mark}{title}"), style);
+        painter.hit(part(list, 0, row, list.width, 1), Hit::Entry(at));
     }
-    draw_more(painter, area, first, entries.len());
+    let more = more_below(first, entries.len(), list.height).unwrap_or_default();
+    painter.put(area, (1, list.height + 1), &more, theme.faint());
 }
 
-fn draw_control(painter: &mut Painter, line: Rect, control: &Control, is_selected: bool) {
+/// The main controls, and those that were changed. The rest unfold while one of them is selected.
+fn draw_parameters(painter: &mut Painter, area: Rect, state: &State) {
+    let (controls, selected) = state.controls();
+    let (has_focus, muted) = (state.focus == Pane::Parameters, painter.theme.muted());
+    painter.put(area, (1, 0), "Parameters", BOLD);
+    painter.hit(area, Hit::Pane(Pane::Parameters));
+    let is_unfolded = controls[selected].rank != Rank::Main;
+    let shown = controls
+        .iter()
+        .filter(|control| is_unfolded || control.rank != Rank::Folded);
+    let shown: Vec<_> = shown.collect();
+    let list = part(area, 0, 1, area.width, area.height.saturating_sub(2));
+    let first = first_visible(selected, shown.len(), list.height);
+    let sliders = shown.iter().filter(|control| control.position().is_some());
+    let labels = sliders
+        .map(|control| painter.width(control.label))
+        .fold(2, u16::max)
+        .min(7);
+    for (row, (at, control)) in (0..list.height).zip(shown.iter().enumerate().skip(first)) {
+        let line = part(list, 0, row, list.width, 1);
+        draw_control(painter, line, control, labels, at == selected && has_focus);
+    }
+    let rows = list.height.min(shown.len() as u16);
+    let below = part(area, 1, rows + 1, area.width, area.height);
+    match controls
+        .iter()
+        .find(|control| control.rank == Rank::Folded && !is_unfolded)
+    {
+        Some(folded) => {
+            painter.put(below, (0, 0), "▾ more", muted);
+            painter.hit(part(below, 0, 0, below.width, 1), Hit::Unfold(folded.key));
+        }
+        None => {
+            _ = painter.put(
+                below,
+                (0, 0),
+                &more_below(first, shown.len(), list.height).unwrap_or_default(),
+                muted,
+            )
+        }
+    }
+    let (summary, spare) = (
+        painter.wrap(&controls[selected].summary, below.width, muted),
+        split_rows(below, 2).1,
+    );
+    if summary.len() <= spare.height.into() {
+        painter.put_lines(spare, &summary);
+    }
+}
+
+/// On one `line`, with a slider after `labels` columns for the label.
+pub fn draw_control(
+    painter: &mut Painter,
+    line: Rect,
+    control: &Control,
+    labels: u16,
+    is_selected: bool,
+) {
     let theme = painter.theme;
-    let style = if is_selected { theme.accent() } else { PLAIN };
-    painter.put(
-        line,
-        (0, 0),
-        &format!("{}{}", if is_selected { "▸" } else { " " }, control.label),
-        style,
-    );
+    let (pointer, style, filled) = match is_selected {
+        true => ("▸", theme.accent(), theme.accent()),
+        false => (" ", PLAIN, theme.muted()),
+    };
+    let end = painter.put(line, (0, 0), &format!("{pointer}{}", control.label), style);
     painter.hit(line, Hit::Control(control.key));
-    let track = part(
-        line,
-        LABEL + 1,
-        0,
-        line.width.saturating_sub(LABEL + 1 + VALUE),
-        1,
-    );
+    let start = end.max(labels + 1) + 1;
+    let track = part(line, start, 0, line.width.saturating_sub(start + VALUE), 1);
     if let Some(position) = control.position().filter(|_| track.width > 2) {
         let knob = (position * f64::from(track.width - 1)).round() as usize;
-        let filled = if is_selected {
-            theme.accent()
-        } else {
-            theme.muted()
-        };
         let end = painter.put(track, (0, 0), &format!("{}●", "━".repeat(knob)), filled);
         painter.put(
             track,
@@ -133,11 +151,15 @@ fn draw_control(painter: &mut Painter, line: Rect, control: &Control, is_selecte
         );
         painter.hit(track, Hit::Slider(control.key));
     }
-    let room = part(line, painter.width(control.label) + 1, 0, line.width, 1);
     let style = if control.is_automatic && !is_selected {
         theme.muted()
     } else {
         style
     };
-    painter.put_right(room, 0, &format!(" {}", control.shown), style);
+    painter.put_right(
+        part(line, 2, 0, line.width, 1),
+        0,
+        &format!(" {}", control.shown),
+        style,
+    );
 }

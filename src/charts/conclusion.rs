@@ -1,0 +1,99 @@
+//! What a simulated loss says of its rate, in words.
+
+use super::builder::ChartBuilder;
+use super::words;
+use crate::model::Quantity;
+use crate::numerics::text::{rounded, shortest, with_error};
+use crate::scene::Scene;
+use crate::study::{Curve, Effort};
+use crate::theory::{Observation, Point, Premises, Rate, RateFit};
+
+/// Notes which rate the simulated points support, and how one sees it on these axes.
+pub fn conclude(builder: &mut ChartBuilder, scene: &Scene, curve: &Curve, premises: &Premises) {
+    let loss = scene.scenario.loss;
+    let observe = |point: &Point| {
+        point.simulated(loss).map(|s| Observation {
+            n: point.n() as f64,
+            value: s.value,
+            se: s.se,
+        })
+    };
+    let observations: Vec<_> = curve.points().filter_map(observe).collect();
+    let rates = premises.rates(loss);
+    let Some(fit) = RateFit::new(&observations, &[&rates[..], &[Rate::Power(0.0)]].concat()) else {
+        let why = match scene.scenario.effort {
+            Effort::Replicates(0) => "Nothing is simulated, so no rate is fitted.",
+            _ => "Cannot tell the rate yet: that takes three simulated points clear of 0.",
+        };
+        return builder.notes.push(why.into());
+    };
+    let is_error = matches!(loss, Quantity::SqError | Quantity::SqErrorUnseparated);
+    let subject = if is_error { "The error" } else { "The loss" };
+    let name = |rate: Rate| match rate {
+        Rate::Power(1.0) if !premises.has_likelihood() => "1/n".into(),
+        _ => rate.name(),
+    };
+    let slope = with_error(fit.slope, fit.slope_se).replace('-', "−");
+    let slope = format!("{slope} from n = {}", shortest(fit.from));
+    let claim = match fit.compatible[..] {
+        [(Rate::Power(1.0), level)] if premises.has_likelihood() && builder.subject.is_times_n => {
+            let is_drawn = !scene.view.hide.iter().any(|key| key == "rate_d_log_n");
+            let contrast = if is_drawn {
+                "while d log n / n climbs"
+            } else {
+                "with no log n"
+            };
+            builder
+                .asides
+                .push(format!("On log axes its slope is {slope}."));
+            let level = rounded(level, 2);
+            return builder.notes.push(format!(
+                "{subject} follows d/n: times n it levels off at {level}, {contrast}."
+            ));
+        }
+        [(Rate::Power(1.0), _)] if premises.has_likelihood() => {
+            format!("{subject} follows d/n, with no log n")
+        }
+        [(Rate::Power(0.0), level)] => {
+            format!("{subject} has stopped falling, at {}", rounded(level, 3))
+        }
+        [(rate, _)] => format!("{subject} follows {}", name(rate)),
+        [] => format!("{subject} follows none of these rates over this range"),
+        [(first, _), (second, _), ..] => {
+            format!("Cannot tell {} from {} yet", name(first), name(second))
+        }
+    };
+    let axes = if builder.subject.is_times_n {
+        "log–log "
+    } else {
+        ""
+    };
+    builder.notes.push(format!("{claim}: {axes}slope {slope}."));
+}
+
+pub fn simulation_warnings(curve: &Curve, loss: Quantity) -> impl Iterator<Item = String> {
+    let caveat = curve
+        .points()
+        .find_map(|point| Some((point.n(), point.simulated(loss)?.caveat?)));
+    let unconverged: u64 = curve.points().map(Point::unconverged).sum();
+    let separated = curve
+        .points()
+        .filter_map(|point| Some((point.n(), point.simulated(Quantity::SeparatedShare)?.value)));
+    let separated = separated
+        .filter(|(_, share)| *share > 0.0)
+        .max_by(|a, b| a.1.total_cmp(&b.1));
+    [
+        caveat.map(|(n, why)| format!("At {}, {why}.", words::size(n))),
+        (unconverged > 0)
+            .then(|| format!("Unconverged replicates, kept in the averages: {unconverged}.")),
+        separated.map(|(n, share)| {
+            format!(
+                "At {}, {}% of samples are separated.",
+                words::size(n),
+                rounded(100.0 * share, 3)
+            )
+        }),
+    ]
+    .into_iter()
+    .flatten()
+}

@@ -1,0 +1,84 @@
+//! How far each bound lies above the loss, and why some bounds are absent.
+
+use super::builder::ChartBuilder;
+use super::trace::{Trace, along_n};
+use super::words;
+use crate::figure::Scale;
+use crate::model::Quantity::{self, *};
+use crate::numerics::text::rounded;
+use crate::scene::Scene;
+use crate::study::Curve;
+use crate::theory::{Point, Premises};
+
+/// The `chosen` loss if the bounds carry over to it. Otherwise the theorem's own, with the reason.
+pub fn bounded_loss(premises: &Premises, chosen: Quantity) -> (Quantity, Option<String>) {
+    let own = if premises.has_likelihood() {
+        Renyi
+    } else {
+        GenGap
+    };
+    // The rate bound is finite only where the others carry over too.
+    let is_unbounded = premises
+        .bounds_on(chosen)
+        .iter()
+        .all(|bound| bound.0 == BoundRate);
+    match premises.why_no_bound(chosen).filter(|_| is_unbounded) {
+        Some(why) => (
+            own,
+            Some(format!("Not shown for {}: {why}.", chosen.label())),
+        ),
+        None => (chosen, None),
+    }
+}
+
+/// Why the theorem's bounds do not reach the `loss`, if they do not.
+pub fn why_bounds_are_absent(premises: &Premises, loss: Quantity) -> Option<String> {
+    let why = premises.why_no_bound(loss)?;
+    Some(format!(
+        "The theorem does not reach {}: {why}.",
+        loss.label()
+    ))
+}
+
+pub fn tightness(scene: &Scene, curve: &Curve) -> ChartBuilder {
+    let premises = curve.points().next().map(|point| &*point.premises);
+    let chosen = scene.scenario.loss;
+    let (loss, substitution) =
+        premises.map_or((chosen, None), |premises| bounded_loss(premises, chosen));
+    let label = format!("bound ÷ {}", loss.label());
+    let mut builder = ChartBuilder::along_n(scene, "How tight each bound is", (&label, Scale::Log));
+    builder.subject.quantity = Some(loss);
+    let bounds = premises.map_or(Vec::new(), |premises| premises.bounds_on(loss));
+    let mut at_cursor = Vec::new();
+    for &(bound, factor) in &bounds {
+        let ratio = |point: &Point| Some(point.ratio(bound, loss)?.times(factor));
+        let here = curve.at(scene.cursor()).and_then(ratio);
+        let trace = Trace::of_quantity(bound, along_n(curve.points(), ratio));
+        builder.add(trace.readout(here.map(|ratio| ratio.text(3) + "×")));
+        let is_hidden = scene.view.hide.iter().any(|key| key == bound.name());
+        at_cursor.extend(
+            here.filter(|here| here.value > 0.0 && !is_hidden)
+                .map(|here| (here.value, bound)),
+        );
+    }
+    builder.y_includes.push(1.0);
+    if let Some((ratio, bound)) = at_cursor.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
+        let (place, ratio) = (
+            words::size(scene.cursor()),
+            rounded(ratio, if ratio < 1.05 { 4 } else { 3 }),
+        );
+        builder.notes.push(format!(
+            "At {place} the tightest is {}: {ratio} times the loss.",
+            bound.label()
+        ));
+    }
+    builder.notes.extend(substitution);
+    builder.why_missing(
+        curve.points(),
+        bounds.iter().map(|bound| bound.0).chain([loss]),
+    );
+    builder
+        .notes
+        .extend(premises.and_then(|premises| why_bounds_are_absent(premises, loss)));
+    builder
+}

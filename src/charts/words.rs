@@ -1,0 +1,42 @@
+//! Phrases that several charts share.
+
+use crate::model::Quantity::{self, *};
+use crate::numerics::text::shortest;
+use crate::theory::{Absence, AbsenceKind};
+
+/// A loss in words. Its label is its symbol.
+pub fn loss_name(loss: Quantity) -> &'static str {
+    match loss {
+        SqError | SqErrorUnseparated => "squared error",
+        Kl | KlUnseparated => "KL divergence",
+        Renyi | RenyiUnseparated => "Rényi divergence",
+        Hellinger2 => "Hellinger distance",
+        SeparatedShare => "share of separated samples",
+        other => other.label(),
+    }
+}
+
+pub fn size(n: u64) -> String {
+    format!("n = {}", shortest(n as f64))
+}
+
+/// "A, B and C".
+pub fn listed(quantities: &[Quantity]) -> String {
+    let labels: Vec<_> = quantities.iter().map(|quantity| quantity.label()).collect();
+    match labels.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => labels.concat(),
+    }
+}
+
+/// "A and B are infinite: why".
+pub fn missing(quantities: &[Quantity], absence: Absence) -> String {
+    let verbs = match absence.kind {
+        AbsenceKind::Infinite => ["is infinite", "are infinite"],
+        AbsenceKind::NegativeInfinite => ["is −∞", "are −∞"],
+        AbsenceKind::Unknown => ["was not computed", "were not computed"],
+        AbsenceKind::NotApplicable => ["does not apply", "do not apply"],
+    };
+    let (verb, why) = (verbs[usize::from(quantities.len() > 1)], absence.why);
+    format!("{} {verb}: {why}", listed(quantities))
+}

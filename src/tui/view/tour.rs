@@ -1,0 +1,49 @@
+//! A presenter's layout: the scene's words above the chart, and its one control below.
+
+use super::painter::{PLAIN, Painter, part, split_rows};
+use super::sidebar;
+use crate::tui::drawn::{Hit, Pane};
+use crate::tui::keys::Action;
+use crate::tui::state::{State, Tour};
+use ratatui::layout::Rect;
+
+/// Lines longer than this are hard to follow.
+const WIDEST_TEXT: u16 = 110;
+const CONTROL_WIDTH: u16 = 24;
+
+/// Returns the part of `area` that is left for the view.
+pub fn draw(painter: &mut Painter, area: Rect, state: &State, tour: &Tour) -> Rect {
+    let (theme, stop) = (painter.theme, &tour.stops[tour.at]);
+    let mut words = vec![vec![(stop.title.clone(), theme.accent())]];
+    words.extend(painter.wrap(
+        &stop.text,
+        area.width.saturating_sub(2).min(WIDEST_TEXT),
+        PLAIN,
+    ));
+    // A blank row follows, unless the chart needs it.
+    let rows = words.len() + usize::from(words.len() < 4 || area.height >= 30);
+    let (banner, rest) = split_rows(area, rows.min(usize::from(area.height / 2)) as u16);
+    painter.put_lines(part(banner, 1, 0, banner.width, banner.height), &words);
+    painter.put_right(
+        banner,
+        0,
+        &format!(" {}/{} ", tour.at + 1, tour.stops.len()),
+        theme.muted(),
+    );
+    painter.hit(banner, Hit::Action(Action::Scene, 1));
+
+    let width = area.width.saturating_sub(CONTROL_WIDTH + 3);
+    let suggestion = painter.wrap(&stop.suggestion, width, theme.doubtful());
+    let rows = suggestion.len().min(usize::from(rest.height / 3)) as u16;
+    let (stage, bottom) = split_rows(rest, rest.height - rows);
+    let line = part(bottom, 0, 0, CONTROL_WIDTH, 1);
+    painter.hit(line, Hit::Pane(Pane::Parameters));
+    // On a chart with the focus, the arrows move the cursor.
+    let cursor = state
+        .control("cursor")
+        .filter(|_| state.focus == Pane::Chart);
+    let control = cursor.unwrap_or_else(|| state.selected_control());
+    sidebar::draw_control(painter, line, &control, painter.width(control.label), true);
+    painter.put_lines(part(bottom, CONTROL_WIDTH + 2, 0, width, rows), &suggestion);
+    stage
+}
