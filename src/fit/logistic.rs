@@ -2,9 +2,10 @@
 
 use super::prior::Prior;
 use super::terms::{gaussian_terms, mean_field_warning, normal_reach};
-use crate::inference::{self, Family, Gaussian, Method, Optimum, Weighted};
+use crate::inference::{self, Gaussian, Method, Optimum, Weighted};
 use crate::model::fitting::{FitSettings, Fitting, TableFit};
 use crate::model::{Dataset, Estimator, InputError, Setup};
+use crate::models::family_of;
 use crate::models::regression::logistic::{LogisticModel, Sample, classes};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::random::Streams;
@@ -46,7 +47,7 @@ fn posterior(setup: &Setup, data: &Dataset, settings: FitSettings) -> Result<Tab
     let sample = Sample::of_table(data, setup.alpha())?;
     let (prior, cancel) = (Prior::new(setup, data, PRIOR_SCALE, 0.0), Cancel::default());
     let target = sample.target(&prior.precisions, &cancel);
-    let guide = inference::optimise(target, Family::of(setup.estimator()));
+    let guide = inference::optimise(&target, family_of(setup.estimator()));
     let (algorithm, elbo) = (
         "natural-gradient descent, by quadrature",
         ("elbo", -guide.objective),
@@ -54,14 +55,11 @@ fn posterior(setup: &Setup, data: &Dataset, settings: FitSettings) -> Result<Tab
     let mut fit = optimised(data, &guide, settings.level, algorithm, elbo);
     if setup.estimator() == Estimator::Tempered {
         let random = &mut Streams::new(settings.seed, 0, 0).posterior;
-        let posterior = inference::sample(target, &guide, settings.draws, random);
+        let posterior = inference::sample(&target, &guide, settings.draws, random);
         fit = sampled(fit, &posterior, settings.level);
     }
     fit.warnings.extend(sample.obstacle(&data.terms));
-    let correlated = Gaussian::new(
-        guide.law.mean.clone(),
-        target.precision_root(&guide.curvatures),
-    );
+    let correlated = Gaussian::new(guide.law.mean.clone(), target.hessian_root(&guide.law));
     if setup.estimator() == Estimator::MeanField {
         fit.warnings
             .extend(mean_field_warning(&data.terms, &guide.law, &correlated));

@@ -48,11 +48,15 @@ impl Gaussian {
         // Reversing the coordinates turns the Cholesky factor CCᵀ into SᵀS with S lower.
         let factor = covariance.reverse_rows_and_cols().llt(Side::Lower).ok()?;
         let spread = factor.L().reverse_rows_and_cols().transpose().to_owned();
-        Some(Self {
+        Some(Self::with_spread(mean, spread))
+    }
+
+    pub fn with_spread(mean: Col<f64>, spread: Mat<f64>) -> Self {
+        Self {
             mean,
             root: inverse_of_lower(spread.as_ref()),
             spread,
-        })
+        }
     }
 
     /// The law with its covariance multiplied by `factor`.

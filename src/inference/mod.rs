@@ -1,14 +1,29 @@
-//! Posteriors with no closed form, for any loss that is convex in each row's linear predictor.
+//! Posteriors with no closed form, for any [`LogDensity`].
+//!
+//! A new algorithm has a file of its own, and is chosen in `choice.rs`.
 
+mod bracket;
+mod choice;
+mod cubature;
+mod density;
+mod estimate;
 mod gaussian;
 mod importance;
-mod optimiser;
+mod natural_gradient;
+mod newton;
+mod optimum;
+mod row_wise;
 mod smc;
-mod target;
 #[cfg(test)]
 mod tests;
+mod weighted;
 
+pub use bracket::Bracket;
+pub use choice::{optimise, sample};
+#[cfg_attr(not(test), expect(unused_imports))]
+pub use density::{Energies, LogDensity};
+pub use estimate::EstimatedLaw;
 pub use gaussian::{Gaussian, Summary, normals};
-pub use importance::{Method, Weighted, sample};
-pub use optimiser::{Family, Optimum, optimise};
-pub use target::{RowLoss, Smoothed, Target};
+pub use optimum::{Family, Optimum};
+pub use row_wise::{RowLoss, RowWise, Smoothed};
+pub use weighted::{Method, Weighted};

@@ -1,13 +1,11 @@
 //! Sequential Monte Carlo from a Gaussian g to the posterior, with Hamiltonian moves.
 //!
 //! In g's standard coordinates z, the stage at β has energy ½‖z‖² + β·excess(z), where the excess
-//! is h + ½·θᵀΛ⁻¹θ − ½‖z‖². The stages' mean weights multiply to the normalising constant.
+//! is h − log π − ½‖z‖². The stages' mean weights multiply to the normalising constant.
 
+use super::density::{Energies, LogDensity};
 use super::gaussian::{Gaussian, normals, squared_lengths};
-use super::importance::{
-    Method, Weighted, effective_size, moments, normalised, resample, summarise,
-};
-use super::target::Target;
+use super::weighted::{Method, Weighted, effective_size, moments, normalised, resample, summarise};
 use crate::numerics::moments::Moments;
 use crate::numerics::random::Generator;
 use faer::{Col, Mat};
@@ -27,19 +25,25 @@ const LEAST_PARTICLES: usize = 256;
 struct Particles {
     points: Mat<f64>,
     losses: Vec<f64>,
+    penalties: Vec<f64>,
     excesses: Vec<f64>,
     excess_gradients: Mat<f64>,
 }
 
 struct Path<'a> {
-    target: Target<'a>,
+    target: &'a dyn LogDensity,
     start: &'a Gaussian,
     beta: f64,
     step: f64,
 }
 
-pub fn sample(target: Target, start: &Gaussian, count: usize, random: &mut Generator) -> Weighted {
-    let count = count.min((MOST_WORK / target.design.nrows()).max(LEAST_PARTICLES));
+pub fn sample(
+    target: &dyn LogDensity,
+    start: &Gaussian,
+    count: usize,
+    random: &mut Generator,
+) -> Weighted {
+    let count = count.min((MOST_WORK / target.rows().max(1)).max(LEAST_PARTICLES));
     let mut path = Path {
         target,
         start,
@@ -49,7 +53,7 @@ pub fn sample(target: Target, start: &Gaussian, count: usize, random: &mut Gener
     let mut particles = path.at(normals(count, target.dimension(), random));
     let mut log_evidence = target.prior_log_scale() - start.log_scale();
     let (mut stages, mut converged, mut variance) = (0, true, 0.0);
-    while path.beta < 1.0 && !target.cancel.is_raised() {
+    while path.beta < 1.0 && !target.cancel().is_raised() {
         stages += 1;
         converged &= stages < MOST_STAGES;
         let beta = if stages < MOST_STAGES {
@@ -69,17 +73,19 @@ pub fn sample(target: Target, start: &Gaussian, count: usize, random: &mut Gener
     }
     let share = 1.0 / count as f64;
     let loss = share * particles.losses.iter().sum::<f64>();
+    let draws = start.transform(particles.points.as_ref());
+    let penalty = share * particles.penalties.iter().sum::<f64>();
     let moments = moments(particles.points.as_ref(), Col::full(count, share).as_ref());
     Weighted {
-        draws: start.transform(particles.points.as_ref()),
+        draws,
         weights: vec![share; count],
-        summary: summarise(target, start, moments, loss + log_evidence),
+        summary: summarise(target, start, moments, penalty, loss + log_evidence),
         loss,
         log_evidence,
         log_evidence_error: variance.sqrt(),
         controls: vec![0.0; count],
         method: Method::Sequential(stages),
-        converged,
+        converged: converged && log_evidence.is_finite(),
     }
 }
 
@@ -92,13 +98,9 @@ impl Particles {
 impl Path<'_> {
     fn at(&self, points: Mat<f64>) -> Particles {
         let draws = self.start.transform(points.as_ref());
-        let (losses, gradients) = self.target.losses_and_gradients(draws.as_ref());
-        let precisions = faer::ColRef::from_slice(self.target.prior_precisions);
-        let gradients = gradients + &draws * precisions.as_diagonal();
-        let (penalties, squares) = (
-            self.target.penalties(draws.as_ref()),
-            squared_lengths(points.as_ref()),
-        );
+        let (Energies { losses, penalties }, gradients) =
+            self.target.energies_and_gradients(draws.as_ref());
+        let squares = squared_lengths(points.as_ref());
         Particles {
             excesses: (0..losses.len())
                 .map(|s| losses[s] + penalties[s] - 0.5 * squares[s])
@@ -106,6 +108,7 @@ impl Path<'_> {
             excess_gradients: gradients * self.start.spread.transpose() - &points,
             points,
             losses,
+            penalties,
         }
     }
 
@@ -114,7 +117,12 @@ impl Path<'_> {
     fn next_beta(&self, particles: &Particles) -> f64 {
         let left = 1.0 - self.beta;
         let mut rise = if left > 0.2 { 0.5 * left } else { left };
-        let wanted = KEPT_SHARE * particles.losses.len() as f64;
+        // Particles outside the posterior's support are lost at any rise.
+        let inside = particles
+            .excesses
+            .iter()
+            .filter(|excess| excess.is_finite());
+        let wanted = KEPT_SHARE * inside.count() as f64;
         while effective_size(&particles.weights(rise).0) < wanted {
             rise *= 0.7;
         }
@@ -130,7 +138,7 @@ impl Path<'_> {
             let memory = |j| correlation(began.col_as_slice(j), particles.points.col_as_slice(j));
             let positions = (0..began.ncols()).map(memory).sum::<f64>() / began.ncols() as f64;
             let energies = correlation(&excesses, &particles.excesses);
-            (positions < MIXED && energies < MIXED) || self.target.cancel.is_raised()
+            (positions < MIXED && energies < MIXED) || self.target.cancel().is_raised()
         })
     }
 
@@ -161,6 +169,7 @@ impl Path<'_> {
                 .row_mut(s)
                 .copy_from(moved.excess_gradients.row(s));
             (particles.losses[s], particles.excesses[s]) = (moved.losses[s], moved.excesses[s]);
+            particles.penalties[s] = moved.penalties[s];
             accepted += 1.0;
         }
         accepted / count as f64

@@ -4,6 +4,7 @@ mod bounded;
 mod catalogue;
 mod categorical;
 mod conjugate;
+mod family;
 mod linear_gaussian;
 #[cfg(test)]
 pub(crate) mod probe;
@@ -12,3 +13,4 @@ mod uniform;
 
 pub(crate) use catalogue::Catalogue;
 pub use catalogue::MODELS;
+pub(crate) use family::family_of;

@@ -3,6 +3,7 @@
 pub mod branchless;
 pub mod cancel;
 pub mod counts;
+pub mod descent;
 pub mod divergence;
 pub mod draws;
 pub mod moments;

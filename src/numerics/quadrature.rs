@@ -1,5 +1,7 @@
 //! Gauss–Legendre quadrature on panels that are halved until they follow the integrand.
 
+use faer::{Mat, Side};
+
 /// How far below its peak, in nats, a density is followed. What lies beyond is under 1e-20 of it.
 pub const DEPTH: f64 = 48.0;
 
@@ -30,6 +32,19 @@ pub struct Node {
 /// Σ weight·f(at).
 pub fn integrate(rule: &[Node], f: impl Fn(f64) -> f64) -> f64 {
     rule.iter().map(|node| node.weight * f(node.at)).sum()
+}
+
+/// The Gauss–Hermite rule for N(0, 1), from the Jacobi matrix's eigenvectors (Golub and Welsch).
+pub fn hermite(nodes: usize) -> Vec<Node> {
+    let entry = |i: usize, j: usize| if i == j + 1 { (i as f64).sqrt() } else { 0.0 };
+    let eigen = Mat::from_fn(nodes, nodes, entry).self_adjoint_eigen(Side::Lower);
+    let eigen = eigen.expect("a fixed tridiagonal matrix has eigenvalues");
+    (0..nodes)
+        .map(|k| Node {
+            at: eigen.S()[k],
+            weight: eigen.U()[(0, k)].powi(2),
+        })
+        .collect()
 }
 
 /// A rule on [`low`, `high`] in increasing order, whose panels all satisfy `settled(left, right)`.

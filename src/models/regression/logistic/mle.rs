@@ -20,7 +20,7 @@ impl Sample {
     pub fn mle(&self, cancel: &Cancel) -> Option<Optimum> {
         let flat = vec![0.0; self.design.ncols()];
         let exists = self.separating_direction(cancel).is_none();
-        exists.then(|| optimise(self.target(&flat, cancel), Family::Mode))
+        exists.then(|| optimise(&self.target(&flat, cancel), Family::Mode))
     }
 }
 

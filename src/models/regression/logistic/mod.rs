@@ -1,6 +1,5 @@
 //! Logistic regression on a finite design, whose posterior has no closed form.
 
-mod information;
 mod mle;
 mod pictures;
 mod population;

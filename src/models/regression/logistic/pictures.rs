@@ -55,8 +55,9 @@ impl Pictures for Logistic {
         let axes = [self.axes[0].clone(), self.axes.get(1)?.clone()];
         let (sample, cancel) = (self.draw(sampling.n, &mut streams.data), sampling.cancel);
         let target = sample.target(&self.prior_precisions, cancel);
-        let full_rank = optimise(target, Family::FullRank);
-        let tempered = inference::sample(target, &full_rank, PICTURE_DRAWS, &mut streams.posterior);
+        let full_rank = optimise(&target, Family::FullRank);
+        let tempered =
+            inference::sample(&target, &full_rank, PICTURE_DRAWS, &mut streams.posterior);
         let ellipse = |estimator,
                        Summary {
                            mean, covariance, ..
@@ -71,7 +72,7 @@ impl Pictures for Logistic {
             ellipse(Estimator::Tempered, tempered.summary),
             ellipse(
                 Estimator::MeanField,
-                optimise(target, Family::MeanField).law.summary(),
+                optimise(&target, Family::MeanField).law.summary(),
             ),
             ellipse(Estimator::FullRank, full_rank.law.summary()),
         ];
@@ -130,7 +131,7 @@ impl Logistic {
             return Fitted::Law(normal_curve(grid, &guide.law));
         }
         let target = sample.target(&self.prior_precisions, cancel);
-        let posterior = inference::sample(target, &guide, PICTURE_DRAWS, &mut streams.posterior);
+        let posterior = inference::sample(&target, &guide, PICTURE_DRAWS, &mut streams.posterior);
         Fitted::Law(kernel_curve(grid, &posterior))
     }
 }

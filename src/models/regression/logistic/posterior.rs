@@ -1,46 +1,15 @@
 //! Simulates the tempered posterior and its variational approximations.
 
 use super::Logistic;
-use super::information::Bracket;
 use super::sample::Sample;
-use crate::inference::{self, Family, Gaussian, Optimum, Summary, optimise};
+use crate::inference::{self, Bracket, EstimatedLaw, Family, Gaussian, Optimum, Summary, optimise};
 use crate::model::{Batch, Estimator, Quantity, Sampler, Sampling};
+use crate::models::family_of;
 use crate::numerics::cancel::Cancel;
 use crate::numerics::random::{Generator, Streams};
-use faer::Mat;
 use rand::SeedableRng;
 
-/// Weighted draws behind each tempered posterior.
-const WEIGHTED_DRAWS: usize = 256;
-/// Draws over which each replicate averages its divergences.
-const DRAWS: usize = 32;
 const PILOT_REPLICATES: usize = 32;
-
-/// An estimator's law for one sample.
-pub struct Fit {
-    pub summary: Summary,
-    /// The law itself if it is variational, and otherwise its full-rank approximation.
-    pub guide: Gaussian,
-    pub draws: Mat<f64>,
-    /// ρ̂(h), where h is minus the tempered log-likelihood.
-    loss: f64,
-    /// log π(exp(−h)), if it was computed.
-    log_evidence: Option<f64>,
-    converged: bool,
-}
-
-impl Fit {
-    fn variational(guide: Optimum, random: &mut Generator) -> Self {
-        Self {
-            summary: guide.law.summary(),
-            draws: guide.law.draws(DRAWS, random),
-            guide: guide.law,
-            loss: guide.loss,
-            log_evidence: None,
-            converged: guide.converged,
-        }
-    }
-}
 
 pub struct PosteriorSampler<'a> {
     model: &'a Logistic,
@@ -57,26 +26,18 @@ impl Logistic {
     /// The variational fit that is, or guides, the estimator's law.
     pub(super) fn guide(&self, sample: &Sample, cancel: &Cancel) -> Optimum {
         optimise(
-            sample.target(&self.prior_precisions, cancel),
-            Family::of(self.estimator),
+            &sample.target(&self.prior_precisions, cancel),
+            family_of(self.estimator),
         )
     }
 
-    fn fit(&self, sample: &Sample, cancel: &Cancel, random: &mut Generator) -> Fit {
+    fn fit(&self, sample: &Sample, cancel: &Cancel, random: &mut Generator) -> EstimatedLaw {
         let guide = self.guide(sample, cancel);
         if self.estimator == Estimator::Tempered {
             let target = sample.target(&self.prior_precisions, cancel);
-            let posterior = inference::sample(target, &guide, WEIGHTED_DRAWS, random);
-            Fit {
-                draws: posterior.resampled(DRAWS, random),
-                summary: posterior.summary,
-                guide: guide.law,
-                loss: posterior.loss,
-                log_evidence: Some(posterior.log_evidence),
-                converged: posterior.converged,
-            }
+            EstimatedLaw::tempered(&target, guide, random)
         } else {
-            Fit::variational(guide, random)
+            EstimatedLaw::variational(guide, random)
         }
     }
 
@@ -87,7 +48,7 @@ impl Logistic {
         let fit = self.guide(&sample, cancel);
         let root = sample
             .target(&self.prior_precisions, cancel)
-            .precision_root(&fit.curvatures);
+            .hessian_root(&fit.law);
         let inverse = Gaussian::new(fit.law.mean.clone(), root)
             .summary()
             .covariance;
@@ -105,10 +66,10 @@ impl<'a> PosteriorSampler<'a> {
         // Any π′ gives a valid bracket, so the pilot spares the tempered posterior's sampler.
         let replicate = |_| {
             let guide = model.guide(&model.draw(n, &mut streams.data), &cancel);
-            Fit::variational(guide, &mut streams.posterior)
+            EstimatedLaw::variational(guide, &mut streams.posterior)
         };
         let wanted = (0..PILOT_REPLICATES).take_while(|_| !cancel.is_raised());
-        let pilot: Vec<Fit> = wanted.map(replicate).collect();
+        let pilot: Vec<EstimatedLaw> = wanted.map(replicate).collect();
         let bracket = match cancel.is_raised() {
             true => Bracket::around(model.prior()),
             false => Bracket::new(
@@ -173,8 +134,9 @@ impl Sampler for PosteriorSampler<'_> {
             let mut converged = fit.converged;
             if batch.wants(Quantity::FreeEnergy) {
                 let log_evidence = fit.log_evidence.unwrap_or_else(|| {
-                    let guide = optimise(target, Family::FullRank);
-                    let posterior = inference::sample(target, &guide, WEIGHTED_DRAWS, random);
+                    let guide = optimise(&target, Family::FullRank);
+                    let posterior =
+                        inference::sample(&target, &guide, EstimatedLaw::WEIGHTED_DRAWS, random);
                     converged &= posterior.converged;
                     posterior.log_evidence
                 });

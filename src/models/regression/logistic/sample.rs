@@ -1,7 +1,7 @@
 //! A logistic sample, as the counts of each response at each row of its design.
 
 use super::smoothing;
-use crate::inference::{RowLoss, Smoothed, Target};
+use crate::inference::{RowLoss, RowWise, Smoothed};
 use crate::numerics::branchless::{exp, positive_part, unit_ln_1p};
 use crate::numerics::cancel::Cancel;
 use faer::Mat;
@@ -19,8 +19,8 @@ pub struct Counts {
 }
 
 impl Sample {
-    pub fn target<'a>(&'a self, prior_precisions: &'a [f64], cancel: &'a Cancel) -> Target<'a> {
-        Target {
+    pub fn target<'a>(&'a self, prior_precisions: &'a [f64], cancel: &'a Cancel) -> RowWise<'a> {
+        RowWise {
             design: self.design.as_ref(),
             loss: self,
             prior_precisions,

@@ -2,8 +2,8 @@
 
 use crate::inference::Smoothed;
 use crate::numerics::branchless::{exp, positive_part, unit_ln_1p};
+use crate::numerics::quadrature::hermite;
 use crate::numerics::special::normal_cdf;
-use faer::{Mat, Side};
 use std::f64::consts::TAU;
 use std::sync::LazyLock;
 
@@ -20,14 +20,11 @@ struct Hermite<const N: usize> {
 }
 
 impl<const N: usize> Hermite<N> {
-    /// From the eigenvectors of the Jacobi matrix (Golub and Welsch).
     fn new() -> Self {
-        let entry = |i: usize, j: usize| if i == j + 1 { (i as f64).sqrt() } else { 0.0 };
-        let eigen = Mat::from_fn(N, N, entry).self_adjoint_eigen(Side::Lower);
-        let eigen = eigen.expect("a fixed tridiagonal matrix has eigenvalues");
+        let rule = hermite(N);
         Self {
-            nodes: std::array::from_fn(|k| eigen.S()[k]),
-            weights: std::array::from_fn(|k| eigen.U()[(0, k)].powi(2)),
+            nodes: std::array::from_fn(|k| rule[k].at),
+            weights: std::array::from_fn(|k| rule[k].weight),
         }
     }
 }

@@ -54,7 +54,7 @@ impl Sample {
             return Err(InputError::new(obstacle));
         }
         Ok(optimise(
-            self.target(&vec![0.0; terms.len()], &Cancel::default()),
+            &self.target(&vec![0.0; terms.len()], &Cancel::default()),
             Family::Mode,
         ))
     }

@@ -217,8 +217,8 @@ fn a_separated_sample_has_a_finite_posterior_which_smc_finds() {
         .map(|(l, x)| (l - total).exp() * x)
         .sum();
 
-    let guide = optimise(target, Family::FullRank);
-    let found = inference::sample(target, &guide, 4000, &mut Streams::new(1, 0, 0).posterior);
+    let guide = optimise(&target, Family::FullRank);
+    let found = inference::sample(&target, &guide, 4000, &mut Streams::new(1, 0, 0).posterior);
     assert!(matches!(found.method, Method::Sequential(_)) && found.converged && guide.converged);
     let log_evidence = total + (1.25_f64.powi(2) * 1e-4 / std::f64::consts::TAU).ln();
     assert!(
@@ -253,7 +253,7 @@ fn the_variational_fits_are_stationary() {
     let (sample, cancel) = (separated_sample(), Cancel::default());
     let target = sample.target(&[0.1; 2], &cancel);
     let departure = |family| {
-        let law = optimise(target, family).law;
+        let law = optimise(&target, family).law;
         let draws = law.draws(100_000, &mut Streams::new(1, 0, 0).posterior);
         let gradients = target.losses_and_gradients(draws.as_ref()).1 + 0.1 * &draws;
         let errors = (0..2).flat_map(|j| {

@@ -1,12 +1,12 @@
-//! Minimises ρ(h) + KL(ρ‖π) over Gaussians ρ, with no random numbers.
+//! Minimises ρ(h) + KL(ρ‖π) over Gaussians ρ for a regression, with no random numbers.
 //!
 //! At the minimum, ρ's precision is Λ⁻¹ + Xᵀ·diag(w)·X, or its diagonal, where wᵢ is the average
 //! curvature of row i's loss under ρ. Each step moves w towards those curvatures, which is a
 //! natural-gradient step, and the mean by Newton's method, backtracking on the objective.
 
-use super::gaussian::{Gaussian, squared_lengths};
-use super::target::Target;
-use crate::model::Estimator;
+use super::gaussian::Gaussian;
+use super::optimum::{Family, Optimum};
+use super::row_wise::RowWise;
 use faer::{Col, Mat};
 
 const MOST_STEPS: usize = 2_000;
@@ -16,50 +16,39 @@ const TOLERANCE: f64 = 1e-10;
 /// The relative rounding error that the objective may carry.
 const ROUNDING: f64 = 1e-13;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Family {
-    /// Point masses: the optimum is the mode, and its law is the Laplace approximation.
-    Mode,
-    MeanField,
-    FullRank,
-}
-
-impl Family {
-    /// The family whose optimum is the estimator, or guides its sampler.
-    pub fn of(estimator: Estimator) -> Self {
-        match estimator {
-            Estimator::MeanField => Self::MeanField,
-            Estimator::Tempered | Estimator::FullRank => Self::FullRank,
-            _ => Self::Mode,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Optimum {
-    pub law: Gaussian,
-    /// ρ(h).
-    pub loss: f64,
-    /// ρ(h) + KL(ρ‖π).
-    pub objective: f64,
-    pub steps: usize,
-    pub converged: bool,
+struct Iterate {
+    law: Gaussian,
+    loss: f64,
+    objective: f64,
+    steps: usize,
+    converged: bool,
     /// The w that gave the law its precision.
     weights: Col<f64>,
     /// The averages of each row's derivatives under the law.
     slopes: Col<f64>,
-    pub curvatures: Col<f64>,
+    curvatures: Col<f64>,
 }
 
 /// The best law of `family`. A variational search starts from the Laplace approximation.
-pub fn optimise(target: Target, family: Family) -> Optimum {
+pub fn optimise(target: RowWise, family: Family) -> Optimum {
+    let best = descend(target, family);
+    Optimum {
+        law: best.law,
+        loss: best.loss,
+        objective: best.objective,
+        steps: best.steps,
+        converged: best.converged,
+    }
+}
+
+fn descend(target: RowWise, family: Family) -> Iterate {
     let (mean, weights) = if family == Family::Mode {
         (
-            Col::zeros(target.dimension()),
+            Col::zeros(target.design.ncols()),
             Col::zeros(target.design.nrows()),
         )
     } else {
-        let mode = optimise(target, Family::Mode);
+        let mode = descend(target, Family::Mode);
         (mode.law.mean, mode.curvatures)
     };
     let mut best = assess(target, family, mean, weights);
@@ -108,7 +97,7 @@ pub fn optimise(target: Target, family: Family) -> Optimum {
 }
 
 /// H⁻¹g and gᵀH⁻¹g, for the objective's gradient g and Hessian H in the mean.
-fn newton_step(target: Target, at: &Optimum, hessian_root: &Mat<f64>) -> (Col<f64>, f64) {
+fn newton_step(target: RowWise, at: &Iterate, hessian_root: &Mat<f64>) -> (Col<f64>, f64) {
     let mut step = target.design.transpose() * &at.slopes;
     for (j, precision) in target.prior_precisions.iter().enumerate() {
         step[j] += precision * at.law.mean[j];
@@ -128,7 +117,7 @@ fn mismatch(law: &Gaussian, root: &Mat<f64>) -> f64 {
         .squared_norm_l2()
 }
 
-fn assess(target: Target, family: Family, mean: Col<f64>, weights: Col<f64>) -> Optimum {
+fn assess(target: RowWise, family: Family, mean: Col<f64>, weights: Col<f64>) -> Iterate {
     let rows = target.design.nrows();
     let law = match family {
         Family::Mode => Gaussian {
@@ -145,9 +134,10 @@ fn assess(target: Target, family: Family, mean: Col<f64>, weights: Col<f64>) -> 
             target.penalties(law.mean.transpose().as_mat())[0],
         )
     } else {
-        let prior = Gaussian::independent(target.prior_precisions);
-        let variances = squared_lengths((target.design * law.spread.transpose()).as_ref());
-        (variances, law.summary().divergence_from(&prior))
+        (
+            target.variances(&law),
+            law.summary().divergence_from(&target.prior()),
+        )
     };
     let means = target.design * &law.mean;
     let (mut loss, mut slopes, mut curvatures) = (0.0, Col::zeros(rows), Col::zeros(rows));
@@ -157,7 +147,7 @@ fn assess(target: Target, family: Family, mean: Col<f64>, weights: Col<f64>) -> 
         (slopes[row], curvatures[row]) = (smoothed.slope, smoothed.curvature);
     }
     let objective = loss + penalty;
-    Optimum {
+    Iterate {
         law,
         loss,
         objective,

@@ -5,8 +5,8 @@
 //! of S's variational fit to π′, scaled and bounded. Both hold whatever the pilot chose, and no
 //! replicate shares a sample with another, so their standard errors are the ordinary ones.
 
-use super::posterior::Fit;
-use crate::inference::{Gaussian, Summary};
+use super::estimate::EstimatedLaw;
+use super::gaussian::{Gaussian, Summary};
 use crate::numerics::moments::Moments;
 use faer::{Col, Mat, MatRef};
 
@@ -30,7 +30,7 @@ impl Bracket {
 
     /// Chooses π′ among the prior, a large-sample approximation of ρ̄, and the moments of the
     /// `pilot` fits. The prior stays unless another is clearly better.
-    pub fn new(prior: Gaussian, approximation: Option<Gaussian>, pilot: &[Fit]) -> Self {
+    pub fn new(prior: Gaussian, approximation: Option<Gaussian>, pilot: &[EstimatedLaw]) -> Self {
         let summaries: Vec<&Summary> = pilot.iter().map(|fit| &fit.summary).collect();
         let (early, late) = summaries.split_at(summaries.len() / 2);
         // The mean gain on the prior, less three standard errors. Each half is judged by a law
@@ -68,12 +68,12 @@ impl Bracket {
         bracket
     }
 
-    pub fn upper(&self, fit: &Fit) -> f64 {
+    pub fn upper(&self, fit: &EstimatedLaw) -> f64 {
         fit.summary.divergence_from(&self.reference)
     }
 
     /// `other` is the variational fit of an independent sample.
-    pub fn lower(&self, fit: &Fit, other: &Gaussian) -> f64 {
+    pub fn lower(&self, fit: &EstimatedLaw, other: &Gaussian) -> f64 {
         let draws = fit.draws.as_ref();
         mean(self.log_ratios(&fit.guide, draws)) + 1.0 - self.mean_ratio(other, draws)
     }

@@ -1,5 +1,6 @@
-//! The law to approximate: exp(−h(θ))·π(θ), with h(θ) = Σ lossᵢ(xᵢᵀθ) and a centred Gaussian π.
+//! Regressions: h(θ) = Σ lossᵢ(xᵢᵀθ) with convex losses, and a centred Gaussian prior.
 
+use super::gaussian::{Gaussian, squared_lengths};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::triangle::Triangle;
 use faer::linalg::matmul::matmul;
@@ -31,7 +32,7 @@ pub struct Smoothed {
 }
 
 #[derive(Clone, Copy)]
-pub struct Target<'a> {
+pub struct RowWise<'a> {
     pub design: MatRef<'a, f64>,
     pub loss: &'a dyn RowLoss,
     /// One over each coefficient's prior variance; zeros for maximum likelihood.
@@ -39,11 +40,7 @@ pub struct Target<'a> {
     pub cancel: &'a Cancel,
 }
 
-impl Target<'_> {
-    pub fn dimension(&self) -> usize {
-        self.design.ncols()
-    }
-
+impl RowWise<'_> {
     /// h at each row of `draws`.
     pub fn losses(&self, draws: MatRef<f64>) -> Vec<f64> {
         let tiles = self.by_tiles(draws, false);
@@ -142,9 +139,25 @@ impl Target<'_> {
         })
     }
 
-    /// The square root of that precision's diagonal, as a matrix.
+    /// That root at the average curvatures under `law`: the energy's average Hessian.
+    pub fn hessian_root(&self, law: &Gaussian) -> Mat<f64> {
+        let (means, variances) = (self.design * &law.mean, self.variances(law));
+        let curvature = |row| {
+            self.loss
+                .smoothed(row, means[row], variances[row])
+                .curvature
+        };
+        self.precision_root(&Col::from_fn(self.design.nrows(), curvature))
+    }
+
+    /// The variance of each row's linear predictor under `law`.
+    pub fn variances(&self, law: &Gaussian) -> Vec<f64> {
+        squared_lengths((self.design * law.spread.transpose()).as_ref())
+    }
+
+    /// The square root of the precision's diagonal, as a matrix.
     pub fn diagonal_precision_root(&self, weights: &Col<f64>) -> Mat<f64> {
-        let mut root = Mat::zeros(self.dimension(), self.dimension());
+        let mut root = Mat::zeros(self.design.ncols(), self.design.ncols());
         for (j, column) in self.design.col_iter().enumerate() {
             let data: f64 = column
                 .iter()
@@ -167,12 +180,7 @@ impl Target<'_> {
         penalties
     }
 
-    /// −½·log det Λ.
-    pub fn prior_log_scale(&self) -> f64 {
-        0.5 * self
-            .prior_precisions
-            .iter()
-            .map(|precision| precision.ln())
-            .sum::<f64>()
+    pub fn prior(&self) -> Gaussian {
+        Gaussian::independent(self.prior_precisions)
     }
 }

@@ -1,0 +1,35 @@
+//! Which algorithm serves which posterior.
+
+use super::density::LogDensity;
+use super::optimum::{Family, Optimum};
+use super::weighted::Weighted;
+use super::{cubature, importance, natural_gradient, newton, smc};
+use crate::numerics::random::Generator;
+
+/// Importance sampling is trusted if this share of its draws is effective, or this number.
+const TRUSTED_SHARE: f64 = 0.7;
+const TRUSTED_COUNT: f64 = 8_000.0;
+
+/// The best law of `family`, near the mode that is reached from the target's start.
+pub fn optimise(target: &dyn LogDensity, family: Family) -> Optimum {
+    match (target.row_wise(), family) {
+        (Some(rows), _) => natural_gradient::optimise(rows, family),
+        (None, Family::Mode) => newton::mode(target, &target.start()),
+        (None, _) => cubature::optimise(target, family, &newton::mode(target, &target.start()).law),
+    }
+}
+
+/// Importance sampling around the Gaussian `guide`, or SMC where its weights are uneven.
+pub fn sample(
+    target: &dyn LogDensity,
+    guide: &Optimum,
+    count: usize,
+    random: &mut Generator,
+) -> Weighted {
+    let weighted = importance::sample(target, guide, count, random);
+    if weighted.effective_size() >= (TRUSTED_SHARE * count as f64).min(TRUSTED_COUNT) {
+        weighted
+    } else {
+        smc::sample(target, &guide.law, count, random)
+    }
+}

@@ -1,0 +1,136 @@
+//! The mode of any density, by Newton's method with differences of its gradient.
+//!
+//! The differences are taken along axes that the last Hessian whitened, so each step sees a
+//! problem of unit scale, however the coordinates themselves are scaled or correlated.
+
+use super::density::LogDensity;
+use super::gaussian::Gaussian;
+use super::optimum::Optimum;
+use crate::numerics::triangle::Triangle;
+use faer::{Col, Mat, MatRef, Side};
+
+const MOST_STEPS: usize = 200;
+/// The squared length of the last step, in standard deviations.
+const TOLERANCE: f64 = 1e-10;
+/// The step of the differences in standard deviations, where the density is smooth.
+const FINE_STEP: f64 = 1e-3;
+/// One step stretches an axis by at most the inverse root of this.
+const LEAST_CURVATURE: f64 = 1e-4;
+/// The line search tries this many halvings at once, this many times.
+const HALVINGS: usize = 4;
+const ROUNDS: usize = 16;
+
+/// The gradient and Hessian of the energy at a point, along some axes.
+struct Derivatives {
+    gradient: Col<f64>,
+    hessian: Mat<f64>,
+}
+
+/// The mode that is reached from `start`, with its Laplace approximation.
+pub fn mode(target: &dyn LogDensity, start: &Gaussian) -> Optimum {
+    let (mut point, mut axes) = (start.mean.clone(), start.spread.clone());
+    let first = target.energies(point.transpose().as_mat());
+    let (mut loss, mut energy) = (first.losses[0], first.total(0));
+    let (mut steps, mut converged) = (0, false);
+    while steps < MOST_STEPS && energy.is_finite() && !target.cancel().is_raised() {
+        steps += 1;
+        let Some(local) = derivatives(target, &point, &mut axes) else {
+            continue;
+        };
+        let Ok(eigen) = local.hessian.self_adjoint_eigen(Side::Lower) else {
+            break;
+        };
+        let curvatures = eigen.S().column_vector();
+        let floor = LEAST_CURVATURE.max(1e-10 * curvatures.norm_max());
+        let scales = Col::from_fn(point.nrows(), |k| curvatures[k].abs().max(floor).powf(-0.5));
+        let turn = scales.as_diagonal() * eigen.U().transpose();
+        let mut step = -(&turn * &local.gradient);
+        let decrement = step.squared_norm_l2();
+        axes = turn * axes;
+        let is_whitened = curvatures.iter().all(|c| (0.5..2.0).contains(c));
+        if is_whitened && decrement < TOLERANCE {
+            converged = true;
+            break;
+        }
+        // At a saddle the gradient gives no direction, but the curvature does.
+        if curvatures[0] < 0.0 && step[0].abs() < 0.1 {
+            step[0] = 0.1_f64.copysign(step[0]);
+        }
+        match lower_point(target, &point, &(axes.transpose() * step), energy) {
+            Some(lower) => (point, loss, energy) = lower,
+            // Rounding hides any further fall, or the mode is at a kink or an edge.
+            None if is_whitened || !target.is_smooth() => {
+                converged = decrement < 1e-4 || !target.is_smooth();
+                break;
+            }
+            None if axes.norm_max() > 1e30 => break,
+            None => {}
+        }
+    }
+    Optimum {
+        law: with_axes(point, axes.as_ref()),
+        loss,
+        objective: energy,
+        steps,
+        converged,
+    }
+}
+
+/// None if they overflow along some axes, which it then shortens.
+fn derivatives(
+    target: &dyn LogDensity,
+    point: &Col<f64>,
+    axes: &mut Mat<f64>,
+) -> Option<Derivatives> {
+    let size = point.nrows();
+    let step = if target.is_smooth() { FINE_STEP } else { 1.0 };
+    let probes = Mat::from_fn(2 * size + 1, size, |s, j| match s / size {
+        0 => point[j] + step * axes[(s, j)],
+        1 => point[j] - step * axes[(s - size, j)],
+        _ => point[j],
+    });
+    let gradients = target.energies_and_gradients(probes.as_ref()).1 * axes.transpose();
+    let change = (gradients.subrows(0, size) - gradients.subrows(size, size)) / (2.0 * step);
+    // A long axis may have stepped far past where the energy is quadratic.
+    let overlong: Vec<usize> = (0..size)
+        .filter(|&k| !change.row(k).is_all_finite() || change[(k, k)].abs() > 1e8)
+        .collect();
+    for &k in &overlong {
+        axes.row_mut(k).iter_mut().for_each(|x| *x *= 1e-2);
+    }
+    let gradient = gradients.row(2 * size).transpose().to_owned();
+    (overlong.is_empty() && gradient.is_all_finite()).then(|| Derivatives {
+        gradient,
+        hessian: 0.5 * (&change + change.transpose()),
+    })
+}
+
+/// A point along `step` whose energy is below `energy`, with its loss and energy.
+fn lower_point(
+    target: &dyn LogDensity,
+    point: &Col<f64>,
+    step: &Col<f64>,
+    energy: f64,
+) -> Option<(Col<f64>, f64, f64)> {
+    (0..ROUNDS).find_map(|round| {
+        let length = |s: usize| 0.5_f64.powi((round * HALVINGS + s) as i32);
+        let trials = Mat::from_fn(HALVINGS, point.nrows(), |s, j| {
+            point[j] + length(s) * step[j]
+        });
+        let found = target.energies(trials.as_ref());
+        let best = (0..HALVINGS).min_by(|&a, &b| found.total(a).total_cmp(&found.total(b)))?;
+        (found.total(best) < energy).then(|| {
+            (
+                trials.row(best).transpose().to_owned(),
+                found.losses[best],
+                found.total(best),
+            )
+        })
+    })
+}
+
+/// The Gaussian whose covariance is AᵀA, for the rows A of `axes`.
+fn with_axes(mean: Col<f64>, axes: MatRef<f64>) -> Gaussian {
+    let factor = Triangle::of(axes.reverse_cols()).0;
+    Gaussian::with_spread(mean, factor.reverse_rows_and_cols().transpose().to_owned())
+}
