@@ -79,11 +79,15 @@ impl ChartBuilder {
     ) {
         let mut groups: Vec<(_, Vec<Quantity>)> = Vec::new();
         for quantity in quantities {
-            let mut reasons = points.clone().map(|point| point.absence(quantity));
-            let Some(missing) = reasons.clone().flatten().next() else {
+            let Some(missing) = points.clone().find_map(|point| point.absence(quantity)) else {
                 continue;
             };
-            let cause = (missing, reasons.all(|reason| reason.is_some()));
+            let has_value = |point: &Point| {
+                point
+                    .reading(quantity)
+                    .is_some_and(|reading| reading.value.is_finite())
+            };
+            let cause = (missing, !points.clone().any(has_value));
             match groups.iter_mut().find(|group| group.0 == cause) {
                 Some(group) => group.1.push(quantity),
                 None => groups.push((cause, vec![quantity])),

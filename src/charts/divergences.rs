@@ -118,7 +118,7 @@ fn against_theta(section: &Section, order: f64) -> ChartBuilder {
 
 fn ratio(section: &Section, premises: &Premises) -> ChartBuilder {
     let mut builder = ChartBuilder::new(
-        "KL ÷ Dₐ, the ratio behind Assumption 1",
+        "The ratio that Assumption 1 asks to be bounded",
         (&section.axis, Scale::Linear),
         ("KL ÷ Dₐ", Scale::Linear),
     );

@@ -225,7 +225,7 @@ fn add_estimates(builder: &mut ChartBuilder, marginal: &Marginal, fits: &[Fitted
     );
     let bars = Trace::of_pairs(
         "running_average",
-        format!("all {}", estimates.len()),
+        format!("{} estimates", estimates.len()),
         on_grid(&centres, &heights),
     );
     builder.add(
@@ -286,6 +286,10 @@ pub fn ellipses(scene: &Scene, study: &Study) -> ChartBuilder {
             "Mean-field's standard deviation of {} is {share}% of the exact one.",
             plane.axes[0]
         ));
+    } else {
+        builder.notes.push(
+            "This model has no variational posterior to set beside it; try correlated.".into(),
+        );
     }
     builder
 }
@@ -333,14 +337,18 @@ pub fn objective(scene: &Scene, study: &Study) -> ChartBuilder {
             .about("The objective of your ρ, along one direction, with h = nα·LRₙ.")
             .readout(rounded(fit + kl, 4)),
     );
-    let same_width = Trace::of_pairs("objective", "your width", curve(scene.view.stretch))
+    let same_width = Trace::of_pairs("objective", "ρ of your width", curve(scene.view.stretch))
         .ink(Ink::Explicit)
         .tagged();
     builder.add(same_width.about("The objective as the mean of your ρ moves."));
     let best_width = Trace::of_pairs("best_objective", "best width", curve(1.0))
         .tagged()
         .line(Ink::Risk, Dash::Long);
-    builder.add(best_width.about("The same with the tempered posterior's standard deviation."));
+    builder.add(
+        best_width
+            .about("The same with the tempered posterior's standard deviation.")
+            .extra(),
+    );
     let floor = Trace::of_pairs(
         "free_energy",
         "−log π(e⁻ʰ)",

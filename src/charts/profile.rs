@@ -76,13 +76,13 @@ fn arrange(
     let own = line(first);
     let is_log = premises.has_likelihood() && own.iter().all(|point| point.y > 0.0);
     let moved = if scene.order_follows() {
-        "α and a together"
+        "α = a"
     } else {
         across.symbol
     };
     let title = format!(
         "{} against {moved}, at {}",
-        first.label(),
+        words::subject(first),
         words::size(scene.cursor())
     );
     let x = (
@@ -161,10 +161,10 @@ fn course(line: &[Datum], quantity: Quantity, symbol: &str) -> Option<String> {
         )
     });
     Some(match is_valley {
-        true => format!("The curve of {} has a valley: {least}.", quantity.label()),
-        false => format!(
-            "The curve of {} runs from {start} to {end}.",
-            quantity.label()
+        true => format!(
+            "{} dips to {least}, and rises again.",
+            words::subject(quantity)
         ),
+        false => format!("{} runs from {start} to {end}.", words::subject(quantity)),
     })
 }

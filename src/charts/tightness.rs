@@ -68,7 +68,7 @@ pub fn tightness(scene: &Scene, curve: &Curve) -> ChartBuilder {
             rounded(ratio, if ratio < 1.05 { 4 } else { 3 }),
         );
         builder.notes.push(format!(
-            "At {place} the tightest is {}: {ratio} times the loss.",
+            "{} is the tightest at {place}: {ratio} times the loss.",
             bound.label()
         ));
     }

@@ -16,6 +16,16 @@ pub fn loss_name(loss: Quantity) -> &'static str {
     }
 }
 
+/// A quantity at the head of a sentence: in words, if it has any.
+pub fn subject(quantity: Quantity) -> String {
+    match loss_name(quantity) {
+        name if name != quantity.label() || name.starts_with(|c: char| c.is_ascii_lowercase()) => {
+            format!("The {name}")
+        }
+        symbol => symbol.into(),
+    }
+}
+
 pub fn size(n: u64) -> String {
     format!("n = {}", shortest(n as f64))
 }

@@ -7,7 +7,7 @@ const ENDLESS: &str = "--reps 1e12";
 
 fn busy() -> Session {
     let session = Session::start(command(ENDLESS), size(80, 24), tempfile::tempdir().unwrap());
-    session.wait_until(|screen| screen.alternate_screen() && screen.contents().contains("reps"));
+    session.wait_until(|screen| screen.alternate_screen() && screen.contents().contains("quit"));
     session
 }
 

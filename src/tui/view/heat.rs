@@ -138,6 +138,7 @@ fn draw_cell(
             let texts = [3, 2, 1].map(|digits| rounded(value, digits));
             let fitting = texts
                 .into_iter()
+                .chain([format!("{value:.0e}")])
                 .find(|text| painter.width(text) < place.width);
             (
                 painter

@@ -19,13 +19,18 @@ pub fn draw(painter: &mut Painter, plot: Rect, margin: Rect, raster: &Raster, se
     }
     // Names keep the order of their curves, and are pushed apart where those end close together.
     ends.sort_by(|a, b| b.0.0.total_cmp(&a.0.0));
-    let mut next = 0;
-    for (at, ((_, row), series)) in ends.iter().enumerate() {
-        let row = (*row)
-            .max(next)
-            .min(margin.height - (ends.len() - at) as u16);
-        painter.put(margin, (0, row), &series.tag, painter.theme.ink(series.ink));
-        next = row + 1;
+    let name = |(end, series): ((f64, u16), &Series)| {
+        (
+            end.1,
+            painter.wrap(&series.tag, margin.width, painter.theme.ink(series.ink)),
+        )
+    };
+    let names: Vec<_> = ends.into_iter().map(name).collect();
+    let (mut next, mut needed) = (0, names.iter().map(|name| name.1.len() as u16).sum());
+    for (row, lines) in names {
+        let row = row.min(margin.height.saturating_sub(needed)).max(next);
+        painter.put_lines(part(margin, 0, row, margin.width, margin.height), &lines);
+        (next, needed) = (row + lines.len() as u16, needed - lines.len() as u16);
     }
 }
 
@@ -48,6 +53,9 @@ fn draw_beside(painter: &mut Painter, plot: Rect, raster: &Raster, series: &Seri
             .collect(),
     };
     cells.sort_by_key(|cell| cell.1);
+    if let (Shape::Marker, &[(column, row)]) = (series.shape, &cells[..]) {
+        cells.extend([(column, row + 1), (column, row.saturating_sub(1))]);
+    }
     let width = painter.width(&series.label);
     let is_free = |&(start, row): &(u16, u16)| {
         let place = part(plot, start.saturating_sub(1), row, width + 2, 1);

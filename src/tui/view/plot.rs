@@ -62,7 +62,7 @@ pub fn draw(painter: &mut Painter, area: Rect, panel: &Panel, has_focus: bool) {
                 .filter_map(|point| raster.cell_of(point))
         };
         match series.shape {
-            Shape::Points if !painter.theme.ascii && raster.glyphs_would_jump(series) => {
+            Shape::Points if !painter.theme.ascii && raster.glyphs_would_zigzag(series) => {
                 raster.add_beads(owner, series)
             }
             Shape::Points => glyphs.extend(cells().map(|cell| (cell, "●", series.ink))),

@@ -91,16 +91,20 @@ impl<'a> Raster<'a> {
         (x.position(last.x)? > 0.9).then_some((last.y, row))
     }
 
-    /// A glyph sits at the centre of its cell. Whether that would show a step between two neighbours
-    /// that is most of a row too large or too small.
-    pub fn glyphs_would_jump(&self, series: &Series) -> bool {
+    /// A glyph sits at the centre of its cell. Whether that would make several steps between
+    /// neighbours most of a row too large or too small, among points that are surer than that.
+    pub fn glyphs_would_zigzag(&self, series: &Series) -> bool {
         let error = |point: &Datum| {
-            Some(self.place(point.x, point.y)?[1] / 4.0 + f64::from(self.row_of(point.y)?))
+            let height = |y| Some(self.place(point.x, y)?[1] / 4.0);
+            let reach = height(point.y + ERROR_BAR * point.se.unwrap_or(0.0))? - height(point.y)?;
+            (reach < 0.5).then_some(height(point.y)? + f64::from(self.row_of(point.y)?))
         };
         let errors: Vec<f64> = series.points.iter().filter_map(error).collect();
         errors
             .windows(2)
-            .any(|pair| (pair[0] - pair[1]).abs() > 0.6)
+            .filter(|pair| (pair[0] - pair[1]).abs() > 0.5)
+            .count()
+            > 1
     }
 
     /// A cluster of dots around each point, which a glyph could not place as finely.

@@ -33,7 +33,8 @@ impl Grid {
         let scale = if is_log { Scale::Log } else { Scale::Linear };
         let [low, high] = [axis.min, axis.max].map(|end| scale.forward(end).unwrap_or_default());
         let steps: Vec<(f64, f64)> = if is_log {
-            let doubling = (high - low < 2.0).then_some((low.floor(), 2f64.log10()));
+            let doubling =
+                (high - low < 2.0).then_some((high.floor().min(low.ceil()), 2f64.log10()));
             let decades = [1.0, 2.0, 3.0, 4.0, 5.0, 10.0, 20.0, 50.0, 100.0];
             doubling
                 .into_iter()
