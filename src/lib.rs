@@ -39,8 +39,8 @@ mod tui;
 pub use cli::run_command_line;
 pub use model::{
     Batch, Cover, Divergences, Ellipse, Estimator, Experiment, Facts, Fitted, Identity, InputError,
-    Marginal, Model, Objective, Parameter, Pictures, Plane, PriorMass, Quantity, Role, Sampler,
-    Sampling, Section, Setup, Value, Values,
+    Marginal, Misspecification, Model, Objective, Parameter, Pictures, Plane, PriorMass, Quantity,
+    Role, Sampler, Sampling, Section, Setup, Value, Values,
 };
 pub use models::MODELS;
 pub use numerics::random::{Generator, Streams};

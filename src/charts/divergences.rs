@@ -160,7 +160,9 @@ fn ratio(section: &Section, premises: &Premises) -> ChartBuilder {
             )
         }
         Some(Value::Infinite(why)) => format!("Assumption 1 fails: {why}."),
-        Some(Value::Unknown(why)) => format!("Assumption 1 is unknown: {why}."),
+        Some(Value::Unknown(why) | Value::NegativeInfinite(why)) => {
+            format!("Assumption 1 is unknown: {why}.")
+        }
         None => format!(
             "Assumption 1 plays no part: {}.",
             premises

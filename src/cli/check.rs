@@ -3,7 +3,7 @@
 use super::flags::ScenarioFlags;
 use super::output::OutputFlags;
 use super::progress::Progress;
-use crate::model::InputError;
+use crate::model::{InputError, Quantity};
 use crate::models::Catalogue;
 use crate::numerics::cancel::Cancel;
 use crate::report::{Audited, write_audit};
@@ -52,9 +52,11 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
     for scenario in &scenarios {
         let (analysis, never) = (scenario.analysis()?, Cancel::default());
         for n in scenario.sizes.values() {
-            let point = Study::new(scenario, &analysis, &never).point(n, |simulation| {
-                progress.update(audits.len() as f64 + simulation.progress())
-            });
+            let point = Study::new(scenario, &analysis, &never)
+                .also(&[Quantity::Exceedance])
+                .point(n, |simulation| {
+                    progress.update(audits.len() as f64 + simulation.progress())
+                });
             let summary = scenario.summary(&analysis.premises.facts.resolved);
             audits.push(Audited {
                 scenario,

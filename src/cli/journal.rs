@@ -154,7 +154,7 @@ mod tests {
             scenario.set_replicates(0).unwrap();
             let point = scenario.evaluate(10).unwrap();
             let records = [0, 1, 2].map(|i| Record::new(i, &scenario, &point, &[Quantity::Kl]));
-            let header = Header::new("run".into(), MODELS[0], 3, Shard::WHOLE);
+            let header = Header::new("run".into(), &crate::study::Scenario::new(MODELS[0]), 3, Shard::WHOLE);
             let text = shard_line(&header) + &shard_line(&records[0]) + &shard_line(&records[1]);
             let kept = &text.as_bytes()[..at % text.len()];
             let folder = tempfile::tempdir().unwrap();

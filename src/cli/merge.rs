@@ -32,7 +32,7 @@ pub fn run(args: &Args) -> color_eyre::Result<()> {
             out,
             output.format,
             &header.model,
-            &header.parameters,
+            header.columns(),
             &records,
         )
     })?;

@@ -114,7 +114,7 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
             out,
             output.format,
             &job.header.model,
-            &job.header.parameters,
+            job.header.columns(),
             &records,
         )?;
         in_table.map_or(Ok(()), |answer| writeln!(out, "\n{answer}"))
@@ -151,7 +151,7 @@ impl Job {
             sweep.identity(),
             names.join(",")
         );
-        let header = Header::new(run, &*scenario.model, sweep.points(), shard);
+        let header = Header::new(run, &sweep.scenario(0)?, sweep.points(), shard);
         Ok(Self {
             sweep,
             quantities: Some(quantities).filter(|list| !list.is_empty()),

@@ -68,6 +68,11 @@ impl Estimator {
         Self::POSTERIORS.contains(&self)
     }
 
+    /// Whether the sample fixes θ̂.
+    pub(crate) fn is_point(self) -> bool {
+        matches!(self, Self::Mle | Self::NetMle)
+    }
+
     pub(crate) fn is_variational(self) -> bool {
         matches!(self, Self::MeanField | Self::FullRank)
     }

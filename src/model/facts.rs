@@ -1,6 +1,6 @@
 //! What the theory needs to know of an experiment besides its values.
 
-use super::Value;
+use super::{Misspecification, Value};
 
 /// Properties of an experiment that do not depend on n.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,6 +20,8 @@ pub struct Facts {
     pub(crate) rate: Option<PowerRate>,
     /// Present when the loss lies in [0, 1] and there is no likelihood.
     pub(crate) bounded_loss: Option<BoundedLoss>,
+    /// Present when the data do not come from the model.
+    pub(crate) misspecification: Option<Misspecification>,
     /// n times `bound_gaussian`, where it applies.
     pub(crate) explicit_bound: Option<f64>,
     /// The identities through which the exact values, and the simulated ones, are computed.
@@ -95,6 +97,14 @@ impl Facts {
             log_predictors,
             least_risk,
         });
+        self
+    }
+
+    /// States that the data do not come from the model. The results that need a right model are then
+    /// not applicable, and the two constants per Rényi divergence are about the excess losses.
+    #[must_use]
+    pub fn with_misspecification(mut self, misspecification: Misspecification) -> Self {
+        self.misspecification = Some(misspecification);
         self
     }
 

@@ -21,6 +21,8 @@ pub struct Parameter {
     /// Whether a table given with `--data` takes its place.
     pub(crate) synthetic_only: bool,
     pub(crate) role: Option<Role>,
+    /// Whether reports and saved scenarios leave it out until it is set.
+    pub(crate) is_unlisted: bool,
 }
 
 /// What a parameter means to the theory and the charts. Most mean something to their model alone.
@@ -35,6 +37,10 @@ pub enum Role {
     InverseTemperature,
     /// The number of boxes along each coordinate of a [`Cover`](super::Cover).
     Cells,
+    /// δ, the chance that a dataset may break `bound_probable`.
+    Delta,
+    /// φ, the data's variance as a multiple of the model's.
+    Dispersion,
 }
 
 impl Role {
@@ -74,6 +80,17 @@ impl Parameter {
         .stepping(0.05, 0.95, 0.05)
         .optional("follows α, and is ½ when α = 1");
 
+    /// δ, for the bound on a single dataset. It is 0.05 in a model that does not list it.
+    pub const DELTA: Self = Self::real("delta", 0.05, 1e-12, 0.999)
+        .described(
+            "δ",
+            "The chance that a dataset may break its own 1−δ bound.",
+        )
+        .scaling(0.001, 0.5)
+        .only_for(Estimator::POSTERIORS)
+        .with_role(Role::Delta)
+        .unlisted();
+
     /// A real parameter from `min` to `max`, both included. Its slider is logarithmic if `min` > 0.
     pub const fn real(name: &'static str, default: f64, min: f64, max: f64) -> Self {
         let step = if min > 0.0 {
@@ -98,6 +115,7 @@ impl Parameter {
             estimators: &[],
             synthetic_only: false,
             role: Role::implied_by(name),
+            is_unlisted: false,
         }
     }
 
@@ -155,6 +173,11 @@ impl Parameter {
     #[must_use]
     pub const fn with_role(mut self, role: Role) -> Self {
         self.role = Some(role);
+        self
+    }
+
+    pub(crate) const fn unlisted(mut self) -> Self {
+        self.is_unlisted = true;
         self
     }
 

@@ -100,6 +100,30 @@ quantities! {
     BoundGenPacBayes, "bound_gen_pac_bayes", "√(KL/2n)", "Its PAC-Bayes form, with E KL(ρ̂‖π) for I.";
     BoundGenFinite, "bound_gen_finite", "√(log M/2n)", "The classical bound among M predictors.";
     BoundErm, "bound_erm", "ERM bound", "For the empirical risk minimiser: risk ≤ the best risk + √(log M/2n).";
+    KlFloor, "kl_floor", "KL floor",
+        "In a wrong model, KL(P₀‖P_θ*): how far even the best parameter θ* is from the truth.";
+    ExcessKl, "excess_kl", "excess KL", "In a wrong model, E KL less its floor.";
+    ExcessLlr, "excess_llr", "excess LRₙ", "In a wrong model, E LRₙ measured against θ* in place of the truth.";
+    ExcessRenyi, "excess_renyi", "excess Dₐ",
+        "In a wrong model, E log P₀((p_θ̂/p*)ᵃ)/(a−1). It measures closeness to θ* only while it is positive.";
+    BoundExcess, "bound_excess", "excess bound",
+        "The main theorem about θ*: excess Dₐ ≤ (a·excess LRₙ + I/n)/(1−a). Not in the talk.";
+    SafeAlpha, "safe_alpha", "safe α",
+        "In a wrong model, the largest α at which the posterior is as wide as its centre's spread, for large n.";
+    Coverage, "coverage", "coverage",
+        "The chance that the central 95% posterior interval of the first coordinate holds the best parameter.";
+    MiOne, "mi_one", "I(θ̂;X₁)", "How much the estimate reveals about one observation. It is at most I/n.";
+    BoundIndividual, "bound_individual", "one-point bound",
+        "E Dₐ ≤ (a·E LRₙ + I(θ̂;X₁))/(1−a): below the main theorem, and finite for the MLE. Not in the talk.";
+    BoundProbable, "bound_probable", "1−δ bound",
+        "The mean of a bound that each dataset obeys with probability 1 − δ: PAC-Bayes, paying log(1/δ). Not in the talk.";
+    Exceedance, "exceedance", "share over the 1−δ bound",
+        "The share of datasets that break their own 1−δ bound. It is at most δ.";
+    ExceedanceMi, "exceedance_mi", "share over the MI bound",
+        "The share of datasets that break their own MI bound. It is not small: the main theorem is about averages.";
+    LossQ05, "loss_q05", "5% quantile", "The chosen loss of θ̂ is below this in 5% of datasets and draws.";
+    LossQ50, "loss_q50", "median", "The chosen loss of θ̂ is below this in half of datasets and draws.";
+    LossQ95, "loss_q95", "95% quantile", "The chosen loss of θ̂ is below this in 95% of datasets and draws.";
 }
 
 impl std::str::FromStr for Quantity {
@@ -124,6 +148,31 @@ impl Quantity {
             ]
         });
         relabelled.collect()
+    }
+
+    /// The level, if this is a quantile of the chosen loss.
+    pub(crate) fn quantile_level(self) -> Option<f64> {
+        match self {
+            Self::LossQ05 => Some(0.05),
+            Self::LossQ50 => Some(0.5),
+            Self::LossQ95 => Some(0.95),
+            _ => None,
+        }
+    }
+
+    /// Whether this is a share of datasets that break their own bound.
+    pub(crate) fn is_exceedance(self) -> bool {
+        matches!(self, Self::Exceedance | Self::ExceedanceMi)
+    }
+
+    /// Its counterpart that is measured against θ*, for a wrong model.
+    pub(crate) fn excess(self) -> Self {
+        match self {
+            Self::Kl => Self::ExcessKl,
+            Self::Llr => Self::ExcessLlr,
+            Self::Renyi => Self::ExcessRenyi,
+            other => other,
+        }
     }
 
     /// Whether this is an average over the samples that have an MLE.

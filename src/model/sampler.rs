@@ -40,6 +40,15 @@ impl Sampling<'_> {
     }
 }
 
+/// What is wanted of each replicate besides the estimates that are averaged.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Details {
+    /// This loss at one draw from the estimator's law, for its quantiles.
+    pub drawn_loss: Option<Quantity>,
+    /// The terms of the dataset's own bounds.
+    pub datasets: bool,
+}
+
 /// The values that a [`Sampler`] records: a column for each quantity, a row for each replicate.
 pub struct Batch {
     column_of: [Option<u8>; Quantity::ALL.len()],
@@ -48,6 +57,10 @@ pub struct Batch {
     written: Vec<bool>,
     replicates: usize,
     values: Vec<f64>,
+    pub(crate) details: Details,
+    /// For each replicate, if they are wanted and recorded.
+    pub(crate) drawn_losses: Vec<Option<f64>>,
+    pub(crate) datasets: Vec<Option<(f64, Option<f64>)>>,
     cancel: Cancel,
 }
 
@@ -64,22 +77,37 @@ impl Batch {
             written: vec![false; columns],
             replicates: 0,
             values: Vec::new(),
+            details: Details::default(),
+            drawn_losses: Vec::new(),
+            datasets: Vec::new(),
             cancel,
         }
     }
 
-    /// Has `sampler` fill this many replicates, and summarises them.
-    pub(crate) fn simulate(
-        &mut self,
-        sampler: &dyn Sampler,
-        mut streams: Streams,
-        replicates: usize,
-    ) -> Moments {
+    /// Has `sampler` fill this many replicates.
+    pub(crate) fn fill(&mut self, sampler: &dyn Sampler, mut streams: Streams, replicates: usize) {
         self.replicates = replicates;
         self.values.clear();
         self.values.resize(self.columns * replicates, 0.0);
+        self.drawn_losses = vec![None; self.details.drawn_loss.map_or(0, |_| replicates)];
+        self.datasets = vec![None; usize::from(self.details.datasets) * replicates];
         sampler.fill(&mut streams, self);
-        Moments::of_columns(&mut self.values, replicates)
+    }
+
+    /// Summarises the columns, which it uses up.
+    pub(crate) fn moments(&mut self) -> Moments {
+        Moments::of_columns(&mut self.values, self.replicates)
+    }
+
+    #[cfg(test)]
+    pub(crate) fn simulate(
+        &mut self,
+        sampler: &dyn Sampler,
+        streams: Streams,
+        replicates: usize,
+    ) -> Moments {
+        self.fill(sampler, streams, replicates);
+        self.moments()
     }
 
     /// The index of each replicate in turn. It ends early if the result is no longer needed.
@@ -100,6 +128,38 @@ impl Batch {
         if let Some(column) = self.column(quantity) {
             column[replicate] = value;
         }
+    }
+
+    /// The loss whose quantiles are wanted, if any is. A point estimator need not look: its own
+    /// column serves.
+    pub fn drawn_loss(&self) -> Option<Quantity> {
+        self.details.drawn_loss
+    }
+
+    /// Records that loss at one θ̂ drawn from the replicate's law, and not averaged over it.
+    pub fn record_drawn_loss(&mut self, replicate: usize, loss: f64) {
+        if let Some(slot) = self.drawn_losses.get_mut(replicate) {
+            *slot = Some(loss);
+        }
+    }
+
+    /// Whether each dataset is to be held against its own bounds.
+    pub fn wants_datasets(&self) -> bool {
+        self.details.datasets
+    }
+
+    /// Records the replicate's ρ̂(Dₐ), and its KL(ρ̂‖ρ̄) if ρ̄ is known. Its `llr` and `kl_prior`
+    /// must be averages over ρ̂ too, and not values at one draw.
+    pub fn record_dataset(&mut self, replicate: usize, renyi: f64, information: Option<f64>) {
+        if let Some(slot) = self.datasets.get_mut(replicate) {
+            *slot = Some((renyi, information));
+        }
+    }
+
+    /// The values of a quantity that is wanted and has been recorded.
+    pub(crate) fn recorded(&self, quantity: Quantity) -> Option<&[f64]> {
+        let column = usize::from(self.column_of[quantity as usize]?);
+        self.written[column].then(|| &self.values[column * self.replicates..][..self.replicates])
     }
 
     /// All replicates of a wanted quantity, for samplers that work a column at a time.

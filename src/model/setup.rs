@@ -110,6 +110,11 @@ impl Setup {
         Ok(())
     }
 
+    /// Whether reports and saved scenarios state a parameter.
+    pub(crate) fn lists(&self, parameter: &Parameter) -> bool {
+        !parameter.is_unlisted || self.explicit(parameter.name).is_some()
+    }
+
     /// Whether a parameter has any effect with this estimator and data.
     pub(crate) fn uses(&self, parameter: &Parameter) -> bool {
         parameter.affects(self.estimator) && !(parameter.synthetic_only && self.data.is_some())

@@ -4,7 +4,8 @@ use super::facts::Cover;
 use super::fitting::Fitting;
 use super::pictures::Pictures;
 use super::{
-    Estimator, Facts, InputError, Parameter, PriorMass, Quantity, Sampler, Sampling, Setup, Values,
+    Estimator, Facts, InputError, Parameter, PriorMass, Quantity, Sampler, Sampling, Setup, Value,
+    Values,
 };
 
 /// A statistical model: its name, its settings, and how to build an [`Experiment`] from them.
@@ -80,6 +81,12 @@ pub trait Experiment: Send + Sync {
     /// Whatever is known without simulation, including every quantity that is infinite.
     fn exact(&self, _n: u64) -> Values {
         Values::default()
+    }
+
+    /// The exact `mi_one` or `coverage`, if it is too slow for [`exact`](Self::exact). It is asked for
+    /// only where it will be shown.
+    fn exact_on_request(&self, _n: u64, _quantity: Quantity) -> Option<Value> {
+        None
     }
 
     /// A sampler for one sample size.

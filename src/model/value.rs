@@ -13,6 +13,8 @@ pub enum Value {
     Infinite(&'static str),
     /// Not computed, and why.
     Unknown(&'static str),
+    /// −∞, and why.
+    NegativeInfinite(&'static str),
 }
 
 impl From<f64> for Value {
@@ -27,6 +29,10 @@ impl From<f64> for Value {
 }
 
 impl Value {
+    pub(crate) fn is_infinite(self) -> bool {
+        matches!(self, Self::Infinite(_) | Self::NegativeInfinite(_))
+    }
+
     pub(crate) fn finite(self) -> Option<f64> {
         match self {
             Self::Finite(value) => Some(value),

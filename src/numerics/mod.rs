@@ -10,6 +10,7 @@ pub mod moments;
 pub mod optimise;
 pub mod quadrature;
 pub mod random;
+pub mod sketch;
 pub mod special;
 pub mod stirling;
 pub mod strips;

@@ -52,13 +52,24 @@ impl Record {
             if matches!(quantity, Quantity::ConjectureLhs | Quantity::ConjectureRhs) {
                 notes.push("the conjecture is false".into());
             }
+            if quantity == Quantity::BoundExcess && point.is_excess_bound_empty() {
+                notes.push("true but empty, since excess_renyi is not positive".into());
+            }
             if point.rests_on_mi_upper(quantity) {
                 notes.push("with mi_upper for mi, so above the formula's own value".into());
             }
             match point.exact(quantity) {
                 Some(Value::Finite(value)) => add(value, None, None, notes.join("; ")),
                 Some(Value::Infinite(why)) => add(f64::INFINITY, None, None, why.into()),
-                _ => warnings.extend(point.why_missing(quantity)),
+                Some(Value::NegativeInfinite(why)) => {
+                    add(f64::NEG_INFINITY, None, None, why.into())
+                }
+                _ if quantities == Quantity::ALL => warnings.extend(point.why_missing(quantity)),
+                _ => warnings.extend(
+                    point
+                        .absence(quantity)
+                        .map(|absence| absence.of(quantity.name())),
+                ),
             }
             if let Some(simulated) = point.simulated(quantity) {
                 notes.extend(simulated.caveat.map(String::from));
@@ -76,9 +87,7 @@ impl Record {
             index,
             estimator: scenario.setup.estimator().name().into(),
             values: scenario
-                .model
-                .parameters()
-                .iter()
+                .listed_parameters()
                 .map(|p| scenario.value(p, resolved))
                 .collect(),
             summary: scenario.summary(resolved),
@@ -104,6 +113,9 @@ fn simulation_notes(
             .is_partly_exact(quantity)
             .then(|| "some of its inputs are exact".into()),
         missed.then(|| "stopped short of the precision asked for".into()),
+        quantity
+            .quantile_level()
+            .map(|_| format!("of {}", point.premises.followed(scenario.loss).name())),
         point.unconverged_note(),
         scenario.source.as_ref().map(|_| "what-if".into()),
     ]
@@ -116,7 +128,7 @@ pub fn write_results(
     out: &mut dyn Write,
     format: Format,
     model: &str,
-    parameters: &[String],
+    (parameters, trailing): (&[String], &[String]),
     records: &[Record],
 ) -> io::Result<()> {
     if format == Format::Table {
@@ -133,7 +145,8 @@ pub fn write_results(
             "exact"
         };
         let mut cells = vec![json!(model), json!(record.estimator)];
-        cells.extend(record.values.iter().map(|value| json!(value)));
+        let mut values = record.values.iter().map(|value| json!(value));
+        cells.extend(values.by_ref().take(parameters.len()));
         cells.extend([
             json!(record.n),
             json!(row.quantity),
@@ -141,12 +154,16 @@ pub fn write_results(
             json!(row.value),
         ]);
         cells.extend([json!(row.se), json!(row.reps), json!(row.note)]);
+        cells.extend(values);
         cells
     };
     let rows = records
         .iter()
         .flat_map(|record| record.rows.iter().map(|row| cells(record, row)));
-    write_cells(out, format, &columns.chain(tail).collect::<Vec<_>>(), rows)
+    let columns = columns
+        .chain(tail)
+        .chain(trailing.iter().map(String::as_str));
+    write_cells(out, format, &columns.collect::<Vec<_>>(), rows)
 }
 
 fn write_tables(out: &mut dyn Write, records: &[Record]) -> io::Result<()> {

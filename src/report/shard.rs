@@ -4,8 +4,8 @@
 //! header, and each later one is a point.
 
 use super::Record;
-use crate::model::{InputError, Model};
-use crate::study::Shard;
+use crate::model::InputError;
+use crate::study::{Scenario, Shard};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -21,26 +21,42 @@ pub struct Header {
     pub run: String,
     pub model: String,
     pub parameters: Vec<String>,
+    /// How many of those, at the end, have their columns after all others.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trailing: Option<usize>,
     /// In the whole run.
     pub points: usize,
     pub shard: Shard,
 }
 
 impl Header {
-    pub fn new(run: String, model: &dyn Model, points: usize, shard: Shard) -> Self {
-        let parameters = model
-            .parameters()
-            .iter()
+    pub fn new(run: String, scenario: &Scenario, points: usize, shard: Shard) -> Self {
+        let parameters = scenario
+            .listed_parameters()
             .map(|parameter| parameter.name.into())
             .collect();
+        let trailing = scenario
+            .listed_parameters()
+            .filter(|parameter| parameter.is_unlisted)
+            .count();
         Self {
             mib_tui_shard: FORMAT,
             run,
-            model: model.name().into(),
+            model: scenario.model.name().into(),
             parameters,
+            trailing: (trailing > 0).then_some(trailing),
             points,
             shard,
         }
+    }
+
+    /// The parameters whose columns come before n, and those whose columns come last.
+    pub fn columns(&self) -> (&[String], &[String]) {
+        let leading = self
+            .parameters
+            .len()
+            .saturating_sub(self.trailing.unwrap_or(0));
+        self.parameters.split_at(leading)
     }
 }
 
@@ -205,7 +221,6 @@ mod tests {
     use crate::model::Quantity;
     use crate::models::MODELS;
     use crate::report::{Format, write_results};
-    use crate::study::Scenario;
     use proptest::prelude::*;
 
     fn whole_shard() -> (Vec<Record>, Vec<u8>) {
@@ -220,7 +235,7 @@ mod tests {
             )
         };
         let records = vec![record(0), record(1)];
-        let mut text = shard_line(&Header::new("run".into(), MODELS[0], 2, Shard::WHOLE));
+        let mut text = shard_line(&Header::new("run".into(), &scenario, 2, Shard::WHOLE));
         text.extend(records.iter().map(shard_line));
         (records, text.into_bytes())
     }
@@ -260,7 +275,7 @@ mod tests {
             if let Ok((header, read)) = merge([("a".into(), ShardFile::read(text.as_bytes()))].into_iter()) {
                 prop_assert_eq!(read.len(), header.points);
                 for format in [Format::Table, Format::Csv, Format::Json] {
-                    let written = write_results(&mut Vec::new(), format, "", &header.parameters, &read);
+                    let written = write_results(&mut Vec::new(), format, "", header.columns(), &read);
                     prop_assert!(written.is_ok());
                 }
             }

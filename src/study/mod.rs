@@ -5,6 +5,7 @@ mod curve;
 mod effort;
 mod engine;
 mod portraits;
+mod replicates;
 mod scenario;
 mod sizes;
 mod sweep;

@@ -200,7 +200,7 @@ impl Scenario {
                 .or(has_default.then_some(parameter.default));
             Some((parameter.name, shortest(value?)))
         };
-        self.model.parameters().iter().filter_map(stated).collect()
+        self.listed_parameters().filter_map(stated).collect()
     }
 
     /// The settings of the run, then the stated values.
@@ -306,7 +306,7 @@ impl Scenario {
         });
         let fixed = self
             .parameters()
-            .filter(|parameter| !varied.contains(&parameter.name));
+            .filter(|parameter| !varied.contains(&parameter.name) && self.setup.lists(parameter));
         let values = fixed.filter_map(|parameter| {
             Some(format!(
                 "{} = {}",
@@ -324,6 +324,18 @@ impl Scenario {
             .chain(values)
             .collect::<Vec<_>>()
             .join(", ")
+    }
+
+    /// The parameters that reports state. Those that are stated only when set come last.
+    pub(crate) fn listed_parameters(&self) -> impl Iterator<Item = &'static Parameter> + use<> {
+        let mut listed = Vec::from_iter(
+            self.model
+                .parameters()
+                .iter()
+                .filter(|p| self.setup.lists(p)),
+        );
+        listed.sort_by_key(|parameter| parameter.is_unlisted);
+        listed.into_iter()
     }
 
     /// The parameters that have an effect.

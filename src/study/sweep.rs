@@ -3,7 +3,7 @@
 use super::Scenario;
 use super::scenario::setting_named;
 use crate::model::InputError;
-use crate::numerics::text::{grouped, parse_count};
+use crate::numerics::text::{grouped, parse_count, shortest};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -28,7 +28,7 @@ pub fn split_pair<'a>(flag: &str, pair: &'a str) -> Result<(&'a str, &'a str), I
 impl Sweep {
     /// Reads axes written "NAME=V1,V2", and checks every combination before any work starts.
     pub fn new(mut base: Scenario, specifications: &[String]) -> Result<Self, InputError> {
-        let (mut axes, mut swept) = (Vec::new(), BTreeSet::new());
+        let (mut axes, mut swept) = (Vec::<(_, Vec<String>)>::new(), BTreeSet::new());
         for specification in specifications {
             let (name, values) = split_pair("--sweep", specification)?;
             let name = match setting_named(name) {
@@ -51,6 +51,17 @@ impl Sweep {
                     name,
                     values.split(',').map(|text| text.trim().into()).collect(),
                 )),
+            }
+        }
+        // A parameter that has a column only when it is set must have it at every point.
+        for (name, values) in &mut axes {
+            if let Some(parameter) = base.setup.parameter(name).ok().filter(|p| p.is_unlisted) {
+                let default = shortest(parameter.default);
+                base.set(name, &default)?;
+                let unset = values
+                    .iter_mut()
+                    .filter(|text| parameter.parse(text) == Ok(None));
+                unset.for_each(|text| text.clone_from(&default));
             }
         }
         let sweep = Self {

@@ -16,7 +16,7 @@ pub struct Analysis {
     pub premises: Arc<Premises>,
     prior_dimension: OnceLock<Option<Value>>,
     /// The points that have every exact value, since several charts ask for the same ones.
-    complete: Mutex<BTreeMap<u64, Point>>,
+    complete: Mutex<BTreeMap<(u64, bool), Point>>,
 }
 
 impl Analysis {
@@ -40,13 +40,24 @@ impl Analysis {
         Some(LocalisedBound::new(mass?, n, self.premises.alpha))
     }
 
-    /// Every exact value at `n`.
+    /// Every exact value at `n`, apart from those that the model gives only on request.
     pub fn complete(&self, n: u64) -> Point {
+        self.cached(n, false)
+    }
+
+    /// Those too.
+    pub fn thorough(&self, n: u64) -> Point {
+        self.cached(n, true)
+    }
+
+    fn cached(&self, n: u64, is_thorough: bool) -> Point {
         let cache = || self.complete.lock().expect("no holder panics");
-        let known = cache().get(&n).cloned();
+        let known = cache().get(&(n, is_thorough)).cloned();
         known.unwrap_or_else(|| {
-            let point = self.exact(n, |_| true);
-            cache().insert(n, point.clone());
+            let point = self.exact(n, |q| {
+                is_thorough || !matches!(q, MiOne | BoundIndividual | Coverage)
+            });
+            cache().insert((n, is_thorough), point.clone());
             point
         })
     }
@@ -62,6 +73,22 @@ impl Analysis {
         if let Some(limit) = premises.facts.mi_limit {
             values.set(MiLimit, limit);
         }
+        let wants_mi_one = wanted(MiOne) || wanted(BoundIndividual);
+        for (quantity, is_wanted) in [(MiOne, wants_mi_one), (Coverage, wanted(Coverage))] {
+            if is_wanted
+                && values.get(quantity).is_none()
+                && let Some(value) = self.experiment.exact_on_request(n, quantity)
+            {
+                values.set(quantity, value);
+            }
+        }
+        if let Some(wrong) = &premises.facts.misspecification {
+            for (quantity, value) in [(KlFloor, wrong.kl_floor), (SafeAlpha, wrong.safe_alpha())] {
+                value
+                    .into_iter()
+                    .for_each(|value| values.set(quantity, value));
+            }
+        }
         if premises.has_likelihood() {
             let rate = premises.facts.dimension as f64 / context.n;
             values.set(RateDN, rate);
@@ -73,6 +100,7 @@ impl Analysis {
             is_wanted: &wanted,
             prior_dimension: &self.prior_dimension,
             given: Given {
+                lacks_mi_one: wants_mi_one && values.get(MiOne).is_none(),
                 values,
                 named: Vec::new(),
             },

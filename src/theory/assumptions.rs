@@ -2,11 +2,13 @@
 
 use super::premises::Premises;
 use super::terms::{Term, Terms};
-use crate::model::Quantity;
+use crate::model::{Estimator, Quantity};
 use crate::numerics::text::rounded;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Assumption {
+    /// The data come from the model. It is mentioned only where it fails.
+    WellSpecified,
     /// The Rényi order is α, and α < 1.
     Tempering,
     /// KL is at most `c_alpha` times the Rényi divergence.
@@ -47,12 +49,21 @@ impl Assumption {
     /// Why a bound that assumes this is not even computed, if it is not.
     pub fn obstacle(self, premises: &Premises) -> Option<&'static str> {
         match self {
-            Self::Tempering => premises.rates_obstacle(),
+            Self::WellSpecified => premises.wrongness(),
+            Self::Tempering => premises.tempering_obstacle(),
             _ => None,
         }
     }
 
-    pub fn assess(self, premises: &Premises, exact: &Terms) -> Assessed {
+    /// The status of each that is worth a mention.
+    pub fn assess_all(all: &[Self], premises: &Premises, exact: &Terms) -> Vec<Assessed> {
+        let mentioned = all
+            .iter()
+            .filter(|&&one| one != Self::WellSpecified || premises.is_wrong());
+        mentioned.map(|one| one.assess(premises, exact)).collect()
+    }
+
+    fn assess(self, premises: &Premises, exact: &Terms) -> Assessed {
         let constant = |quantity: Quantity| match (exact.get(&quantity), premises.rates_obstacle())
         {
             (Some(Term::Finite(constant)), _) => (
@@ -74,6 +85,10 @@ impl Assumption {
             Self::Tempering => (
                 "a = α < 1",
                 unless_hindered(format!("both are {}", rounded(premises.alpha, 15))),
+            ),
+            Self::WellSpecified => (
+                "A right model",
+                (Status::Fails, "the data do not come from it".into()),
             ),
             Self::Comparable => ("Assumption 1", constant(Quantity::CAlpha)),
             Self::PriorMass if premises.estimator.is_variational() => {
@@ -98,9 +113,13 @@ impl Assumption {
     pub fn relevant(premises: &Premises) -> &'static [Self] {
         match premises.estimator.is_posterior() {
             _ if !premises.has_likelihood() => &[Self::BoundedLoss],
+            _ if premises.is_wrong() => &[Self::WellSpecified],
             true if premises.rates_obstacle().is_some() => &[Self::Tempering],
             true => &[Self::Tempering, Self::Comparable, Self::PriorMass],
-            false => &[Self::BoundedTheta],
+            false if matches!(premises.estimator, Estimator::Mle | Estimator::NetMle) => {
+                &[Self::BoundedTheta]
+            }
+            false => &[],
         }
     }
 }

@@ -58,6 +58,8 @@ pub struct Finding {
     pub(crate) note: String,
     /// Whether the model computes one side from the other, so that the check cannot fail.
     pub(crate) is_by_construction: bool,
+    /// Whether it bounds an excess that is not positive.
+    pub(crate) is_empty: bool,
     title: Option<&'static str>,
     is_identity: bool,
     rounding: f64,
@@ -79,6 +81,7 @@ impl Finding {
         match self.verdict {
             Verdict::Violated if !self.is_theorem => "refuted",
             _ if !self.is_theorem => "not refuted here",
+            Verdict::Holds if self.is_empty => "true but empty",
             Verdict::Holds if self.is_by_construction => "by construction",
             verdict => verdict.name(),
         }
@@ -155,9 +158,8 @@ impl Point {
             .chain(RELATIONS.iter().copied());
         let mut findings = Vec::new();
         for (claim, assumptions) in claims.filter(|(claim, _)| (claim.is_made)(&setting)) {
-            let sides = claim.sides(&setting);
             let [exact, simulated] = [&self.exact, &self.mixed]
-                .map(|terms| self.compare(&claim, assumptions, &sides, terms));
+                .map(|terms| self.compare(&claim, assumptions, &setting, terms));
             let is_new = |finding: &Finding| finding.is_simulated() || exact.is_none();
             let simulated = simulated.filter(is_new);
             findings.extend(exact.into_iter().chain(simulated));
@@ -170,11 +172,11 @@ impl Point {
         &self,
         claim: &Claim,
         assumptions: &[Assumption],
-        sides: &[Side; 2],
+        setting: &Setting,
         terms: &Terms,
     ) -> Option<Finding> {
-        let assess = |assumption: &Assumption| assumption.assess(&self.premises, &self.exact);
-        let assumptions: Vec<_> = assumptions.iter().map(assess).collect();
+        let assumptions = Assumption::assess_all(assumptions, &self.premises, &self.exact);
+        let sides = claim.sides(setting);
         let failed = assumptions
             .iter()
             .find(|assumption| assumption.status == Status::Fails);
@@ -191,6 +193,7 @@ impl Point {
             margin: None,
             note: failed.map(Assessed::to_string).unwrap_or_default(),
             is_by_construction: false,
+            is_empty: false,
             title: claim.title,
             is_identity: claim.kind == Kind::Identity,
             rounding: 0.0,
@@ -201,19 +204,22 @@ impl Point {
         let [Some(left), Some(right)] = sides.each_ref().map(|side| total(side, terms)) else {
             return (!is_applicable).then_some(finding);
         };
-        let reading = |side: &Result<Estimate, &str>| match side {
+        let right = right.map(|sum| sum + Estimate::constant((claim.allowance)(setting)));
+        let reading = |side: &Result<Estimate, (f64, &str)>| match side {
             Ok(estimate) => Reading {
                 value: estimate.value,
                 se: estimate
                     .is_simulated()
                     .then(|| self.sample.summarise(estimate).se),
             },
-            Err(_) => Reading {
-                value: f64::INFINITY,
+            Err((infinity, _)) => Reading {
+                value: *infinity,
                 se: None,
             },
         };
         finding.sides = Some([reading(&left), reading(&right)]);
+        finding.is_empty =
+            sides[0] == [(1.0, Quantity::ExcessRenyi)] && reading(&left).value <= 0.0;
         match (left, right) {
             (Ok(left), Ok(right)) => {
                 let larger = left.value.abs().max(right.value.abs());
@@ -235,11 +241,19 @@ impl Point {
                     finding.note = doubt.unwrap_or(finding.note);
                 }
             }
-            (_, Err(why)) if is_applicable => {
+            (_, Err((_, why))) if is_applicable => {
                 finding.note = format!("it says nothing, since {why}")
             }
-            (Err(why), _) if is_applicable => finding.note = why.into(),
+            (Err((_, why)), _) if is_applicable => finding.note = why.into(),
             _ => {}
+        }
+        if finding.is_empty {
+            let empty =
+                "true but empty: the excess Dₐ is not positive, so it no longer measures closeness";
+            finding.note = [empty, &finding.note]
+                .join("; ")
+                .trim_end_matches("; ")
+                .into();
         }
         let facts = &self.premises.facts;
         let used = if finding.is_simulated() {
@@ -258,15 +272,16 @@ impl Point {
     }
 }
 
-/// A side's value, or why it is +∞. None if it has no value.
-fn total(side: &Side, terms: &Terms) -> Option<Result<Estimate, &'static str>> {
+/// A side's value, or its infinity with the reason. None if it has no value.
+fn total(side: &Side, terms: &Terms) -> Option<Result<Estimate, (f64, &'static str)>> {
     let mut sum = Ok(Estimate::constant(0.0));
     for &(factor, quantity) in side {
         sum = match terms.get(&quantity)? {
             // The bounds are on the gap's size.
             Term::Finite(gap) if quantity == Quantity::GenGap => Ok(gap.clone().abs()),
             Term::Finite(estimate) => sum.map(|sum| sum + estimate.clone() * factor),
-            Term::Infinite(why) if factor > 0.0 => Err(*why),
+            Term::Infinite(why) if factor > 0.0 => Err((f64::INFINITY, *why)),
+            Term::NegativeInfinite(why) if side.len() == 1 => Err((f64::NEG_INFINITY, *why)),
             _ => return None,
         };
     }

@@ -38,6 +38,8 @@ pub struct Claim {
     pub statement: &'static str,
     pub kind: Kind,
     pub sides: Sides,
+    /// A constant on the right side.
+    pub allowance: fn(&Setting) -> f64,
     pub is_made: fn(&Setting) -> bool,
     /// The identity from which it follows at once, so that a model that uses it cannot fail.
     pub follows_from: Option<Identity>,
@@ -69,6 +71,7 @@ impl Claim {
             statement,
             kind: Kind::Inequality,
             sides,
+            allowance: |_| 0.0,
             is_made: |_| true,
             follows_from: None,
         }
@@ -76,6 +79,10 @@ impl Claim {
 
     pub const fn when(self, is_made: fn(&Setting) -> bool) -> Self {
         Self { is_made, ..self }
+    }
+
+    pub const fn allowing(self, allowance: fn(&Setting) -> f64) -> Self {
+        Self { allowance, ..self }
     }
 
     pub const fn titled(self, title: &'static str) -> Self {

@@ -17,6 +17,18 @@ const WITH_LIKELIHOOD: &[(Quantity, Formula)] = &[
     ),
 ];
 
+/// For a wrong model that gives only the excess.
+const ABOVE_FLOOR: &[(Quantity, Formula)] = &[
+    (
+        Kl,
+        Formula([ExcessKl, KlFloor], |_, excess, floor| excess + floor),
+    ),
+    (
+        Llr,
+        Formula([ExcessLlr, KlFloor], |_, excess, floor| excess + floor),
+    ),
+];
+
 const WITH_BOUNDED_LOSS: &[(Quantity, Formula)] = &[
     (
         GenGap,
@@ -55,6 +67,11 @@ pub fn derive(context: &Context, terms: &mut Terms) {
             terms.insert(quantity, average);
         }
     }
+    for (output, formula) in ABOVE_FLOOR {
+        if let Some(term) = formula.apply(context, terms) {
+            terms.entry(*output).or_insert(term);
+        }
+    }
     let others = match context.premises.has_likelihood() {
         true => WITH_LIKELIHOOD,
         false => WITH_BOUNDED_LOSS,
@@ -84,7 +101,11 @@ pub fn inputs_of(output: Quantity) -> Option<[Quantity; 2]> {
     let bounds = BOUNDS
         .iter()
         .filter_map(|bound| Some((bound.quantity, bound.recipe.formula()?)));
-    let others = WITH_LIKELIHOOD.iter().chain(WITH_BOUNDED_LOSS).copied();
+    let others = WITH_LIKELIHOOD
+        .iter()
+        .chain(ABOVE_FLOOR)
+        .chain(WITH_BOUNDED_LOSS)
+        .copied();
     let (_, Formula(inputs, _)) = bounds.chain(others).find(|pair| pair.0 == output)?;
     Some(inputs)
 }
@@ -96,6 +117,7 @@ pub fn needs(output: Quantity, input: Quantity) -> bool {
         || match output {
             MiUpper => input == KlPrior,
             PriorMismatch => matches!(input, KlPrior | Mi),
+            _ if output.is_exceedance() => matches!(input, Llr | KlPrior),
             _ if output.is_conditional() => input == SeparatedShare,
             _ => inputs_of(output).is_some_and(|inputs| inputs.iter().any(through)),
         }

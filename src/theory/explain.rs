@@ -2,7 +2,8 @@
 
 use super::assumptions::{Assessed, Assumption};
 use super::bounds::Bound;
-use super::derived::inputs_of;
+use super::datasets::NO_DATASET_TERMS;
+use super::derived::{inputs_of, needs};
 use super::point::Point;
 use super::terms::Term;
 use crate::model::{Quantity, Value};
@@ -18,7 +19,6 @@ pub struct Absence {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AbsenceKind {
     Infinite,
-    #[allow(dead_code)]
     NegativeInfinite,
     /// It has a value, which could not be computed.
     Unknown,
@@ -44,6 +44,7 @@ impl Point {
     pub(crate) fn absence(&self, quantity: Quantity) -> Option<Absence> {
         let (kind, why) = match (self.exact(quantity), self.mixed.get(&quantity)) {
             (Some(Value::Infinite(why)), _) => (AbsenceKind::Infinite, why),
+            (Some(Value::NegativeInfinite(why)), _) => (AbsenceKind::NegativeInfinite, why),
             (Some(Value::Unknown(why)), _) | (_, Some(&Term::Unknown(why))) => {
                 (AbsenceKind::Unknown, why)
             }
@@ -54,12 +55,46 @@ impl Point {
     }
 
     fn why_lacking(&self, quantity: Quantity) -> Option<&'static str> {
-        let bound = Bound::of(quantity)?;
-        // A formula may only be waiting for the simulation.
-        let is_settled = bound.recipe.formula().is_none() || self.replicates() > 0;
-        bound
-            .obstacle(&self.premises)
-            .or(is_settled.then_some(bound.lacking))
+        use Quantity::*;
+        let (premises, bound) = (&self.premises, Bound::of(quantity));
+        if let Some(obstacle) = bound.and_then(|bound| bound.obstacle(premises)) {
+            return Some(obstacle);
+        }
+        let has_no_density =
+            premises.is_wrong() && premises.facts.misspecification.as_ref()?.kl_floor.is_none();
+        // Until then, a value may only be waiting for the simulation.
+        let (is_simulated, details) = (self.replicates() > 0, self.sample.details);
+        match quantity {
+            KlFloor | ExcessKl | ExcessLlr | ExcessRenyi | SafeAlpha if !premises.is_wrong() => {
+                Some("the model is right")
+            }
+            SafeAlpha => Some("the model's Hessian at θ* is singular or unknown"),
+            _ if has_no_density
+                && (matches!(quantity, KlFloor | Renyi | Hellinger2)
+                    || [Kl, Llr].iter().any(|&q| needs(quantity, q))) =>
+            {
+                Some("the truth has no density, so only the excess losses are defined")
+            }
+            Coverage | Exceedance | ExceedanceMi if !premises.estimator.is_posterior() => {
+                Some("the estimator is not a posterior")
+            }
+            Exceedance | ExceedanceMi if is_simulated && details.datasets => {
+                Some(match self.mixed.contains_key(&Exceedance) {
+                    true => "the average posterior is unknown",
+                    false => NO_DATASET_TERMS,
+                })
+            }
+            MiOne | BoundIndividual => self
+                .given
+                .lacks_mi_one
+                .then_some(Bound::of(BoundIndividual)?.lacking),
+            _ if quantity.quantile_level().is_some() => (details.drawn_loss.is_some()
+                && self.simulated(quantity).is_none())
+            .then_some("the model does not draw this loss, as where its average is infinite"),
+            _ => bound
+                .filter(|bound| is_simulated || bound.recipe.formula().is_none())
+                .map(|bound| bound.lacking),
+        }
     }
 
     /// Why `quantity` is infinite or could not be computed, if that is so.
@@ -76,6 +111,12 @@ impl Point {
             && inputs_of(quantity).is_some_and(|inputs| inputs.contains(&Quantity::Mi))
     }
 
+    /// Whether `bound_excess`, though true, says nothing, since what it bounds is not positive.
+    pub(crate) fn is_excess_bound_empty(&self) -> bool {
+        self.reading(Quantity::ExcessRenyi)
+            .is_some_and(|excess| excess.value <= 0.0)
+    }
+
     /// The name of `quantity` on the screen.
     #[allow(dead_code)]
     pub(crate) fn label(&self, quantity: Quantity) -> String {
@@ -89,10 +130,11 @@ impl Point {
 
     /// The assumptions that matter to this estimator.
     pub(crate) fn assumptions(&self) -> Vec<Assessed> {
-        let relevant = Assumption::relevant(&self.premises).iter();
-        relevant
-            .map(|assumption| assumption.assess(&self.premises, &self.exact))
-            .collect()
+        Assumption::assess_all(
+            Assumption::relevant(&self.premises),
+            &self.premises,
+            &self.exact,
+        )
     }
 
     /// The quantity that a formula's term stands for here, if it is one.
@@ -112,6 +154,7 @@ impl Point {
             ("a", _) => return Some(rounded(premises.order, 6)),
             ("α", _) => return Some(rounded(premises.alpha, 6)),
             ("(1−a)", _) => 1.0 - premises.order,
+            ("log(1/δ)", _) => -premises.delta.ln(),
             _ => named.find(|pair| pair.0 == term)?.1,
         };
         value.is_finite().then(|| rounded(value, 3))
@@ -174,7 +217,7 @@ mod tests {
             point("gaussian", Estimator::NetMle, ""),
             point("finite", Estimator::Erm, ""),
         ];
-        for bound in BOUNDS.iter() {
+        for bound in BOUNDS.iter().filter(|bound| bound.source.is_none()) {
             assert!(
                 points
                     .iter()

@@ -39,7 +39,13 @@ pub const RELATIONS: &[(Claim, &[Assumption])] = &[
     (
         donsker_varadhan("free_energy = nα·llr + kl_prior")
             .of_kind(Kind::Identity)
-            .when(|s| s.premises.estimator == Estimator::Tempered),
+            .when(|s| s.premises.estimator == Estimator::Tempered && !s.premises.is_wrong()),
+        &[],
+    ),
+    (
+        donsker_varadhan("free_energy = nα·excess_llr + kl_prior")
+            .of_kind(Kind::Identity)
+            .when(|s| s.premises.estimator == Estimator::Tempered && s.premises.is_wrong()),
         &[],
     ),
     (
@@ -50,7 +56,12 @@ pub const RELATIONS: &[(Claim, &[Assumption])] = &[
     ),
     (
         donsker_varadhan("free_energy ≤ nα·llr + kl_prior")
-            .when(|s| s.premises.estimator.is_variational()),
+            .when(|s| s.premises.estimator.is_variational() && !s.premises.is_wrong()),
+        &[],
+    ),
+    (
+        donsker_varadhan("free_energy ≤ nα·excess_llr + kl_prior")
+            .when(|s| s.premises.estimator.is_variational() && s.premises.is_wrong()),
         &[],
     ),
     (
@@ -67,9 +78,10 @@ pub const RELATIONS: &[(Claim, &[Assumption])] = &[
 
 fn overfitting(s: &Setting) -> [Side; 2] {
     let (strength, information) = (s.n * s.premises.alpha, if s.has_mi { Mi } else { MiLower });
+    let [kl, llr] = [Kl, Llr].map(|quantity| s.premises.followed(quantity));
     [
         vec![(1.0, information)],
-        vec![(strength, Kl), (-strength, Llr)],
+        vec![(strength, kl), (-strength, llr)],
     ]
 }
 
@@ -79,7 +91,7 @@ const fn donsker_varadhan(statement: &'static str) -> Claim {
         let fit = if s.premises.estimator == Estimator::Gibbs {
             TrainRisk
         } else {
-            Llr
+            s.premises.followed(Llr)
         };
         [
             vec![(1.0, FreeEnergy)],

@@ -5,6 +5,7 @@ mod assumptions;
 mod audit;
 mod bounds;
 mod claims;
+mod datasets;
 mod derived;
 mod estimate;
 mod explain;
@@ -21,6 +22,7 @@ pub use assumptions::Status;
 pub use audit::{Finding, Verdict, judge_together};
 #[allow(unused_imports)]
 pub use bounds::{BOUNDS, Bound, BoundStyle};
+pub use datasets::{DatasetBounds, NO_DATASET_TERMS};
 pub use derived::needs;
 #[allow(unused_imports)]
 pub use explain::{Absence, AbsenceKind};

@@ -48,8 +48,9 @@ impl Point {
             for ((quantity, estimate), is_written) in sample.estimates().zip(&sample.tally.written)
             {
                 let term = match (given.values.get(quantity), is_written) {
-                    (Some(Value::Infinite(_)), _) | (Some(_), false) => continue,
-                    (None, false) => Term::Unknown("the model's sampler never recorded it"),
+                    (Some(exact), _) if exact.is_infinite() || !is_written => continue,
+                    (_, false) if quantity.is_exceedance() => continue,
+                    (_, false) => Term::Unknown("the model's sampler never recorded it"),
                     (_, true) => Term::Finite(estimate),
                 };
                 mixed.insert(quantity, term);
@@ -91,12 +92,16 @@ impl Point {
         Some(match self.exact.get(&quantity)? {
             Term::Finite(estimate) => estimate.value.into(),
             Term::Infinite(why) => Value::Infinite(why),
+            Term::NegativeInfinite(why) => Value::NegativeInfinite(why),
             Term::Unknown(why) => Value::Unknown(why),
         })
     }
 
     /// The value of `quantity` from random draws; None if it is not simulated.
     pub fn simulated(&self, quantity: Quantity) -> Option<Simulated> {
+        if let Some(level) = quantity.quantile_level() {
+            return self.sample.quantile(level);
+        }
         self.estimate(quantity)
             .map(|estimate| self.sample.summarise(estimate))
     }
@@ -120,6 +125,10 @@ impl Point {
             Some(Value::Finite(value)) => Some(Reading { value, se: None }),
             Some(Value::Infinite(_)) => Some(Reading {
                 value: f64::INFINITY,
+                se: None,
+            }),
+            Some(Value::NegativeInfinite(_)) => Some(Reading {
+                value: f64::NEG_INFINITY,
                 se: None,
             }),
             _ => self.simulated(quantity).map(|s| Reading {

@@ -1,6 +1,6 @@
 //! What decides which results apply to an experiment.
 
-use crate::model::{Estimator, Facts, Quantity, Role, Setup};
+use crate::model::{Estimator, Facts, Parameter, Quantity, Role, Setup};
 
 /// The settings and facts that the theory reads. They do not depend on n.
 #[derive(Clone, Debug)]
@@ -10,6 +10,8 @@ pub struct Premises {
     /// α; for a bounded loss, the inverse temperature.
     pub alpha: f64,
     pub order: f64,
+    /// δ, the chance that a dataset may break its own bound.
+    pub delta: f64,
     /// The boxes along each coordinate of the cover, if the estimator has one.
     pub cells: Option<f64>,
 }
@@ -28,6 +30,9 @@ impl Premises {
             estimator,
             alpha,
             order,
+            delta: setup
+                .value_of(Role::Delta)
+                .unwrap_or(Parameter::DELTA.default),
             cells,
         }
     }
@@ -36,8 +41,26 @@ impl Premises {
         self.facts.bounded_loss.is_none()
     }
 
+    /// Whether the data do not come from the model.
+    pub fn is_wrong(&self) -> bool {
+        self.facts.misspecification.is_some()
+    }
+
+    /// What falls to 0 with n in place of `loss`: in a wrong model, its excess over θ*'s.
+    pub fn followed(&self, loss: Quantity) -> Quantity {
+        if self.is_wrong() { loss.excess() } else { loss }
+    }
+
     /// Why the oracle, localised and rate bounds do not apply, if they do not.
     pub fn rates_obstacle(&self) -> Option<&'static str> {
+        self.wrongness().or(self.tempering_obstacle())
+    }
+
+    pub(super) fn wrongness(&self) -> Option<&'static str> {
+        self.is_wrong().then_some("the model is wrong")
+    }
+
+    pub(super) fn tempering_obstacle(&self) -> Option<&'static str> {
         if !self.estimator.is_posterior() {
             Some("the estimator is not a posterior")
         } else if self.alpha == 1.0 {

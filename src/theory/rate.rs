@@ -40,11 +40,23 @@ impl Premises {
     #[allow(dead_code)]
     pub fn guide_unit(&self, loss: Quantity) -> Option<f64> {
         use Quantity::*;
+        let (d, a) = (self.facts.dimension as f64, self.order);
+        if let Some(wrong) = &self.facts.misspecification {
+            let total = match loss {
+                SqError => wrong.sandwich_trace,
+                ExcessKl => wrong.trace_of(|ratio| 0.5 * ratio),
+                ExcessRenyi => {
+                    wrong.trace_of(|ratio| 0.5 * a * ratio * (1.0 - a * ratio) / (1.0 - a))
+                }
+                _ => None,
+            };
+            return Some(total? / d).filter(|&unit| unit > 0.0 && self.facts.rate.is_none());
+        }
         let trace = self.facts.inverse_fisher_trace?;
         match loss {
-            SqError | SqErrorUnseparated => Some(trace / self.facts.dimension as f64),
+            SqError | SqErrorUnseparated => Some(trace / d),
             Kl | KlUnseparated => Some(0.5),
-            Renyi | RenyiUnseparated => Some(0.5 * self.order),
+            Renyi | RenyiUnseparated => Some(0.5 * a),
             Hellinger2 => Some(0.125),
             _ => None,
         }

@@ -1,8 +1,9 @@
 //! The replicates of a point, and how far their standard errors can be trusted.
 
 use super::estimate::{self, Estimate};
-use crate::model::{Quantity, Value, Values};
+use crate::model::{Details, Quantity, Value, Values};
 use crate::numerics::moments::Moments;
+use crate::numerics::sketch::Sketch;
 
 /// The replicates of one point so far.
 #[derive(Clone, Debug, Default)]
@@ -10,6 +11,7 @@ pub struct Sample {
     pub quantities: Vec<Quantity>,
     /// For each quantity, why no standard error can be claimed, if none can.
     pub unreliable_error: Vec<Option<&'static str>>,
+    pub details: Details,
     pub tally: Tally,
     /// For each quantity, whether the exact values show that a rare sample is missing.
     misses_rare_samples: Vec<bool>,
@@ -21,11 +23,13 @@ pub struct Tally {
     pub moments: Moments,
     /// Whether any replicate recorded it.
     pub written: Vec<bool>,
+    pub drawn_losses: Sketch,
 }
 
 impl Tally {
     pub fn merge(&mut self, other: &Self) {
         self.moments.merge(&other.moments);
+        self.drawn_losses.merge(&other.drawn_losses);
         self.written.resize(other.written.len(), false);
         self.written
             .iter_mut()
@@ -73,7 +77,9 @@ impl Sample {
             Some(self.tally.written[column] && (mean.value - exact).abs() > allowed)
         };
         let known: Vec<Option<bool>> = self.estimates().enumerate().map(is_far).collect();
-        let any = known.contains(&Some(true));
+        // A rare miss of an interval weighs on nothing else.
+        let mut pairs = known.iter().zip(&self.quantities);
+        let any = pairs.any(|(is_far, &q)| *is_far == Some(true) && q != Quantity::Coverage);
         self.misses_rare_samples = known.iter().map(|is_far| is_far.unwrap_or(any)).collect();
     }
 
@@ -140,6 +146,18 @@ impl Sample {
             replicates,
             caveat,
         }
+    }
+
+    /// A quantile of the drawn loss.
+    pub(super) fn quantile(&self, level: f64) -> Option<Simulated> {
+        let sketch = &self.tally.drawn_losses;
+        let beyond = sketch.count() as f64 * level.min(1.0 - level);
+        Some(Simulated {
+            value: sketch.quantile(level)?,
+            se: sketch.standard_error(level)?,
+            replicates: sketch.count(),
+            caveat: (beyond < 10.0).then_some("too few replicates to trust the error"),
+        })
     }
 
     /// The replicates that have an MLE.

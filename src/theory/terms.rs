@@ -19,6 +19,14 @@ impl Context<'_> {
         (fit * order + complexity / self.n) / (1.0 - order)
     }
 
+    /// The same, paying log(1/δ) to hold for a dataset with probability 1 − δ.
+    pub fn probable_bound(&self, fit: Estimate, complexity: Estimate) -> Estimate {
+        self.renyi_bound(
+            fit,
+            complexity - Estimate::constant(self.premises.delta.ln()),
+        )
+    }
+
     /// √(`complexity`/2n), the shape of the bounded-loss theorem.
     pub fn root_bound(&self, complexity: Estimate) -> Estimate {
         (complexity / (2.0 * self.n)).sqrt()
@@ -30,6 +38,7 @@ impl Context<'_> {
 pub enum Term {
     Finite(Estimate),
     Infinite(&'static str),
+    NegativeInfinite(&'static str),
     Unknown(&'static str),
 }
 
@@ -38,6 +47,7 @@ impl Term {
         match value {
             Value::Finite(value) => Self::Finite(Estimate::of(quantity, value)),
             Value::Infinite(why) => Self::Infinite(why),
+            Value::NegativeInfinite(why) => Self::NegativeInfinite(why),
             Value::Unknown(why) => Self::Unknown(why),
         }
     }
@@ -76,7 +86,8 @@ impl Formula {
             }
             [Some(Term::Infinite(why)), _] | [_, Some(Term::Infinite(why))] => Term::Infinite(why),
             [None, _] | [_, None] => return None,
-            [Some(Term::Unknown(why)), _] | [_, Some(Term::Unknown(why))] => Term::Unknown(why),
+            [Some(Term::Unknown(why) | Term::NegativeInfinite(why)), _]
+            | [_, Some(Term::Unknown(why) | Term::NegativeInfinite(why))] => Term::Unknown(why),
         })
     }
 }

@@ -71,8 +71,8 @@ fn sharing_catches_an_estimator_with_datasets_of_its_own() {
 
 #[test]
 fn an_information_that_is_never_recorded_gives_no_bound() {
-    // The Gaussian MLE's sampler does not record it.
-    let mle = &Subject::of(altered(MODELS[0], Change::Unrecorded(Mi)))[1];
+    // The sampler of the correlated mean's MLE does not record it.
+    let mle = &Subject::of(altered(MODELS[1], Change::Unrecorded(Mi)))[2];
     let point = mle.evaluate(100, 1);
     assert!(point.simulated(Renyi).is_some());
     assert_eq!(

@@ -3,10 +3,10 @@
 use super::effort::FEWEST_BATCHES;
 use super::sizes::{LARGEST_N, size_error};
 use super::{Effort, Scenario};
-use crate::model::{Batch, InputError, Quantity, Sampler, Sampling, Value};
+use crate::model::{Batch, Details, InputError, Quantity, Sampler, Sampling, Value};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::random::Streams;
-use crate::theory::{Analysis, Point, Sample, Tally, needs};
+use crate::theory::{Analysis, DatasetBounds, Point, Sample, Tally, needs};
 use rayon::prelude::*;
 
 /// A step merges at most this many batches, which bounds the memory.
@@ -22,7 +22,9 @@ impl Scenario {
             return Err(size_error(&n.to_string()));
         }
         let (analysis, never) = (self.analysis()?, Cancel::default());
-        Ok(Study::new(self, &analysis, &never).point(n, |_| {}))
+        Ok(Study::new(self, &analysis, &never)
+            .only(Some(Quantity::ALL))
+            .point(n, |_| {}))
     }
 }
 
@@ -32,8 +34,10 @@ pub struct Study<'a> {
     pub scenario: &'a Scenario,
     pub analysis: &'a Analysis,
     pub cancel: &'a Cancel,
-    /// None for every quantity.
+    /// None for every quantity whose simulation is not costly.
     wanted: Option<&'a [Quantity]>,
+    /// Costly ones that are wanted as well.
+    extra: &'a [Quantity],
 }
 
 impl<'a> Study<'a> {
@@ -43,6 +47,7 @@ impl<'a> Study<'a> {
             analysis,
             cancel,
             wanted: None,
+            extra: &[],
         }
     }
 
@@ -51,11 +56,27 @@ impl<'a> Study<'a> {
         Self { wanted, ..self }
     }
 
+    /// Simulates these too. Quantiles, exceedances and a right model's coverage are otherwise left
+    /// out, since they cost more than all the rest.
+    pub fn also(self, extra: &'a [Quantity]) -> Self {
+        Self { extra, ..self }
+    }
+
+    /// The quantities that were asked for by name.
+    fn named(&self) -> impl Iterator<Item = Quantity> + use<'a> {
+        self.wanted
+            .unwrap_or_default()
+            .iter()
+            .chain(self.extra)
+            .copied()
+    }
+
     pub fn exact(&self, n: u64) -> Point {
         match self.wanted {
-            Some(wanted) => self
+            Some(_) => self
                 .analysis
-                .exact(n, |quantity| wanted.contains(&quantity)),
+                .exact(n, |quantity| self.named().any(|q| q == quantity)),
+            None if self.scenario.sizes.values().contains(&n) => self.analysis.thorough(n),
             None => self.analysis.complete(n),
         }
     }
@@ -93,14 +114,36 @@ impl<'a> Study<'a> {
         simulation.point
     }
 
+    /// Fills `batch` with the batch at this (n, index), of `replicates` in all.
+    pub(super) fn fill(
+        &self,
+        batch: &mut Batch,
+        sampler: &dyn Sampler,
+        (n, index): (u64, u64),
+        replicates: u64,
+    ) {
+        let size = self.scenario.model.batch_size() as u64;
+        let streams = Streams::new(self.scenario.seed, n, index);
+        batch.fill(
+            sampler,
+            streams,
+            size.min(replicates - index * size) as usize,
+        );
+        // A point estimate is its own only draw.
+        let loss = batch.drawn_loss().filter(|loss| !loss.is_conditional());
+        let loss = loss.filter(|_| self.analysis.premises.estimator.is_point());
+        if let Some(losses) = loss.and_then(|loss| batch.recorded(loss)) {
+            batch.drawn_losses = losses.iter().copied().map(Some).collect();
+        }
+    }
+
     /// Adds replicates to the exact values of `point`, a step at a time.
     pub fn simulation(&self, point: Point) -> Simulation<'a> {
-        let is_infinite = |quantity| matches!(point.exact(quantity), Some(Value::Infinite(_)));
-        let fallbacks = [self.scenario.loss, Quantity::Renyi].into_iter();
+        let is_infinite = |quantity| point.exact(quantity).is_some_and(Value::is_infinite);
+        let (premises, loss) = (&self.analysis.premises, self.scenario.loss);
+        let fallbacks = [premises.followed(loss), loss, Quantity::Renyi].into_iter();
         let mut judges = fallbacks.chain(self.scenario.losses().iter().copied());
-        let judge = judges
-            .find(|&loss| !is_infinite(loss))
-            .unwrap_or(self.scenario.loss);
+        let judge = judges.find(|&loss| !is_infinite(loss)).unwrap_or(loss);
         let batch_size = self.scenario.model.batch_size() as u64;
         let target = self.scenario.effort.cap(batch_size);
         let sampler =
@@ -108,13 +151,28 @@ impl<'a> Study<'a> {
         let mut sample = Sample::default();
         if let Some(sampler) = &sampler {
             let is_judged = matches!(self.scenario.effort, Effort::Precision(_));
+            let wants_quantiles = self.named().any(|q| q.quantile_level().is_some());
+            let exceedances = self.named().filter(|q| q.is_exceedance());
+            let mut exceedances =
+                Vec::from_iter(exceedances.filter(|_| premises.estimator.is_posterior()));
+            exceedances.sort_unstable();
+            exceedances.dedup();
+            sample.details = Details {
+                drawn_loss: wants_quantiles.then(|| premises.followed(loss)),
+                datasets: !exceedances.is_empty(),
+            };
+            let is_usual = |input| input != Quantity::Coverage || premises.is_wrong();
             let is_needed = |&input: &Quantity| {
-                self.wanted
-                    .is_none_or(|wanted| wanted.iter().any(|&output| needs(output, input)))
+                (self.wanted.is_none() && is_usual(input))
+                    || self
+                        .named()
+                        .chain(sample.details.drawn_loss)
+                        .any(|output| needs(output, input))
                     || (is_judged && needs(judge, input))
                     || input == Quantity::UnconvergedShare
             };
-            sample.quantities = sampler.quantities().into_iter().filter(is_needed).collect();
+            let recorded = sampler.quantities().into_iter().filter(is_needed);
+            sample.quantities = recorded.chain(exceedances).collect();
             sample.unreliable_error = sample
                 .quantities
                 .iter()
@@ -195,17 +253,25 @@ impl Simulation<'_> {
     }
 
     fn simulate(&self, sampler: &dyn Sampler, batches: std::ops::Range<u64>) -> Tally {
-        let Study {
-            scenario, cancel, ..
-        } = self.study;
-        let mut batch = Batch::new(&self.sample.quantities, cancel);
+        let (study, n) = (self.study, self.point.n());
+        let mut batch = Batch::new(&self.sample.quantities, study.cancel);
+        batch.details = self.sample.details;
         let mut tally = Tally::default();
-        for index in batches.take_while(|_| !cancel.is_raised()) {
-            let replicates = self.batch_size.min(self.target - index * self.batch_size);
-            let streams = Streams::new(scenario.seed, self.point.n(), index);
-            tally
-                .moments
-                .merge(&batch.simulate(sampler, streams, replicates as usize));
+        for index in batches.take_while(|_| !study.cancel.is_raised()) {
+            study.fill(&mut batch, sampler, (n, index), self.target);
+            batch
+                .drawn_losses
+                .iter()
+                .flatten()
+                .for_each(|&loss| tally.drawn_losses.add(loss));
+            for replicate in 0..batch.datasets.len() {
+                if let Some(dataset) =
+                    DatasetBounds::of(&study.analysis.premises, n, &batch, replicate)
+                {
+                    dataset.record_exceedances(&mut batch, replicate);
+                }
+            }
+            tally.moments.merge(&batch.moments());
         }
         tally.written = batch.written().into();
         tally

@@ -24,7 +24,7 @@ pub const BOUNDS: &[Bound] = &[
         price: "every cell as if equally likely",
         source: None,
         scope: Scope::Only(Estimator::NetMle),
-        assumptions: &[BoundedTheta],
+        assumptions: &[WellSpecified, BoundedTheta],
         recipe: Recipe::Exact(on_centres),
         lacking: NO_COVER,
         claims: &[
@@ -41,7 +41,7 @@ pub const BOUNDS: &[Bound] = &[
         price: "moving ε from the cover",
         source: None,
         scope: Scope::Only(Estimator::Mle),
-        assumptions: &[BoundedTheta],
+        assumptions: &[WellSpecified, BoundedTheta],
         recipe: Recipe::Exact(on_chosen_cover),
         lacking: NO_COVER,
         claims: &[Claim::new(
@@ -60,7 +60,7 @@ pub const BOUNDS: &[Bound] = &[
         price: "a log n, for the finer cover",
         source: None,
         scope: Scope::Only(Estimator::Mle),
-        assumptions: &[BoundedTheta],
+        assumptions: &[WellSpecified, BoundedTheta],
         recipe: Recipe::Exact(on_best_cover),
         lacking: NO_COVER,
         claims: &[Claim::new(

@@ -17,7 +17,7 @@ pub const BOUNDS: &[Bound] = &[
         price: "nothing: it wins the log n back",
         source: None,
         scope: Scope::Posterior,
-        assumptions: &[Tempering],
+        assumptions: &[WellSpecified, Tempering],
         recipe: Recipe::Exact(localised),
         lacking: "the model cannot work out its prior's mass near θ₀ in the Rényi divergence here",
         claims: &[
@@ -46,7 +46,7 @@ pub const BOUNDS: &[Bound] = &[
         price: "fitting each sample",
         source: None,
         scope: Scope::Posterior,
-        assumptions: &[Tempering],
+        assumptions: &[WellSpecified, Tempering],
         recipe: Recipe::Exact(oracle),
         lacking: "the model cannot work out its prior's mass near θ₀",
         claims: &[Claim::new(
@@ -65,7 +65,7 @@ pub const BOUNDS: &[Bound] = &[
         price: "worst-case constants",
         source: None,
         scope: Scope::Posterior,
-        assumptions: &[Tempering, Comparable, PriorMass],
+        assumptions: &[WellSpecified, Tempering, Comparable, PriorMass],
         recipe: Recipe::Exact(rate),
         lacking: "the model has no formula for the constants of Assumptions 1 and 2",
         claims: &[Claim::new("d/n rate", "kl ≤ bound_rate", Kl, BoundRate)],
@@ -79,7 +79,7 @@ pub const BOUNDS: &[Bound] = &[
         price: "round constants",
         source: None,
         scope: Scope::GaussianMean,
-        assumptions: &[],
+        assumptions: &[WellSpecified],
         recipe: Recipe::Exact(gaussian),
         lacking: "it is for the Gaussian mean",
         claims: &[Claim::new(

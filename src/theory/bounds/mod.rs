@@ -1,5 +1,6 @@
 //! Every bound is one record, in the file of its family. All else loops over these.
 
+mod beyond;
 mod bounded_loss;
 mod cover;
 mod information;
@@ -18,6 +19,7 @@ pub static BOUNDS: LazyLock<Vec<&'static Bound>> = LazyLock::new(|| {
         localised::BOUNDS,
         cover::BOUNDS,
         bounded_loss::BOUNDS,
+        beyond::BOUNDS,
     ];
     families.into_iter().flatten().collect()
 });

@@ -49,6 +49,7 @@ pub enum Scope {
     Posterior,
     Only(Estimator),
     GaussianMean,
+    WrongModel,
     BoundedLoss,
 }
 
@@ -75,6 +76,7 @@ impl Bound {
             Scope::Posterior => premises.has_likelihood() && premises.estimator.is_posterior(),
             Scope::Only(estimator) => premises.estimator == estimator,
             Scope::GaussianMean => premises.facts.explicit_bound.is_some(),
+            Scope::WrongModel => premises.is_wrong(),
             Scope::BoundedLoss => !premises.has_likelihood(),
         }
     }
@@ -96,6 +98,8 @@ pub struct Given {
     pub values: Values,
     /// The terms of the bounds that are not quantities of their own.
     pub named: Vec<(&'static str, f64)>,
+    /// Whether `mi_one` was asked for, and the model had none.
+    pub lacks_mi_one: bool,
 }
 
 /// Where the exact bounds at one n are worked out.

@@ -17,12 +17,17 @@ impl Premises {
 
     fn factor(&self, bound: &Bound, loss: Quantity) -> Option<f64> {
         match (bound.quantity, loss) {
+            // It is the mean of a bound on single datasets, and adds nothing to PAC-Bayes on average.
+            (BoundProbable, _) => None,
             _ if bound.loss == loss => Some(1.0),
             // `BoundHellinger` is the main theorem's own form for it.
             (BoundMi, Hellinger2) => None,
             // The ERM bound, less the least risk.
             (BoundGenFinite, ExcessRisk) if self.estimator == Estimator::Erm => Some(1.0),
-            _ if bound.loss == Renyi => self.per_renyi(loss).ok(),
+            (_, Kl) if self.is_wrong() => None,
+            (_, Hellinger2) if bound.loss == Renyi => self.per_renyi(loss).ok(),
+            (_, Hellinger2 | Renyi) => None,
+            _ if bound.loss == self.followed(Renyi) => self.per_renyi(loss).ok(),
             _ => None,
         }
     }
@@ -31,8 +36,12 @@ impl Premises {
     fn per_renyi(&self, loss: Quantity) -> Result<f64, &'static str> {
         let facts = &self.facts;
         let c_alpha = facts.c_alpha.filter(|_| self.rates_obstacle().is_none());
+        const NO_MULTIPLE: &str = "the bound is on the excess Dₐ, and no multiple of that is known to exceed this loss here";
         match loss {
-            Renyi => Ok(1.0),
+            Renyi | ExcessRenyi => Ok(1.0),
+            ExcessKl => facts.kl_per_renyi.ok_or(NO_MULTIPLE),
+            SqError if self.is_wrong() => facts.sq_error_per_renyi.ok_or(NO_MULTIPLE),
+            Kl if self.is_wrong() => Err(NO_MULTIPLE),
             Kl => (facts.kl_per_renyi.or(c_alpha.and_then(|c| c.finite())))
                 .ok_or("the bounds are on E Dₐ, and no multiple of Dₐ is known to exceed KL on all of Θ"),
             SqError => facts.sq_error_per_renyi.ok_or(

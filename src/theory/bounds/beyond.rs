@@ -1,0 +1,78 @@
+//! Bounds that are not in the talk: for one observation, a wrong model and a single dataset.
+
+use super::record::{Bound, BoundStyle, Recipe, Scope};
+use crate::model::Quantity::*;
+use crate::theory::claims::Claim;
+use crate::theory::terms::Formula;
+
+pub const BOUNDS: &[Bound] = &[
+    Bound {
+        quantity: BoundIndividual,
+        loss: Renyi,
+        tag: "one",
+        style: BoundStyle::Individual,
+        formula: "({a}·{llr} + {mi_one})/{(1−a)}",
+        price: "one change of measure, for one observation",
+        source: Some("the device of Bu, Zou and Veeravalli (2020), in the main theorem's proof"),
+        scope: Scope::Likelihood,
+        assumptions: &[],
+        recipe: Recipe::Formula(Formula([Llr, MiOne], |c, llr, mi_one| {
+            c.renyi_bound(llr, mi_one * c.n)
+        })),
+        lacking: "I(θ̂;X₁) has no closed form or quadrature for this model and estimator",
+        claims: &[
+            Claim::new(
+                "one-point bound",
+                "renyi ≤ bound_individual",
+                Renyi,
+                BoundIndividual,
+            ),
+            Claim::weighted("one observation's share", "n·mi_one ≤ mi", |s| {
+                [
+                    vec![(s.n, MiOne)],
+                    vec![(1.0, if s.has_mi { Mi } else { MiUpper })],
+                ]
+            }),
+        ],
+    },
+    Bound {
+        quantity: BoundExcess,
+        loss: ExcessRenyi,
+        tag: "MI",
+        style: BoundStyle::Information,
+        formula: "({a}·{excess_llr} + {mi}/{n})/{(1−a)}",
+        price: "one change of measure",
+        source: Some("the main theorem's proof, with θ* in place of the truth"),
+        scope: Scope::WrongModel,
+        assumptions: &[],
+        recipe: Recipe::Formula(Formula([ExcessLlr, Mi], |c, llr, mi| {
+            c.renyi_bound(llr, mi)
+        })),
+        lacking: "the model gives no information for this estimator",
+        claims: &[Claim::new(
+            "excess bound",
+            "excess_renyi ≤ bound_excess",
+            ExcessRenyi,
+            BoundExcess,
+        )],
+    },
+    Bound {
+        quantity: BoundProbable,
+        loss: Renyi,
+        tag: "1−δ",
+        style: BoundStyle::Explicit,
+        formula: "({a}·{llr} + ({kl_prior} + {log(1/δ)})/{n})/{(1−a)}",
+        price: "log(1/δ), to hold on nearly every dataset",
+        source: Some("PAC-Bayes with Markov's inequality in place of the average"),
+        scope: Scope::Posterior,
+        assumptions: &[],
+        recipe: Recipe::Formula(Formula([Llr, KlPrior], |c, llr, kl| {
+            c.probable_bound(llr, kl)
+        })),
+        lacking: "it needs the estimator's divergence from a prior",
+        claims: &[Claim::weighted("single datasets", "exceedance ≤ δ", |_| {
+            [vec![(1.0, Exceedance)], vec![]]
+        })
+        .allowing(|s| s.premises.delta)],
+    },
+];
