@@ -25,6 +25,8 @@ mod cli;
 mod figure;
 mod fit;
 mod inference;
+#[allow(dead_code, unused_imports)]
+mod language;
 mod model;
 mod models;
 mod numerics;

@@ -20,7 +20,6 @@ mod weighted;
 
 pub use bracket::Bracket;
 pub use choice::{optimise, sample};
-#[cfg_attr(not(test), expect(unused_imports))]
 pub use density::{Energies, LogDensity};
 pub use estimate::EstimatedLaw;
 pub use gaussian::{Gaussian, Summary, normals};

@@ -2,13 +2,32 @@
 
 /// Bad input. Its message is one line that names the cause, and is safe to print on a terminal.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct InputError(String);
+#[error("{message}")]
+pub struct InputError {
+    message: String,
+    excerpt: Vec<String>,
+}
 
 impl InputError {
     /// An error with this message. Control characters in it are replaced.
     pub fn new(message: impl AsRef<str>) -> Self {
-        Self(printable(message.as_ref()))
+        Self {
+            message: printable(message.as_ref()),
+            excerpt: Vec::new(),
+        }
+    }
+
+    /// The same error with a line of a file, and a caret under the place.
+    pub(crate) fn with_excerpt(self, lines: [String; 2]) -> Self {
+        Self {
+            excerpt: lines.map(|line| printable(&line)).into(),
+            ..self
+        }
+    }
+
+    /// The lines to show under the message, unwrapped. Only a mistake in a model file has any.
+    pub fn excerpt(&self) -> &[String] {
+        &self.excerpt
     }
 
     /// The error for a name that is not among `choices`, with the nearest one.
@@ -39,7 +58,10 @@ impl InputError {
 
     /// The same error, after the place where it arose.
     pub(crate) fn at(self, place: impl std::fmt::Display) -> Self {
-        Self::new(format!("{place}: {self}"))
+        Self {
+            message: printable(&format!("{place}: {self}")),
+            ..self
+        }
     }
 }
 

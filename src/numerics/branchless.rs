@@ -3,7 +3,7 @@
 //! Each is good to a few units in the last place. They use no fused multiply-add, and so give the
 //! same bits with every instruction set.
 
-use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
+use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E, SQRT_2};
 
 /// eˣ, with x clamped to ±708.
 #[inline(always)]
@@ -25,7 +25,7 @@ pub fn softplus_excess(x: f64) -> f64 {
     unit_ln_1p(exp(-x.abs()))
 }
 
-/// log(1 + x) for x in [0, 1], as 2·atanh((y−1)/(y+1)) with y = 1 + x or half of that.
+/// log(1 + x) for x in [√½ − 1, 1], as 2·atanh((y−1)/(y+1)) with y = 1 + x or half of that.
 #[inline(always)]
 pub fn unit_ln_1p(x: f64) -> f64 {
     let halved = if x > SQRT_2 - 1.0 { 1.0 } else { 0.0 };
@@ -34,6 +34,46 @@ pub fn unit_ln_1p(x: f64) -> f64 {
     let even = 2.0 + s4 * (2.0 / 5.0 + s4 * (2.0 / 9.0 + s4 * (2.0 / 13.0 + s4 * (2.0 / 17.0))));
     let odd = 2.0 / 7.0 + s4 * (2.0 / 11.0 + s4 * (2.0 / 15.0 + s4 * (2.0 / 19.0)));
     halved * LN_2 + s * (even + s2 * (2.0 / 3.0 + s4 * odd))
+}
+
+/// log x, with the standard library's answers at 0, ∞ and below 0.
+#[inline(always)]
+pub fn ln(x: f64) -> f64 {
+    const SUBNORMAL_LIFT: f64 = (1_u64 << 60) as f64;
+    /// With a small whole number in its low bits, it is 2⁵² plus that number.
+    const COUNTER: f64 = (1_u64 << 52) as f64;
+    let (lifted, lift) = if x < f64::MIN_POSITIVE {
+        (x * SUBNORMAL_LIFT, 60.0)
+    } else {
+        (x, 0.0)
+    };
+    // x = 2ᵏ·m with m from √½ to √2.
+    let bits = lifted
+        .to_bits()
+        .wrapping_add(1_f64.to_bits() - FRAC_1_SQRT_2.to_bits());
+    let k = f64::from_bits(bits >> 52 | COUNTER.to_bits()) - (COUNTER + 1023.0) - lift;
+    let m = f64::from_bits((bits & ((1 << 52) - 1)) + FRAC_1_SQRT_2.to_bits());
+    let special = if x == 0.0 {
+        f64::NEG_INFINITY
+    } else if x > 0.0 {
+        x
+    } else {
+        f64::NAN
+    };
+    let value = k * LN_2 + unit_ln_1p(m - 1.0);
+    if x > 0.0 && x < f64::INFINITY {
+        value
+    } else {
+        special
+    }
+}
+
+/// log(1 + x) for any x.
+#[inline(always)]
+pub fn ln_1p(x: f64) -> f64 {
+    let sum = 1.0 + x;
+    let lost = (x - (sum - 1.0)) / sum;
+    ln(sum) + if lost.is_nan() { 0.0 } else { lost }
 }
 
 /// The larger of `x` and 0, without the care for NaN that keeps `f64::max` from vectorising well.
@@ -80,6 +120,15 @@ mod tests {
             assert_close(exp_m1(x), x.exp_m1(), 1e-15);
             assert_close(softplus_excess(x), (-x.abs()).exp().ln_1p(), 1e-15);
         }
+        for x in log_grid(1e-320, 1e308, 20_000)
+            .into_iter()
+            .chain([0.0, 1.0, 0.999, f64::INFINITY])
+        {
+            assert_close(ln(x), x.ln(), 1e-15);
+            assert_close(ln_1p(x), x.ln_1p(), 1e-15);
+            assert_close(ln_1p(-x.min(1.0)), (-x.min(1.0)).ln_1p(), 1e-15);
+        }
+        assert!(ln(-1.0).is_nan() && ln_1p(-2.0).is_nan() && ln(f64::NAN).is_nan());
         assert!(exp(-1e300) < 1e-307 && exp(1e300).is_finite());
     }
 }

@@ -1,0 +1,200 @@
+//! The functions of one number, each with its derivative. A new one is added here alone.
+
+use super::arithmetic::{MAX, operation};
+use super::graph::{Expr, Lane, Operation, Uses};
+use crate::numerics::branchless;
+use crate::numerics::special::normal_cdf;
+use std::f64::consts::TAU;
+
+type Function = for<'g> fn(Expr<'g>) -> Expr<'g>;
+
+/// What a model file may call on a number, or on each element of a vector.
+pub const FUNCTIONS: &[(&str, Function)] = &[
+    ("exp", |x| x.exp()),
+    ("log", |x| x.log()),
+    ("sqrt", |x| x.sqrt()),
+    ("abs", |x| x.abs()),
+    ("sin", |x| x.then(&SIN)),
+    ("cos", |x| x.then(&COS)),
+    ("tanh", |x| x.then(&TANH)),
+    ("inv_logit", |x| x.inv_logit()),
+    ("logit", |x| x.log() - x.log_complement()),
+    ("Phi", |x| x.then(&PHI)),
+    ("log1p", |x| x.log1p()),
+    ("lgamma", |x| x.lgamma()),
+];
+
+static EXP: Operation = operation!(|x| exp(x), |_, z| z);
+pub static LOG: Operation = operation!(|x| branchless::ln(x), |x, _| 1.0 / x);
+pub static LOG1P: Operation = operation!(|x| branchless::ln_1p(x), |x, _| 1.0 / (1.0 + x));
+static SQRT: Operation = operation!(|x| x.sqrt(), |_, z| 0.5 / z);
+static ABS: Operation = operation!(|x| x.abs(), |x, _| x.sign());
+static SIN: Operation = operation!(|x| x.sin(), |x, _| x.then(&COS));
+static COS: Operation = operation!(|x| x.cos(), |x, _| -x.then(&SIN));
+static TANH: Operation = operation!(|x| x.tanh(), |_, z| 1.0 - z.square());
+static INV_LOGIT: Operation = operation!(|x| 1.0 / (1.0 + exp(-x)), |x, z| z * (-x).inv_logit());
+static PHI: Operation = operation!(|x| normal_cdf(x), |x, _| x.log_normal_density().exp());
+static LOG_PHI: Operation = operation!(|x| log_normal_cdf(x), |x, z| (x.log_normal_density() - z)
+    .exp());
+static LGAMMA: Operation = operation!(
+    |x| if x < 0.0 { f64::NAN } else { libm::lgamma(x) },
+    |x, _| x.then(&DIGAMMA)
+);
+/// Only derivatives hold this and the two below, and nothing is differentiated twice.
+static DIGAMMA: Operation = operation!(
+    |x| if x > 0.0 {
+        statrs::function::gamma::digamma(x)
+    } else {
+        f64::NAN
+    },
+    |x, _| x.number(f64::NAN)
+);
+/// exp(−|x|), and 0 for the NaN of ∞ − ∞.
+pub static ODDS: Operation =
+    operation!(|x| if x.is_nan() { 0.0 } else { exp(-x.abs()) }, |x, _| x
+        .number(f64::NAN));
+/// The logistic function of x, from x and its odds.
+static SHARE: Operation = operation!(
+    |x, odds| (if x >= 0.0 { 1.0 } else { odds }) / (1.0 + odds),
+    |x, _, _| [x.number(f64::NAN); 2]
+);
+static POWER: Operation = operation!(|x, y| x.powf(y), |x, y, z| [
+    y * x.power(y - 1.0),
+    z.weigh(x.log())
+]);
+pub static LOG_SUM_EXP: Operation = operation!(
+    |x, y| if x > y {
+        x + softplus_excess(x - y)
+    } else {
+        y + softplus_excess(x - y)
+    },
+    |x, y, _| [x - y, -(x - y)].map(|lead| SHARE.of(lead, (x - y).then(&ODDS)))
+);
+
+/// eˣ, which is 0 or ∞ beyond ±708.
+#[inline(always)]
+fn exp(x: f64) -> f64 {
+    let value = if x < -708.0 { 0.0 } else { branchless::exp(x) };
+    if x > 708.0 { f64::INFINITY } else { value }
+}
+
+#[inline(always)]
+fn softplus_excess(x: f64) -> f64 {
+    if x.abs() < 708.0 {
+        branchless::softplus_excess(x)
+    } else {
+        0.0
+    }
+}
+
+fn log_normal_cdf(x: f64) -> f64 {
+    if x > 0.0 {
+        (-normal_cdf(-x)).ln_1p()
+    } else if x > -35.0 {
+        normal_cdf(x).ln()
+    } else {
+        // Mills' ratio by its asymptotic series.
+        let r = (x * x).recip();
+        -0.5 * (x * x + (TAU / r).ln()) + (-r * (1.0 - 3.0 * r * (1.0 - 5.0 * r))).ln_1p()
+    }
+}
+
+impl<'g> Expr<'g> {
+    pub(super) fn then(self, function: &'static Operation) -> Self {
+        function.of(self, self)
+    }
+
+    fn argument_of(self, function: &Operation) -> Option<Self> {
+        self.operands_of(function).map(|(argument, _)| argument)
+    }
+
+    pub fn exp(self) -> Self {
+        self.then(&EXP)
+    }
+
+    /// The logarithm, which undoes a link where it can, and so keeps the far tails.
+    pub fn log(self) -> Self {
+        if let Some(x) = self.argument_of(&EXP) {
+            x
+        } else if let Some(x) = self.argument_of(&INV_LOGIT) {
+            x - x.softplus()
+        } else if let Some(x) = self.argument_of(&PHI) {
+            x.then(&LOG_PHI)
+        } else {
+            self.then(&LOG)
+        }
+    }
+
+    /// log(1 − x), likewise.
+    pub fn log_complement(self) -> Self {
+        if let Some(x) = self.argument_of(&INV_LOGIT) {
+            -x.softplus()
+        } else if let Some(x) = self.argument_of(&PHI) {
+            (-x).then(&LOG_PHI)
+        } else {
+            (-self).log1p()
+        }
+    }
+
+    /// The x of which this is the logistic function, if it is written so.
+    pub fn log_odds(self) -> Option<Self> {
+        self.argument_of(&INV_LOGIT)
+    }
+
+    /// The x of which this is the exponential, if it is written so.
+    pub fn exponent(self) -> Option<Self> {
+        self.argument_of(&EXP)
+    }
+
+    pub fn log1p(self) -> Self {
+        self.then(&LOG1P)
+    }
+
+    pub fn sqrt(self) -> Self {
+        self.then(&SQRT)
+    }
+
+    pub fn abs(self) -> Self {
+        self.then(&ABS)
+    }
+
+    pub fn inv_logit(self) -> Self {
+        self.then(&INV_LOGIT)
+    }
+
+    pub fn lgamma(self) -> Self {
+        self.then(&LGAMMA)
+    }
+
+    /// log(1 + eˣ).
+    pub fn softplus(self) -> Self {
+        self.log_sum_exp(self.number(0.0))
+    }
+
+    pub fn log_sum_exp(self, other: Self) -> Self {
+        LOG_SUM_EXP.of(self, other)
+    }
+
+    /// The standard normal log density.
+    pub fn log_normal_density(self) -> Self {
+        -0.5 * self.square() - 0.5 * TAU.ln()
+    }
+
+    pub fn power(self, exponent: Self) -> Self {
+        match exponent.value() {
+            Some(0.5) => self.sqrt(),
+            Some(1.0) => self,
+            Some(whole @ (2.0 | 3.0 | 4.0)) => self * self.power(self.number(whole - 1.0)),
+            Some(whole @ (-1.0 | -2.0)) => 1.0 / self.power(self.number(-whole)),
+            _ => POWER.of(self, exponent),
+        }
+    }
+
+    /// Whether its derivative jumps somewhere, in the leaves that are `of_interest`.
+    pub fn has_kink(self, of_interest: fn(Uses) -> bool) -> bool {
+        let is_kink = |part: Self| {
+            of_interest(part.uses()) && part.operands_of(&ABS).or(part.operands_of(&MAX)).is_some()
+        };
+        Self::ancestry(&[self], |_| false).into_iter().any(is_kink)
+    }
+}

@@ -1,0 +1,406 @@
+//! A compiled law, and its cases at given parameters and inputs.
+
+use super::formula::{Formula, Shape};
+use super::rule::{LEVELS, Landmark, Rule};
+use crate::language::algebra::{Expr, Tape};
+use crate::language::laws::{Bulk, Domain, End, Renyi};
+use crate::language::syntax::{Mistake, Span};
+use crate::numerics::linear_grid;
+use crate::numerics::quadrature::Node;
+use crate::numerics::random::Generator;
+use crate::numerics::special::log_sum_exp;
+use crate::numerics::text::rounded;
+use rand::RngExt;
+
+const NO_LIMITS: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
+/// How far from 1 the integral of a user's density may be.
+pub(super) const MASS_TOLERANCE: f64 = 1e-3;
+
+/// The law of one number, given θ and the inputs.
+pub struct Conditional {
+    shape: Shape,
+    pub(in crate::language) span: Span,
+    argument_spans: Vec<Span>,
+    /// The arguments, and then the scalars of `density`.
+    values: Tape,
+    density: Tape,
+    uses_inputs: bool,
+    pub(super) is_smooth: bool,
+    pub is_discrete: bool,
+    /// Whether any part is a `log_density`.
+    has_own: bool,
+}
+
+/// The law at one θ, for each of some rows of inputs.
+pub struct Cases<'a> {
+    law: &'a Conditional,
+    values: Vec<f64>,
+    width: usize,
+}
+
+/// The law at one θ and one row of inputs.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    pub(super) law: &'a Conditional,
+    values: &'a [f64],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Strictness {
+    Strict,
+    /// For an extreme θ, where an argument may overflow or round to the edge of its domain.
+    Lenient,
+}
+
+impl Conditional {
+    pub(in crate::language) fn new<'g>(
+        formula: &Formula<'g>,
+        parameters: &[Expr<'g>],
+        inputs: &[Expr<'g>],
+        variable: Expr<'g>,
+    ) -> Self {
+        let density = formula.log_density(variable);
+        let scalars = Expr::frontier(&[density], |uses| !uses.variable);
+        let (mut values, argument_spans): (Vec<Expr>, _) =
+            formula.arguments.iter().copied().unzip();
+        values.extend(&scalars);
+        Self {
+            shape: formula.shape.clone(),
+            span: formula.span,
+            argument_spans,
+            uses_inputs: values.iter().any(|value| value.uses().inputs),
+            values: Tape::new(&values, inputs, parameters),
+            density: Tape::new(&[density], &[variable], &scalars),
+            is_smooth: !density.has_kink(|uses| uses.variable),
+            is_discrete: formula.shape.is_discrete(),
+            has_own: !formula.own_densities.is_empty(),
+        }
+    }
+
+    pub fn uses_inputs(&self) -> bool {
+        self.uses_inputs
+    }
+
+    /// Whether its divergences from itself at another θ need no quadrature.
+    pub fn has_closed_divergences(&self) -> bool {
+        self.closed_renyi().is_some()
+    }
+
+    pub(super) fn closed_renyi(&self) -> Option<Renyi> {
+        match self.shape {
+            Shape::Named { law, .. } => law.renyi,
+            _ => None,
+        }
+    }
+
+    pub fn cases(&self, theta: &[f64], inputs: &[Vec<f64>]) -> Cases<'_> {
+        let rows = if self.uses_inputs { inputs[0].len() } else { 1 };
+        let columns = self.values.evaluate(inputs, theta, rows);
+        let values = (0..rows).flat_map(|row| columns.iter().map(move |column| column[row]));
+        Cases {
+            law: self,
+            values: values.collect(),
+            width: columns.len(),
+        }
+    }
+
+    /// One draw for each of `rows` rows of `inputs`. NaN where an argument is outside its domain.
+    pub fn draw(
+        &self,
+        theta: &[f64],
+        inputs: &[Vec<f64>],
+        rows: usize,
+        random: &mut Generator,
+    ) -> Vec<f64> {
+        let (cases, mut draws) = (self.cases(theta, inputs), vec![0.0; rows]);
+        for (row, draws) in draws
+            .chunks_mut(if self.uses_inputs { 1 } else { rows })
+            .enumerate()
+        {
+            cases.at(row).draw(random, draws);
+        }
+        draws
+    }
+}
+
+impl Cases<'_> {
+    pub fn at(&self, row: usize) -> Case<'_> {
+        let start = if self.law.uses_inputs {
+            row * self.width
+        } else {
+            0
+        };
+        Case {
+            law: self.law,
+            values: &self.values[start..start + self.width],
+        }
+    }
+}
+
+impl Case<'_> {
+    pub(super) fn arguments(&self) -> &[f64] {
+        &self.values[..self.law.argument_spans.len()]
+    }
+
+    /// The first argument that is outside its domain: its place, its law's name, its own, and the domain.
+    fn fault(
+        &self,
+        shape: &Shape,
+        strictness: Strictness,
+    ) -> Option<(usize, &'static str, &'static str, Domain)> {
+        let fails = |place: usize, domain: Domain| {
+            let (value, previous) = (self.values[place], self.values[place.saturating_sub(1)]);
+            let is_excused = value.is_infinite()
+                || value
+                    == if domain == Domain::Greater {
+                        previous
+                    } else {
+                        0.0
+                    };
+            !(domain.holds(value, previous) || strictness == Strictness::Lenient && is_excused)
+        };
+        match shape {
+            Shape::Named { law, first } => {
+                let mut arguments = (*first..).zip(law.arguments);
+                arguments.find_map(|(place, &(name, domain))| {
+                    fails(place, domain).then_some((place, law.names[0], name, domain))
+                })
+            }
+            Shape::Mixture { weight, .. } if fails(*weight, Domain::Chance) => {
+                Some((*weight, "mixture", "weight", Domain::Chance))
+            }
+            Shape::Mixture { parts, .. } => {
+                parts.iter().find_map(|part| self.fault(part, strictness))
+            }
+            Shape::Own { .. } => None,
+        }
+    }
+
+    pub(super) fn is_valid(&self) -> bool {
+        self.fault(&self.law.shape, Strictness::Strict).is_none()
+    }
+
+    /// Fails if an argument is outside its domain. `place` says at which θ and row.
+    pub(in crate::language) fn check(
+        &self,
+        strictness: Strictness,
+        place: impl Fn() -> String,
+    ) -> Result<(), Mistake> {
+        self.fault(&self.law.shape, strictness)
+            .map_or(Ok(()), |(at, law, name, domain)| {
+                let (domain, value) = (domain.text(), rounded(self.values[at], 4));
+                let value = value.replace("NaN", "undefined");
+                Err(self.law.argument_spans[at].mistake(format!(
+                    "the {name} of {law} must be {domain}, but it is {value}{}",
+                    place()
+                )))
+            })
+    }
+
+    /// Fails if a user's density does not integrate to 1.
+    pub(in crate::language) fn check_mass(
+        &self,
+        strictness: Strictness,
+        place: impl Fn() -> String,
+    ) -> Result<(), Mistake> {
+        if !self.law.has_own {
+            return Ok(());
+        }
+        let [coarse, mass] = [2, 1].map(|back| self.log_mass(NO_LIMITS, LEVELS - back).exp());
+        let is_settled = (coarse - mass).abs() <= MASS_TOLERANCE * mass;
+        if (mass - 1.0).abs() <= MASS_TOLERANCE
+            || (!is_settled && strictness == Strictness::Lenient)
+        {
+            return Ok(());
+        }
+        Err(self.law.span.mistake(match is_settled {
+            true => format!(
+                "this density must integrate to 1, but its integral is {}{}",
+                rounded(mass, 5),
+                place()
+            ),
+            false => format!(
+                "this density must integrate to 1, but its integral does not converge{}",
+                place()
+            ),
+        }))
+    }
+
+    /// −∞ where it is undefined.
+    pub fn log_densities(&self, at: &Vec<f64>) -> Vec<f64> {
+        let scalars = &self.values[self.arguments().len()..];
+        let mut logs = self
+            .law
+            .density
+            .evaluate(std::slice::from_ref(at), scalars, at.len())
+            .swap_remove(0);
+        logs.iter_mut().for_each(|log| {
+            *log = if *log < f64::INFINITY {
+                *log
+            } else {
+                f64::NEG_INFINITY
+            }
+        });
+        logs
+    }
+
+    fn support_of(&self, part: &Shape) -> [f64; 2] {
+        part.ends().map(|end| match end {
+            End::At(value) => value,
+            End::Argument(place) => self.values[place],
+        })
+    }
+
+    /// The least interval that holds the support.
+    pub fn support(&self) -> [f64; 2] {
+        let supports = self
+            .law
+            .shape
+            .parts()
+            .into_iter()
+            .map(|part| self.support_of(part));
+        supports.fold([f64::INFINITY, f64::NEG_INFINITY], |hull, [low, high]| {
+            [hull[0].min(low), hull[1].max(high)]
+        })
+    }
+
+    pub(super) fn landmarks(&self) -> Vec<Landmark> {
+        let landmark = |part: &Shape| {
+            let support = self.support_of(part);
+            let bulk = match part {
+                Shape::Named { law, first } => (law.bulk)(&self.values[*first..]),
+                _ => self.located(support),
+            };
+            Landmark { support, bulk }
+        };
+        self.law.shape.parts().into_iter().map(landmark).collect()
+    }
+
+    /// A typical value.
+    pub(in crate::language) fn centre(&self) -> f64 {
+        self.landmarks()[0].bulk.centre
+    }
+
+    /// The highest peak of a density, by scanning all orders of magnitude and closing in.
+    fn located(&self, [low, high]: [f64; 2]) -> Bulk {
+        let place = |t: f64| match (low.is_finite(), high.is_finite()) {
+            (false, false) => (t.sinh(), t.cosh().ln()),
+            (true, false) => (low + t.exp(), t),
+            (false, true) => (high - (-t).exp(), -t),
+            (true, true) => (
+                low + (high - low) / (1.0 + (-t).exp()),
+                -2.0 * (0.5 * t).cosh().ln(),
+            ),
+        };
+        let (mut range, mut bulk) = ((-32.0, 32.0), Bulk::new(0.0, 1.0));
+        for _ in 0..12 {
+            let grid = linear_grid(range.0, range.1, 65);
+            let (at, slopes): (Vec<f64>, Vec<f64>) = grid.iter().map(|&t| place(t)).unzip();
+            let logs: Vec<f64> = self
+                .log_densities(&at)
+                .iter()
+                .zip(slopes)
+                .map(|(log, slope)| log + slope)
+                .collect();
+            let top = (0..grid.len())
+                .max_by(|&a, &b| logs[a].total_cmp(&logs[b]))
+                .unwrap_or(0);
+            let is_low = |&k: &usize| logs[k] < logs[top] - 2.0;
+            let (first, last) = (
+                (0..top).rfind(is_low).unwrap_or(0),
+                (top..grid.len()).find(is_low).unwrap_or(grid.len() - 1),
+            );
+            (range, bulk) = (
+                (grid[first], grid[last]),
+                Bulk::new(at[top], 0.25 * (at[last] - at[first])),
+            );
+            if last - first >= 8 {
+                break;
+            }
+        }
+        bulk
+    }
+
+    /// A rule within `limits`, with the logarithm of each node's mass.
+    fn log_masses(&self, limits: [f64; 2], level: usize) -> (Vec<f64>, Vec<f64>) {
+        let Rule { at, weights } = match self.law.is_discrete {
+            true => Rule::discrete(&self.landmarks(), level),
+            false => Rule::continuous(&self.landmarks(), limits, self.law.is_smooth, level),
+        };
+        let logs = self.log_densities(&at).into_iter().zip(weights);
+        (at, logs.map(|(log, weight)| log + weight.ln()).collect())
+    }
+
+    /// The logarithm of the mass within `limits`.
+    pub(in crate::language) fn log_mass(&self, limits: [f64; 2], level: usize) -> f64 {
+        log_sum_exp(&self.log_masses(limits, level).1)
+    }
+
+    /// A quadrature rule for averages under the law, whose weights add up to 1.
+    pub fn nodes(&self) -> Vec<Node> {
+        let mut levels = (0..LEVELS).map(|level| (level, self.log_masses(NO_LIMITS, level)));
+        let is_enough = |(level, (_, logs)): &(usize, (_, Vec<f64>))| {
+            *level == LEVELS - 1 || log_sum_exp(logs).abs() < 1e-7
+        };
+        let (_, (at, logs)) = levels.find(is_enough).unwrap_or_default();
+        let total = log_sum_exp(&logs);
+        let nodes = at.into_iter().zip(logs).map(|(at, log)| Node {
+            at,
+            weight: (log - total).exp(),
+        });
+        nodes.filter(|node| node.weight > 1e-30).collect()
+    }
+
+    pub(in crate::language) fn draw(&self, random: &mut Generator, draws: &mut [f64]) {
+        if !self.is_valid() {
+            draws.fill(f64::NAN);
+        } else if self.law.has_own {
+            let level = if draws.len() > 1 { LEVELS - 1 } else { 2 };
+            self.draw_by_table(NO_LIMITS, level, random, draws);
+        } else {
+            self.draw_named(&self.law.shape, random, draws);
+        }
+    }
+
+    fn draw_named(&self, shape: &Shape, random: &mut Generator, draws: &mut [f64]) {
+        if let Shape::Named { law, first } = shape {
+            (law.draw)(&self.values[*first..], random, draws);
+        } else if let Shape::Mixture { weight, parts } = shape {
+            // Both parts are drawn in full, so that moving the weight changes few observations.
+            let mut others = draws.to_vec();
+            self.draw_named(&parts[0], random, draws);
+            self.draw_named(&parts[1], random, &mut others);
+            for (draw, other) in draws.iter_mut().zip(others) {
+                *draw = if random.random::<f64>() < self.values[*weight] {
+                    *draw
+                } else {
+                    other
+                };
+            }
+        }
+    }
+
+    /// Inverts the distribution function of a rule, with each node's mass spread over its cell.
+    pub(in crate::language) fn draw_by_table(
+        &self,
+        limits: [f64; 2],
+        level: usize,
+        random: &mut Generator,
+        draws: &mut [f64],
+    ) {
+        let (at, logs) = self.log_masses(limits, level);
+        let (total, mut below) = (log_sum_exp(&logs), vec![0.0]);
+        if !total.is_finite() {
+            return draws.fill(f64::NAN);
+        }
+        for (k, log) in logs.iter().enumerate() {
+            below.push(below[k] + (log - total).exp());
+        }
+        let border = |k: usize| 0.5 * (at[k.saturating_sub(1)] + at[k.min(at.len() - 1)]);
+        draws.fill_with(|| {
+            let share = random.random::<f64>() * below[at.len()];
+            let k = below.partition_point(|&mass| mass <= share).min(at.len()) - 1;
+            border(k) + (border(k + 1) - border(k)) * (share - below[k]) / (below[k + 1] - below[k])
+        });
+    }
+}

@@ -1,0 +1,216 @@
+//! Divergences between two cases: in closed form, or by a sum or quadrature over the variable.
+//!
+//! With u = −|log q − log p|, each integrand is the larger density × a function of u that is never
+//! negative. So the result keeps its digits when the two laws are close, and nothing overflows.
+
+use super::conditional::{Case, MASS_TOLERANCE};
+use super::rule::{LEVELS, Rule};
+use crate::numerics::branchless::{exp, exp_m1};
+use crate::numerics::moments::dot;
+use crate::numerics::special::log_sum_exp;
+
+/// A rule is fine enough when it finds each law's mass this well.
+const TOLERANCE: f64 = 1e-6;
+/// Supports that differ by less mass than this differ only by rounding.
+const SLIVER: f64 = 1e-12;
+
+/// How far a law Q is from the true law P.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Gap {
+    /// KL(P‖Q).
+    pub kl: f64,
+    /// Dₐ(Q‖P) at the order that was asked for.
+    pub renyi: f64,
+    /// The same at order ½.
+    pub half: f64,
+}
+
+/// Both laws on one rule.
+struct Pair {
+    weights: Vec<f64>,
+    /// log q and log p.
+    logs: [Vec<f64>; 2],
+    masses: [f64; 2],
+}
+
+impl Case<'_> {
+    /// NaN if an argument is outside its domain. `order` is in (0, 1).
+    pub fn gap_from(&self, truth: &Case, order: f64) -> Gap {
+        if !(self.is_valid() && truth.is_valid()) {
+            return Gap {
+                kl: f64::NAN,
+                renyi: f64::NAN,
+                half: f64::NAN,
+            };
+        }
+        let gap = |kl, renyi: &dyn Fn(f64) -> f64| {
+            let half = renyi(0.5);
+            Gap {
+                kl,
+                renyi: if order == 0.5 { half } else { renyi(order) },
+                half,
+            }
+        };
+        if let Some(renyi) = self
+            .law
+            .closed_renyi()
+            .filter(|_| std::ptr::eq(self.law, truth.law))
+        {
+            let (q, p) = (self.arguments(), truth.arguments());
+            return gap(renyi(p, q, 1.0), &|order| renyi(q, p, order));
+        }
+        let pair = Pair::new(self, truth);
+        gap(pair.kl(), &|order| pair.renyi(order))
+    }
+}
+
+impl Pair {
+    fn new(q: &Case, p: &Case) -> Self {
+        let (mut marks, is_discrete) = (p.landmarks(), p.law.is_discrete);
+        // The terms of a far wider discrete law are too many, and matter only through their total.
+        let widest = marks
+            .iter()
+            .map(|mark| 100.0 * (mark.bulk.scale + 1.0))
+            .fold(0.0, f64::max);
+        marks.extend(
+            q.landmarks()
+                .into_iter()
+                .filter(|mark| !is_discrete || mark.bulk.scale < widest),
+        );
+        let at_level = |level| {
+            let Rule { at, weights } = match is_discrete {
+                true => Rule::discrete(&marks, level),
+                false => Rule::continuous(
+                    &marks,
+                    [f64::NEG_INFINITY, f64::INFINITY],
+                    q.law.is_smooth && p.law.is_smooth,
+                    level,
+                ),
+            };
+            let logs = [q, p].map(|law| law.log_densities(&at));
+            let masses = [0, 1].map(|side| dot(&weights, &densities(&logs[side])));
+            Self {
+                weights,
+                logs,
+                masses,
+            }
+        };
+        let (mut pair, mut before) = (at_level(0), [1.0; 2]);
+        for level in 1..LEVELS {
+            let is_settled = |side: usize| {
+                [1.0, before[side]]
+                    .iter()
+                    .any(|mass| (pair.masses[side] - mass).abs() < TOLERANCE)
+            };
+            if is_settled(0) && is_settled(1) {
+                break;
+            }
+            (before, pair) = (pair.masses, at_level(level));
+        }
+        pair
+    }
+
+    /// The mass of q that the rule misses, which lies where p has none to speak of.
+    fn missed(&self) -> f64 {
+        let missed = 1.0 - self.masses[0];
+        if missed.abs() > MASS_TOLERANCE {
+            missed
+        } else {
+            0.0
+        }
+    }
+
+    fn kl(&self) -> f64 {
+        let [log_q, log_p] = &self.logs;
+        let impossible = (0..log_q.len()).filter(|&k| log_q[k] == f64::NEG_INFINITY);
+        if impossible
+            .map(|k| self.weights[k] * log_p[k].exp())
+            .sum::<f64>()
+            > SLIVER
+        {
+            return f64::INFINITY;
+        }
+        let terms = kl_terms(log_q, log_p);
+        // On a tail's last nodes, a convergent integral's terms fall and are tiny.
+        let grows = |outer: usize, inner: usize| {
+            let [outer, inner] =
+                [outer, inner].map(|k| (self.weights[k] * terms[k], self.weights[k]));
+            outer.0 > inner.0.max(1e-9) && outer.1 > inner.1
+        };
+        match terms.len() {
+            count @ 2.. if grows(0, 1) || grows(count - 1, count - 2) => f64::INFINITY,
+            _ => dot(&self.weights, &terms) + self.missed(),
+        }
+    }
+
+    fn renyi(&self, order: f64) -> f64 {
+        let [log_q, log_p] = &self.logs;
+        let deficit =
+            dot(&self.weights, &affinity_deficits(log_q, log_p, order)) + order * self.missed();
+        let log_affinity = if deficit < 0.5 {
+            (-deficit).ln_1p()
+        } else {
+            let log_term =
+                |k: usize| self.weights[k].ln() + order * log_q[k] + (1.0 - order) * log_p[k];
+            log_sum_exp(&Vec::from_iter((0..log_q.len()).map(log_term)))
+        };
+        log_affinity / (order - 1.0)
+    }
+}
+
+#[inline(always)]
+fn density(log: f64) -> f64 {
+    if log < -700.0 { 0.0 } else { exp(log) }
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+fn densities(logs: &[f64]) -> Vec<f64> {
+    let mut values = logs.to_vec();
+    for value in &mut values {
+        *value = density(*value);
+    }
+    values
+}
+
+/// p·log(p/q) − p + q; 0 where q is.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+fn kl_terms(log_q: &[f64], log_p: &[f64]) -> Vec<f64> {
+    let mut terms = vec![0.0; log_q.len()];
+    for ((term, &q), &p) in terms.iter_mut().zip(log_q).zip(log_p) {
+        let u = -(q - p).abs();
+        let change = exp_m1(u);
+        let of_q = if u < -700.0 {
+            1.0
+        } else {
+            (1.0 + change) * u - change
+        };
+        let (larger, factor) = if p > q { (p, change - u) } else { (q, of_q) };
+        *term = if q == f64::NEG_INFINITY {
+            0.0
+        } else {
+            density(larger) * factor
+        };
+    }
+    terms
+}
+
+/// a·q + (1−a)·p − qᵃ·p¹⁻ᵃ, through the smaller of a and 1−a, so that extreme orders keep their digits.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+fn affinity_deficits(log_q: &[f64], log_p: &[f64], order: f64) -> Vec<f64> {
+    let (slight, mut terms) = (order.min(1.0 - order), vec![0.0; log_q.len()]);
+    for ((term, &q), &p) in terms.iter_mut().zip(log_q).zip(log_p) {
+        let u = -(q - p).abs();
+        let (whole, part) = (slight * exp_m1(u), exp_m1(slight * u));
+        let factor = if (q < p) == (order <= 0.5) {
+            whole - part
+        } else {
+            exp((1.0 - slight) * u) * part - whole
+        };
+        *term = if u.is_nan() {
+            0.0
+        } else {
+            density(if p > q { p } else { q }) * factor
+        };
+    }
+    terms
+}

@@ -1,0 +1,10 @@
+//! Laws as a file writes them: named, mixed or the user's own, with expressions for arguments.
+
+mod conditional;
+mod divergence;
+mod formula;
+mod rule;
+
+pub use conditional::{Case, Conditional, Strictness};
+pub use divergence::Gap;
+pub use formula::{Formula, Shape};

@@ -1,0 +1,408 @@
+//! A model file with values for its constants, compiled.
+
+use super::algebra::{Columns, Expr, Graph, Leaf, Observations, RowSum, Tape};
+use super::density::{Case, Conditional, Formula, Strictness};
+use super::lowering::{Lowered, Setting};
+use super::prior::Prior;
+use super::syntax::{Mistake, Source, Span};
+use crate::model::InputError;
+use crate::numerics::random::{Generator, Streams};
+use crate::numerics::text::{rounded, shortest};
+use std::sync::Arc;
+
+/// The draws from the prior at which the laws' arguments are checked, and the integrals.
+const PROBES: usize = 100;
+const INTEGRATED_PROBES: usize = 5;
+
+/// A dataset is [`Columns`]: one for each of `inputs`, and then the response.
+pub struct Instance {
+    source: Arc<Source>,
+    pub settings: Vec<Setting>,
+    /// The name of each coordinate of θ, such as `b[2]`.
+    pub terms: Vec<String>,
+    /// The name of each scalar input, and of each element of a vector input.
+    pub inputs: Vec<String>,
+    pub response: String,
+    pub prior: Prior,
+    pub model: Conditional,
+    /// The `truth` statement, which is to be taken at the true θ.
+    pub truth: Option<Conditional>,
+    pub input_laws: Vec<Option<Arc<Conditional>>>,
+    /// Whether an end of the model's support depends on θ.
+    pub support_moves: bool,
+    /// Whether the log-likelihood has a continuous gradient.
+    pub is_smooth: bool,
+    pub(super) likelihood: RowSum,
+    row_log_likelihood: Tape,
+    row_gradient: Tape,
+    true_values: Vec<Result<(f64, Span), Span>>,
+    input_spans: Vec<Span>,
+}
+
+impl Instance {
+    pub(super) fn new<'g>(
+        source: &Arc<Source>,
+        graph: &'g Graph,
+        lowered: Lowered<'g>,
+    ) -> Result<Self, Mistake> {
+        let Lowered {
+            settings,
+            coordinates,
+            covariates,
+            model,
+            truth,
+            ..
+        } = lowered;
+        let end = source.text.trim_end().len();
+        let missing = |what| Span { start: end, end }.mistake(format!("the file needs {what}"));
+        let (response, model) =
+            model.ok_or_else(|| missing("a model statement, such as: model y ~ normal(mu, 1)"))?;
+        if coordinates.is_empty() {
+            return Err(missing(
+                "a param statement, such as: param mu ~ normal(0, 1) = 0",
+            ));
+        }
+        let parameters = graph.leaves(Leaf::Parameter, coordinates.len());
+        let (inputs, variable) = (
+            graph.leaves(Leaf::Input, covariates.len()),
+            graph.leaf(Leaf::Variable),
+        );
+        let compiled = |formula: &Formula<'g>| {
+            let law = Conditional::new(formula, &parameters, &inputs, variable);
+            if formula
+                .expressions()
+                .iter()
+                .all(|part| !(part.uses().parameters || part.uses().inputs))
+            {
+                law.cases(&[], &[])
+                    .at(0)
+                    .check(Strictness::Strict, String::new)?;
+            }
+            Ok(law)
+        };
+        let each = model.log_density(variable);
+        if !each.uses().parameters {
+            return Err(model
+                .span
+                .mistake("the model uses no parameter, so there is nothing to learn"));
+        }
+        let columns = [&inputs[..], &[variable]].concat();
+        Ok(Self {
+            source: Arc::clone(source),
+            settings,
+            prior: Prior::new(
+                &coordinates,
+                shared(
+                    coordinates
+                        .iter()
+                        .map(|coordinate| coordinate.prior.as_ref()),
+                    compiled,
+                )?,
+            )?,
+            input_laws: shared(
+                covariates.iter().map(|covariate| covariate.law.as_ref()),
+                compiled,
+            )?,
+            model: compiled(&model)?,
+            truth: truth.as_ref().map(compiled).transpose()?,
+            support_moves: model.support_moves(),
+            is_smooth: !(model.support_moves()
+                || each.has_kink(|uses| uses.parameters)
+                || coordinates.iter().any(|coordinate| coordinate.has_kink())),
+            likelihood: RowSum::new(each, &columns, &parameters),
+            row_log_likelihood: Tape::new(&[each], &columns, &parameters),
+            row_gradient: Tape::new(&each.gradient(&parameters), &columns, &parameters),
+            true_values: coordinates
+                .iter()
+                .map(|coordinate| coordinate.true_value.ok_or(coordinate.span))
+                .collect(),
+            input_spans: covariates.iter().map(|covariate| covariate.span).collect(),
+            terms: coordinates
+                .into_iter()
+                .map(|coordinate| coordinate.name)
+                .collect(),
+            inputs: covariates
+                .into_iter()
+                .map(|covariate| covariate.name)
+                .collect(),
+            response,
+        })
+    }
+
+    /// What the likelihood needs of a dataset.
+    pub fn observe(&self, rows: &[Vec<f64>]) -> Observations {
+        self.likelihood.observe(rows)
+    }
+
+    /// Each row's log-likelihood at one θ; −∞ where it is undefined.
+    pub fn row_log_likelihoods(&self, theta: &[f64], rows: &[Vec<f64>]) -> Vec<f64> {
+        let mut logs = self
+            .row_log_likelihood
+            .evaluate(rows, theta, rows[0].len())
+            .swap_remove(0);
+        logs.iter_mut().for_each(|log| {
+            *log = if log.is_nan() {
+                f64::NEG_INFINITY
+            } else {
+                *log
+            }
+        });
+        logs
+    }
+
+    /// The gradient of each row's log-likelihood at one θ: a column for each coordinate.
+    pub fn row_gradients(&self, theta: &[f64], rows: &[Vec<f64>]) -> Columns {
+        self.row_gradient.evaluate(rows, theta, rows[0].len())
+    }
+
+    /// `rows` draws of the inputs. One that has no law is NaN.
+    pub fn draw_inputs(&self, rows: usize, random: &mut Generator) -> Columns {
+        let mut inputs = Columns::new();
+        for law in &self.input_laws {
+            inputs.push(law.as_ref().map_or_else(
+                || vec![f64::NAN; rows],
+                |law| law.draw(&[], &inputs, rows, random),
+            ));
+        }
+        inputs
+    }
+
+    /// The true values as a θ. It fails if one is not given, or is outside its prior's support.
+    pub fn true_theta(&self) -> Result<Vec<f64>, InputError> {
+        let given = self.true_values.iter().zip(&self.terms).map(|(value, term)| {
+            value.map_err(|span| self.error(span, format!("{term} needs a true value, as in '= 1' at the end of its line, or a table from --data")))
+        });
+        let (values, spans): (Vec<f64>, Vec<Span>) = given.collect::<Result<_, _>>()?;
+        let theta = self.prior.unconstrained(&values);
+        let is_vanishing = |theta: &[f64]| {
+            !self
+                .prior
+                .penalties(&Vec::from_iter(theta.iter().map(|&x| vec![x])))[0]
+                .is_finite()
+        };
+        if let Some(&outside) = values.get(theta.len()) {
+            let ([low, high], term) = (
+                self.prior.bounds(&theta).map(shortest),
+                &self.terms[theta.len()],
+            );
+            let message = format!(
+                "the true {term} is {}, but its prior lives strictly between {low} and {high}",
+                shortest(outside)
+            );
+            return Err(self.error(spans[theta.len()], message));
+        }
+        let place = || self.place(&theta, None);
+        self.prior
+            .check(&theta, Strictness::Strict, |case, strictness| {
+                case.check(strictness, place)
+            })
+            .map_err(|mistake| self.source.error(mistake))?;
+        match is_vanishing(&theta) {
+            true => Err(self.error(spans[0], format!("the prior's density is 0{}", place()))),
+            false => Ok(theta),
+        }
+    }
+
+    /// Fails if a prior is flat. `purpose` is what needs a proper one.
+    pub fn check_proper(&self, purpose: &str) -> Result<(), InputError> {
+        let message = format!(
+            "flat is an improper prior, but {purpose} needs a proper one, such as normal(0, 10)"
+        );
+        self.prior
+            .first_flat()
+            .map_or(Ok(()), |span| Err(self.error(span, message)))
+    }
+
+    /// Fails unless every input can be drawn.
+    pub fn check_input_laws(&self) -> Result<(), InputError> {
+        if let Some(j) = self.input_laws.iter().position(Option::is_none) {
+            let message = "this input needs a law to draw it from, such as '~ normal(0, 1)', or a table from --data";
+            return Err(self.error(self.input_spans[j], message));
+        }
+        let inputs = self.draw_inputs(PROBES, &mut Streams::new(0, 0, 0).data);
+        let mut laws: Vec<&Arc<Conditional>> = self.input_laws.iter().flatten().collect();
+        laws.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        laws.iter()
+            .try_for_each(|law| self.check_law(law, &[], &inputs, Strictness::Strict, true))
+    }
+
+    /// Fails if, at θ and some row of `inputs`, an argument of the model or the truth is outside
+    /// its domain, or a user's density does not integrate to 1.
+    pub fn check_at(&self, theta: &[f64], inputs: &[Vec<f64>]) -> Result<(), InputError> {
+        let place = || self.place(theta, None);
+        self.prior
+            .check(theta, Strictness::Strict, |case, strictness| {
+                case.check_mass(strictness, place)
+            })
+            .map_err(|mistake| self.source.error(mistake))?;
+        [&self.model]
+            .into_iter()
+            .chain(&self.truth)
+            .try_for_each(|law| self.check_law(law, theta, inputs, Strictness::Strict, true))
+    }
+
+    /// The same for the prior and the model, at draws from the prior and three times as far out.
+    pub fn check_over_prior(&self, inputs: &[Vec<f64>]) -> Result<(), InputError> {
+        let (centre, random) = (self.prior.centre(), &mut Streams::new(0, 0, 0).posterior);
+        let inputs: Columns = inputs
+            .iter()
+            .map(|column| column[..column.len().min(PROBES)].to_vec())
+            .collect();
+        for probe in 0..2 * PROBES {
+            let mut theta = self.prior.draw(random);
+            if probe >= PROBES {
+                theta
+                    .iter_mut()
+                    .zip(&centre)
+                    .for_each(|(x, centre)| *x += 2.0 * (*x - centre).clamp(-15.0, 15.0));
+            }
+            let integrates = probe < INTEGRATED_PROBES;
+            let check = |case: Case, strictness| {
+                check_case(case, strictness, integrates, || self.place(&theta, None))
+            };
+            self.prior
+                .check(&theta, Strictness::Lenient, check)
+                .map_err(|mistake| self.source.error(mistake))?;
+            self.check_law(
+                &self.model,
+                &theta,
+                &inputs,
+                Strictness::Lenient,
+                integrates,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Fails at the first row of a table whose response the model could not give at any θ.
+    pub fn check_responses(&self, rows: &[Vec<f64>]) -> Result<(), InputError> {
+        let (cases, responses) = (
+            self.model.cases(&self.prior.centre(), rows),
+            &rows[self.inputs.len()],
+        );
+        for (row, &y) in responses.iter().enumerate() {
+            let [low, high] = if self.support_moves {
+                [y, y]
+            } else {
+                cases.at(row).support()
+            };
+            if !(low..=high).contains(&y) || (self.model.is_discrete && y.fract() != 0.0) {
+                let kind = if self.model.is_discrete {
+                    "whole numbers"
+                } else {
+                    "numbers"
+                };
+                let [low, high, y] = [low, high, y].map(shortest);
+                let message = format!(
+                    "this law gives {kind} from {low} to {high}, but the response is {y} in observation {}",
+                    row + 1
+                );
+                return Err(self.error(self.model.span, message));
+            }
+        }
+        Ok(())
+    }
+
+    /// An error with a caret under the law of the truth, or else of the model.
+    pub fn error_at_truth(&self, message: &str) -> InputError {
+        self.error(self.truth.as_ref().unwrap_or(&self.model).span, message)
+    }
+
+    fn check_law(
+        &self,
+        law: &Conditional,
+        theta: &[f64],
+        inputs: &[Vec<f64>],
+        strictness: Strictness,
+        integrates: bool,
+    ) -> Result<(), InputError> {
+        let (cases, rows) = (
+            law.cases(theta, inputs),
+            if law.uses_inputs() {
+                inputs[0].len()
+            } else {
+                1
+            },
+        );
+        let check = |row: usize| {
+            let place = || self.place(theta, law.uses_inputs().then_some((inputs, row)));
+            check_case(
+                cases.at(row),
+                strictness,
+                integrates && row < INTEGRATED_PROBES,
+                place,
+            )
+        };
+        (0..rows)
+            .try_for_each(check)
+            .map_err(|mistake| self.source.error(mistake))
+    }
+
+    /// " at mu = 1, x = 0.3", with the first few parameters and inputs.
+    fn place(&self, theta: &[f64], row: Option<(&[Vec<f64>], usize)>) -> String {
+        const SHOWN: usize = 6;
+        let naturals = if theta.is_empty() {
+            vec![]
+        } else {
+            self.prior.natural(theta)
+        };
+        let inputs = row
+            .into_iter()
+            .flat_map(|(inputs, row)| inputs.iter().map(move |column| column[row]));
+        let named = self
+            .terms
+            .iter()
+            .zip(naturals)
+            .take(SHOWN)
+            .chain(self.inputs.iter().zip(inputs).take(SHOWN));
+        let texts: Vec<String> = named
+            .map(|(name, value)| format!("{name} = {}", rounded(value, 4)))
+            .collect();
+        if texts.is_empty() {
+            String::new()
+        } else {
+            format!(" at {}", texts.join(", "))
+        }
+    }
+
+    fn error(&self, span: Span, message: impl ToString) -> InputError {
+        self.source.error(span.mistake(message))
+    }
+}
+
+fn check_case(
+    case: Case,
+    strictness: Strictness,
+    integrates: bool,
+    place: impl Fn() -> String,
+) -> Result<(), Mistake> {
+    case.check(strictness, &place)?;
+    if integrates {
+        case.check_mass(strictness, &place)
+    } else {
+        Ok(())
+    }
+}
+
+/// Compiles each formula, but the equal elements of one vector only once.
+fn shared<'a, 'g: 'a>(
+    formulas: impl Iterator<Item = Option<&'a Formula<'g>>>,
+    compiled: impl Fn(&Formula<'g>) -> Result<Conditional, Mistake>,
+) -> Result<Vec<Option<Arc<Conditional>>>, Mistake> {
+    let mut last: Option<(Span, Vec<Expr>, Arc<Conditional>)> = None;
+    let mut share = |formula: &Formula<'g>| {
+        let expressions = formula.expressions();
+        let law = match last
+            .take()
+            .filter(|last| last.0 == formula.span && last.1 == expressions)
+        {
+            Some((.., law)) => law,
+            None => Arc::new(compiled(formula)?),
+        };
+        last = Some((formula.span, expressions, Arc::clone(&law)));
+        Ok(law)
+    };
+    formulas
+        .map(|formula| formula.map(&mut share).transpose())
+        .collect()
+}

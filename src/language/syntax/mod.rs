@@ -1,0 +1,10 @@
+//! From the text of a model file to its statements.
+
+mod lexer;
+mod parser;
+mod source;
+mod tree;
+
+pub use parser::parse;
+pub use source::{Mistake, Source, Span};
+pub use tree::{Declared, Expression, Form, LawCall, LawForm, Limits, Name, Statement};
