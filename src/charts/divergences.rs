@@ -122,11 +122,7 @@ fn ratio(section: &Section, premises: &Premises) -> ChartBuilder {
         (&section.axis, Scale::Linear),
         ("KL ÷ Dₐ", Scale::Linear),
     );
-    let ratio = |theta| {
-        let divergences = (section.at)(theta, premises.order);
-        divergences.kl / divergences.renyi
-    };
-    // At θ₀ itself it is 0 ÷ 0.
+    let ratio = |theta| section.ratio(theta, premises.order).unwrap_or(f64::NAN);
     let pairs = along(section, ratio).filter(|pair| !pair.1.is_nan());
     builder.add(
         Trace::of_pairs("ratio", "KL ÷ Dₐ", pairs)

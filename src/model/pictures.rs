@@ -230,6 +230,13 @@ impl<'a> Section<'a> {
             ..self
         }
     }
+
+    /// KL ÷ Dₐ at a point. None at θ₀ and so near it that both are little but rounding.
+    pub(crate) fn ratio(&self, at: f64, order: f64) -> Option<f64> {
+        let is_apart = (at - self.truth).abs() > 1e-4 * (self.range.1 - self.range.0);
+        let Divergences { kl, renyi, .. } = (self.at)(at, order);
+        Some(kl / renyi).filter(|ratio| is_apart && !ratio.is_nan())
+    }
 }
 
 /// Divergences between P_θ and P₀. Each may be infinite.

@@ -301,3 +301,17 @@ fn the_pictures_agree_with_each_other() {
     let near = (section.at)(section.truth + 1e-3, 0.5);
     assert_close(near.reverse_kl, 0.5e-6 * section.fisher.unwrap(), 1e-3);
 }
+
+/// The middle of a grid over the section misses θ₀ by a rounding error, where the ratio is noise.
+#[test]
+fn the_ratio_of_the_divergences_has_no_spike_at_the_truth() {
+    let model = model("d=2 alpha=0.3");
+    let section = model.section().unwrap();
+    let grid = linear_grid(section.range.0, section.range.1, 201);
+    for at in [grid[99], grid[101]] {
+        assert_close(section.ratio(at, 0.3).unwrap(), 1.0 / 0.3, 0.01);
+    }
+    for at in [grid[100], section.truth.next_up(), section.truth + 1e-9] {
+        assert_eq!(section.ratio(at, 0.3), None);
+    }
+}
