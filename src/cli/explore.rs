@@ -37,7 +37,7 @@ struct ScreenFlags {
     #[arg(long)]
     theme: Option<Palette>,
 
-    /// Draws with ASCII only, for terminals and fonts without Braille
+    /// Draws with ASCII only, for terminals and fonts without Braille [default: if the locale is not UTF-8]
     #[arg(long)]
     ascii: bool,
 }
@@ -92,7 +92,7 @@ impl ScreenFlags {
             tour,
             Theme {
                 palette,
-                ascii: self.ascii,
+                ascii: self.ascii || !locale_allows_unicode(),
             },
         )?;
         for path in exit.abandoned {
@@ -103,4 +103,11 @@ impl ScreenFlags {
         }
         Ok(exit.code.into())
     }
+}
+
+/// With no locale at all, as in many containers, the terminal almost always speaks UTF-8.
+fn locale_allows_unicode() -> bool {
+    let given = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(given);
+    locale.is_none_or(|locale| locale.to_lowercase().replace('-', "").contains("utf8"))
 }

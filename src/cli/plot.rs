@@ -4,6 +4,7 @@ use super::flags::{ScenarioFlags, ViewFlags};
 use super::output::note;
 use crate::model::InputError;
 use crate::models::Catalogue;
+use crate::numerics::cancel::Cancel;
 use crate::render::FigureFormat;
 use crate::report::Export;
 use crate::scene::{Chart, View};
@@ -60,5 +61,6 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
             "{asked} has no effect in this scenario, so the chart varies {varied}"
         ));
     }
-    Export::new(&args.output, args.format, args.force)?.write(&scene)
+    let export = Export::new(&args.output, args.format, args.force)?;
+    export.write(&scene, &Cancel::default(), &|_| {})
 }

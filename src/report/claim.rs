@@ -2,7 +2,7 @@
 //!
 //! The lock is in the user's cache folder, where one that a killed run leaves is in nobody's way.
 
-use super::file::folder_of;
+use std::ffi::OsStr;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
@@ -17,8 +17,8 @@ pub fn cache_path(subject: &[u8], extension: &str) -> Option<PathBuf> {
 
 impl Claim {
     /// None if another holds it.
-    pub fn on(path: &Path) -> Option<Self> {
-        let Some((lock, file)) = lock_file(path) else {
+    pub fn on(folder: &Path, name: &OsStr) -> Option<Self> {
+        let Some((lock, file)) = lock_file(folder, name) else {
             return Some(Self(None));
         };
         match file.try_lock() {
@@ -28,8 +28,8 @@ impl Claim {
     }
 }
 
-fn lock_file(path: &Path) -> Option<(PathBuf, File)> {
-    let whole = folder_of(path).canonicalize().ok()?.join(path.file_name()?);
+fn lock_file(folder: &Path, name: &OsStr) -> Option<(PathBuf, File)> {
+    let whole = folder.canonicalize().ok()?.join(name);
     let lock = cache_path(whole.as_os_str().as_encoded_bytes(), "lock")?;
     fs::create_dir_all(lock.parent()?).ok()?;
     let file = File::create(&lock).ok()?;

@@ -2,10 +2,15 @@
 
 use super::Destination;
 use crate::model::InputError;
+use crate::numerics::cancel::Cancel;
 use crate::render::{FigureFormat, render};
 use crate::scene::Scene;
 use std::ffi::OsString;
 use std::path::Path;
+
+#[derive(Debug, thiserror::Error)]
+#[error("the export was cancelled")]
+pub struct Cancelled;
 
 /// A figure file that has been checked and not yet written.
 pub struct Export {
@@ -46,8 +51,18 @@ impl Export {
     }
 
     /// Runs the scene's simulation to its end, so that the command gives the same bytes.
-    pub fn write(&self, scene: &Scene) -> color_eyre::Result<()> {
-        let figure = crate::charts::finished(scene, &Default::default(), &|_| {})?.figure;
+    /// `advance` is told the share that is done.
+    pub fn write(
+        &self,
+        scene: &Scene,
+        cancel: &Cancel,
+        advance: &(dyn Fn(f64) + Sync),
+    ) -> color_eyre::Result<()> {
+        let panel = crate::charts::finished(scene, cancel, advance);
+        if cancel.is_raised() {
+            return Err(Cancelled.into());
+        }
+        let figure = panel?.figure;
         let bytes = render(&figure, &self.command(scene), self.format)?;
         self.destination.write(|out| out.write_all(&bytes))
     }

@@ -44,11 +44,12 @@ impl Destination {
                 "cannot write {name}: it is not a regular file"
             )));
         }
-        let claim = Claim::on(end).ok_or_else(|| {
-            InputError::new(format!(
-                "another run is writing {name}; wait for it, or choose another name"
-            ))
-        })?;
+        let claim =
+            Claim::on(&folder_of(end), end.file_name().unwrap_or_default()).ok_or_else(|| {
+                InputError::new(format!(
+                    "another run is writing {name}; wait for it, or choose another name"
+                ))
+            })?;
         if end.exists() && !may_replace {
             return Err(InputError::new(format!(
                 "{name} exists; --force replaces it"
@@ -136,7 +137,7 @@ pub fn as_private_as(original: &Path) -> fs::OpenOptions {
     options
 }
 
-pub(super) fn folder_of(path: &Path) -> PathBuf {
+fn folder_of(path: &Path) -> PathBuf {
     path.parent().unwrap_or(path).join(".")
 }
 

@@ -11,7 +11,7 @@ mod text;
 
 pub use audit::{Audited, write_audit};
 pub use claim::cache_path;
-pub use export::Export;
+pub use export::{Cancelled, Export};
 pub use file::{Destination, as_private_as};
 pub use fit::FitReport;
 pub use results::{Record, write_results};

@@ -3,6 +3,7 @@
 mod cells;
 mod column;
 mod design;
+mod header;
 mod labels;
 mod layout;
 mod names;
@@ -14,6 +15,7 @@ mod summaries;
 #[cfg(test)]
 mod tests;
 
+pub use header::column_names;
 pub use options::TableOptions;
 
 use crate::model::{Dataset, InputError};

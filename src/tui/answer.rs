@@ -3,13 +3,16 @@
 use super::dialog::{Dialog, Question};
 use super::effect::Effect;
 use super::keys::{Action, action_of};
+use super::picker::typed_path;
 use super::state::State;
 use crossterm::event::{Event, KeyCode, KeyEvent};
 use std::time::Instant;
-use tui_input::Input;
 use tui_input::backend::crossterm::EventHandler;
+use tui_input::{Input, InputRequest};
 
 const PAGE: isize = 10;
+/// No path is longer.
+const LONGEST_PASTE: usize = 4096;
 
 impl State {
     /// Opens a prompt. Enter alone takes the `suggestion`.
@@ -63,6 +66,24 @@ impl State {
                 };
             }
             (Dialog::Prompt { input, .. }, _) => _ = input.handle_event(&Event::Key(key)),
+            (Dialog::Open(picker), _) => match key.code {
+                KeyCode::Enter if picker.selected.is_none() && picker.input.value().is_empty() => {
+                    return None;
+                }
+                KeyCode::Enter => {
+                    if let Some(effect) = picker.accept() {
+                        return Some(effect);
+                    }
+                }
+                KeyCode::Up => picker.select(-1),
+                KeyCode::Down => picker.select(1),
+                KeyCode::Tab => picker.complete(),
+                _ => _ = picker.edit().handle_event(&Event::Key(key)),
+            },
+            (Dialog::Leave, Some((Action::Quit, _))) => {
+                self.dialog = Some(dialog);
+                return Some(Effect::Quit);
+            }
             (_, Some((Action::Quit, _))) => return Some(Effect::Quit),
             (Dialog::Replace { file, path }, _) => {
                 let write = Effect::Write {
@@ -72,7 +93,7 @@ impl State {
                 };
                 return matches!(key.code, KeyCode::Char('y' | 'Y')).then_some(write);
             }
-            (Dialog::Command, _)
+            (Dialog::Command | Dialog::Leave, _)
             | (_, Some((Action::Help | Action::Curves | Action::Scenes, _))) => return None,
             (Dialog::Help { scroll }, Some((action, direction))) => {
                 let lines = match action {
@@ -112,6 +133,21 @@ impl State {
         None
     }
 
+    /// Pasted text goes to an open field, and is never taken for keys.
+    pub fn paste(&mut self, text: &str) {
+        let input = match &mut self.dialog {
+            _ if text.len() > LONGEST_PASTE => {
+                return self.complain("The pasted text is too long.");
+            }
+            Some(Dialog::Prompt { input, .. }) => input,
+            Some(Dialog::Open(picker)) => picker.edit(),
+            _ => return self.inform("No field is open, so the pasted text is ignored."),
+        };
+        for character in text.trim_matches(['\r', '\n']).chars() {
+            input.handle(InputRequest::InsertChar(character));
+        }
+    }
+
     pub fn toggle_curve(&mut self, key: &str) {
         let mut scene = self.scene.clone();
         match scene.view.hide.iter().position(|hidden| hidden == key) {
@@ -122,17 +158,12 @@ impl State {
     }
 
     fn submit(&mut self, question: Question, text: &str, now: Instant) -> Option<Effect> {
-        let in_home = text
-            .strip_prefix("~/")
-            .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-        let path = in_home.unwrap_or(text.into());
         match question {
             Question::Write(file) => Some(Effect::Write {
                 file,
-                path,
+                path: typed_path(text),
                 may_replace: false,
             }),
-            Question::Open => Some(Effect::Open(path)),
             Question::Value(key) => {
                 self.set(&self.control(key)?, text, now);
                 self.steady_until = None;

@@ -1,6 +1,7 @@
 //! What opens over the screen and takes the keys.
 
 use super::effect::FileKind;
+use super::picker::Picker;
 use std::path::PathBuf;
 use tui_input::Input;
 
@@ -27,6 +28,9 @@ pub enum Dialog {
         file: FileKind,
         path: PathBuf,
     },
+    Open(Picker),
+    /// Quitting waits for files that are being written.
+    Leave,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,5 +38,4 @@ pub enum Question {
     /// For the control with this key.
     Value(&'static str),
     Write(FileKind),
-    Open,
 }

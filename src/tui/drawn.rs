@@ -20,6 +20,8 @@ pub struct Drawn {
     /// Whether the main chart has more curves than it opens with.
     pub has_extras: bool,
     pub is_side_blank: bool,
+    /// The command line that is shown for copying, and its first row.
+    pub command: Option<(u16, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

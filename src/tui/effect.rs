@@ -11,7 +11,11 @@ pub enum Effect {
         path: PathBuf,
         may_replace: bool,
     },
-    Open(PathBuf),
+    Open {
+        path: PathBuf,
+        /// For a table, the column to predict.
+        response: Option<String>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,23 +2,18 @@
 
 use super::dialog::Dialog;
 use super::effect::Effect;
-use super::files::{self, Writing};
+use super::files;
+use super::picker::Picker;
+use super::screen::Screen;
 use super::state::State;
 use super::terminal::{self, HANG_UP, Message};
 use super::theme::Theme;
-use super::view;
 use super::worker::Workers;
-use crate::model::InputError;
 use crate::models::Catalogue;
 use crate::scene::{Scene, Stop};
 use color_eyre::Result;
 use crossterm::event::Event;
-use crossterm::terminal::{BeginSynchronizedUpdate, EndSynchronizedUpdate};
-use crossterm::{execute, queue};
-use ratatui::Terminal;
-use ratatui::backend::CrosstermBackend;
-use std::io::{self, BufWriter, IsTerminal, Stdout};
-use std::mem::ManuallyDrop;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
@@ -29,8 +24,8 @@ const GRACE: Duration = Duration::from_millis(4);
 const REFRESH: Duration = Duration::from_millis(33);
 /// How often to check that the terminal is still there.
 const WATCH: Duration = Duration::from_secs(1);
-/// How long leaving waits for a file that is being written.
-const LAST_WRITES: Duration = Duration::from_secs(3);
+/// How long leaving waits for cancelled writes to clear their drafts away.
+const LAST_WRITES: Duration = Duration::from_millis(300);
 
 /// How the explorer ended.
 pub struct Exit {
@@ -41,31 +36,21 @@ pub struct Exit {
 
 /// Runs the explorer on `scene`, or on the `tour` if it has stops.
 pub fn explore(models: &Catalogue, scene: Scene, tour: Vec<Stop>, theme: Theme) -> Result<Exit> {
-    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-        let advice = "the explorer needs a terminal; `mib-tui run` prints the numbers, and `mib-tui plot` draws them";
-        return Err(InputError::new(advice).into());
-    }
+    terminal::check()?;
     let (sender, messages) = channel();
     terminal::listen_to_signals(sender.clone())?;
     terminal::leave_on_panic();
-    let mut state = State::new(models, scene, theme, crossterm::terminal::size()?.into());
+    let mut state = State::new(models, scene, theme, terminal::size());
     if !tour.is_empty() {
         state.start_tour(tour);
     }
     state.follow();
-    // Dropping ratatui's terminal prints to standard error if the terminal is dead, which can panic.
-    let screen = ManuallyDrop::new(Terminal::new(CrosstermBackend::new(
-        BufWriter::with_capacity(1 << 16, io::stdout()),
-    ))?);
-    let workers = Workers::new(sender.clone());
     let mut explorer = Explorer {
         state,
-        screen,
-        workers,
+        screen: Screen::new()?,
+        workers: Workers::new(sender.clone()),
         sender,
         messages,
-        writing: Vec::new(),
-        has_mouse: true,
     };
     let outcome = terminal::take_over()
         .map_err(Into::into)
@@ -76,25 +61,18 @@ pub fn explore(models: &Catalogue, scene: Scene, tour: Vec<Stop>, theme: Theme) 
     } else {
         HANG_UP
     };
-    let (deadline, mut writing) = (Instant::now() + LAST_WRITES, explorer.writing);
-    while writing.iter().any(|file| !file.thread.is_finished()) && Instant::now() < deadline {
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    writing.retain(|file| !file.thread.is_finished());
     Ok(Exit {
         code,
-        abandoned: writing.into_iter().map(|file| file.path).collect(),
+        abandoned: explorer.abandon_writes(),
     })
 }
 
 struct Explorer {
     state: State,
-    screen: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
+    screen: Screen,
     workers: Workers,
     sender: Sender<Message>,
     messages: Receiver<Message>,
-    writing: Vec<Writing>,
-    has_mouse: bool,
 }
 
 impl Explorer {
@@ -113,7 +91,7 @@ impl Explorer {
                 time <= now || (is_answer && !self.state.results.is_incomplete())
             };
             if due.is_some_and(is_ready) {
-                self.draw()?;
+                self.screen.draw(&mut self.state)?;
                 (due, last_frame) = (None, now);
             }
             let deadline = self.state.deadline();
@@ -127,7 +105,7 @@ impl Explorer {
                 .recv_timeout(wake.saturating_duration_since(Instant::now()))
             {
                 Ok(message) => {
-                    let is_answer = !matches!(message, Message::Report(..));
+                    let is_answer = !matches!(message, Message::Report(..) | Message::Writing(..));
                     let time = if is_answer {
                         Instant::now() + GRACE
                     } else {
@@ -141,6 +119,8 @@ impl Explorer {
                     }
                 }
                 Err(_) if !io::stdin().is_terminal() => return Ok(HANG_UP),
+                // A write shows for how long it has run.
+                Err(_) if !self.state.writes.pending.is_empty() => due = due.or(Some((now, false))),
                 Err(_) => {}
             }
             if deadline.is_some_and(|deadline| deadline <= Instant::now()) {
@@ -154,18 +134,24 @@ impl Explorer {
     fn dispatch(&mut self, message: Message) -> Result<Option<u8>> {
         let state = &mut self.state;
         let effect = match message {
+            Message::Input(Event::Resize(..)) => {
+                self.redraw();
+                return Ok(None);
+            }
             Message::Input(event) => state.handle(event, Instant::now()),
-            Message::Suspend => Some(Effect::Suspend),
+            Message::Suspend => return self.suspend(false).map(|()| None),
             Message::Leave(code) => return Ok(Some(code)),
             Message::Report(id, report) => {
                 state.receive(id, *report);
                 None
             }
-            Message::Written(outcome) => {
-                match outcome {
-                    Ok(text) => state.inform(text),
-                    Err(text) => state.complain(text),
-                }
+            Message::Writing(id, progress) => {
+                state.writes.advance(id, progress);
+                None
+            }
+            Message::Written(id, outcome) => state.finish_write(id, outcome),
+            Message::Columns(path, names) => {
+                state.dialog = Some(Dialog::Open(Picker::of_columns(path, names)));
                 None
             }
             Message::Opened(outcome) => {
@@ -178,45 +164,51 @@ impl Explorer {
             }
         };
         match effect {
-            Some(Effect::Quit) => return Ok(Some(0)),
-            Some(Effect::Suspend) => {
-                terminal::suspend()?;
-                let (width, height) = crossterm::terminal::size()?;
-                state.handle(Event::Resize(width, height), Instant::now());
-                // Resizing clears the screen, so that the next frame is drawn whole.
-                self.screen
-                    .resize(ratatui::layout::Rect::new(0, 0, width, height))?;
-                self.has_mouse = true;
-            }
+            Some(Effect::Quit) if state.confirm_leaving() => return Ok(Some(0)),
+            Some(Effect::Suspend) => self.suspend(true)?,
             Some(Effect::Write {
                 file,
                 path,
                 may_replace,
-            }) => {
-                self.writing.extend(files::write(
-                    state,
-                    file,
-                    path,
-                    may_replace,
-                    self.sender.clone(),
-                ));
+            }) => files::write(state, file, path, may_replace, self.sender.clone()),
+            Some(Effect::Open { path, response }) => {
+                files::open(state, path, response, self.sender.clone())
             }
-            Some(Effect::Open(path)) => files::open(state, path, self.sender.clone()),
-            None => {}
+            Some(Effect::Quit) | None => {}
+        }
+        if let Some(Dialog::Open(picker)) = &mut self.state.dialog {
+            picker.refresh(files::offers);
         }
         Ok(None)
     }
 
-    fn draw(&mut self) -> Result<()> {
-        let wants_mouse = !matches!(self.state.dialog, Some(Dialog::Command));
-        if std::mem::replace(&mut self.has_mouse, wants_mouse) != wants_mouse {
-            terminal::capture_mouse(wants_mouse)?;
+    fn suspend(&mut self, whole_job: bool) -> Result<()> {
+        terminal::suspend(whole_job)?;
+        self.redraw();
+        Ok(())
+    }
+
+    /// Makes the next frame a whole one, at the size that the terminal has now.
+    fn redraw(&mut self) {
+        let size = terminal::size();
+        self.state
+            .handle(Event::Resize(size.width, size.height), Instant::now());
+        self.screen.forget();
+    }
+
+    /// Cancels what is being written, and returns the paths that were left unwritten.
+    fn abandon_writes(&mut self) -> Vec<PathBuf> {
+        let (writes, deadline) = (&mut self.state.writes, Instant::now() + LAST_WRITES);
+        while writes.cancel_latest() {}
+        let mut abandoned = Vec::new();
+        while !writes.pending.is_empty()
+            && let Some(left) = deadline.checked_duration_since(Instant::now())
+        {
+            if let Ok(Message::Written(id, outcome)) = self.messages.recv_timeout(left) {
+                abandoned.extend(writes.finish(id).filter(|_| outcome.is_err()));
+            }
         }
-        let state = &mut self.state;
-        // A terminal that knows these marks never shows half a frame.
-        queue!(self.screen.backend_mut(), BeginSynchronizedUpdate)?;
-        self.screen
-            .draw(|frame| state.drawn = view::draw(state, frame.buffer_mut()))?;
-        Ok(execute!(self.screen.backend_mut(), EndSynchronizedUpdate)?)
+        abandoned.extend(writes.pending.drain(..).map(|write| write.path));
+        abandoned
     }
 }

@@ -12,7 +12,9 @@ mod files;
 mod job;
 mod keys;
 mod mouse;
+mod picker;
 mod results;
+mod screen;
 mod state;
 mod terminal;
 #[cfg(test)]
@@ -21,6 +23,7 @@ mod theme;
 mod update;
 mod view;
 mod worker;
+mod writes;
 
 pub use event_loop::explore;
 pub use theme::{Palette, Theme};

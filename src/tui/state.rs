@@ -6,6 +6,7 @@ use super::drawn::{Drawn, Pane, Pinned};
 use super::job::Lane;
 use super::results::Results;
 use super::theme::Theme;
+use super::writes::Writes;
 use crate::charts::Panel;
 use crate::figure::{Axis, Series};
 use crate::model::{ModelRef, printable};
@@ -58,6 +59,7 @@ pub struct State {
     pub row: usize,
     pub dialog: Option<Dialog>,
     pub notice: Option<Notice>,
+    pub writes: Writes,
     pub tour: Option<Tour>,
     pub history: Vec<Scene>,
     /// Each model as it was left.
@@ -89,6 +91,7 @@ impl State {
             row: 0,
             dialog: None,
             notice: None,
+            writes: Writes::default(),
             tour: None,
             history: Vec::new(),
             visited: Vec::new(),

@@ -4,11 +4,13 @@ use super::job::Report;
 use crate::model::InputError;
 use crate::scene::Scene;
 use crossterm::event::{
-    DisableMouseCapture, EnableMouseCapture, Event, KeyEventKind, MouseEventKind,
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, Event,
+    KeyEventKind, MouseEventKind,
 };
 use crossterm::terminal::{EnterAlternateScreen, enable_raw_mode};
 use crossterm::{cursor, execute};
-use std::io::{self, stdout};
+use ratatui::layout::Size;
+use std::io::{self, IsTerminal, stdout};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
 
@@ -16,26 +18,60 @@ use std::sync::mpsc::Sender;
 pub enum Message {
     Input(Event),
     Report(u64, Box<Report>),
-    /// The outcome of writing a file.
-    Written(Result<String, String>),
+    /// How far the write with this id has come, from 0 to 1.
+    Writing(u64, f64),
+    Written(u64, color_eyre::Result<()>),
     Opened(Box<Result<Scene, InputError>>),
+    /// The file is a table with these columns.
+    Columns(std::path::PathBuf, Vec<String>),
     Suspend,
     /// With this exit code.
     Leave(u8),
 }
 
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+/// Whether the next SIGTSTP is the one that [`suspend`] sent.
+#[cfg(unix)]
+static IS_OWN_STOP: AtomicBool = AtomicBool::new(false);
+
+/// Refuses a terminal on which the explorer cannot draw.
+pub fn check() -> Result<(), InputError> {
+    let lack = if !io::stdin().is_terminal() || !stdout().is_terminal() {
+        ""
+    } else if std::env::var_os("TERM").is_some_and(|name| name == "dumb") {
+        " that can move its cursor, and TERM=dumb says that this one cannot"
+    } else {
+        return Ok(());
+    };
+    Err(InputError::new(format!(
+        "the explorer needs a terminal{lack}; `mib-tui run` prints the numbers, and `mib-tui plot` draws them"
+    )))
+}
+
+/// A serial line, or a container's new terminal, reports 0×0.
+pub fn size() -> Size {
+    let (width, height) = crossterm::terminal::size().unwrap_or_default();
+    let or = |side: u16, usual: u16| if side == 0 { usual } else { side };
+    Size::new(or(width, 80), or(height, 24))
+}
 
 pub fn take_over() -> io::Result<()> {
     IS_TAKEN.store(true, Ordering::SeqCst);
     enable_raw_mode()?;
+    // An old Windows console has no bracketed paste.
+    let _ = execute!(stdout(), EnableBracketedPaste);
     execute!(stdout(), EnterAlternateScreen, EnableMouseCapture)
 }
 
 /// Does nothing the second time. Errors are ignored, since the terminal may be gone.
 pub fn give_back() {
     if IS_TAKEN.swap(false, Ordering::SeqCst) {
-        let _ = execute!(stdout(), DisableMouseCapture, cursor::Show);
+        let _ = execute!(
+            stdout(),
+            DisableMouseCapture,
+            cursor::Show,
+            DisableBracketedPaste
+        );
         let _ = ratatui::try_restore();
     }
 }
@@ -88,10 +124,10 @@ pub fn listen_to_signals(messages: Sender<Message>) -> io::Result<()> {
         signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
     std::thread::spawn(move || {
         for signal in &mut signals {
-            let _ = messages.send(if signal == SIGTSTP {
-                Message::Suspend
-            } else {
-                Message::Leave(128 + signal as u8)
+            let _ = messages.send(match signal {
+                SIGTSTP if IS_OWN_STOP.swap(false, Ordering::SeqCst) => continue,
+                SIGTSTP => Message::Suspend,
+                _ => Message::Leave(128 + signal as u8),
             });
         }
     });
@@ -103,10 +139,17 @@ pub fn listen_to_signals(_messages: Sender<Message>) -> io::Result<()> {
     Ok(())
 }
 
-/// Stops the process until the shell continues it.
-pub fn suspend() -> io::Result<()> {
+/// Stops the process until the shell continues it. For Ctrl-Z the `whole_job` is stopped, as the
+/// terminal would do: the shell may be waiting for a wrapper such as `cargo run`.
+pub fn suspend(whole_job: bool) -> io::Result<()> {
     give_back();
     #[cfg(unix)]
-    signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP)?;
+    {
+        if whole_job {
+            IS_OWN_STOP.store(true, Ordering::SeqCst);
+            rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
+        }
+        signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP)?;
+    }
     take_over()
 }

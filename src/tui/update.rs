@@ -25,6 +25,10 @@ impl State {
         let effect = match event {
             Event::Key(key) => self.press(key, now),
             Event::Mouse(mouse) => self.point_with(mouse, now),
+            Event::Paste(text) => {
+                self.paste(&text);
+                None
+            }
             Event::Resize(width, height) => {
                 self.size = (width, height).into();
                 None
@@ -144,7 +148,9 @@ impl State {
                 Question::Write(FileKind::Scenario),
                 &format!("{}.toml", self.scene.scenario.model.name()),
             ),
-            Action::Open => self.ask(Question::Open, ""),
+            Action::Open => self.dialog = Some(Dialog::Open(Default::default())),
+            Action::CancelWrite if self.writes.cancel_latest() => {}
+            Action::CancelWrite => self.inform("No file is being written."),
             Action::Command => self.dialog = Some(Dialog::Command),
             Action::Help => self.dialog = Some(Dialog::Help { scroll: 0 }),
             Action::Tour => self.start_guided_tour(),

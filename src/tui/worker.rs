@@ -73,8 +73,7 @@ impl Workers {
     fn spawn(&self) -> color_eyre::Result<Sender<(Job, SharedAnalysis, Cancel)>> {
         let (sender, jobs) = channel::<(Job, SharedAnalysis, Cancel)>();
         let (messages, paused) = (self.messages.clone(), Arc::clone(&self.paused));
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
-        let pool = pool.start_handler(|_| give_way_to_keys()).build()?;
+        let pool = patient_pool()?;
         std::thread::spawn(move || {
             give_way_to_keys();
             for (job, analysis, cancel) in jobs.iter().filter(|(_, _, cancel)| !cancel.is_raised())
@@ -100,6 +99,12 @@ impl Workers {
         });
         Ok(sender)
     }
+}
+
+/// A pool whose threads give way to the main one.
+pub fn patient_pool() -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
+    pool.start_handler(|_| give_way_to_keys()).build()
 }
 
 /// Lowers this thread's priority. Outside Linux, `nice` would lower the whole process's.

@@ -45,6 +45,7 @@ fn a_panic_restores_the_terminal_and_is_reported() {
     let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
     command.arg(NAME);
     command.env(ROLE, "1");
+    command.env("TERM", "xterm");
     command.env("RUST_TEST_NOCAPTURE", "1");
     command.env("RUST_BACKTRACE", "0");
     let mut session = Session::start(command, size(80, 24), folder);

@@ -1,6 +1,7 @@
 //! The explorer on a real pseudo-terminal.
 #![cfg(unix)]
 
+mod conventions;
 mod faulty;
 mod leaving;
 mod screens;

@@ -37,6 +37,8 @@ pub fn command(arguments: &str) -> CommandBuilder {
     let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_mib-tui"));
     command.args(arguments.split_whitespace());
     command.env_remove("NO_COLOR");
+    command.env("TERM", "xterm");
+    command.env("LC_ALL", "C.UTF-8");
     command
 }
 
@@ -75,6 +77,7 @@ impl Session {
         let pair = native_pty_system().openpty(size).unwrap();
         let modes_at_start = format!("{:?}", pair.master.get_termios().unwrap());
         command.cwd(folder.path());
+        command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
         let child = pair.slave.spawn_command(command).unwrap();
         let [rows, columns] = sides(size);
         let emulator = Arc::new(Mutex::new(vt100::Parser::new(rows, columns, 0)));
@@ -155,6 +158,7 @@ impl Session {
         self.wait_until(|screen| {
             !screen.alternate_screen()
                 && !screen.hide_cursor()
+                && !screen.bracketed_paste()
                 && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None
                 && format!("{:?}", self.terminal.get_termios().unwrap()) == self.modes_at_start
         });

@@ -3,6 +3,7 @@
 mod audit;
 mod bars;
 mod chart;
+mod files;
 mod heat;
 mod help;
 mod ladder;
@@ -34,6 +35,7 @@ pub fn draw(state: &State, buffer: &mut Buffer) -> Drawn {
         drawn: Drawn::default(),
     };
     let (body, footer) = split_rows(screen, screen.height.saturating_sub(1));
+    let body = files::draw_writes(&mut painter, body, &state.writes);
     match &state.tour {
         Some(tour) if state.focus != Pane::Models => {
             let stage = tour::draw(&mut painter, body, state, tour);

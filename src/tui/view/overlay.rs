@@ -1,7 +1,7 @@
 //! Dialogs and notices, drawn over the rest.
 
-use super::help;
 use super::painter::{BOLD, PLAIN, Painter, Spans, first_visible, part};
+use super::{files, help};
 use crate::model::printable;
 use crate::tui::dialog::{Dialog, Question};
 use crate::tui::effect::FileKind;
@@ -9,6 +9,8 @@ use crate::tui::state::{Notice, State};
 use ratatui::layout::Rect;
 use ratatui::style::Modifier;
 use ratatui::widgets::{Clear, Widget};
+use tui_input::Input;
+use unicode_width::UnicodeWidthChar;
 
 const WIDEST: u16 = 100;
 
@@ -29,25 +31,7 @@ pub fn draw_dialog(painter: &mut Painter, screen: Rect, state: &State, dialog: &
                 &lines[first..],
             );
         }
-        Dialog::Command => {
-            // With no border, and a backslash at each break, it can be selected and pasted.
-            let command = state.scene.command(None).to_string();
-            let mut lines = vec![vec![(
-                "The command line for this screen (any key closes):".into(),
-                theme.accent(),
-            )]];
-            let options =
-                textwrap::Options::new(usize::from(screen.width.max(4) - 2)).break_words(false);
-            let rows = textwrap::wrap(
-                &command,
-                options.word_splitter(textwrap::WordSplitter::NoHyphenation),
-            );
-            let last = rows.len() - 1;
-            lines.extend(rows.iter().enumerate().map(|(at, row)| {
-                vec![(format!("{row}{}", if at < last { " \\" } else { "" }), BOLD)]
-            }));
-            strip(painter, screen, &lines);
-        }
+        Dialog::Command => draw_command(painter, screen, state),
         Dialog::Curves { curves, selected } => {
             let row = |(key, label): &(String, String)| {
                 let is_hidden = state.scene.view.hide.contains(key);
@@ -91,28 +75,9 @@ pub fn draw_dialog(painter: &mut Painter, screen: Rect, state: &State, dialog: &
                 Question::Write(FileKind::Scenario) => {
                     ("Save to".into(), "`mib-tui FILE` opens it again.".into())
                 }
-                Question::Open => ("Open".into(), "A scenario file, or a preset's name.".into()),
             };
-            let typed: Vec<char> = printable(input.value()).chars().collect();
-            let (before, after) = typed.split_at(input.cursor().min(typed.len()));
-            let before = &before[before.len().saturating_sub(width.saturating_sub(4).into())..];
-            let field = vec![
-                (format!("› {}", String::from_iter(before)), BOLD),
-                (
-                    after.first().unwrap_or(&' ').to_string(),
-                    BOLD.add_modifier(Modifier::REVERSED),
-                ),
-                (after.iter().skip(1).collect(), BOLD),
-                (
-                    if typed.is_empty() {
-                        suggestion.clone()
-                    } else {
-                        String::new()
-                    },
-                    theme.muted(),
-                ),
-            ];
             let width = width.min(64);
+            let field = field(painter, input, suggestion, width);
             let lines = [vec![field], painter.wrap(&about, width, theme.muted())].concat();
             window(
                 painter,
@@ -121,6 +86,24 @@ pub fn draw_dialog(painter: &mut Painter, screen: Rect, state: &State, dialog: &
                 (&title, "enter accept   esc cancel"),
                 &lines,
             );
+        }
+        Dialog::Open(picker) => {
+            let (width, rows) = (width.min(64), screen.height.saturating_sub(6).min(10));
+            let (title, hint) = match picker.table {
+                Some(_) => ("Which column is to be predicted?", "its name"),
+                None => ("Open", "a scenario or a table"),
+            };
+            let mut lines = vec![field(painter, &picker.input, hint, width)];
+            lines.extend(files::offer_lines(painter, picker, width, rows));
+            let keys = "↑↓ select   tab complete   enter open   esc cancel";
+            window(painter, screen, width, (title, keys), &lines);
+        }
+        Dialog::Leave => {
+            let (width, writes) = (width.min(64), state.writes.pending.iter());
+            let mut lines = painter.wrap("The explorer quits once this is written:", width, PLAIN);
+            lines.extend(writes.map(|write| files::write_line(painter, write)));
+            let keys = "q quit now and lose it   any other key stays";
+            window(painter, screen, width, ("Quit", keys), &lines);
         }
         Dialog::Replace { path, .. } => {
             let text = printable(&format!("{} exists. Replace it?", path.display()));
@@ -133,6 +116,44 @@ pub fn draw_dialog(painter: &mut Painter, screen: Rect, state: &State, dialog: &
             );
         }
     }
+}
+
+/// What is typed, with its cursor, or else the `suggestion`.
+fn field(painter: &Painter, input: &Input, suggestion: &str, width: u16) -> Spans {
+    let typed: Vec<char> = printable(input.value()).chars().collect();
+    let (before, after) = typed.split_at(input.cursor().min(typed.len()));
+    let before = &before[before.len().saturating_sub(width.saturating_sub(4).into())..];
+    let under_cursor = after.first().unwrap_or(&' ').to_string();
+    let suggestion = if typed.is_empty() { suggestion } else { "" };
+    vec![
+        (format!("› {}", String::from_iter(before)), BOLD),
+        (under_cursor, BOLD.add_modifier(Modifier::REVERSED)),
+        (after.iter().skip(1).collect(), BOLD),
+        (suggestion.into(), painter.theme.muted()),
+    ]
+}
+
+/// With no border, and broken only where the terminal would break it, so that it can be copied.
+fn draw_command(painter: &mut Painter, screen: Rect, state: &State) {
+    let command = state.scene.command(None).text(painter.theme.ascii);
+    let (mut rows, mut room) = (Vec::<String>::new(), 0);
+    for character in command.chars() {
+        let width = character.width().unwrap_or(0) as u16;
+        if width > room {
+            rows.push(String::new());
+            room = screen.width;
+        }
+        rows.last_mut()
+            .into_iter()
+            .for_each(|row| row.push(character));
+        room = room.saturating_sub(width);
+    }
+    let first_row = usize::from(screen.height).checked_sub(rows.len());
+    painter.drawn.command = first_row.map(|row| (row as u16, command));
+    let heading = "The command line for this screen (any key closes):";
+    let mut lines = vec![vec![(heading.into(), painter.theme.accent())]];
+    lines.extend(rows.into_iter().map(|row| vec![(row, PLAIN)]));
+    strip(painter, screen, &lines);
 }
 
 /// `rows` from the first that is in view, with a pointer at the selected one.
