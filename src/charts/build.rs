@@ -3,9 +3,10 @@
 use super::builder::ChartBuilder;
 use super::panel::Panel;
 use super::{
-    cover, divergences, information, localisation, map, posterior, profile, rates, tightness,
+    cover, coverage, datasets, divergences, information, localisation, map, posterior, profile,
+    rates, tightness,
 };
-use crate::model::InputError;
+use crate::model::{InputError, Quantity};
 use crate::numerics::cancel::Cancel;
 use crate::scene::{Chart, Scene, View, ViewSettings};
 use crate::study::{Curve, Study};
@@ -35,6 +36,16 @@ pub fn from_curve(scene: &Scene, curve: &Curve) -> Option<Panel> {
         scene,
         first.map_or(&[], |point| &point.premises.facts.resolved),
     ))
+}
+
+/// The costly quantities that the scene's curve must have too.
+pub fn also_needed(scene: &Scene) -> &'static [Quantity] {
+    use Quantity::*;
+    match scene.chart() {
+        Chart::Rates if scene.view.has_quantiles => &[LossQ05, LossQ50, LossQ95],
+        Chart::Audit => &[Exceedance],
+        _ => &[],
+    }
 }
 
 /// The nearest chart with something in it, for a view whose first chart is `blank`. It says why.
@@ -92,11 +103,17 @@ pub fn to_compute(scene: &Scene) -> Option<Scene> {
                 chart,
                 across: given.across,
                 bound: given.bound,
+                has_all_curves: given.has_all_curves,
                 ..ViewSettings::default()
             }
         }
         Chart::Profile => (view.across, view.quantity) = (given.across, given.quantity),
-        Chart::Cover | Chart::Divergences | Chart::Ratio | Chart::Orders => {}
+        Chart::Cover
+        | Chart::Coverage
+        | Chart::Datasets
+        | Chart::Divergences
+        | Chart::Ratio
+        | Chart::Orders => {}
         _ => return None,
     }
     Some(Scene {
@@ -116,6 +133,8 @@ pub fn compute(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
         Chart::Bound => finish(localisation::against_n(scene, study)),
         Chart::Beta => finish(localisation::against_beta(scene, study)),
         Chart::Cover => finish(cover::against_cells(scene, study)),
+        Chart::Coverage => coverage::coverage(scene, study, &finish),
+        Chart::Datasets => finish(datasets::datasets(scene, study)),
         Chart::Posterior => finish(posterior::pile(scene, study)),
         Chart::Ellipses => finish(posterior::ellipses(scene, study)),
         Chart::Objective => finish(posterior::objective(scene, study)),
@@ -138,7 +157,7 @@ pub fn finished(
         ));
     }
     let analysis = scene.scenario.analysis()?;
-    let study = Study::new(&scene.scenario, &analysis, cancel);
+    let study = Study::new(&scene.scenario, &analysis, cancel).also(also_needed(scene));
     let outline = Curve::from_iter([study.exact(scene.cursor())]);
     let panel = if from_curve(scene, &outline).is_some() {
         let curve = study.watched_curve(progress);

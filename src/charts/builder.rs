@@ -26,6 +26,8 @@ pub struct ChartBuilder {
     pub y_includes: Vec<f64>,
     /// A curve above this would flatten the others on a linear axis, which then turns logarithmic.
     pub linear_up_to: f64,
+    /// The keys of a lower and an upper line, to shade between.
+    pub band: Option<[&'static str; 2]>,
     traces: Vec<Trace>,
 }
 
@@ -42,6 +44,7 @@ impl ChartBuilder {
             x_includes: Vec::new(),
             y_includes: Vec::new(),
             linear_up_to: f64::INFINITY,
+            band: None,
             traces: Vec::new(),
         }
     }
@@ -116,17 +119,16 @@ impl ChartBuilder {
         }
     }
 
+    /// Makes extras of the lines after the first few.
+    pub fn keep_few(&mut self) {
+        let usual = self.traces.iter_mut().filter(|trace| !trace.is_extra);
+        usual.skip(FEW).for_each(|trace| trace.is_extra = true);
+    }
+
     /// Drops the hidden curves, and the extra ones unless all are wanted. True if any is extra.
     fn choose_curves(&mut self, scene: &Scene) -> bool {
         self.traces
             .retain(|trace| !scene.view.hide.iter().any(|key| key == trace.series.key));
-        let is_line =
-            |trace: &&mut Trace| !trace.is_extra && matches!(trace.series.shape, Shape::Line(_));
-        self.traces
-            .iter_mut()
-            .filter(is_line)
-            .skip(FEW)
-            .for_each(|trace| trace.is_extra = true);
         let has_extras = self.traces.iter().any(|trace| trace.is_extra);
         self.traces
             .retain(|trace| scene.view.has_all_curves || !trace.is_extra);
@@ -183,6 +185,10 @@ impl ChartBuilder {
 
     pub fn finish(mut self, scene: &Scene, resolved: &[(&str, f64)]) -> Panel {
         let (has_extras, [x, y]) = (self.choose_curves(scene), self.axes());
+        let place = |key| self.traces.iter().position(|trace| trace.series.key == key);
+        let band = self
+            .band
+            .and_then(|[lower, upper]| Some([place(lower)?, place(upper)?]));
         let (series, captions) = self
             .traces
             .into_iter()
@@ -203,6 +209,7 @@ impl ChartBuilder {
             x,
             y,
             series,
+            band,
             heat: None,
             notes: [self.notes, self.asides].concat(),
         };

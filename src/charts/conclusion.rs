@@ -10,7 +10,7 @@ use crate::theory::{Observation, Point, Premises, Rate, RateFit};
 
 /// Notes which rate the simulated points support, and how one sees it on these axes.
 pub fn conclude(builder: &mut ChartBuilder, scene: &Scene, curve: &Curve, premises: &Premises) {
-    let loss = scene.scenario.loss;
+    let loss = premises.followed(scene.scenario.loss);
     let observe = |point: &Point| {
         point.simulated(loss).map(|s| Observation {
             n: point.n() as f64,

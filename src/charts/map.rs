@@ -29,19 +29,25 @@ pub fn map_rows(scene: &Scene) -> Vec<f64> {
     scene.across().few_stops(MAP_ROWS)
 }
 
-/// The first bound on the `loss` that is not infinite.
-fn first_bound(point: &Point, loss: Quantity) -> Option<Quantity> {
-    let mut bounds = point
-        .premises
-        .bounds_on(loss)
-        .into_iter()
-        .map(|bound| bound.0);
-    let first = bounds.clone().next();
+/// The first bound on the `loss` that is not infinite. A refinement comes last, unless it `is_preferred`.
+fn first_bound(point: &Point, loss: Quantity, is_preferred: bool) -> Option<Quantity> {
+    let mut bounds = Vec::from_iter(
+        point
+            .premises
+            .bounds_on(loss)
+            .into_iter()
+            .map(|bound| bound.0),
+    );
+    bounds.sort_by_key(|&bound| words::is_refinement(bound) != is_preferred);
+    let usual = bounds
+        .iter()
+        .copied()
+        .find(|&bound| !words::is_refinement(bound));
     let has_value = |&bound: &Quantity| match point.exact(bound) {
         Some(value) => matches!(value, Value::Finite(_)),
-        None => Some(bound) == first,
+        None => Some(bound) == usual,
     };
-    bounds.find(has_value).or(first)
+    bounds.into_iter().find(has_value).or(usual)
 }
 
 fn cell(point: &Point, bound: Quantity, loss: Quantity) -> HeatCell {
@@ -50,6 +56,11 @@ fn cell(point: &Point, bound: Quantity, loss: Quantity) -> HeatCell {
     let Some(&(_, factor)) = bounds.iter().find(|pair| pair.0 == bound) else {
         return HeatCell::Absent(inapplicable);
     };
+    if loss == Quantity::ExcessRenyi && point.is_excess_bound_empty() {
+        return HeatCell::Absent(
+            "the bound is true but empty, since the excess Dₐ is not positive".into(),
+        );
+    }
     let why = |quantity| Some(words::missing(&[quantity], point.absence(quantity)?));
     match point
         .ratio(bound, loss)
@@ -76,7 +87,9 @@ pub fn map(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
     let (premises, across) = (&study.analysis.premises, scene.across());
     let (loss, substitution) = bounded_loss(premises, scene.scenario.loss);
     let (sizes, ys) = (scene.scenario.sizes.values(), map_rows(scene));
-    let first = || first_bound(&study.exact(sizes[sizes.len() / 2]), loss);
+    // For a point estimator only the refinement has the loss's own rate.
+    let is_preferred = !scene.view.has_all_curves && !premises.estimator.is_posterior();
+    let first = || first_bound(&study.exact(sizes[sizes.len() / 2]), loss, is_preferred);
     let Some(bound) = scene.view.bound.or_else(first) else {
         let why = format!("No bound applies to {} here.", loss.label());
         return show(
@@ -118,6 +131,7 @@ pub fn map(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
                 .order_follows()
                 .then(|| "The order a moves with α, but is ½ at α = 1.".into()),
         );
+        builder.notes.extend(words::source(bound));
         builder.notes.extend(blank_cell_notes(&cells));
         let mut panel = builder.finish(scene, &premises.facts.resolved);
         let scale = Axis::spanning(&label, Scale::Log, values.chain([1.0]));

@@ -17,13 +17,15 @@ const MOST_STOPS: usize = 40;
 
 /// `show` gets the chart as it grows.
 pub fn profile(scene: &Scene, study: &Study, show: &(dyn Fn(ChartBuilder) + Sync)) {
-    let (loss, premises) = (scene.scenario.loss, &study.analysis.premises);
+    let premises = &study.analysis.premises;
+    let loss = premises.followed(scene.scenario.loss);
+    let bounds = premises.bounds_on(loss).into_iter().map(|bound| bound.0);
     let quantities = match scene.view.quantity {
         Some(quantity) => vec![quantity],
         None if !premises.has_likelihood() => vec![Risk, TrainRisk, GenGap, BoundGen],
         None => [loss]
             .into_iter()
-            .chain(premises.bounds_on(loss).iter().map(|bound| bound.0))
+            .chain(bounds.filter(|&bound| !words::is_refinement(bound)))
             .collect(),
     };
     let mut stops = scene.across().few_stops(MOST_STOPS);

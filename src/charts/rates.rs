@@ -30,18 +30,17 @@ fn loss_frame(
     premises: Option<&Premises>,
     beside: &str,
 ) -> (ChartBuilder, impl Fn(&Point) -> f64 + Copy + use<>) {
-    let (loss, times_n) = (scene.scenario.loss, is_times_n(scene, premises));
+    let (chosen, times_n) = (scene.scenario.loss, is_times_n(scene, premises));
+    let loss = premises.map_or(chosen, |premises| premises.followed(chosen));
+    let label = premises.map_or(loss.label(), |premises| words::loss_label(premises, loss));
     let (factor, manner) = if times_n {
-        ("n × ", "each times n")
+        ("n × ", "times n")
     } else {
-        ("", "on log axes")
+        ("", "log axes")
     };
     let title = format!("The {} {beside}, {manner}", words::loss_name(loss));
-    let mut builder = ChartBuilder::along_n(
-        scene,
-        title,
-        (&format!("{factor}{}", loss.label()), Scale::Log),
-    );
+    let mut builder =
+        ChartBuilder::along_n(scene, title, (&format!("{factor}{label}"), Scale::Log));
     (builder.subject.quantity, builder.subject.is_times_n) = (Some(loss), times_n);
     if times_n && premises.is_none_or(|premises| has_usual_rates(premises, loss)) {
         builder.y.1 = Scale::Linear;
@@ -64,25 +63,27 @@ pub fn rates(scene: &Scene, curve: &Curve) -> ChartBuilder {
     let Some(premises) = premises else {
         return builder;
     };
-    let (loss, cursor) = (scene.scenario.loss, curve.at(scene.cursor()));
+    let (loss, cursor) = (
+        premises.followed(scene.scenario.loss),
+        curve.at(scene.cursor()),
+    );
     let trace = |read: &dyn Fn(&Point) -> Option<Reading>| {
         let scaled = |point: &Point| Some(read(point)?.times(scale(point)));
         (along_n(curve.points(), scaled), cursor.and_then(scaled))
     };
 
     let (points, here) = trace(&|point| simulated(point, loss));
+    let label = words::loss_label(premises, loss);
     let has_exact = curve.points().any(|point| exact(point, loss).is_some());
     let dots = Trace::simulated(
         points,
         "The loss averaged over simulated datasets. The bar is a 95% interval.",
     );
-    builder.add(
-        dots.reading(here)
-            .tag(if has_exact { "" } else { loss.label() }),
-    );
+    builder.add(dots.reading(here).tag(if has_exact { "" } else { label }));
     let (points, here) = trace(&|point| exact(point, loss));
     builder.add(
         Trace::of_quantity(loss, points)
+            .labelled(label)
             .readout(here.map(|r| r.text(4)))
             .twin(true),
     );
@@ -95,7 +96,7 @@ pub fn rates(scene: &Scene, curve: &Curve) -> ChartBuilder {
     bounds.retain(|&(bound, _)| match bound {
         Quantity::BoundOracle => false,
         Quantity::BoundLocalised => !(has_explicit && loss == Quantity::SqError),
-        _ => true,
+        _ => !words::is_refinement(bound),
     });
     for &(bound, factor) in &bounds {
         let (points, here) = trace(&|point| Some(point.reading(bound)?.times(factor)));
@@ -115,6 +116,24 @@ pub fn rates(scene: &Scene, curve: &Curve) -> ChartBuilder {
         conclusion::conclude(&mut builder, scene, curve, premises);
         add_guides(&mut builder, scene, curve, premises, scale);
     }
+    if premises.is_wrong() {
+        note_wrongness(&mut builder, curve, loss, scene.view.has_all_curves);
+    }
+    if scene.view.has_quantiles {
+        for quantile in [Quantity::LossQ95, Quantity::LossQ50, Quantity::LossQ05] {
+            let (points, here) = trace(&|point| point.reading(quantile));
+            builder.add(Trace::of_quantity(quantile, points).reading(here));
+        }
+        builder.band = Some([Quantity::LossQ05.name(), Quantity::LossQ95.name()]);
+        let is_known = |point: &Point| point.reading(Quantity::LossQ50).is_some();
+        builder.notes.push(
+            match curve.points().any(is_known) {
+                true => "The band holds 90% of simulated datasets and draws. Not in the talk.",
+                false => "The band needs the loss of single draws, and none has been simulated.",
+            }
+            .into(),
+        );
+    }
     builder.why_missing(curve.points(), [loss]);
     if scene.view.has_all_curves {
         builder.why_missing(curve.points(), bounds.iter().map(|bound| bound.0));
@@ -128,6 +147,37 @@ pub fn rates(scene: &Scene, curve: &Curve) -> ChartBuilder {
     builder
 }
 
+/// Says what a wrong model's `loss` is measured against, and where its bound has nothing to say.
+fn note_wrongness(builder: &mut ChartBuilder, curve: &Curve, loss: Quantity, has_bounds: bool) {
+    if curve.points().any(Point::is_excess_bound_empty) {
+        // A loss that is not positive has no rate to conclude on.
+        if loss == Quantity::ExcessRenyi
+            && curve
+                .points()
+                .last()
+                .is_some_and(Point::is_excess_bound_empty)
+        {
+            builder.notes.clear();
+        }
+        builder.notes.push(words::EMPTY_BOUND.into());
+    }
+    builder.notes.push(
+        match loss {
+            Quantity::SqError => {
+                "The model is wrong, so the error is measured from its best parameter θ*."
+            }
+            Quantity::Hellinger2 => {
+                "The model is wrong, so this distance from the truth cannot reach 0."
+            }
+            _ => "The model is wrong, so this is the excess over its best parameter θ*.",
+        }
+        .into(),
+    );
+    builder
+        .asides
+        .extend(words::source(Quantity::BoundExcess).filter(|_| has_bounds));
+}
+
 /// d/n and d log n / n at their true heights. A rate that has no constant is scaled, and says so.
 fn add_guides(
     builder: &mut ChartBuilder,
@@ -136,7 +186,7 @@ fn add_guides(
     premises: &Premises,
     scale: impl Fn(&Point) -> f64,
 ) {
-    let loss = scene.scenario.loss;
+    let loss = premises.followed(scene.scenario.loss);
     let line = |rate: Rate, factor: f64| -> Vec<(f64, f64)> {
         let at = |point: &Point| {
             (
@@ -203,9 +253,14 @@ fn add_guides(
         );
     }
     if premises.guide_unit(loss).is_some() {
-        builder.asides.push(format!(
-            "{prefix}d/n is what an efficient estimator attains."
-        ));
+        let attainer = if premises.is_wrong() {
+            "the MLE"
+        } else {
+            "an efficient estimator"
+        };
+        builder
+            .asides
+            .push(format!("{prefix}d/n is what {attainer} attains."));
     }
 }
 
@@ -229,7 +284,7 @@ pub fn estimators(
     premises: &Premises,
     variants: &[Variant<Estimator>],
 ) -> ChartBuilder {
-    let loss = scene.scenario.loss;
+    let loss = premises.followed(scene.scenario.loss);
     let (mut builder, scale) = loss_frame(scene, Some(premises), "by estimator");
     let read = |point: &Point| Some(point.reading(loss)?.times(scale(point)));
     let mut at_cursor = Vec::new();
@@ -254,6 +309,7 @@ pub fn estimators(
             .notes
             .extend(why.map(|why| format!("{name}: {why}.")));
     }
+    builder.keep_few();
     at_cursor.sort_by(|a, b| a.0.total_cmp(&b.0));
     if let [(least, best), .., (most, worst)] = at_cursor[..] {
         builder.linear_up_to = 5.0 * TOWERING * least;

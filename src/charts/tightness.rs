@@ -13,10 +13,11 @@ use crate::theory::{Point, Premises};
 /// The `chosen` loss if the bounds carry over to it. Otherwise the theorem's own, with the reason.
 pub fn bounded_loss(premises: &Premises, chosen: Quantity) -> (Quantity, Option<String>) {
     let own = if premises.has_likelihood() {
-        Renyi
+        premises.followed(Renyi)
     } else {
         GenGap
     };
+    let chosen = premises.followed(chosen);
     // The rate bound is finite only where the others carry over too.
     let is_unbounded = premises
         .bounds_on(chosen)
@@ -49,18 +50,25 @@ pub fn tightness(scene: &Scene, curve: &Curve) -> ChartBuilder {
     let mut builder = ChartBuilder::along_n(scene, "How tight each bound is", (&label, Scale::Log));
     builder.subject.quantity = Some(loss);
     let bounds = premises.map_or(Vec::new(), |premises| premises.bounds_on(loss));
+    let is_posterior = premises.is_some_and(|premises| premises.estimator.is_posterior());
     let mut at_cursor = Vec::new();
     for &(bound, factor) in &bounds {
         let ratio = |point: &Point| Some(point.ratio(bound, loss)?.times(factor));
         let here = curve.at(scene.cursor()).and_then(ratio);
         let trace = Trace::of_quantity(bound, along_n(curve.points(), ratio));
-        builder.add(trace.readout(here.map(|ratio| ratio.text(3) + "×")));
+        // On a fixed cover it towers over the same bound on the best one.
+        builder.add(
+            trace
+                .readout(here.map(|ratio| ratio.text(3) + "×"))
+                .extra_if(bound == BoundMle),
+        );
         let is_hidden = scene.view.hide.iter().any(|key| key == bound.name());
         at_cursor.extend(
             here.filter(|here| here.value > 0.0 && !is_hidden)
                 .map(|here| (here.value, bound)),
         );
     }
+    builder.keep_few();
     builder.y_includes.push(1.0);
     if let Some((ratio, bound)) = at_cursor.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
         let (place, ratio) = (
@@ -69,13 +77,23 @@ pub fn tightness(scene: &Scene, curve: &Curve) -> ChartBuilder {
         );
         builder.notes.push(format!(
             "{} is the tightest at {place}: {ratio} times the loss.",
-            bound.label()
+            words::subject(bound)
         ));
     }
+    if curve.points().any(Point::is_excess_bound_empty) && loss != Hellinger2 {
+        builder.notes.push(words::EMPTY_BOUND.into());
+    }
     builder.notes.extend(substitution);
+    let has_value = |&bound: &Quantity| curve.points().any(|point| point.reading(bound).is_some());
+    let sources = bounds.iter().map(|bound| bound.0).filter(has_value);
+    builder.asides.extend(sources.filter_map(words::source));
     builder.why_missing(
         curve.points(),
-        bounds.iter().map(|bound| bound.0).chain([loss]),
+        bounds
+            .iter()
+            .map(|bound| bound.0)
+            .filter(|&bound| bound != BoundPacBayes || is_posterior)
+            .chain([loss]),
     );
     builder
         .notes

@@ -17,7 +17,7 @@ pub fn style_of(quantity: Quantity) -> (Ink, Dash) {
             BoundStyle::Localised => (Ink::Localised, Chain),
             BoundStyle::Classical => (Ink::Classical, Dotted),
             BoundStyle::Explicit => (Ink::Explicit, Chain),
-            BoundStyle::Individual => (Ink::Explicit, Short),
+            BoundStyle::Individual => (Ink::Individual, Short),
         };
     }
     match quantity {
@@ -25,6 +25,7 @@ pub fn style_of(quantity: Quantity) -> (Ink, Dash) {
         TrainRisk => (Ink::PacBayes, Short),
         LogCover => (Ink::Classical, Chain),
         Mi | MiUpper => (Ink::Information, Solid),
+        LossQ05 | LossQ50 | LossQ95 => (Ink::Guide, Short),
         MiLimit => (Ink::Guide, Sparse),
         KlPrior => (Ink::PacBayes, Long),
         PriorMismatch => (Ink::Localised, Dotted),
@@ -111,6 +112,12 @@ impl Trace {
     pub fn shape(mut self, shape: Shape) -> Self {
         self.series.shape = shape;
         self
+    }
+
+    /// Another label, which is written at its end too.
+    pub fn labelled(mut self, label: &str) -> Self {
+        self.series.label = label.into();
+        self.tagged()
     }
 
     /// Writes its label at its end.

@@ -2,7 +2,32 @@
 
 use crate::model::Quantity::{self, *};
 use crate::numerics::text::shortest;
-use crate::theory::{Absence, AbsenceKind};
+use crate::theory::{Absence, AbsenceKind, Bound, Premises};
+
+pub const EMPTY_BOUND: &str =
+    "The bound is true but empty: the excess Dₐ is not positive. Lower the order a.";
+
+/// In a wrong model the error is about the best parameter θ*, since there is no true one.
+pub fn loss_label(premises: &Premises, loss: Quantity) -> &'static str {
+    match loss {
+        SqError if premises.is_wrong() => "E‖θ̂−θ*‖²",
+        _ => loss.label(),
+    }
+}
+
+/// Where a bound comes from, if that is not the talk.
+pub fn source(bound: Quantity) -> Option<String> {
+    Some(format!(
+        "The {} is not in the talk: {}.",
+        bound.label(),
+        Bound::of(bound)?.source?
+    ))
+}
+
+/// Whether `bound` is left to the Bound view, and kept from charts of the loss itself.
+pub fn is_refinement(bound: Quantity) -> bool {
+    bound == BoundIndividual
+}
 
 /// A loss in words. Its label is its symbol.
 pub fn loss_name(loss: Quantity) -> &'static str {

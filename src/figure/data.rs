@@ -11,6 +11,8 @@ pub struct Figure {
     pub y: Axis,
     /// In the order of the legend. Earlier series are more important, and are drawn on top.
     pub series: Vec<Series>,
+    /// The positions in `series` of a lower and an upper line, between which the ground is shaded.
+    pub band: Option<[usize; 2]>,
     pub heat: Option<HeatMap>,
     /// What the chart shows, then whatever is not drawn and why.
     pub notes: Vec<String>,
@@ -91,6 +93,8 @@ pub enum Ink {
     Classical,
     /// Yellow or brown.
     Explicit,
+    /// Teal.
+    Individual,
     /// Grey.
     Guide,
     /// Pale grey, for what stands behind.

@@ -38,6 +38,7 @@ impl Style {
             Ink::Localised => (0x9c5fc4, 1.2, Symbol::Pentagon),
             Ink::Classical => (0xb2182b, 1.2, Symbol::Square),
             Ink::Explicit => (0x8c6d1f, 1.2, Symbol::Triangle),
+            Ink::Individual => (0x0096a6, 1.2, Symbol::Pentagon),
             Ink::Guide => (0x737373, 0.8, Symbol::Pentagon),
             Ink::Faint => (0xbdbdbd, 0.5, Symbol::Circle),
         };

@@ -79,6 +79,7 @@ fn rates() -> Figure {
             ),
             series("bars", Shape::Bars, Ink::Faint, curve(1.0)),
         ],
+        band: None,
         heat: None,
         notes: vec!["n × risk levels off at 15.0, so there is no log n.".into()],
     }

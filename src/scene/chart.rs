@@ -35,10 +35,12 @@ pub enum Chart {
     Ratio,
     Orders,
     Audit,
+    Coverage,
+    Datasets,
 }
 
 /// Each chart with its view, its name for `--view`, and what it shows.
-pub const CHARTS: [(Chart, View, &str, &str); 18] = [
+pub const CHARTS: [(Chart, View, &str, &str); 20] = [
     (
         Chart::Rates,
         View::Rates,
@@ -147,6 +149,18 @@ pub const CHARTS: [(Chart, View, &str, &str); 18] = [
         "audit",
         "Every result that applies, with both sides and a verdict.",
     ),
+    (
+        Chart::Coverage,
+        View::Map,
+        "coverage",
+        "How often the 95% interval holds the best parameter, against α.",
+    ),
+    (
+        Chart::Datasets,
+        View::Bound,
+        "datasets",
+        "Each dataset's own loss against its own bound.",
+    ),
 ];
 
 impl View {
@@ -178,9 +192,12 @@ impl View {
         let has_cover = matches!(estimator, Estimator::Mle | Estimator::NetMle)
             && scenario.setup.parameter_with(Role::Cells).is_some();
         let suits = |chart: &Chart| match chart {
-            Chart::Bound | Chart::Beta | Chart::Ellipses | Chart::Objective => {
-                estimator.is_posterior()
-            }
+            Chart::Bound
+            | Chart::Beta
+            | Chart::Coverage
+            | Chart::Datasets
+            | Chart::Ellipses
+            | Chart::Objective => estimator.is_posterior(),
             Chart::Cover | Chart::Epsilon => has_cover,
             Chart::Estimators => scenario.model.estimators().len() > 1,
             _ => true,

@@ -40,6 +40,12 @@ impl Chart {
             Self::Ratio => "The theorem bounds the Rényi divergence Dₐ. It bounds KL too if KL ÷ Dₐ stays below some constant \
                 for every θ, which is Assumption 1.",
             Self::Orders => "The Rényi divergence has an order a between 0 and 1, and grows with it.",
+            Self::Coverage => "A posterior gives a 95% interval for the first coordinate of θ. If the data vary more than the model \
+                allows, it is too narrow, and holds the best parameter θ* less often than that. A smaller α widens it, and \
+                the safe α repairs it. Raise φ, the dispersion, to make the model wrong.",
+            Self::Datasets => "The theorem bounds the loss averaged over datasets. Here each dot is one dataset: its own loss, \
+                against the theorem's right side for it alone. Many lie above the diagonal. Adding log(1/δ) gives a bound that \
+                all but a share δ of them obey.",
             Self::Audit => "Each row is a result of the theory, with the values of its left and right sides here. A theorem \
                 holds, is violated, is unresolved because the simulation is too noisy, or is not applicable. The conjecture is \
                 false, and f finds a case that refutes it.",

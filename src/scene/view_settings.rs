@@ -33,7 +33,7 @@ pub const STRETCH: Parameter = Parameter::real("stretch", 1.5, 0.1, 4.0)
 /// The series that are neither a quantity nor an estimator.
 const OTHER_SERIES: &str = "simulated rate_d_n rate_d_log_n rate_fast rate_own bound_beta chosen \
     log_predictors posterior running_average earlier average prior localised_prior truth objective \
-    best_objective fisher ratio local_ratio reverse_kl";
+    best_objective fisher ratio local_ratio reverse_kl promised over under own_bound own_probable";
 
 /// The key of a series of any chart, since what is hidden stays so from chart to chart.
 pub fn series_named(name: &str) -> Result<&'static str, InputError> {
@@ -57,6 +57,8 @@ pub struct ViewSettings {
     pub times_n: Option<bool>,
     /// False for only the few curves that make the chart's point.
     pub has_all_curves: bool,
+    /// Whether the rates have the band of the loss's quantiles.
+    pub has_quantiles: bool,
     pub beta: f64,
     /// The keys of the series that are not drawn.
     pub hide: Vec<String>,
@@ -80,6 +82,7 @@ impl Default for ViewSettings {
             cursor: 1000,
             times_n: Some(false),
             has_all_curves: true,
+            has_quantiles: false,
             beta: BETA.default,
             hide: Vec::new(),
             target: None,
@@ -95,7 +98,7 @@ impl Default for ViewSettings {
 
 impl ViewSettings {
     /// Every setting, as [`assign`](Self::assign) reads it.
-    pub fn settings(&self) -> [(&'static str, String); 13] {
+    pub fn settings(&self) -> [(&'static str, String); 14] {
         let optional = |text: Option<&str>| text.unwrap_or("auto").to_owned();
         [
             ("chart", self.chart.name().into()),
@@ -117,6 +120,7 @@ impl ViewSettings {
                 "curves",
                 if self.has_all_curves { "all" } else { "few" }.into(),
             ),
+            ("quantiles", self.has_quantiles.to_string()),
         ]
     }
 
@@ -138,6 +142,10 @@ impl ViewSettings {
             }
             "curves" => {
                 self.has_all_curves = choose("curves", text, &["all", "few"], |word| word)? == "all"
+            }
+            "quantiles" => {
+                self.has_quantiles =
+                    choose("quantiles", text, &["true", "false"], |word| word)? == "true"
             }
             "beta" => self.beta = number(BETA)?,
             "hide" => {

@@ -114,7 +114,8 @@ impl Study<'_> {
                 .zip(&others)
                 .for_each(|(variant, (other, analysis))| {
                     if let (Ok(points), Ok(analysis)) = (&mut variant.points, analysis) {
-                        points.push(self.coarse_point(other, analysis, n, &[self.scenario.loss]));
+                        let loss = analysis.premises.followed(self.scenario.loss);
+                        points.push(self.coarse_point(other, analysis, n, &[loss]));
                     }
                 });
             report(&variants);

@@ -37,19 +37,10 @@ pub enum Rank {
     Folded,
 }
 
-/// A model has at most this many main parameters, and never these.
+/// A model has at most this many main parameters, and never these, nor one that has a
+/// role other than tempering.
 const MAIN_PARAMETERS: usize = 5;
-const SELDOM_CHANGED: [&str; 9] = [
-    "order",
-    "noise_var",
-    "lower",
-    "upper",
-    "radius",
-    "cells",
-    "rows",
-    "dispersion",
-    "delta",
-];
+const SELDOM_CHANGED: [&str; 5] = ["noise_var", "lower", "upper", "radius", "rows"];
 
 #[derive(Clone, Debug)]
 pub struct Control {
@@ -256,12 +247,22 @@ fn parameter_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
     let resolved = point.map_or(&[][..], |point| &point.premises.facts.resolved);
     let usual = scenario
         .parameters()
+        .filter(|parameter| {
+            matches!(
+                parameter.role,
+                None | Some(Role::Alpha | Role::InverseTemperature)
+            )
+        })
         .map(Parameter::name)
         .filter(|name| !SELDOM_CHANGED.contains(name));
     let main: Vec<_> = usual.take(MAIN_PARAMETERS).collect();
     let is_plotted = |parameter: &Parameter| {
-        parameter.role == Some(Role::Cells)
-            && matches!(scene.chart(), Chart::Cover | Chart::Epsilon)
+        matches!(
+            (parameter.role, scene.chart()),
+            (Some(Role::Cells), Chart::Cover | Chart::Epsilon)
+                | (Some(Role::Dispersion), Chart::Coverage)
+                | (Some(Role::Delta), Chart::Datasets)
+        )
     };
     let mut parameters: Vec<_> = scenario.parameters().collect();
     parameters.sort_by_key(|parameter| !is_plotted(parameter));

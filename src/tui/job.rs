@@ -1,7 +1,7 @@
 //! The work that the screen asks for, and what comes back.
 
 use crate::charts::{self, Panel};
-use crate::model::InputError;
+use crate::model::{InputError, Quantity};
 use crate::numerics::cancel::Cancel;
 use crate::scene::Scene;
 use crate::study::{Curve, CurvePoint, Scenario, Study, find_counterexample};
@@ -27,7 +27,8 @@ pub const LANES: [Lane; 5] = [
 
 #[derive(Clone, Debug)]
 pub enum Task {
-    Curve(Scenario),
+    /// With the costly quantities that it must have.
+    Curve(Scenario, &'static [Quantity]),
     Chart(Box<Scene>),
     Target(Scenario, f64, Curve),
     Counterexample(Scenario),
@@ -53,9 +54,9 @@ pub enum Report {
 impl Task {
     pub fn scenario(&self) -> &Scenario {
         match self {
-            Self::Curve(scenario) | Self::Target(scenario, ..) | Self::Counterexample(scenario) => {
-                scenario
-            }
+            Self::Curve(scenario, _)
+            | Self::Target(scenario, ..)
+            | Self::Counterexample(scenario) => scenario,
             Self::Chart(scene) => &scene.scenario,
         }
     }
@@ -73,7 +74,9 @@ impl Task {
                 .map(|analysis| Study::new(self.scenario(), analysis, cancel)),
         ) {
             (_, Err(error)) => report(Report::Refused(error.clone())),
-            (Self::Curve(_), Ok(study)) => study.trace(|point| report(Report::Point(point))),
+            (Self::Curve(_, also), Ok(study)) => {
+                study.also(also).trace(|point| report(Report::Point(point)))
+            }
             (Self::Chart(scene), Ok(study)) => {
                 charts::compute(scene, &study, &|panel| report(Report::Panel(panel)))
             }

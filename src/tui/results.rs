@@ -2,7 +2,7 @@
 
 use super::job::{Job, LANES, Lane, Report, Task};
 use crate::charts::{self, Panel};
-use crate::model::InputError;
+use crate::model::{InputError, Quantity};
 use crate::scene::Scene;
 use crate::study::{Curve, Scenario};
 use crate::theory::Point;
@@ -22,6 +22,8 @@ struct Slot {
 pub struct Results {
     scenario: Option<Scenario>,
     pub curve: Curve,
+    /// The costly quantities that it was asked to have; None until it is asked for.
+    also: Option<&'static [Quantity]>,
     /// A point of the scenario before, if that had the same model and estimator.
     previous: Option<Point>,
     /// Why the model would not build this scenario.
@@ -54,7 +56,11 @@ impl Results {
                 ..Self::default()
             };
             self.orders.extend(LANES.map(|lane| (lane, None)));
-            self.order(Lane::Curve, Some(Task::Curve(main.scenario.clone())));
+        }
+        let also = charts::also_needed(main);
+        if self.also.is_none_or(|has| has != also && !also.is_empty()) {
+            self.also = Some(also);
+            self.order(Lane::Curve, Some(Task::Curve(main.scenario.clone(), also)));
         }
         for (lane, scene) in [(Lane::MainChart, Some(main)), (Lane::SideChart, side)] {
             let wanted = scene.and_then(charts::to_compute);

@@ -51,8 +51,17 @@ impl Theme {
             Ink::Localised => self.colour(141, 91),
             Ink::Classical => self.colour(204, 160),
             Ink::Explicit => self.colour(178, 94),
+            Ink::Individual => self.colour(44, 30),
             Ink::Guide => self.colour(245, 242),
             Ink::Faint => self.colour(240, 249),
+        }
+    }
+
+    /// The ground between the two curves of a band.
+    pub fn band(self) -> Style {
+        Style {
+            bg: self.colour(236, 254).fg,
+            ..Style::new()
         }
     }
 

@@ -131,6 +131,10 @@ impl State {
             Action::TimesN => self.inform("×n belongs to the Rates view: press 1."),
             Action::Play if self.scene.chart().view() == View::Posterior => self.play(now),
             Action::Play | Action::Pause => self.is_paused ^= true,
+            Action::Quantiles if self.scene.chart() == Chart::Rates => {
+                self.scene.view.has_quantiles ^= true
+            }
+            Action::Quantiles => self.inform("The band belongs to the Rates view: press 1."),
             Action::AllCurves => {
                 self.scene.view.has_all_curves ^= true;
                 self.steady_until = None;

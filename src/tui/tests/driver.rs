@@ -33,7 +33,7 @@ pub struct Driver {
 pub fn work(task: &Task) -> Vec<Report> {
     let mut task = task.clone();
     match &mut task {
-        Task::Curve(scenario) | Task::Target(scenario, ..) | Task::Counterexample(scenario) => {
+        Task::Curve(scenario, _) | Task::Target(scenario, ..) | Task::Counterexample(scenario) => {
             scenario.effort = EFFORT
         }
         Task::Chart(scene) => scene.scenario.effort = EFFORT,
@@ -96,7 +96,7 @@ impl Driver {
     pub fn deliver(&mut self, job: &Job, reports: &[Report]) {
         for mut report in reports.iter().cloned() {
             match (&mut report, &job.task) {
-                (Report::Point(update), Task::Curve(scenario)) => self
+                (Report::Point(update), Task::Curve(scenario, _)) => self
                     .curves
                     .push((Arc::clone(&update.point.premises), scenario.clone())),
                 (Report::Panel(panel), Task::Chart(scene)) => {

@@ -106,7 +106,7 @@ fn cells(painter: &Painter, result: &[Finding], style: Style) -> Spans {
     let finding = &result[0];
     let name = format!(
         "{}{}",
-        finding.name,
+        finding.title(),
         if finding.is_simulated() { " ≈" } else { "" }
     );
     let texts = [name, Quantity::with_labels(finding.statement)]
@@ -124,6 +124,7 @@ fn cells(painter: &Painter, result: &[Finding], style: Style) -> Spans {
 fn verdict(painter: &Painter, finding: &Finding) -> (String, Style) {
     let style = match finding.verdict {
         Verdict::Holds if finding.verdict_text() == Verdict::Holds.name() => painter.theme.good(),
+        Verdict::Holds if finding.is_empty => painter.theme.doubtful(),
         Verdict::Violated => painter.theme.bad(),
         Verdict::Unresolved => painter.theme.doubtful(),
         Verdict::Holds | Verdict::NotApplicable => painter.theme.muted(),

@@ -14,7 +14,7 @@ use ratatui::layout::Rect;
 /// From this many rows, the y axis's name has a row of its own.
 const TALL_CHART: u16 = 17;
 /// From this many rows of the screen, every note is under its chart and not only in the help.
-const TALL_SCREEN: u16 = 30;
+const TALL_SCREEN: u16 = 40;
 
 /// A chart that is ready to draw.
 pub struct Shown {
@@ -54,7 +54,7 @@ impl Shown {
         let shown = match state.size.height {
             // The twin on other axes would only repeat the main chart's.
             _ if !is_main && self.chart == state.scene.chart() => 1,
-            TALL_SCREEN.. => figure.notes.len(),
+            TALL_SCREEN.. if state.tour.is_none() => figure.notes.len(),
             _ => figure.notes.len() - panel.asides,
         };
         let style = |at| if at == 0 { BOLD } else { painter.theme.muted() };

@@ -1,7 +1,7 @@
 //! The Bound view's ladder: each bound on the loss at the cursor's n, with its numbers filled in.
 
 use super::painter::{BOLD, PLAIN, Painter, Spans};
-use crate::charts::{bounded_loss, style_of};
+use crate::charts::{EMPTY_BOUND, bounded_loss, loss_label, source, style_of};
 use crate::figure::Ink;
 use crate::model::Quantity;
 use crate::numerics::text::{rounded, shortest};
@@ -33,9 +33,13 @@ pub fn lines(painter: &Painter, point: &Point, chosen: Quantity, area: Rect) -> 
             1.0 => formula,
             _ => format!("{}·[{formula}]", rounded(factor, 3)),
         };
+        let mark = if bound.source.is_some() { "†" } else { "" };
         let symbols = bound.in_symbols(point);
         Some(vec![
-            (point.label(quantity), theme.ink(style_of(quantity).0)),
+            (
+                point.label(quantity) + mark,
+                theme.ink(style_of(quantity).0),
+            ),
             (value(quantity, factor)?, BOLD),
             (ratio.unwrap_or_default(), PLAIN),
             (
@@ -47,7 +51,10 @@ pub fn lines(painter: &Painter, point: &Point, chosen: Quantity, area: Rect) -> 
         ])
     };
     let mut rows = vec![vec![
-        (loss.label().into(), theme.ink(Ink::Risk)),
+        (
+            loss_label(&point.premises, loss).into(),
+            theme.ink(Ink::Risk),
+        ),
         (value(loss, 1.0).unwrap_or("–".into()), BOLD),
     ]];
     rows.extend(point.premises.bounds_on(loss).into_iter().filter_map(rung));
@@ -63,7 +70,20 @@ pub fn lines(painter: &Painter, point: &Point, chosen: Quantity, area: Rect) -> 
         format!("at n = {}, {method}{instead}", shortest(point.n() as f64)),
         theme.muted(),
     ));
+    if point.is_excess_bound_empty() && loss != Quantity::Hellinger2 {
+        lines.extend(painter.hang(("!", theme.doubtful()), 2, EMPTY_BOUND, width));
+    }
     lines.extend(assumptions(painter, point, width, is_tall));
+    let has_value = |bound: &(Quantity, f64)| point.reading(bound.0).is_some();
+    let sources = point
+        .premises
+        .bounds_on(loss)
+        .into_iter()
+        .filter(has_value)
+        .filter_map(|bound| source(bound.0));
+    lines.extend(
+        sources.flat_map(|source| painter.wrap(&format!("† {source}"), width, theme.muted())),
+    );
     if is_tall {
         lines.insert(0, Vec::new());
     }

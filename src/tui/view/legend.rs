@@ -49,12 +49,8 @@ pub fn lines(painter: &Painter, panel: &Panel, width: u16) -> Vec<Spans> {
         .filter(is_listed)
         .map(entry);
     let lines = painter.flow(place.into_iter().chain(entries), width);
-    match lines.is_empty()
-        && figure
-            .series
-            .iter()
-            .all(|series| series.method != Method::Simulated)
-    {
+    let has = |method| figure.series.iter().any(|series| series.method == method);
+    match lines.is_empty() && has(Method::Exact) && !has(Method::Simulated) {
         true => painter.wrap("Every curve is exact.", width, theme.muted()),
         false => lines,
     }

@@ -6,6 +6,7 @@ use super::raster::Raster;
 use super::ruler::Ruler;
 use crate::charts::{Across, Panel};
 use crate::figure::{Dash, Ink, Series, Shape};
+use crate::scene::Chart;
 use crate::tui::drawn::Hit;
 use crate::tui::theme::Theme;
 use ratatui::layout::Rect;
@@ -62,8 +63,11 @@ pub fn draw(painter: &mut Painter, area: Rect, panel: &Panel, has_focus: bool) {
                 .filter_map(|point| raster.cell_of(point))
         };
         match series.shape {
+            Shape::Points if panel.subject.chart == Chart::Datasets => {
+                raster.add_beads(owner, series, 0)
+            }
             Shape::Points if !painter.theme.ascii && raster.glyphs_would_zigzag(series) => {
-                raster.add_beads(owner, series)
+                raster.add_beads(owner, series, 1)
             }
             Shape::Points => glyphs.extend(cells().map(|cell| (cell, "●", series.ink))),
             Shape::Marker => glyphs.extend(cells().map(|cell| (cell, "◆", series.ink))),
@@ -88,6 +92,13 @@ pub fn draw(painter: &mut Painter, area: Rect, panel: &Panel, has_focus: bool) {
         rows,
     );
     names::draw(painter, plot, margin, &raster, &figure.series);
+    if let Some(band) = figure.band {
+        for cell in raster.cells_between(band.map(|at| &figure.series[at])) {
+            painter
+                .buffer
+                .set_style(part(plot, cell.0, cell.1, 1, 1), painter.theme.band());
+        }
+    }
     if is_along_n {
         painter.hit(plot, Hit::Sizes(x.axis.clone()));
     }
@@ -166,13 +177,15 @@ fn braille(dots: u8) -> char {
 
 fn ascii_mark(series: &Series) -> char {
     match (series.ink, series.shape) {
-        (_, Shape::Points | Shape::Bars | Shape::Rule(_)) => '|',
+        (_, Shape::Bars | Shape::Rule(_)) => '|',
+        (_, Shape::Points) if series.points.iter().any(|point| point.se.is_some()) => '|',
         (Ink::Risk, _) => '*',
         (Ink::Information, _) => '+',
         (Ink::PacBayes, _) => 'x',
         (Ink::Localised, _) => '~',
         (Ink::Classical, _) => '=',
         (Ink::Explicit, _) => '#',
+        (Ink::Individual, _) => '%',
         (Ink::Guide, Shape::Line(Dash::Dotted)) => ':',
         (Ink::Guide | Ink::Faint, _) => '.',
     }

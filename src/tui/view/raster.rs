@@ -91,6 +91,38 @@ impl<'a> Raster<'a> {
         (x.position(last.x)? > 0.9).then_some((last.y, row))
     }
 
+    /// The cells whose centres lie between a lower and an upper curve.
+    pub fn cells_between(&self, curves: [&Series; 2]) -> Vec<(u16, u16)> {
+        let height = |series: &Series, x: f64| {
+            series.points.windows(2).find_map(|pair| {
+                let (from, to) = (
+                    self.place(pair[0].x, pair[0].y)?,
+                    self.place(pair[1].x, pair[1].y)?,
+                );
+                let share = (x - from[0]) / (to[0] - from[0]);
+                (0.0..=1.0)
+                    .contains(&share)
+                    .then_some(from[1] + share * (to[1] - from[1]))
+            })
+        };
+        let mut cells = Vec::new();
+        for column in 0..self.columns as u16 {
+            if let [Some(low), Some(high)] =
+                curves.map(|series| height(series, 2.0 * f64::from(column) + 0.5))
+            {
+                let is_inside = |&row: &u16| {
+                    (low..=high).contains(&(self.extent()[1] - 4.0 * f64::from(row) - 1.5))
+                };
+                cells.extend(
+                    (0..self.rows as u16)
+                        .filter(is_inside)
+                        .map(|row| (column, row)),
+                );
+            }
+        }
+        cells
+    }
+
     /// A glyph sits at the centre of its cell. Whether that would make several steps between
     /// neighbours most of a row too large or too small, among points that are surer than that.
     pub fn glyphs_would_zigzag(&self, series: &Series) -> bool {
@@ -107,8 +139,8 @@ impl<'a> Raster<'a> {
             > 1
     }
 
-    /// A cluster of dots around each point, which a glyph could not place as finely.
-    pub fn add_beads(&mut self, owner: usize, series: &Series) {
+    /// The dots within `reach` of each point, which a glyph could not place as finely.
+    pub fn add_beads(&mut self, owner: usize, series: &Series, reach: i64) {
         for point in &series.points {
             let Some([x, y]) = self
                 .place(point.x, point.y)
@@ -116,11 +148,10 @@ impl<'a> Raster<'a> {
             else {
                 continue;
             };
-            for (across, up) in [0, 1]
-                .into_iter()
-                .flat_map(|across| [-1, 0, 1].map(|up| (across, up)))
+            for (across, up) in
+                (-reach..=reach).flat_map(|across| (-reach..=reach).map(move |up| (across, up)))
             {
-                self.ink(owner, x.floor() as i64 + across, y.round() as i64 + up);
+                self.ink(owner, x.round() as i64 + across, y.round() as i64 + up);
             }
         }
     }

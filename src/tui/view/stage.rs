@@ -3,7 +3,7 @@
 use super::chart::Shown;
 use super::painter::{BOLD, Painter, Spans, part, split_columns, split_rows};
 use super::{audit, ladder};
-use crate::scene::View;
+use crate::scene::{Chart, View};
 use crate::tui::job::Lane;
 use crate::tui::state::State;
 use ratatui::layout::Rect;
@@ -50,6 +50,7 @@ fn draw_view(
         return audit::draw(painter, top, indent, state);
     }
     let ladder = match (view, state.point()) {
+        _ if state.scene.chart() == Chart::Datasets => Vec::new(),
         (View::Bound, Some(point)) => {
             ladder::lines(painter, point, state.scene.scenario.loss, area)
         }
