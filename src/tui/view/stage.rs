@@ -102,9 +102,10 @@ fn draw_charts(
         .iter()
         .map(|text| text.len() as u16)
         .fold(held, u16::max);
-    // The sentence stays whole even in a tour, at the cost of a row of the chart.
+    // The sentence stays whole in a tour, at the cost of the blank row above the chart.
     let sentence = texts[0].iter().take_while(|line| line[0].1 == BOLD).count() as u16;
-    let text_rows = wanted.min((spare - ladder_rows).max(sentence.min(area.height / 6)));
+    let gap = u16::from(state.tour.is_some() && spare - ladder_rows > sentence);
+    let text_rows = wanted.min((spare - ladder_rows - gap).max(sentence.min(area.height / 6)));
     (painter.drawn.text_rows, painter.drawn.ladder_rows) = (text_rows, ladder_rows);
 
     let chart_rows = area.height - text_rows - ladder_rows;
@@ -115,7 +116,7 @@ fn draw_charts(
         painter.put_lines(part(area, 1, chart_rows, area.width, text_rows), &text);
         chart.draw(
             painter,
-            part(area, indent, 0, area.width, chart_rows),
+            part(area, indent, gap, area.width, chart_rows - gap),
             state,
         );
     }

@@ -20,9 +20,7 @@ pub fn draw(painter: &mut Painter, area: Rect, state: &State, tour: &Tour) -> Re
         area.width.saturating_sub(2).min(WIDEST_TEXT),
         PLAIN,
     ));
-    // A blank row follows, unless the chart needs it.
-    let rows = words.len() + usize::from(words.len() < 4 || area.height >= 30);
-    let (banner, rest) = split_rows(area, rows.min(usize::from(area.height / 2)) as u16);
+    let (banner, rest) = split_rows(area, words.len().min(usize::from(area.height / 2)) as u16);
     painter.put_lines(part(banner, 1, 0, banner.width, banner.height), &words);
     painter.put_right(
         banner,
