@@ -55,7 +55,15 @@ pub fn conclude(builder: &mut ChartBuilder, scene: &Scene, curve: &Curve, premis
             format!("{subject} follows d/n, with no log n")
         }
         [(Rate::Power(0.0), level)] => {
-            format!("{subject} has stopped falling, at {}", rounded(level, 3))
+            let effect = if builder.subject.is_times_n {
+                ", so times n it climbs"
+            } else {
+                ""
+            };
+            return builder.notes.push(format!(
+                "{subject} has stopped falling, at {}{effect}.",
+                rounded(level, 3)
+            ));
         }
         [(rate, _)] => format!("{subject} follows {}", name(rate)),
         [] => format!("{subject} follows none of these rates over this range"),

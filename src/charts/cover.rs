@@ -62,7 +62,19 @@ pub fn against_cells(scene: &Scene, study: &Study) -> ChartBuilder {
         .shape(Shape::Marker)
         .ink(Ink::Localised);
     builder.add(marker.tag("").readout(shortest(best.value)));
-    builder.notes.push(best_cells(&point));
+    // The estimator on the cover has its own bound drawn, and not the MLE's.
+    let covered = points
+        .iter()
+        .filter_map(|(count, point)| Some((*count, point.reading(BoundCover)?.value)));
+    builder
+        .notes
+        .push(match covered.min_by(|a, b| a.1.total_cmp(&b.1)) {
+            Some((count, _)) => format!(
+                "Of the covers drawn, {} cells make the cover bound least.",
+                shortest(count)
+            ),
+            None => best_cells(&point),
+        });
     builder.why_missing([&point].into_iter(), [BoundMi]);
     builder
 }

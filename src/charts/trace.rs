@@ -1,4 +1,4 @@
-//! One series under construction, and the look that each quantity has in every chart.
+//! One series under construction, and the style that each quantity has in every chart.
 
 use super::panel::Caption;
 use crate::figure::{Dash, Datum, Ink, Method, Series, Shape};

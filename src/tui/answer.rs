@@ -32,12 +32,12 @@ impl State {
             .into_iter()
             .filter(|s| !s.label.is_empty())
             .map(|s| (s.key.to_owned(), s.label));
-        let hidden = self
-            .scene
-            .view
-            .hide
-            .iter()
-            .map(|key| (key.clone(), crate::model::printable(key)));
+        let hidden = self.scene.view.hide.iter().map(|key| {
+            (
+                key.clone(),
+                crate::model::Quantity::with_labels(key).replace('_', " "),
+            )
+        });
         Dialog::Curves {
             curves: shown.chain(hidden).collect(),
             selected: 0,

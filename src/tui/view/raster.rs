@@ -1,6 +1,6 @@
 //! Curves as dots. All share one Braille layer, so that none erases another.
 
-use crate::figure::{Axis, Dash, Datum, ERROR_BAR, Series, Shape};
+use crate::figure::{Axis, Dash, Datum, ERROR_BAR, Scale, Series, Shape};
 
 /// The bit of each dot in a Braille character, by row and column.
 const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
@@ -124,17 +124,23 @@ impl<'a> Raster<'a> {
     }
 
     /// A glyph sits at the centre of its cell. Whether that would make several steps between
-    /// neighbours most of a row too large or too small, among points that are surer than that.
+    /// neighbours visibly too large or too small, among points that are surer than that.
     pub fn glyphs_would_zigzag(&self, series: &Series) -> bool {
         let error = |point: &Datum| {
             let height = |y| Some(self.place(point.x, y)?[1] / 4.0);
             let reach = height(point.y + ERROR_BAR * point.se.unwrap_or(0.0))? - height(point.y)?;
             (reach < 0.5).then_some(height(point.y)? + f64::from(self.row_of(point.y)?))
         };
+        // Along a straight slope the eye catches a smaller one.
+        let tolerance = if self.axes[1].scale == Scale::Log {
+            0.2
+        } else {
+            0.5
+        };
         let errors: Vec<f64> = series.points.iter().filter_map(error).collect();
         errors
             .windows(2)
-            .filter(|pair| (pair[0] - pair[1]).abs() > 0.5)
+            .filter(|pair| (pair[0] - pair[1]).abs() > tolerance)
             .count()
             > 1
     }
@@ -265,7 +271,7 @@ impl<'a> Raster<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::figure::{Ink, Method, Scale};
+    use crate::figure::{Ink, Method};
 
     fn dots(curves: &[&[(f64, f64)]]) -> u32 {
         let (x, y) = (
