@@ -5,6 +5,7 @@ mod check;
 mod explore;
 mod fit;
 mod flags;
+mod interrupt;
 mod journal;
 mod manuals;
 mod merge;
@@ -13,6 +14,8 @@ mod output;
 mod plot;
 mod progress;
 mod run;
+mod table_fit;
+mod temper;
 
 use crate::model::{InputError, Model};
 use crate::models::Catalogue;
@@ -70,6 +73,7 @@ fn dispatch(arguments: Arguments, models: &Catalogue) -> color_eyre::Result<Exit
         Some(Command::Tour(args)) => return explore::run_tour(&args, models),
         Some(Command::Run(args)) => return run::run(&args, models),
         Some(Command::Check(args)) => return check::run(&args, models),
+        Some(Command::Temper(args)) => return temper::run(&args, models),
         Some(Command::Plot(args)) => plot::run(&args, models)?,
         Some(Command::Fit(args)) => fit::run(&args, models)?,
         Some(Command::Merge(args)) => merge::run(&args)?,

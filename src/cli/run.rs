@@ -1,6 +1,7 @@
 //! `mib-tui run`: numbers for a scenario or a sweep.
 
 use super::flags::ScenarioFlags;
+use super::interrupt::Interrupt;
 use super::journal::Journal;
 use super::output::{OutputFlags, note};
 use super::progress::Progress;
@@ -10,11 +11,8 @@ use crate::numerics::cancel::Cancel;
 use crate::report::{Format, Header, Record, shard_line, write_results};
 use crate::study::{Scenario, Shard, Study, Sweep, TARGET};
 use crate::theory::Analysis;
-use signal_hook::consts::TERM_SIGNALS;
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -71,15 +69,9 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
             "resuming with {count} finished points from {path}"
         ));
     }
-    let (interrupt, exit_code) = (Cancel::default(), Arc::new(AtomicUsize::new(0)));
-    for &signal in TERM_SIGNALS {
-        // A second signal ends the program at once.
-        signal_hook::flag::register_conditional_default(signal, interrupt.flag())?;
-        signal_hook::flag::register_usize(signal, Arc::clone(&exit_code), 128 + signal as usize)?;
-        signal_hook::flag::register(signal, interrupt.flag())?;
-    }
-    job.compute(&mut records, &mut journal, &interrupt)?;
-    if interrupt.is_raised() {
+    let interrupt = Interrupt::listen()?;
+    job.compute(&mut records, &mut journal, &interrupt.cancel)?;
+    if let Some(exit_code) = interrupt.finish() {
         let fate = if journal.save() {
             "the same command resumes from them"
         } else {
@@ -89,10 +81,8 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
             "interrupted after {} finished points; {fate}",
             records.len()
         ));
-        return Ok(ExitCode::from(exit_code.load(Ordering::SeqCst) as u8));
+        return Ok(exit_code);
     }
-    // Nothing is left to wind down, so from here the first signal ends the program.
-    interrupt.raise();
 
     let records: Vec<Record> = records.into_values().collect();
     let answer = target

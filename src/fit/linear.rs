@@ -1,19 +1,15 @@
 //! Least squares and the posteriors of a linear regression, with no random draws.
 
-use super::linear_posterior::LinearPosterior;
-use super::prior::Prior;
-use super::student;
+use super::linear_posterior::Noise;
+use super::linear_rows::LinearRows;
 use super::terms::{gaussian_terms, mean_field_warning, normal_reach};
+use super::{leave_one_out, sandwich, student};
 use crate::inference::Gaussian;
-use crate::model::fitting::{FitSettings, Fitting, TableFit};
+use crate::model::fitting::{FitSettings, Fitting, RowModel, TableFit};
 use crate::model::{Dataset, Estimator, InputError, Setup};
 use crate::models::regression::least_squares::LeastSquares;
 use crate::models::regression::linear::LinearModel;
-use crate::numerics::moments::mean_and_sd;
 use crate::numerics::text::rounded;
-
-/// The default prior's scale, in units of the response's own.
-const PRIOR_SCALE: f64 = 10.0;
 
 impl Fitting for LinearModel {
     fn fit(
@@ -22,57 +18,80 @@ impl Fitting for LinearModel {
         data: &Dataset,
         settings: FitSettings,
     ) -> Result<TableFit, InputError> {
-        let (table, level) = (LeastSquares::new(data), settings.level);
+        let table = LeastSquares::new(data);
         if setup.estimator() == Estimator::Mle {
-            return least_squares(&table, setup, data, level);
+            let mut fit = least_squares(&table, setup, data, settings.level)?;
+            if let Ok(model) = LinearRows::new(setup, data, table) {
+                sandwich::report(&mut fit, &model, &model.mle()?, setup);
+            }
+            return Ok(fit);
         }
-        let noise_var = setup
-            .explicit("noise_var")
-            .map_or_else(|| table.noise_var(), Ok)?;
-        let (mean, sd) = mean_and_sd(data.response.clone());
-        let prior = Prior::new(setup, data, PRIOR_SCALE * sd, PRIOR_SCALE * mean);
-        let (posterior, log_evidence) =
-            table.posterior(noise_var, setup.alpha(), &prior.precisions);
-        let mut fit = TableFit {
-            terms: gaussian_terms(&data.terms, &posterior, normal_reach(level)),
-            algorithm: "closed form".into(),
-            diagnostics: vec![("noise_var", noise_var), ("log_evidence", log_evidence)],
-            warnings: table.collinearity().into_iter().collect(),
-            ..TableFit::default()
+        let model = LinearRows::new(setup, data, table)?;
+        let mut fit = posterior(&model, setup, settings.level)?;
+        if let Ok(mle) = model.mle() {
+            sandwich::report(&mut fit, &model, &mle, setup);
+        }
+        Ok(fit)
+    }
+
+    fn row_model<'a>(
+        &'a self,
+        setup: &Setup,
+        data: &'a Dataset,
+    ) -> Result<Box<dyn RowModel + 'a>, InputError> {
+        Ok(Box::new(LinearRows::new(
+            setup,
+            data,
+            LeastSquares::new(data),
+        )?))
+    }
+}
+
+fn posterior(model: &LinearRows, setup: &Setup, level: f64) -> Result<TableFit, InputError> {
+    let (table, names, alpha) = (&model.table, model.terms(), setup.alpha());
+    let (posterior, log_evidence) =
+        table.posterior(model.noise_var, alpha, &model.prior.precisions);
+    let mut fit = TableFit {
+        terms: gaussian_terms(names, &posterior, normal_reach(level)),
+        algorithm: "closed form".into(),
+        diagnostics: vec![
+            ("noise_var", model.noise_var),
+            ("log_evidence", log_evidence),
+        ],
+        warnings: table.collinearity().into_iter().collect(),
+        ..TableFit::default()
+    };
+    if setup.estimator() == Estimator::MeanField {
+        let precisions = Vec::from_iter(posterior.root.row_iter().map(|r| r.squared_norm_l2()));
+        let law = Gaussian {
+            mean: posterior.mean.clone(),
+            ..Gaussian::independent(&precisions)
         };
-        if setup.estimator() == Estimator::MeanField {
-            let precisions: Vec<f64> = posterior
-                .root
-                .row_iter()
-                .map(|r| r.squared_norm_l2())
-                .collect();
-            let law = Gaussian {
-                mean: posterior.mean.clone(),
-                ..Gaussian::independent(&precisions)
-            };
-            fit.terms = gaussian_terms(&data.terms, &law, normal_reach(level));
-            fit.diagnostics.push((
-                "elbo",
-                log_evidence - law.log_scale() + posterior.log_scale(),
-            ));
-            fit.warnings
-                .extend(mean_field_warning(&data.terms, &law, &posterior));
-        } else if setup.explicit("noise_var").is_none() {
-            let (rows, alpha) = (data.response.len(), setup.alpha());
-            let mixture =
-                LinearPosterior::new(&table.triangle, rows, alpha, &prior.precisions, noise_var)?;
-            let terms = data.terms.iter().enumerate();
+        fit.terms = gaussian_terms(names, &law, normal_reach(level));
+        let elbo = log_evidence - law.log_scale() + posterior.log_scale();
+        fit.diagnostics.push(("elbo", elbo));
+        fit.warnings
+            .extend(mean_field_warning(names, &law, &posterior));
+    } else {
+        let mixture = model.posterior(table, model.rows(), alpha)?;
+        if matches!(model.noise, Noise::Unknown) {
+            let terms = names.iter().enumerate();
             fit.terms = terms
                 .map(|(j, name)| mixture.term(j, name, level))
                 .collect();
             fit.algorithm = "the noise variance is integrated out, by quadrature".into();
             fit.diagnostics[1].1 = mixture.log_evidence;
-            fit.warnings
-                .extend(unknown_noise_warning(alpha * rows as f64, data.terms.len()));
+            fit.warnings.extend(unknown_noise_warning(
+                alpha * model.rows() as f64,
+                names.len(),
+            ));
         }
-        prior.report(&mut fit, data, &posterior);
-        Ok(fit)
+        if let Some(scores) = model.row_scores(&mixture, alpha) {
+            leave_one_out::report(&mut fit, &scores);
+        }
     }
+    model.prior.report(&mut fit, names, &posterior);
+    Ok(fit)
 }
 
 /// Under a flat prior the posterior is Student's with α·rows − terms degrees of freedom, whose

@@ -1,18 +1,16 @@
 //! The MLE and the posteriors of a table with a two-valued response.
 
-use super::prior::Prior;
+use super::logistic_rows::LogisticRows;
 use super::terms::{gaussian_terms, mean_field_warning, normal_reach};
+use super::{leave_one_out, sandwich};
 use crate::inference::{self, Gaussian, Method, Optimum, Weighted};
-use crate::model::fitting::{FitSettings, Fitting, TableFit};
+use crate::model::fitting::{FitSettings, Fitting, RowModel, TableFit};
 use crate::model::{Dataset, Estimator, InputError, Setup};
 use crate::models::family_of;
 use crate::models::regression::logistic::{LogisticModel, Sample, classes};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::random::Streams;
 use crate::numerics::text::{grouped, shortest};
-
-/// The default prior's scale, in log-odds.
-const PRIOR_SCALE: f64 = 5.0;
 
 impl Fitting for LogisticModel {
     fn fit(
@@ -21,18 +19,23 @@ impl Fitting for LogisticModel {
         data: &Dataset,
         settings: FitSettings,
     ) -> Result<TableFit, InputError> {
+        let model = LogisticRows::new(setup, data)?;
+        let mle = model.optimum();
         let mut fit = if setup.estimator() == Estimator::Mle {
-            let mle = Sample::of_table(data, 1.0)?.named_mle(&data.terms)?;
+            let mle = mle.as_ref().map_err(Clone::clone)?;
             optimised(
                 data,
-                &mle,
+                mle,
                 settings.level,
                 "Newton's method",
                 ("log_likelihood", -mle.loss),
             )
         } else {
-            posterior(setup, data, settings)?
+            posterior(&model, setup, data, settings, mle.as_ref().err())?
         };
+        if let Some(mle) = mle.ok().filter(|mle| mle.converged) {
+            sandwich::report(&mut fit, &model, &mle.law, setup);
+        }
         let (zero, one) = classes(data)?;
         if (zero, one) != (0.0, 1.0) {
             let (name, zero, one) = (&data.response_name, shortest(zero), shortest(one));
@@ -41,11 +44,26 @@ impl Fitting for LogisticModel {
         }
         Ok(fit)
     }
+
+    fn row_model<'a>(
+        &'a self,
+        setup: &Setup,
+        data: &'a Dataset,
+    ) -> Result<Box<dyn RowModel + 'a>, InputError> {
+        Ok(Box::new(LogisticRows::new(setup, data)?))
+    }
 }
 
-fn posterior(setup: &Setup, data: &Dataset, settings: FitSettings) -> Result<TableFit, InputError> {
+/// `obstacle` is why there is no MLE, if there is none.
+fn posterior(
+    model: &LogisticRows,
+    setup: &Setup,
+    data: &Dataset,
+    settings: FitSettings,
+    obstacle: Option<&InputError>,
+) -> Result<TableFit, InputError> {
     let sample = Sample::of_table(data, setup.alpha())?;
-    let (prior, cancel) = (Prior::new(setup, data, PRIOR_SCALE, 0.0), Cancel::default());
+    let (prior, cancel) = (&model.prior, Cancel::default());
     let target = sample.target(&prior.precisions, &cancel);
     let guide = inference::optimise(&target, family_of(setup.estimator()));
     let (algorithm, elbo) = (
@@ -57,14 +75,16 @@ fn posterior(setup: &Setup, data: &Dataset, settings: FitSettings) -> Result<Tab
         let random = &mut Streams::new(settings.seed, 0, 0).posterior;
         let posterior = inference::sample(&target, &guide, settings.draws, random);
         fit = sampled(fit, &posterior, settings.level);
+        let (draws, weights) = (posterior.draws.as_ref(), &posterior.weights);
+        leave_one_out::report_from_draws(&mut fit, model, setup.alpha(), draws, weights);
     }
-    fit.warnings.extend(sample.obstacle(&data.terms));
+    fit.warnings.extend(obstacle.map(InputError::to_string));
     let correlated = Gaussian::new(guide.law.mean.clone(), target.hessian_root(&guide.law));
     if setup.estimator() == Estimator::MeanField {
         fit.warnings
             .extend(mean_field_warning(&data.terms, &guide.law, &correlated));
     }
-    prior.report(&mut fit, data, &correlated);
+    prior.report(&mut fit, &data.terms, &correlated);
     Ok(fit)
 }
 
@@ -80,8 +100,8 @@ fn optimised(
         terms: gaussian_terms(&data.terms, &optimum.law, normal_reach(level)),
         algorithm: algorithm.into(),
         diagnostics: vec![score, ("steps", optimum.steps as f64)],
-        notes: Vec::new(),
         warnings: warning.into_iter().collect(),
+        ..TableFit::default()
     }
 }
 
@@ -117,7 +137,7 @@ fn sampled(guide: TableFit, posterior: &Weighted, level: f64) -> TableFit {
         terms,
         algorithm,
         diagnostics,
-        notes: Vec::new(),
         warnings: warning.into_iter().collect(),
+        ..TableFit::default()
     }
 }

@@ -1,13 +1,20 @@
 //! Fits a model to a user's table.
 
+mod design;
+mod leave_one_out;
 mod linear;
 mod linear_posterior;
+mod linear_rows;
 mod logistic;
+mod logistic_rows;
 mod prior;
+mod psis;
+mod sandwich;
 mod student;
+pub mod temper;
 mod terms;
 
-use crate::model::fitting::{FitSettings, TableFit};
+use crate::model::fitting::{FitSettings, RowModel, TableFit};
 use crate::model::{Dataset, InputError, Model, Setup};
 
 /// Draws × terms is kept below this, which bounds the sampler's memory.
@@ -32,6 +39,17 @@ pub fn fit(
         .fit(setup, data, settings)
 }
 
+pub fn row_model<'a>(
+    model: &'a dyn Model,
+    setup: &Setup,
+    data: &'a Dataset,
+) -> Result<Box<dyn RowModel + 'a>, InputError> {
+    model
+        .fitting()
+        .ok_or_else(no_such_model)?
+        .row_model(setup, data)
+}
+
 pub fn no_such_model() -> InputError {
-    InputError::new("fit needs --model linear or --model logistic")
+    InputError::new("a table needs --model linear or --model logistic")
 }

@@ -6,7 +6,7 @@ use crate::model::{Dataset, Setup};
 use crate::numerics::moments::mean_and_sd;
 use crate::numerics::text::shortest;
 use crate::numerics::triangle::listed;
-use faer::ColRef;
+use faer::{ColRef, MatRef};
 
 /// The prior dominates a coefficient that keeps this share of its prior variance.
 const DOMINANT_SHARE: f64 = 0.25;
@@ -51,9 +51,13 @@ impl Prior {
         }
     }
 
+    pub fn log_densities(&self, draws: MatRef<f64>) -> Vec<f64> {
+        Gaussian::independent(&self.precisions).log_densities(draws)
+    }
+
     /// Adds the prior to `fit`, with a warning where it sets a coefficient's width or moves its
     /// mean by more than that width. `posterior` has the full covariance.
-    pub fn report(self, fit: &mut TableFit, data: &Dataset, posterior: &Gaussian) {
+    pub fn report(&self, fit: &mut TableFit, names: &[String], posterior: &Gaussian) {
         for (term, precision) in fit.terms.iter_mut().zip(&self.precisions) {
             term.prior_sd = Some(precision.sqrt().recip());
         }
@@ -63,12 +67,12 @@ impl Prior {
             let sd = posterior.sd(j).max(fit.terms[j].sd);
             sd * sd * self.precisions[j] > DOMINANT_SHARE || pull[j].abs() > sd
         };
-        let dominated: Vec<usize> = (0..data.terms.len()).filter(dominated).collect();
+        let dominated: Vec<usize> = (0..names.len()).filter(dominated).collect();
         if !dominated.is_empty() {
-            let names = listed(&data.terms, dominated);
+            let names = listed(names, dominated);
             fit.warnings
                 .push(format!("the prior dominates the data for {names}"));
         }
-        fit.notes.push(self.description);
+        fit.notes.push(self.description.clone());
     }
 }

@@ -11,6 +11,20 @@ pub fn reach(level: f64, freedom: usize) -> f64 {
     (freedom as f64).sqrt() * golden_minimum(miss, 0.0, widest, 75).0.tan()
 }
 
+/// The same for any `freedom` ≥ 1, by the Cornish–Fisher series. At the 95% level it is 11% low
+/// for one degree of freedom, and within 1% from two.
+pub fn rough_reach(level: f64, freedom: f64) -> f64 {
+    let z = super::terms::normal_reach(level);
+    let polynomial = |coefficients: &[f64]| coefficients.iter().fold(0.0, |sum, c| sum * z * z + c);
+    let terms = [
+        polynomial(&[79.0, 776.0, 1482.0, -1920.0, -945.0]) / 92_160.0,
+        polynomial(&[3.0, 19.0, 17.0, -15.0]) / 384.0,
+        polynomial(&[5.0, 16.0, 3.0]) / 96.0,
+        polynomial(&[1.0, 1.0]) / 4.0,
+    ];
+    z * (1.0 + terms.iter().fold(0.0, |sum, term| (sum + term) / freedom))
+}
+
 /// P(|T| ≤ √ν·tan(`angle`)), which is a finite series in cos² for whole ν.
 fn within(angle: f64, freedom: usize) -> f64 {
     let (sin, cos) = angle.sin_cos();
@@ -42,6 +56,9 @@ mod tests {
             (0.95, 1999000, 1.959965171),
         ] {
             assert_close(super::reach(level, freedom), expected, 1e-8);
+            if level == 0.95 && freedom > 1 {
+                assert_close(super::rough_reach(level, freedom as f64), expected, 0.01);
+            }
         }
     }
 }

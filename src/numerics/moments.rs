@@ -96,8 +96,9 @@ pub fn mean_and_sd(mut values: Vec<f64>) -> (f64, f64) {
     )
 }
 
+/// A fold in several independent lanes, which vectorises.
 #[inline(always)]
-fn fold_lanes(values: &[f64], start: f64, step: impl Fn(f64, f64) -> f64) -> [f64; LANES] {
+pub fn fold_lanes(values: &[f64], start: f64, step: impl Fn(f64, f64) -> f64) -> [f64; LANES] {
     let (blocks, rest) = values.as_chunks::<LANES>();
     let mut lanes = [start; LANES];
     for block in blocks {

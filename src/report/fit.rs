@@ -15,6 +15,7 @@ pub struct FitReport<'a> {
 }
 
 const NUMBER_COLUMNS: [&str; 6] = ["mean", "sd", "lower", "upper", "se", "prior_sd"];
+const CHECK_COLUMNS: [&str; 3] = ["robust_sd", "elpd_loo", "p_loo"];
 
 fn numbers(term: &FittedTerm) -> [Option<f64>; 6] {
     let (lower, upper) = term.interval;
@@ -45,11 +46,16 @@ impl FitReport<'_> {
             .iter()
             .map(|&(name, value)| (name, json!(Number(value))));
         let (names, shared): (Vec<_>, Vec<_>) = shared.into_iter().chain(diagnostics).unzip();
+        let (elpd, effective_terms) = (fit.leave_one_out.as_ref())
+            .map(|score| (score.elpd, score.effective_terms))
+            .unzip();
         let cells = |term: &FittedTerm| {
             let numbers = numbers(term).map(|number| json!(number.map(Number)));
-            [&[json!(term.name)], &numbers[..], &shared].concat()
+            let checks =
+                [term.robust_sd, elpd, effective_terms].map(|number| json!(number.map(Number)));
+            [&[json!(term.name)], &numbers[..], &shared, &checks].concat()
         };
-        let columns = [&["term"], &NUMBER_COLUMNS[..], &names].concat();
+        let columns = [&["term"], &NUMBER_COLUMNS[..], &names, &CHECK_COLUMNS].concat();
         write_cells(out, format, &columns, fit.terms.iter().map(cells))
     }
 
@@ -73,14 +79,19 @@ impl FitReport<'_> {
             .into_iter()
             .zip(numbers(&fit.terms[0]))
             .filter(|pair| pair.1.is_some());
-        let shown = shown.map(|(name, _)| format!(" {name}"));
+        let robust = fit.terms[0].robust_sd.map(|_| CHECK_COLUMNS[0].into());
+        let shown = shown
+            .map(|pair| pair.0)
+            .chain(robust)
+            .map(|name| format!(" {name}"));
         let mut lines = vec![["term".into()].into_iter().chain(shown).collect()];
         lines.extend(fit.terms.iter().map(|term| {
             // The mean and the interval get the digits that it takes to tell them apart.
             let located = 3 + (term.mean.abs() / term.sd).log10().clamp(1.0, 12.0) as usize;
             let columns = numbers(term)
                 .into_iter()
-                .zip([located, 4, located, located, 1, 3]);
+                .chain([term.robust_sd])
+                .zip([located, 4, located, located, 1, 3, 4]);
             let texts = columns.filter_map(|(number, digits)| Some(signed(number?, digits)));
             [term.name.clone()].into_iter().chain(texts).collect()
         }));
@@ -93,11 +104,19 @@ impl FitReport<'_> {
                 signed(value, if name.ends_with("_se") { 2 } else { 7 }),
             ]
         };
-        write_aligned(
-            out,
-            "  ",
-            &fit.diagnostics.iter().map(diagnostic).collect::<Vec<_>>(),
-        )?;
+        let mut lines = Vec::from_iter(fit.diagnostics.iter().map(diagnostic));
+        if let Some(score) = &fit.leave_one_out {
+            let whole_digits = score.elpd.abs().log10().clamp(0.0, 15.0) as usize + 1;
+            lines.push(vec![
+                CHECK_COLUMNS[1].into(),
+                signed(score.elpd, whole_digits + 1),
+            ]);
+            lines.push(vec![
+                CHECK_COLUMNS[2].into(),
+                signed(score.effective_terms, 3),
+            ]);
+        }
+        write_aligned(out, "  ", &lines)?;
         fit.notes
             .iter()
             .try_for_each(|note| writeln!(out, "{note}"))

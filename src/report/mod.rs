@@ -7,6 +7,7 @@ mod file;
 mod fit;
 mod results;
 mod shard;
+mod temper;
 mod text;
 
 pub use audit::{Audited, write_audit};
@@ -16,4 +17,5 @@ pub use file::{Destination, as_private_as};
 pub use fit::FitReport;
 pub use results::{Record, write_results};
 pub use shard::{Header, ShardFile, merge, shard_line};
+pub use temper::TemperReport;
 pub use text::{Format, write_aligned};

@@ -11,6 +11,7 @@ mod tests;
 mod view_settings;
 
 pub use chart::{CHARTS, Chart, View};
+pub use command::CommandLine;
 pub use file::{Document, Stop};
 pub use opening::opening_loss;
 pub use presets::{PRESETS, guided_tour, is_bare_name, open, preset};

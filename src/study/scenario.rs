@@ -244,7 +244,9 @@ impl Scenario {
 
     /// The what-if for a table: logistic if its response has two values, and linear otherwise.
     pub(crate) fn for_table(path: PathBuf, options: TableOptions) -> Result<Self, InputError> {
-        let Loaded { dataset, remarks } = table::load(&path, &options)?;
+        let Loaded {
+            dataset, remarks, ..
+        } = table::load(&path, &options)?;
         let mut notes = remarks.into_lines();
         let (model, count): (&'static dyn Model, _) = match classes(&dataset) {
             Ok(_) => (&LogisticModel, "two"),

@@ -1,7 +1,9 @@
 //! From text to the cells of the chosen columns.
 
+use super::column::RawColumn;
 use super::layout::Layout;
 use super::names::{choose_columns, is_unnamed, position, positions};
+use super::number::{DecimalMark, without_sign};
 use super::rows::rows;
 use super::summaries::SummaryLabels;
 use super::{Remarks, TableOptions, check_size};
@@ -15,15 +17,6 @@ pub struct Cells {
     pub lines: Vec<usize>,
     pub delimiter: u8,
     pub summary_labels: SummaryLabels,
-}
-
-pub struct RawColumn {
-    pub name: String,
-    /// Whether the user declared its values to be labels.
-    pub categorical: bool,
-    /// The label that the user chose for the others to be compared with.
-    pub baseline: Option<String>,
-    pub cells: StringRecord,
 }
 
 pub fn read(
@@ -113,4 +106,36 @@ fn empty_columns(
         columns[predictor].baseline = Some(label.into());
     }
     Ok(columns)
+}
+
+impl Cells {
+    /// The mark that the table's numbers show. Where they leave it open, as 1,234 does, the user
+    /// must say.
+    pub fn decimal_mark(&self) -> Result<DecimalMark, InputError> {
+        let mut ambiguous = None;
+        for column in self.columns.iter().filter(|column| !column.categorical) {
+            let cells = column.cells.iter().zip(&self.lines);
+            for (cell, line) in cells.filter(|(cell, _)| cell.contains(['.', ','])) {
+                let bare = without_sign(cell).1;
+                match (
+                    DecimalMark::Point.parse(&bare),
+                    DecimalMark::Comma.parse(&bare),
+                ) {
+                    (Some(_), None) => return Ok(DecimalMark::Point),
+                    (None, Some(_)) => return Ok(DecimalMark::Comma),
+                    // Between commas, 1.234 is the standard spelling of a fraction.
+                    (Some(_), Some(_)) if self.delimiter != b',' || cell.contains(',') => {
+                        ambiguous.get_or_insert((line, &column.name, cell));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        ambiguous.map_or(Ok(DecimalMark::Point), |(line, name, cell)| {
+            Err(InputError::new(format!(
+                "line {line}, column '{name}': '{cell}' may be a fraction or thousands; pass \
+                 --decimal point or --decimal comma"
+            )))
+        })
+    }
 }

@@ -1,14 +1,23 @@
 //! Whether a column holds numbers or labels, and which of its cells are missing.
 
 use super::Remarks;
-use super::cells::RawColumn;
 use super::names::quoted;
 use super::number::{DecimalMark, LARGEST, without_sign};
 use crate::model::InputError;
 use crate::numerics::text::shortest;
+use csv::StringRecord;
 use std::collections::BTreeSet;
 
 const USUAL_CODES: &[&str] = &["na", "n/a", "nan", "null", "#n/a", ".", "-", "?"];
+
+pub struct RawColumn {
+    pub name: String,
+    /// Whether the user declared its values to be labels.
+    pub categorical: bool,
+    /// The label that the user chose for the others to be compared with.
+    pub baseline: Option<String>,
+    pub cells: StringRecord,
+}
 
 /// How a table writes its numbers and its missing values.
 #[derive(Clone, Copy)]

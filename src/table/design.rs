@@ -17,14 +17,13 @@ const INDEX_NAMES: [&str; 7] = ["", "index", "level0", "id", "row", "rownames", 
 /// A column of the design, with its name.
 type Term = (String, Vec<f64>);
 
+/// The dataset, and the line of each of its rows.
 pub fn build(
     table: Cells,
     options: &TableOptions,
     remarks: &mut Remarks,
-) -> Result<Dataset, InputError> {
-    let mark = options
-        .decimal
-        .map_or_else(|| DecimalMark::of(&table), Ok)?;
+) -> Result<(Dataset, Vec<usize>), InputError> {
+    let mark = options.decimal.map_or_else(|| table.decimal_mark(), Ok)?;
     if mark == DecimalMark::Comma && options.decimal.is_none() {
         remarks
             .notes
@@ -75,12 +74,13 @@ pub fn build(
     check_size(rows.len(), terms.len())?;
     let design = Mat::from_fn(rows.len(), terms.len(), |row, term| terms[term].1[row]);
     let terms = terms.into_iter().map(|(name, _)| name).collect();
-    Ok(Dataset {
+    let dataset = Dataset {
         terms,
         design,
         response,
         response_name: last.raw.name,
-    })
+    };
+    Ok((dataset, rows.iter().map(|&row| table.lines[row]).collect()))
 }
 
 /// Adds a predictor's numbers, or an indicator for each of its labels but the baseline.

@@ -1,7 +1,7 @@
 //! The labels of a column of text.
 
 use super::Remarks;
-use super::cells::RawColumn;
+use super::column::RawColumn;
 use super::names::{normalised, quoted};
 use crate::model::{InputError, printable};
 use std::collections::{BTreeMap, BTreeSet, HashMap};

@@ -38,6 +38,8 @@ const MAX_CELLS: usize = 50_000_000;
 #[derive(Debug, PartialEq)]
 pub struct Loaded {
     pub dataset: Dataset,
+    /// The line of the file on which each of its rows starts.
+    pub lines: Vec<usize>,
     pub remarks: Remarks,
 }
 
@@ -84,11 +86,15 @@ pub fn load(path: &Path, options: &TableOptions) -> Result<Loaded, InputError> {
 fn parse(text: String, options: &TableOptions) -> Result<Loaded, InputError> {
     let mut remarks = Remarks::default();
     let cells = cells::read(text, options, &mut remarks)?;
-    let dataset = design::build(cells, options, &mut remarks)?;
+    let (dataset, lines) = design::build(cells, options, &mut remarks)?;
     for text in remarks.notes.iter_mut().chain(&mut remarks.warnings) {
         *text = crate::model::printable(text);
     }
-    Ok(Loaded { dataset, remarks })
+    Ok(Loaded {
+        dataset,
+        lines,
+        remarks,
+    })
 }
 
 /// Refuses a design beyond the limits.

@@ -1,7 +1,5 @@
 //! Numbers as they are written in tables.
 
-use super::cells::Cells;
-use crate::model::InputError;
 use std::borrow::Cow;
 
 /// Larger magnitudes would overflow in products of four.
@@ -71,32 +69,5 @@ impl DecimalMark {
         let leads = (1..=3).contains(&first.len()) && digits(first) && !first.starts_with('0');
         let grouped = groups.all(|group| leads && group.len() == 3 && digits(group));
         grouped.then(|| cell.replace(groups_thousands, "").replace(mark, "."))
-    }
-
-    /// The mark that the table's numbers show. Where they leave it open, as 1,234 does, the user
-    /// must say.
-    pub(super) fn of(table: &Cells) -> Result<Self, InputError> {
-        let mut ambiguous = None;
-        for column in table.columns.iter().filter(|column| !column.categorical) {
-            let cells = column.cells.iter().zip(&table.lines);
-            for (cell, line) in cells.filter(|(cell, _)| cell.contains(['.', ','])) {
-                let bare = without_sign(cell).1;
-                match (Self::Point.parse(&bare), Self::Comma.parse(&bare)) {
-                    (Some(_), None) => return Ok(Self::Point),
-                    (None, Some(_)) => return Ok(Self::Comma),
-                    // Between commas, 1.234 is the standard spelling of a fraction.
-                    (Some(_), Some(_)) if table.delimiter != b',' || cell.contains(',') => {
-                        ambiguous.get_or_insert((line, &column.name, cell));
-                    }
-                    _ => {}
-                }
-            }
-        }
-        ambiguous.map_or(Ok(Self::Point), |(line, name, cell)| {
-            Err(InputError::new(format!(
-                "line {line}, column '{name}': '{cell}' may be a fraction or thousands; pass \
-                 --decimal point or --decimal comma"
-            )))
-        })
     }
 }

@@ -32,6 +32,7 @@ fn labels_become_indicators() {
     let Loaded {
         dataset,
         remarks: Remarks { notes, .. },
+        ..
     } = read(CLEAN, "").unwrap();
     assert_eq!(dataset.terms, ["dose", "arm=b", "arm=c", "intercept"]);
     assert_eq!(
@@ -134,6 +135,7 @@ fn spellings_of_one_label_are_merged_and_a_lone_one_is_noted() {
     let Loaded {
         dataset,
         remarks: Remarks { notes, .. },
+        ..
     } = read(text, "").unwrap();
     assert_eq!(dataset.terms, ["drink=tea", "drink=tea.", "intercept"]);
     assert_eq!(
@@ -196,6 +198,7 @@ fn a_bad_cell_is_located_and_dropped_only_on_request() {
         let Loaded {
             dataset,
             remarks: Remarks { notes, .. },
+            ..
         } = read(&text, "--drop-missing").unwrap();
         assert_eq!(
             dataset.design.col_as_slice(0),

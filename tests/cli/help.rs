@@ -65,7 +65,7 @@ fn every_flag_is_in_the_man_page_the_completions_and_the_manual() {
         include_str!("../../docs/command-line.md"),
         include_str!("../../docs/your-data.md")
     );
-    for command in ["", "run", "check", "plot", "fit", "merge", "tour"] {
+    for command in ["", "run", "check", "plot", "fit", "temper", "merge", "tour"] {
         let help = folder.run(&format!("{command} -h"));
         let page = folder.run(&format!("man {command}")).replace(r"\-", "-");
         assert_holds(

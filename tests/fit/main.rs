@@ -3,3 +3,4 @@
 mod program;
 mod regressions;
 mod tables;
+mod temper;

@@ -167,7 +167,7 @@ fn the_default_prior_is_weak_in_any_units_and_a_strong_one_is_reported() {
             let sd = mle["sd"].as_f64().unwrap();
             assert_near(term, "mean", mle["mean"].as_f64().unwrap(), 0.4 * sd);
             assert_near(term, "sd", sd, 0.05 * sd);
-            assert_eq!(term["warnings"], "");
+            assert!(!term["warnings"].as_str().unwrap().contains("prior"));
         }
         assert_warns(
             &fit(ANES96, &format!("{flags} --set prior_var=1e-3")),

@@ -92,7 +92,7 @@ fn ordinary_files_give_the_clean_ones_coefficients() {
         ),
     ] {
         let (dose, said) = term(arguments, "dose");
-        assert_near(&dose, "mean", expected, 1e-6);
+        assert_near(&dose, "mean", expected, 1e-7);
         assert_says(&said, &[remark]);
         assert_eq!(
             said.contains("warning"),

@@ -11,7 +11,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use sample::Sample;
+pub use sample::{Counts, Sample};
 pub use table::classes;
 
 use super::{CORR, PRIOR_VAR, correlation_root, what_if_prior_var};

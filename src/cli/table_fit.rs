@@ -1,0 +1,148 @@
+//! What `fit` and `temper` share: their arguments, and the model and table that those name.
+
+use super::flags::ModelFlags;
+use super::output::{OutputFlags, note};
+use crate::model::fitting::FitSettings;
+use crate::model::{Dataset, InputError, Parameter};
+use crate::models::Catalogue;
+use crate::numerics::text::grouped;
+use crate::scene::CommandLine;
+use crate::study::Scenario;
+use crate::table::{self, Loaded, TableOptions};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+const LEVEL: Parameter = Parameter::real("--level", 0.95, 0.01, 0.999);
+const DRAWS: Parameter = Parameter::count("--draws", 20_000, 100, 10_000_000);
+
+#[derive(Debug, clap::Args)]
+#[command(mut_arg("model", |model| model.help("linear or logistic")))]
+pub struct Args {
+    /// A delimited text file with a header row, - for standard input, or builtin:anes96
+    #[arg(value_name = "DATA.csv")]
+    data: PathBuf,
+
+    #[command(flatten)]
+    common: ModelFlags,
+
+    /// The probability of each of the fit's intervals [default: 0.95]
+    #[arg(long, value_name = "P", allow_negative_numbers = true)]
+    level: Option<String>,
+
+    /// The fit's number of draws, where it samples its posterior; --reps is the same [default: 20000]
+    #[arg(
+        long,
+        alias = "reps",
+        value_name = "COUNT",
+        allow_negative_numbers = true
+    )]
+    draws: Option<String>,
+
+    #[command(flatten, next_help_heading = "Your table")]
+    table: TableOptions,
+
+    #[command(flatten)]
+    pub output: OutputFlags,
+}
+
+/// A model, and the table to fit it to.
+pub struct Request {
+    pub scenario: Scenario,
+    pub settings: FitSettings,
+    pub data: Arc<Dataset>,
+    /// The line of the file on which each row starts.
+    pub lines: Vec<usize>,
+    /// About the reading of the table. Its notes have been shown.
+    pub warnings: Vec<String>,
+}
+
+impl Args {
+    pub fn request(&self, models: &Catalogue) -> color_eyre::Result<Request> {
+        self.common.start_threads()?;
+        let model = self
+            .common
+            .model(models)?
+            .filter(|model| model.fitting().is_some());
+        let mut scenario = Scenario::of(model.ok_or_else(crate::fit::no_such_model)?);
+        scenario.set("alpha", "1")?;
+        self.common.apply(&mut scenario)?;
+        let settings = FitSettings {
+            level: value(&LEVEL, &self.level)?,
+            draws: value(&DRAWS, &self.draws)? as usize,
+            seed: scenario.seed,
+        };
+        let Loaded {
+            dataset,
+            lines,
+            remarks,
+        } = table::load(&self.data, &self.table)?;
+        remarks.notes.iter().for_each(note);
+        let data = Arc::new(dataset);
+        scenario.setup.data = Some(Arc::clone(&data));
+        super::note_surprises([&scenario], &self.common.set);
+        Ok(Request {
+            scenario,
+            settings,
+            data,
+            lines,
+            warnings: remarks.warnings,
+        })
+    }
+
+    /// The `fit` command with these arguments, for the tempered posterior at `alpha`.
+    pub fn fit_command(&self, alpha: &str) -> CommandLine {
+        let mut line = CommandLine::default();
+        let is_like_flag =
+            self.data.to_string_lossy().starts_with('-') && table::is_file(&self.data);
+        line.add(["fit"]);
+        line.add([PathBuf::from(if is_like_flag { "." } else { "" }).join(&self.data)]);
+        line.add(
+            self.common
+                .model
+                .iter()
+                .flat_map(|model| ["--model", model]),
+        );
+        line.add(self.table.to_flags());
+        for (flag, value) in [
+            ("--level", &self.level),
+            ("--draws", &self.draws),
+            ("--seed", &self.common.seed),
+        ] {
+            line.add(value.iter().flat_map(|value| [flag, value]));
+        }
+        let is_alpha = |pair: &str| {
+            pair.split('=')
+                .next()
+                .is_some_and(|name| name.trim().eq_ignore_ascii_case("alpha"))
+        };
+        let others = self.common.set.iter().filter(|pair| !is_alpha(pair));
+        line.add(others.flat_map(|pair| ["--set", pair]));
+        line.add(["--set", &format!("alpha={alpha}")]);
+        line
+    }
+}
+
+impl Request {
+    /// The model and the data, in a line.
+    pub fn title(&self) -> String {
+        format!(
+            "{} regression of '{}' on {} rows",
+            self.scenario.model.name(),
+            self.data.response_name,
+            grouped(self.lines.len() as u64)
+        )
+    }
+}
+
+pub fn warn(warnings: &[String]) {
+    warnings
+        .iter()
+        .for_each(|warning| note(format_args!("warning: {warning}")));
+}
+
+fn value(flag: &Parameter, text: &Option<String>) -> Result<f64, InputError> {
+    Ok(text
+        .as_deref()
+        .map_or(Ok(None), |text| flag.parse(text))?
+        .unwrap_or(flag.default))
+}

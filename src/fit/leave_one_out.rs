@@ -1,0 +1,114 @@
+//! How well each row is predicted from the others, found from draws of the whole posterior.
+//!
+//! Leaving row i out of a tempered posterior reweights its draws by p(yᵢ∣θ)^(−α).
+
+use super::psis::{TRUSTED_SHAPE, smooth_tail};
+use crate::model::fitting::{LeaveOneOut, RowModel, RowScore, TableFit};
+use crate::numerics::branchless::exp;
+use crate::numerics::cancel::Cancel;
+use crate::numerics::moments::fold_lanes;
+use faer::{Mat, MatRef};
+use rayon::prelude::*;
+
+/// Rows are evaluated this many at a time, which keeps their values in the cache.
+pub const BLOCK_ROWS: usize = 16;
+/// Weights that are all within this multiple of their mean have no tail to smooth.
+const EVEN_WEIGHTS: f64 = 10.0;
+/// A fit scores its rows on one draw in this many, but on no fewer than a tail's fit needs.
+const THINNING: usize = 8;
+const LEAST_DRAWS: usize = 2_500;
+
+/// Each row's score, from `draws` of the posterior with these log weights, all finite.
+pub fn row_scores(
+    model: &dyn RowModel,
+    alpha: f64,
+    draws: MatRef<f64>,
+    log_weights: &[f64],
+    cancel: &Cancel,
+) -> Vec<RowScore> {
+    let log_total = log_sum_and_largest(log_weights).0;
+    let score = |log_likelihoods: &[f64]| {
+        let plus = |logs: &[f64], power: f64| {
+            Vec::from_iter(
+                logs.iter()
+                    .zip(log_likelihoods)
+                    .map(|(log, own)| log + power * own),
+            )
+        };
+        let mut without = plus(log_weights, -alpha);
+        let (mut log_sum, largest) = log_sum_and_largest(&without);
+        let mut is_reliable = (largest - log_sum).exp() * (without.len() as f64) < EVEN_WEIGHTS;
+        if !is_reliable {
+            is_reliable = smooth_tail(&mut without) <= TRUSTED_SHAPE;
+            log_sum = log_sum_and_largest(&without).0;
+        }
+        RowScore {
+            left_out: log_sum_and_largest(&plus(&without, 1.0)).0 - log_sum,
+            included: log_sum_and_largest(&plus(log_weights, 1.0)).0 - log_total,
+            is_reliable,
+        }
+    };
+    let rows = Vec::from_iter(0..model.rows());
+    let blocks = rows.par_chunks(BLOCK_ROWS).filter(|_| !cancel.is_raised());
+    let scores = blocks.flat_map_iter(|block| {
+        let values = model.log_likelihoods(block, draws);
+        Vec::from_iter((0..block.len()).map(|i| score(values.col_as_slice(i))))
+    });
+    scores.collect()
+}
+
+/// Adds the leave-one-out score to a fit, from an evenly spaced part of its weighted draws.
+pub fn report_from_draws(
+    fit: &mut TableFit,
+    model: &dyn RowModel,
+    alpha: f64,
+    draws: MatRef<f64>,
+    weights: &[f64],
+) {
+    let stride = (weights.len() / LEAST_DRAWS).clamp(1, THINNING);
+    let kept = Vec::from_iter(
+        (0..weights.len())
+            .step_by(stride)
+            .filter(|&s| weights[s] > 0.0),
+    );
+    let draws = Mat::from_fn(kept.len(), draws.ncols(), |s, j| draws[(kept[s], j)]);
+    let log_weights = Vec::from_iter(kept.iter().map(|&s| weights[s].ln()));
+    report(
+        fit,
+        &row_scores(
+            model,
+            alpha,
+            draws.as_ref(),
+            &log_weights,
+            &Cancel::default(),
+        ),
+    );
+}
+
+pub fn report(fit: &mut TableFit, scores: &[RowScore]) {
+    fit.leave_one_out = Some(LeaveOneOut {
+        elpd: scores.iter().map(|score| score.left_out).sum(),
+        effective_terms: scores
+            .iter()
+            .map(|score| score.included - score.left_out)
+            .sum(),
+        unreliable_rows: (0..scores.len())
+            .filter(|&row| !scores[row].is_reliable)
+            .collect(),
+    });
+}
+
+/// log Σ exp(xᵢ) in a form that vectorises, and the largest xᵢ.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+fn log_sum_and_largest(logs: &[f64]) -> (f64, f64) {
+    let larger = |high: f64, x: f64| if x > high { x } else { high };
+    let largest = fold_lanes(logs, f64::MIN, larger)
+        .into_iter()
+        .fold(f64::MIN, larger);
+    let mut terms = logs.to_vec();
+    for term in &mut terms {
+        *term = exp(*term - largest);
+    }
+    let sum: f64 = fold_lanes(&terms, 0.0, |sum, x| sum + x).iter().sum();
+    (largest + sum.ln(), largest)
+}

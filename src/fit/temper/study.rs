@@ -1,0 +1,92 @@
+//! A table and a model, from which α is chosen.
+
+use super::bootstrap::{Bootstrap, sandwich_alone};
+use super::choice::{Choice, Method};
+use super::prediction::{leave_one_out, safe_bayes};
+use super::search::Work;
+use crate::fit::sandwich::Sandwich;
+use crate::inference::Gaussian;
+use crate::model::InputError;
+use crate::model::fitting::RowModel;
+use crate::numerics::cancel::Cancel;
+
+const LEAST_ROWS: usize = 10;
+const LEAST_ROWS_PER_TERM: usize = 3;
+/// Each resample keeps a matrix of terms².
+const MOST_TERMS: usize = 100;
+
+pub struct Tempering<'a> {
+    model: &'a dyn RowModel,
+    mle: Gaussian,
+    /// The one choice that needs no more work.
+    pub sandwich_alpha: f64,
+}
+
+impl<'a> Tempering<'a> {
+    /// It costs one fit. A table that is too small, or has no MLE, is refused.
+    pub fn new(model: &'a dyn RowModel) -> Result<Self, InputError> {
+        let (rows, terms) = (model.rows(), model.terms().len());
+        let least = LEAST_ROWS.max(LEAST_ROWS_PER_TERM * terms);
+        if terms > MOST_TERMS {
+            return Err(InputError::new(format!(
+                "alpha can be chosen for up to {MOST_TERMS} terms, not {terms}: choose some with --predictors"
+            )));
+        }
+        if rows < least {
+            return Err(InputError::new(format!(
+                "the table is too small to choose alpha: it has {rows} rows, and {terms} terms need at least {least}"
+            )));
+        }
+        let mle = model
+            .mle()
+            .map_err(|cause| cause.at("choosing alpha needs the table's MLE"))?;
+        let sandwich_alpha = Sandwich::new(model, &Vec::from_iter(0..rows), &mle).alpha();
+        Ok(Self {
+            model,
+            mle,
+            sandwich_alpha,
+        })
+    }
+
+    /// Every method's choice, or if `cancel` is raised, those that had finished. `progress` takes
+    /// the share of the work that is done.
+    pub fn choices(
+        &self,
+        seed: u64,
+        cancel: &Cancel,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> Vec<Choice> {
+        let part = |first: f64, length: f64| move |share: f64| progress(first + length * share);
+        let parts = [part(0.0, 0.6), part(0.6, 0.2), part(0.8, 0.2)];
+        let [resampling, ordering, leaving_out] = parts.each_ref().map(|progress| Work {
+            model: self.model,
+            mle: &self.mle,
+            seed,
+            cancel,
+            progress,
+        });
+        let bootstrap = Bootstrap::new(&resampling);
+        if cancel.is_raised() {
+            return vec![Choice {
+                method: Method::Sandwich,
+                answer: Ok(sandwich_alone(self.sandwich_alpha)),
+            }];
+        }
+        let mut choices = vec![
+            Choice {
+                method: Method::Sandwich,
+                answer: Ok(bootstrap.sandwich(self.sandwich_alpha)),
+            },
+            Choice {
+                method: Method::Coverage,
+                answer: bootstrap.coverage(),
+            },
+        ];
+        let mut add = |method, answer| {
+            choices.extend((!cancel.is_raised()).then_some(Choice { method, answer }))
+        };
+        add(Method::SafeBayes, safe_bayes(&ordering));
+        add(Method::LeaveOneOut, leave_one_out(&leaving_out));
+        choices
+    }
+}
