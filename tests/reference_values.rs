@@ -27,8 +27,18 @@ fn scenario(model: &str, estimator: &str, settings: &str) -> Scenario {
 
 #[test]
 fn exact_and_simulated_values_match_the_reference_table() {
+    assert_eq!(compare_with(include_bytes!("reference/values.csv")), 22);
+}
+
+#[test]
+fn so_do_those_of_wrong_models_and_of_one_observation() {
+    assert_eq!(compare_with(include_bytes!("reference/beyond.csv")), 22);
+}
+
+/// Returns the number of points compared.
+fn compare_with(table: &[u8]) -> usize {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-    for row in csv::Reader::from_reader(&include_bytes!("reference/values.csv")[..]).deserialize() {
+    for row in csv::Reader::from_reader(table).deserialize() {
         let (model, estimator, settings, n, quantity, value): (
             String,
             String,
@@ -42,7 +52,7 @@ fn exact_and_simulated_values_match_the_reference_table() {
             .or_default()
             .push((quantity, value));
     }
-    assert_eq!(groups.len(), 22);
+    let points = groups.len();
     for (key, rows) in groups {
         let point = scenario(&key.0, &key.1, &key.2).evaluate(key.3).unwrap();
         for (name, expected) in rows {
@@ -67,6 +77,7 @@ fn exact_and_simulated_values_match_the_reference_table() {
             }
         }
     }
+    points
 }
 
 fn exact(settings: &str, n: u64, quantity: Quantity) -> f64 {
@@ -102,5 +113,49 @@ fn the_bounds_are_tight_under_a_narrow_prior_at_the_truth() {
     ];
     for (quantity, value) in expected {
         assert!((exact("d=1 theta0=0 prior_var=1e-4", 100, quantity) / value - 1.0).abs() < 2e-6);
+    }
+}
+
+#[test]
+fn the_posterior_mean_has_a_finite_bound_though_its_information_is_infinite() {
+    let point = scenario("gaussian", "posterior-mean", "d=5")
+        .evaluate(1000)
+        .unwrap();
+    assert!(matches!(
+        point.exact(Quantity::Mi),
+        Some(Value::Infinite(_))
+    ));
+    for (quantity, expected) in [
+        (Quantity::SqError, 0.00499998008),
+        (Quantity::Llr, -0.00249002992),
+        (Quantity::BoundIndividual, 0.00251247175),
+    ] {
+        assert!(
+            matches!(point.exact(quantity), Some(Value::Finite(x)) if (x / expected - 1.0).abs() < 1e-8)
+        );
+    }
+}
+
+/// The quantiles are those of a scaled noncentral χ².
+#[test]
+fn single_datasets_of_the_default_model_have_their_known_law() {
+    use Quantity::{ExceedanceMi, LossQ05, LossQ50, LossQ95};
+    let mut scenario = scenario("gaussian", "tempered", "d=5");
+    scenario.set_replicates(50_000).unwrap();
+    let [few, many] = [10, 1000].map(|n| scenario.evaluate(n).unwrap());
+    for (point, quantity, expected) in [
+        (&few, LossQ05, 0.303861),
+        (&few, LossQ50, 1.15075),
+        (&few, LossQ95, 2.91154),
+        (&many, LossQ05, 0.00343185),
+        (&many, LossQ50, 0.0130370),
+        (&many, LossQ95, 0.0331672),
+        (&many, ExceedanceMi, 0.230),
+    ] {
+        let found = point.simulated(quantity).unwrap();
+        assert!(
+            (found.value - expected).abs() < 4.0 * found.se && found.se < 0.02 * expected,
+            "{quantity:?}: {found:?}"
+        );
     }
 }

@@ -18,11 +18,21 @@ pub enum Estimator {
     Erm,
     /// The law ∝ exp(−λ·n·training risk) under a uniform prior.
     Gibbs,
+    /// A point mass at the tempered posterior's mean.
+    PosteriorMean,
 }
 
 impl Estimator {
     /// The estimators that update a prior with a tempered likelihood.
     pub(crate) const POSTERIORS: &[Self] = &[Self::Tempered, Self::MeanField, Self::FullRank];
+
+    /// Those, and whatever else depends on α and the prior.
+    pub(crate) const WITH_PRIOR: &[Self] = &[
+        Self::Tempered,
+        Self::MeanField,
+        Self::FullRank,
+        Self::PosteriorMean,
+    ];
 
     /// The name that `--estimator` takes.
     pub fn name(self) -> &'static str {
@@ -34,6 +44,7 @@ impl Estimator {
             Self::NetMle => "net-mle",
             Self::Erm => "erm",
             Self::Gibbs => "gibbs",
+            Self::PosteriorMean => "posterior-mean",
         }
     }
 
@@ -47,6 +58,7 @@ impl Estimator {
             Self::NetMle => "MLE on a cover",
             Self::Erm => "least training risk",
             Self::Gibbs => "Gibbs posterior",
+            Self::PosteriorMean => "posterior mean",
         }
     }
 
@@ -61,6 +73,7 @@ impl Estimator {
             Self::NetMle => "The most likely centre among the boxes that tile Θ.",
             Self::Erm => "The predictor of least training risk; ties are broken at random.",
             Self::Gibbs => "A predictor drawn with weight exp(−λ·n·training risk).",
+            Self::PosteriorMean => "The mean of the tempered posterior, as a point estimate.",
         }
     }
 
@@ -68,9 +81,13 @@ impl Estimator {
         Self::POSTERIORS.contains(&self)
     }
 
+    pub(crate) fn has_prior(self) -> bool {
+        Self::WITH_PRIOR.contains(&self)
+    }
+
     /// Whether the sample fixes θ̂.
     pub(crate) fn is_point(self) -> bool {
-        matches!(self, Self::Mle | Self::NetMle)
+        matches!(self, Self::Mle | Self::NetMle | Self::PosteriorMean)
     }
 
     pub(crate) fn is_variational(self) -> bool {

@@ -72,7 +72,7 @@ impl Parameter {
             "The power of the likelihood. 1 is the ordinary posterior.",
         )
         .stepping(0.05, 1.0, 0.05)
-        .only_for(Estimator::POSTERIORS);
+        .only_for(Estimator::WITH_PRIOR);
 
     /// a, the order of the Rényi divergence. Every model with a likelihood lists it second.
     pub const ORDER: Self = Self::real("order", 0.5, 1e-12, 1.0 - 1e-12)
@@ -90,6 +90,18 @@ impl Parameter {
         .only_for(Estimator::POSTERIORS)
         .with_role(Role::Delta)
         .unlisted();
+
+    /// φ, from `min` to `max`. Any value but 1 makes the model wrong.
+    pub(crate) const fn dispersion(min: f64, max: f64) -> Self {
+        Self::real("dispersion", 1.0, min, max)
+            .described(
+                "φ",
+                "The data's variance over the model's. Any value but 1 makes the model wrong.",
+            )
+            .scaling(min.max(0.1), max.min(20.0))
+            .with_role(Role::Dispersion)
+            .unlisted()
+    }
 
     /// A real parameter from `min` to `max`, both included. Its slider is logarithmic if `min` > 0.
     pub const fn real(name: &'static str, default: f64, min: f64, max: f64) -> Self {

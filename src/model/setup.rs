@@ -74,6 +74,11 @@ impl Setup {
         self.explicit("order").unwrap_or(following)
     }
 
+    /// φ, which is 1 in a right model.
+    pub(crate) fn dispersion(&self) -> f64 {
+        self.value_of(Role::Dispersion).unwrap_or(1.0)
+    }
+
     pub(crate) fn count(&self, name: &str) -> usize {
         self.get(name) as usize
     }

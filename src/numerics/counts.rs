@@ -1,4 +1,4 @@
-//! Binomial and Poisson laws, and sums over them at a cost that does not grow with the mean.
+//! Laws of counts, and sums over them at a cost that does not grow with the mean.
 
 use super::divergence::deviance;
 use super::quadrature::{DEPTH, Node, bisected, follows, reach};
@@ -7,8 +7,18 @@ use super::stirling::ln_width;
 /// The law of a count. Counts are held as floats, which are exact up to 9e15.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Count {
-    Binomial { trials: f64, chance: f64 },
-    Poisson { mean: f64 },
+    Binomial {
+        trials: f64,
+        chance: f64,
+    },
+    Poisson {
+        mean: f64,
+    },
+    /// With variance `dispersion` × `mean`, for a dispersion above 1.
+    NegativeBinomial {
+        mean: f64,
+        dispersion: f64,
+    },
 }
 
 /// log P(k) under Poisson(`mean`), continued smoothly between whole k.
@@ -24,7 +34,7 @@ impl Count {
     pub fn mean(self) -> f64 {
         match self {
             Self::Binomial { trials, chance } => trials * chance,
-            Self::Poisson { mean } => mean,
+            Self::Poisson { mean } | Self::NegativeBinomial { mean, .. } => mean,
         }
     }
 
@@ -32,25 +42,33 @@ impl Count {
         match self {
             Self::Binomial { chance, .. } => self.mean() * (1.0 - chance),
             Self::Poisson { mean } => mean,
+            Self::NegativeBinomial { mean, dispersion } => dispersion * mean,
         }
     }
 
-    fn largest(self) -> f64 {
+    pub fn largest(self) -> f64 {
         match self {
             Self::Binomial { trials, .. } => trials,
-            Self::Poisson { .. } => f64::INFINITY,
+            _ => f64::INFINITY,
         }
     }
 
     /// log P(k), continued smoothly between whole k.
     pub fn ln_probability(self, k: f64) -> f64 {
-        let successes = ln_poisson(k, self.mean());
         match self {
             Self::Binomial { trials, chance } => {
                 let failures = ln_poisson(trials - k, trials * (1.0 - chance));
-                successes + (failures - ln_poisson(trials, trials))
+                ln_poisson(k, self.mean()) + (failures - ln_poisson(trials, trials))
             }
-            Self::Poisson { .. } => successes,
+            Self::Poisson { mean } => ln_poisson(k, mean),
+            // It is the chance of k successes in `size` + k trials, the last of which fails.
+            Self::NegativeBinomial { mean, dispersion } => {
+                let size = mean / (dispersion - 1.0);
+                let (trials, failures) = (size + k, (size + k) / dispersion);
+                ln_poisson(k, failures * (dispersion - 1.0))
+                    + (ln_poisson(size, failures) - ln_poisson(trials, trials))
+                    - (k / size).ln_1p()
+            }
         }
     }
 
@@ -97,9 +115,20 @@ impl Count {
             self.variance() >= 100.0
         };
 
-        let mut rule = if is_smooth && last - first > 20.0 {
+        // A negative binomial law is skewed unless its size is large. It is also wider than the
+        // Poisson likelihoods that are averaged under it, which its panels must follow.
+        let (is_even, widest) = match self {
+            Self::NegativeBinomial { mean, dispersion } => {
+                (mean >= 30.0 * (dispersion - 1.0), 6.0 * mean.sqrt())
+            }
+            _ => (true, f64::INFINITY),
+        };
+
+        let mut rule = if is_smooth && is_even && last - first > 20.0 {
             let height = |k: f64| self.ln_probability(k) - top;
-            let settled = |l: f64, r: f64| follows(height(l), height(peak.clamp(l, r)), height(r));
+            let settled = |l: f64, r: f64| {
+                r - l <= widest && follows(height(l), height(peak.clamp(l, r)), height(r))
+            };
             let mut rule = bisected(first - 0.5, last + 0.5, settled)?;
             if is_cut {
                 let ends = [
@@ -152,6 +181,26 @@ mod tests {
             assert_close(
                 integrate(&rule, |k| (k - law.mean()).powi(2)),
                 law.variance(),
+                1e-8,
+            );
+        }
+    }
+
+    #[test]
+    fn a_negative_binomial_rule_gives_its_moments() {
+        for (mean, dispersion) in [
+            (1e-3, 20.0),
+            (2.0, 3.0),
+            (500.0, 20.0),
+            (700.0, 20.0),
+            (1e12, 5.0),
+            (1e9, 1.0 + 1e-12),
+        ] {
+            let rule = Count::NegativeBinomial { mean, dispersion }.rule().unwrap();
+            assert_close(integrate(&rule, |_| 1.0), 1.0, 1e-8);
+            assert_close(
+                integrate(&rule, |k| (k - mean).powi(2)),
+                mean * dispersion,
                 1e-8,
             );
         }

@@ -70,6 +70,19 @@ pub fn renyi_of_terms(terms: f64, a: f64) -> f64 {
     }
 }
 
+/// Dₐ between exponential laws of rates eˣ and 1: (log(a·eˣ + 1 − a) − a·x)/(1−a), or its limit at
+/// a = 1. It is twice that between centred Gaussians of those precisions.
+pub fn renyi_of_rates(x: f64, a: f64) -> f64 {
+    let b = 1.0 - a;
+    if b == 0.0 {
+        exp_excess(-x)
+    } else if a * x < -300.0 {
+        (b.ln() - a * x) / b
+    } else {
+        (b * renyi_term(x, a) * (-a * x).exp()).ln_1p() / b
+    }
+}
+
 /// H² = 1 − exp(−D/2), from the Rényi divergence D of order ½.
 pub fn hellinger2_of_renyi(half_order: f64) -> f64 {
     -(-0.5 * half_order).exp_m1()

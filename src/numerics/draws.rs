@@ -61,6 +61,8 @@ pub fn log_concave(
 pub enum CountSampler {
     Binomial(Binomial),
     Poisson(Poisson<f64>),
+    /// A Poisson count whose mean has this law.
+    Mixed(Gamma<f64>),
 }
 
 impl CountSampler {
@@ -72,6 +74,10 @@ impl CountSampler {
             Count::Poisson { mean } => {
                 Self::Poisson(Poisson::new(mean).expect("a mean is positive"))
             }
+            Count::NegativeBinomial { mean, dispersion } => {
+                let scale = dispersion - 1.0;
+                Self::Mixed(Gamma::new(mean / scale, scale).expect("a dispersion is above 1"))
+            }
         }
     }
 
@@ -79,6 +85,10 @@ impl CountSampler {
         match self {
             Self::Binomial(law) => generator.sample(law) as f64,
             Self::Poisson(law) => generator.sample(law),
+            // A mean can round to 0, and its count is then 0.
+            Self::Mixed(law) => {
+                Poisson::new(generator.sample(law)).map_or(0.0, |count| generator.sample(count))
+            }
         }
     }
 }

@@ -30,6 +30,14 @@ pub fn normal_cdf(z: f64) -> f64 {
     0.5 * libm::erfc(-z * FRAC_1_SQRT_2)
 }
 
+/// P(`low` < Z ≤ `high`), accurate far into either tail.
+pub fn normal_between(low: f64, high: f64) -> f64 {
+    match low > 0.0 {
+        true => normal_cdf(-low) - normal_cdf(-high),
+        false => normal_cdf(high) - normal_cdf(low),
+    }
+}
+
 /// The density of N(`mean`, `variance`) at `x`.
 pub fn normal_density(x: f64, mean: f64, variance: f64) -> f64 {
     (-0.5 * (x - mean).powi(2) / variance).exp() / (TAU * variance).sqrt()

@@ -66,6 +66,12 @@ pub fn ln_width_step(shape: f64, gain: f64) -> f64 {
     gain * (first + 4.0 * middle + last) / 6.0 - 0.5 * (gain / shape).ln_1p()
 }
 
+/// How far the entropy of a Gamma law of scale 1 rises when its `shape` gains `gain`.
+pub fn entropy_step(shape: f64, gain: f64) -> f64 {
+    let small = |a: f64| remainder(a) - (a - 1.0) * remainder_slope(a) - 0.5 / a;
+    0.5 * (gain / shape).ln_1p() + (small(shape + gain) - small(shape))
+}
+
 /// KL from a Gamma law of shape `a` to one of shape `c` with the same mean.
 ///
 /// Between any two Gamma laws add deviance(c, c × the ratio of their means). Between Dirichlet laws

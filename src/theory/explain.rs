@@ -216,8 +216,9 @@ mod tests {
             point("gaussian", Estimator::Mle, ""),
             point("gaussian", Estimator::NetMle, ""),
             point("finite", Estimator::Erm, ""),
+            point("gaussian", Estimator::Tempered, "dispersion=2"),
         ];
-        for bound in BOUNDS.iter().filter(|bound| bound.source.is_none()) {
+        for bound in BOUNDS.iter() {
             assert!(
                 points
                     .iter()

@@ -3,7 +3,8 @@
 use crate::evidence::{Evidence, Measurement, assert_none};
 use crate::raw;
 use crate::subject::{PRIMITIVES, Subject, finite, is_infinite};
-use mib_tui::Quantity::{BoundMi, GenGap, Mi, MiLower, MiUpper};
+use mib_tui::Estimator;
+use mib_tui::Quantity::*;
 
 /// The relative accuracy that exact values promise.
 const ROUNDING: f64 = 1e-6;
@@ -55,8 +56,16 @@ pub fn with_raw_observations(subjects: &[Subject]) -> Vec<String> {
                 continue;
             }
             let what = |name: &str| format!("{case}: {name} against raw observations");
-            let slack = raw::GRID_ERROR * raw.value.abs();
-            let mut is_reported = point.simulated(quantity).is_some();
+            let slack = raw.value.abs()
+                * match quantity {
+                    // These see a grid's cells, or the levels of the first observation, one by one.
+                    LossQ05 if case.estimator == Estimator::Tempered => 0.5,
+                    LossQ05 | LossQ50 | LossQ95 | MiOne => 0.03,
+                    _ => raw::GRID_ERROR,
+                };
+            let is_optional = matches!(quantity, MiOne | ExceedanceMi)
+                || case.model.name() == "logistic" && quantity >= Coverage;
+            let mut is_reported = is_optional || point.simulated(quantity).is_some();
             for found in Measurement::each(&point, quantity) {
                 evidence.equal(what(quantity.name()), found, raw, slack);
                 is_reported = true;

@@ -2,8 +2,10 @@
 
 use crate::evidence::{Evidence, Measurement, assert_none};
 use crate::subject::{Subject, finite, is_infinite};
-use mib_tui::Estimator::MeanField;
-use mib_tui::Quantity::{Kl, KlPrior, Llr, Mi, MiLimit, MiLower, MiUpper, RateDN};
+use mib_tui::Estimator::{MeanField, Mle, Tempered};
+use mib_tui::Quantity::{
+    ExcessKl, ExcessLlr, Kl, KlPrior, Llr, Mi, MiLimit, MiLower, MiOne, MiUpper, RateDN,
+};
 
 const SIZES: [u64; 2] = [1_000_000, 100_000_000];
 
@@ -34,8 +36,11 @@ pub fn check(subjects: &[Subject]) -> Vec<String> {
                 .map(|m| m.times(n))
                 .collect()
         };
-        tends_to("n·kl", times_n(Kl), half_d * (1.0 / alpha + 1.0));
-        tends_to("n·llr", times_n(Llr), half_d * (1.0 / alpha - 1.0));
+        let (phi, [kl, llr]) = case
+            .setting("dispersion")
+            .map_or((1.0, [Kl, Llr]), |phi| (phi, [ExcessKl, ExcessLlr]));
+        tends_to("n·kl", times_n(kl), half_d * (1.0 / alpha + phi));
+        tends_to("n·llr", times_n(llr), half_d * (1.0 / alpha - phi));
         tends_to("mi", Measurement::each(&point, Mi).collect(), limit);
         let both = Measurement::each(&point, KlPrior).zip(Measurement::each(&earlier, KlPrior));
         let growth = both.map(|(later, earlier)| later.minus(earlier)).collect();
@@ -53,7 +58,7 @@ pub fn check(subjects: &[Subject]) -> Vec<String> {
             evidence.at_most(what("mi_upper"), limit, upper, REMAINDER);
         }
         // A mean-field posterior is too narrow, and so reveals more.
-        let usual = Measurement::exact(half_d * alpha.ln_1p());
+        let usual = Measurement::exact(half_d * (alpha * phi).ln_1p());
         match case.estimator {
             MeanField => evidence.at_most(what("mi_limit"), usual, limit, 1e-9),
             _ => evidence.equal(what("mi_limit"), usual, limit, 1e-9),
@@ -65,4 +70,28 @@ pub fn check(subjects: &[Subject]) -> Vec<String> {
 #[test]
 fn regular_posteriors_reach_their_limits() {
     assert_none(check(&Subject::all()));
+}
+
+#[test]
+fn one_observations_information_reaches_its_limit_without_cancellation() {
+    let (n, mut compared) = (1_000_000_000, 0);
+    for case in Subject::all().iter().flat_map(Subject::examples) {
+        let point = case.at(n).evaluate(0, 1);
+        let Some(mi_one) = finite(&point, MiOne) else {
+            continue;
+        };
+        let gain = case.get("alpha") * case.setting("dispersion").unwrap_or(1.0);
+        let share = match case.estimator {
+            Tempered => gain / (1.0 + gain),
+            Mle | mib_tui::Estimator::PosteriorMean => 1.0,
+            _ => continue,
+        };
+        let limit = 0.5 * finite(&point, RateDN).unwrap() * share;
+        assert!(
+            (mi_one / limit - 1.0).abs() < 1e-6,
+            "{case}: {mi_one} ≠ {limit}"
+        );
+        compared += 1;
+    }
+    assert!(compared > 30);
 }

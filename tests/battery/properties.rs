@@ -37,6 +37,13 @@ const DERIVED: &[Quantity] = &[
     BoundGenPacBayes,
     BoundGenFinite,
     BoundErm,
+    KlFloor,
+    BoundExcess,
+    SafeAlpha,
+    BoundIndividual,
+    BoundProbable,
+    Exceedance,
+    ExceedanceMi,
 ];
 
 /// An end of the range, or a value inside it: evenly spread, just below the top, or even in its
@@ -104,8 +111,8 @@ fn faults_of(point: &Point) -> Vec<String> {
         .collect();
     for &quantity in PRIMITIVES.iter().chain(DERIVED) {
         let allowed = match quantity {
-            Hellinger2 | Risk | TrainRisk | SeparatedShare => 0.0..=1.0 + 1e-12,
-            SqError | Kl | Renyi | Mi | KlPrior => 0.0..=f64::MAX,
+            Hellinger2 | Risk | TrainRisk | SeparatedShare | Coverage => 0.0..=1.0 + 1e-12,
+            SqError | Kl | Renyi | Mi | KlPrior | MiOne | KlFloor | ExcessKl => 0.0..=f64::MAX,
             _ => f64::MIN..=f64::MAX,
         };
         let (name, exact) = (quantity.name(), point.exact(quantity));

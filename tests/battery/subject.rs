@@ -24,6 +24,11 @@ pub const PRIMITIVES: &[Quantity] = {
         SqErrorUnseparated,
         KlUnseparated,
         RenyiUnseparated,
+        ExcessKl,
+        ExcessLlr,
+        ExcessRenyi,
+        Coverage,
+        MiOne,
     ]
 };
 
@@ -93,6 +98,13 @@ impl Subject {
             .unwrap_or_else(|| panic!("{self} does not set {name}"))
     }
 
+    /// The Rényi order.
+    pub fn order(&self) -> f64 {
+        let alpha = self.get("alpha");
+        self.setting("order")
+            .unwrap_or(if alpha < 1.0 { alpha } else { 0.5 })
+    }
+
     /// Replicates for a close comparison. A model with small batches is a slow one.
     pub fn ample_replicates(&self) -> u64 {
         (16 * self.model.batch_size() as u64).max(4000)
@@ -137,5 +149,8 @@ pub fn finite(point: &Point, quantity: Quantity) -> Option<f64> {
 }
 
 pub fn is_infinite(point: &Point, quantity: Quantity) -> bool {
-    matches!(point.exact(quantity), Some(Value::Infinite(_)))
+    matches!(
+        point.exact(quantity),
+        Some(Value::Infinite(_) | Value::NegativeInfinite(_))
+    )
 }

@@ -11,6 +11,8 @@ use crate::numerics::draws::CountSampler;
 use crate::numerics::linear_grid;
 use crate::numerics::moments::dot;
 use crate::numerics::random::{Generator, Streams};
+use rand::RngExt;
+use rand::distr::weighted::WeightedIndex;
 use std::iter::repeat_n;
 
 /// The exact values cost a sum for each distinct risk.
@@ -226,6 +228,8 @@ struct Trial<'a> {
 /// The estimator on one sample.
 struct Choice {
     law: Vec<f64>,
+    /// Each predictor's mistakes.
+    counts: Vec<u64>,
     /// The chosen predictor's mistakes, on average over `law`.
     mistakes: f64,
     fewest_mistakes: f64,
@@ -255,6 +259,7 @@ impl Trial<'_> {
         let (fewest_mistakes, mean_weight) = (fewest as f64, total / self.class.size());
         Choice {
             law,
+            counts,
             mistakes: fewest_mistakes + extra,
             fewest_mistakes,
             mean_weight,
@@ -275,6 +280,16 @@ impl Sampler for Trial<'_> {
             batch.record(i, Quantity::TrainRisk, choice.mistakes / self.n);
             batch.record(i, Quantity::KlPrior, divergence(&choice.law, &prior));
             batch.record(i, Quantity::Mi, divergence(&choice.law, &self.average));
+            if let Some(loss) = batch.drawn_loss()
+                && let Ok(law) = WeightedIndex::new(&choice.law)
+            {
+                let (drawn, best) = (streams.posterior.sample(law), self.class.best);
+                let (risk, train_risk) = (
+                    best + self.class.excess[drawn],
+                    choice.counts[drawn] as f64 / self.n,
+                );
+                batch.record_drawn_loss(i, super::loss_of(loss, risk, train_risk, best));
+            }
             if let Some(inverse_temp) = self.class.rule.inverse_temp() {
                 let free_energy = inverse_temp * choice.fewest_mistakes - choice.mean_weight.ln();
                 batch.record(i, Quantity::FreeEnergy, free_energy);

@@ -9,6 +9,7 @@ use crate::model::{
 };
 use crate::numerics::draws::CountSampler;
 use crate::numerics::random::{Generator, Streams};
+use rand::RngExt;
 use std::f64::consts::TAU;
 
 /// The labellings of a bin that `mi_lower` contrasts. It falls short by about 1/(2 × this) a bin.
@@ -147,7 +148,7 @@ impl Classifier {
         self.bins.iter().enumerate().map(draw).collect()
     }
 
-    /// Adds the bins' terms up into the quantities other than the information.
+    /// Adds the bins' terms up into the risk, the training risk, and the rest but the information.
     fn totals(&self, n: u64, terms: impl Iterator<Item = BinTerms>) -> Vec<(Quantity, f64)> {
         let (mut sum, mut excess) = (BinTerms::default(), 0.0);
         for (bin, terms) in self.bins.iter().zip(terms) {
@@ -286,6 +287,17 @@ impl Sampler for Trial<'_> {
                 .map(|(vote, &law)| BinTerms::of(rule, vote.1, law));
             for (quantity, value) in self.classifier.totals(self.n, terms) {
                 batch.record(i, quantity, value);
+            }
+            if let Some(loss) = batch.drawn_loss() {
+                let drawn = votes.iter().zip(&laws).map(|(vote, law)| {
+                    let wrong = f64::from(streams.posterior.random::<f64>() < law[1]);
+                    BinTerms::of(rule, vote.1, [1.0 - wrong, wrong])
+                });
+                let totals = self.classifier.totals(self.n, drawn);
+                batch.record_drawn_loss(
+                    i,
+                    super::loss_of(loss, totals[0].1, totals[1].1, self.classifier.least_risk()),
+                );
             }
             let pairs = laws.iter().zip(&self.averages);
             let upper = pairs

@@ -95,6 +95,15 @@ fn divergence(law: &[f64], reference: &[f64]) -> f64 {
     law.iter().zip(reference).map(term).sum()
 }
 
+/// One of the [`LOSSES`] of a predictor.
+fn loss_of(loss: Quantity, risk: f64, train_risk: f64, least_risk: f64) -> f64 {
+    match loss {
+        Quantity::GenGap => risk - train_risk,
+        Quantity::ExcessRisk => risk - least_risk,
+        _ => risk,
+    }
+}
+
 fn binomial(trials: u64, chance: f64) -> Count {
     Count::Binomial {
         trials: trials as f64,

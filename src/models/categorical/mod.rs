@@ -17,9 +17,9 @@ use crate::model::{
     Sampling, Setup, Value, Values,
 };
 use crate::numerics::counts::{Count, ln_poisson};
-use crate::numerics::divergence::deviance;
+use crate::numerics::divergence::{deviance, ln_ratio};
 use crate::numerics::quadrature::{NOT_CONVERGED, Node, integrate};
-use Quantity::{Hellinger2, Kl, Llr, Mi, MiUpper, SqError};
+use Quantity::{Coverage, Hellinger2, Kl, Llr, Mi, MiOne, MiUpper, SqError};
 use dirichlet::Update;
 
 pub(super) struct Categorical;
@@ -39,7 +39,11 @@ impl Model for Categorical {
     }
 
     fn estimators(&self) -> &'static [Estimator] {
-        &[Estimator::Tempered, Estimator::Mle]
+        &[
+            Estimator::Tempered,
+            Estimator::Mle,
+            Estimator::PosteriorMean,
+        ]
     }
 
     fn parameters(&self) -> &'static [Parameter] {
@@ -57,6 +61,7 @@ impl Model for Categorical {
                 .stepping(0.0, 4.0, 0.25),
             prior_shape("prior_a", 1.0)
                 .described("prior a", "The Dirichlet prior's weight on each class."),
+            Parameter::DELTA,
         ];
         PARAMETERS
     }
@@ -71,6 +76,7 @@ impl Model for Categorical {
             chances,
             prior,
             alpha: setup.estimator().is_posterior().then(|| setup.alpha()),
+            mean_alpha: (setup.estimator() == Estimator::PosteriorMean).then(|| setup.alpha()),
             order: setup.order(),
         }))
     }
@@ -85,8 +91,10 @@ struct Classes {
     chances: Vec<f64>,
     /// The prior's shape on each class.
     prior: f64,
-    /// None for the MLE.
+    /// None for a point estimate.
     alpha: Option<f64>,
+    /// α, for the posterior mean.
+    mean_alpha: Option<f64>,
     order: f64,
     /// The first class against the rest, which is what the pictures show.
     first_class: Box<dyn Experiment>,
@@ -99,19 +107,8 @@ struct Group {
     counts: Vec<Node>,
 }
 
-/// The order of the values in [`mle_terms`].
-const MLE_SUMS: [Quantity; 3] = [SqError, Hellinger2, Llr];
-
-/// One class's part of the MLE's [`MLE_SUMS`].
-fn mle_terms(chance: f64, share: f64) -> [f64; 3] {
-    let error = share - chance;
-    let root_error = error / (share.sqrt() + chance.sqrt());
-    [
-        error * error,
-        0.5 * root_error * root_error,
-        -deviance(share, chance),
-    ]
-}
+/// The order of the values in [`Classes::point_terms`].
+const POINT_SUMS: [Quantity; 4] = [SqError, Hellinger2, Llr, Kl];
 
 /// Σ weight × terms, place by place.
 fn weighted_sum<const N: usize>(terms: impl Iterator<Item = (f64, [f64; N])>) -> [f64; N] {
@@ -138,6 +135,29 @@ impl Classes {
 
     fn update(&self, power: f64, n: f64) -> Update {
         Update::new(self.chances.len() as f64, self.prior, power, n)
+    }
+
+    /// The point estimate of the chance of a class seen k times.
+    fn point_estimate(&self, k: f64, n: f64) -> f64 {
+        let classes = self.chances.len() as f64;
+        self.mean_alpha.map_or(k / n, |alpha| {
+            (self.prior + alpha * k) / (classes * self.prior + alpha * n)
+        })
+    }
+
+    /// That class's part of its [`POINT_SUMS`]. The MLE's `kl` is infinite, and is left at 0.
+    fn point_terms(&self, chance: f64, k: f64, n: f64) -> [f64; 4] {
+        let share = self.point_estimate(k, n);
+        let error = share - chance;
+        let root_error = error / (share.sqrt() + chance.sqrt());
+        let (llr, kl) = match self.mean_alpha {
+            None => (-deviance(share, chance), 0.0),
+            Some(_) => {
+                let kl = deviance(chance, share);
+                (kl - (k / n - chance) * ln_ratio(share, chance), kl)
+            }
+        };
+        [error * error, 0.5 * root_error * root_error, llr, kl]
     }
 
     fn equal_chances(&self) -> impl Iterator<Item = &[f64]> {
@@ -188,11 +208,13 @@ impl Classes {
             let surprise =
                 |g: &Group| -g.size * integrate(&g.counts, |k| ln_poisson(k, n * g.chance));
             let entropy = groups.iter().map(surprise).sum::<f64>() + ln_poisson(n, n);
-            let sums = expected(groups, |chance, k| mle_terms(chance, k / n));
-            return MLE_SUMS
+            // Either estimate gives the counts away, and given them X₁ is in a class with chance k/n.
+            let [mi_one] = expected(groups, |chance, k| [deviance(k / n, chance)]);
+            let sums = expected(groups, |chance, k| self.point_terms(chance, k, n));
+            return POINT_SUMS
                 .into_iter()
                 .zip(sums)
-                .chain([(Mi, entropy)])
+                .chain([(Mi, entropy), (MiOne, mi_one)])
                 .collect();
         };
         let update = self.update(alpha, n);
@@ -233,17 +255,22 @@ impl Experiment for Classes {
                 .exact_values(n as f64, &groups)
                 .into_iter()
                 .for_each(|(q, x)| values.set(q, x)),
-            None => MLE_SUMS
+            None => POINT_SUMS
                 .into_iter()
                 .for_each(|q| values.set(q, Value::Unknown(NOT_CONVERGED))),
         }
-        if self.alpha.is_none() {
+        if self.alpha.or(self.mean_alpha).is_none() {
             values.set(
                 Kl,
                 Value::Infinite("a class can go unseen, and the MLE then rules it out"),
             );
         }
         values
+    }
+
+    fn exact_on_request(&self, n: u64, quantity: Quantity) -> Option<Value> {
+        let is_first_class = quantity == Coverage || self.dimension() == 1;
+        is_first_class.then(|| self.first_class.exact_on_request(n, quantity))?
     }
 
     fn sampler(&self, sampling: Sampling) -> Box<dyn Sampler + '_> {

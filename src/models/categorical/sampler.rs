@@ -1,23 +1,27 @@
 //! Simulates the categorical model from its counts.
 
 use super::dirichlet::{Reference, SUMS, Update};
-use super::{Classes, MLE_SUMS, mle_terms};
-use crate::model::Quantity::{self, MiLower, MiUpper, Renyi};
+use super::{Classes, POINT_SUMS};
+use crate::model::Quantity::{self, Hellinger2, Kl, MiLower, MiUpper, Renyi, SqError};
 use crate::model::{Batch, Sampler};
 use crate::numerics::counts::Count;
-use crate::numerics::divergence::{ln_ratio, renyi_of_terms, renyi_term};
+use crate::numerics::divergence::{exp_excess, ln_ratio, renyi_of_terms, renyi_term};
 use crate::numerics::draws::{CountSampler, ln_gamma_ratio};
 use crate::numerics::moments::dot;
 use crate::numerics::random::{Generator, Streams};
 use crate::numerics::special::log_sum_exp;
+use rand::SeedableRng;
 
 /// The datasets among which `mi_lower` has to pick the true one. It cannot exceed their logarithm.
 pub(super) const CANDIDATES: usize = 128;
 
+/// The draws over which a dataset's ρ̂(Dₐ), which has no closed form, is averaged.
+const DATASET_DRAWS: usize = 128;
+
 pub(super) fn new(classes: &Classes, n: f64) -> Box<dyn Sampler + '_> {
     let data = Multinomial::new(&classes.chances, n);
     let Some(alpha) = classes.alpha else {
-        return Box::new(Mle { classes, data });
+        return Box::new(PointSampler { classes, data });
     };
     let update = classes.update(alpha, n);
     let reference = classes.groups(n).map(|groups| update.reference(&groups));
@@ -63,30 +67,52 @@ impl Classes {
         let [terms] = self.sum(ln_ratios, |chance, x| [chance * renyi_term(x, self.order)]);
         renyi_of_terms(terms, self.order)
     }
+
+    /// Any loss, from the same.
+    fn loss(&self, loss: Quantity, ln_ratios: &[f64]) -> f64 {
+        let term = |chance: f64, x: f64| match loss {
+            SqError => (chance * x.exp_m1()).powi(2),
+            Hellinger2 => 0.5 * chance * (0.5 * x).exp_m1().powi(2),
+            _ => chance * exp_excess(x),
+        };
+        if loss == Renyi {
+            self.renyi(ln_ratios)
+        } else {
+            self.sum(ln_ratios, |chance, x| [term(chance, x)])[0]
+        }
+    }
 }
 
-struct Mle<'a> {
+struct PointSampler<'a> {
     classes: &'a Classes,
     data: Multinomial,
 }
 
-impl Sampler for Mle<'_> {
+impl Sampler for PointSampler<'_> {
     fn quantities(&self) -> Vec<Quantity> {
-        MLE_SUMS.into_iter().chain([Renyi]).collect()
+        let is_finite = |&quantity: &Quantity| quantity != Kl || self.classes.mean_alpha.is_some();
+        POINT_SUMS
+            .into_iter()
+            .filter(is_finite)
+            .chain([Renyi])
+            .collect()
     }
 
     fn fill(&self, streams: &mut Streams, batch: &mut Batch) {
         for replicate in batch.replicates() {
-            let mut shares = self.data.draw(&mut streams.data);
-            shares.iter_mut().for_each(|count| *count /= self.data.n);
-            let sums = self.classes.sum(&shares, mle_terms);
-            MLE_SUMS
+            let (counts, n) = (self.data.draw(&mut streams.data), self.data.n);
+            let sums = self
+                .classes
+                .sum(&counts, |chance, k| self.classes.point_terms(chance, k, n));
+            POINT_SUMS
                 .iter()
                 .zip(sums)
                 .for_each(|(&q, sum)| batch.record(replicate, q, sum));
             if batch.wants(Renyi) {
-                let pairs = shares.iter().zip(&self.classes.chances);
-                let ln_ratios: Vec<f64> = pairs.map(|(&q, &p)| ln_ratio(q, p)).collect();
+                let pairs = counts.iter().zip(&self.classes.chances);
+                let ln_ratios: Vec<f64> = pairs
+                    .map(|(&k, &p)| ln_ratio(self.classes.point_estimate(k, n), p))
+                    .collect();
                 batch.record(replicate, Renyi, self.classes.renyi(&ln_ratios));
             }
         }
@@ -162,8 +188,15 @@ impl Sampler for Posterior<'_> {
         let decoys: Vec<_> = decoys
             .map(|counts| self.candidate(&counts, self.sums(&counts)))
             .collect();
+        // A stream of its own, so that looking at single datasets changes nothing else.
+        let mut inner = Generator::from_rng(&mut streams.posterior.clone());
         for replicate in batch.replicates() {
             let counts = self.data.draw(&mut streams.data);
+            if batch.wants_datasets() {
+                let draws =
+                    (0..DATASET_DRAWS).map(|_| self.classes.renyi(&self.draw(&counts, &mut inner)));
+                batch.record_dataset(replicate, draws.sum::<f64>() / DATASET_DRAWS as f64, None);
+            }
             let sums = self.sums(&counts);
             SUMS.iter()
                 .zip(sums)
@@ -172,11 +205,14 @@ impl Sampler for Posterior<'_> {
                 let term = |chance, k| [self.update.divergence(&reference, chance, k)];
                 batch.record(replicate, MiUpper, self.classes.sum(&counts, term)[0]);
             }
-            if !(batch.wants(Renyi) || batch.wants(MiLower)) {
+            if !(batch.wants(Renyi) || batch.wants(MiLower) || batch.drawn_loss().is_some()) {
                 continue;
             }
             let theta = self.draw(&counts, &mut streams.posterior);
             batch.record(replicate, Renyi, self.classes.renyi(&theta));
+            if let Some(loss) = batch.drawn_loss() {
+                batch.record_drawn_loss(replicate, self.classes.loss(loss, &theta));
+            }
             let own = self.candidate(&counts, sums).score(&theta);
             let scores = decoys
                 .iter()

@@ -27,20 +27,27 @@ pub(in crate::models) const BERNOULLI: Conjugate = Conjugate {
         lower(0.1, 1.0).stepping(0.0, 0.95, 0.05),
         upper(0.9, 1.0, "no limit; net-mle takes 1 − (1−θ₀)/4").stepping(0.05, 1.0, 0.05),
         CELLS,
+        Parameter::DELTA,
     ],
     family: |truth| Box::new(Bernoulli { truth }),
 };
 
 /// One class against all the others, in a model with several: its posterior under a Beta `prior`,
-/// or its MLE.
+/// that posterior's mean, or its MLE.
 pub(in crate::models) fn one_class(
     truth: f64,
     prior: (f64, f64),
     setup: &Setup,
 ) -> Box<dyn Experiment> {
-    let coordinate = Coordinate::new(Box::new(Bernoulli { truth }), (0.0, 1.0), 1, setup.order());
+    let coordinate = Coordinate::new(Box::new(Bernoulli { truth }), (0.0, 1.0), 1, setup);
     if setup.estimator().is_posterior() {
         Box::new(Tempered::new(coordinate, setup.alpha(), prior))
+    } else if setup.estimator().has_prior() {
+        Box::new(PointEstimator::posterior_mean(
+            coordinate,
+            setup.alpha(),
+            prior,
+        ))
     } else {
         Box::new(PointEstimator::mle(coordinate))
     }

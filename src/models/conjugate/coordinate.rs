@@ -1,22 +1,28 @@
 //! A family on its parameter space: the losses of one coordinate, and the constants they imply.
 
 use super::Family;
+use super::dispersed::Dispersed;
+use super::law::Law;
 use super::scale::Scale;
-use crate::model::{Facts, Quantity, Value, Values};
+use super::statistic::Statistic;
+use crate::model::{Facts, Misspecification, Quantity, Setup, Value, Values};
 use crate::numerics::divergence::hellinger2_of_renyi;
 use crate::numerics::linear_grid;
 use crate::numerics::optimise::grid_minimum;
 use crate::numerics::quadrature::NOT_CONVERGED;
 
 /// The order of the values in [`Coordinate::losses`].
-pub(super) const LOSSES: [Quantity; 4] = [
+pub(super) const LOSSES: [Quantity; 5] = [
     Quantity::SqError,
     Quantity::Kl,
     Quantity::Renyi,
     Quantity::Hellinger2,
+    Quantity::ExcessRenyi,
 ];
 
 /// One of the identical coordinates.
+///
+/// In a wrong model the family's K and LRₙ are the excess ones, and are [reported](Self::reported) so.
 pub(super) struct Coordinate {
     pub family: Box<dyn Family>,
     pub scale: Scale,
@@ -27,20 +33,92 @@ pub(super) struct Coordinate {
     /// d.
     pub copies: usize,
     pub order: f64,
+    pub dispersion: f64,
+    /// None in a right model.
+    pub dispersed: Option<Box<dyn Dispersed>>,
 }
 
 impl Coordinate {
-    pub fn new(family: Box<dyn Family>, range: (f64, f64), copies: usize, order: f64) -> Self {
+    pub fn new(family: Box<dyn Family>, range: (f64, f64), copies: usize, setup: &Setup) -> Self {
+        let dispersion = setup.dispersion();
         let scale = family.scale();
         let domain = (scale.offset(range.0), scale.offset(range.1));
         Self {
+            dispersed: (dispersion != 1.0)
+                .then(|| family.dispersed(dispersion))
+                .flatten(),
             family,
             scale,
             range,
             domain,
             copies,
-            order,
+            order: setup.order(),
+            dispersion,
         }
+    }
+
+    /// The true law of s.
+    pub fn statistic(&self, n: f64) -> Statistic {
+        self.dispersed
+            .as_ref()
+            .map_or_else(|| self.family.statistic(n), |truth| truth.statistic(n))
+    }
+
+    /// Dₐ from the true law.
+    pub fn renyi(&self, x: f64, order: f64) -> f64 {
+        self.dispersed.as_ref().map_or_else(
+            || self.family.renyi(x, order),
+            |truth| truth.renyi(x, order),
+        )
+    }
+
+    /// 0 in a right model, where it is not reported.
+    pub fn excess_renyi(&self, x: f64) -> f64 {
+        self.dispersed
+            .as_ref()
+            .map_or(0.0, |truth| truth.excess_renyi(x, self.order))
+    }
+
+    /// The value of `excess_renyi`, if it is −∞ for an estimate that ranges over these offsets.
+    pub fn endless_excess(&self, offsets: (f64, f64)) -> Option<Value> {
+        self.dispersed
+            .as_ref()?
+            .endless_excess(offsets, self.order)
+            .map(Value::NegativeInfinite)
+    }
+
+    /// The name under which a quantity is reported, if it is.
+    pub fn reported(&self, quantity: Quantity) -> Option<Quantity> {
+        match (quantity, &self.dispersed) {
+            (Quantity::ExcessRenyi, None) => None,
+            (Quantity::Kl | Quantity::Llr, Some(_)) => Some(quantity.excess()),
+            _ => Some(quantity),
+        }
+    }
+
+    /// The parameters of a `prior` times the likelihood to this `power`.
+    pub fn updated(&self, (a, b): (f64, f64), power: f64, n: f64, s: f64) -> (f64, f64) {
+        let evidence = self.family.evidence(n, s);
+        (a + power * evidence.0, b + power * evidence.1)
+    }
+
+    /// That law, on Θ.
+    pub fn posterior(&self, prior: (f64, f64), power: f64, n: f64, s: f64) -> Law {
+        Law::new(self.scale, self.updated(prior, power, n, s), self.domain)
+    }
+
+    /// Why no error can be claimed for a quantity of a posterior or of its mean, if none can.
+    pub fn posterior_heavy_tail(
+        &self,
+        quantity: Quantity,
+        prior: (f64, f64),
+        power: f64,
+        n: f64,
+    ) -> Option<&'static str> {
+        let peak = |s: f64| self.posterior(prior, power, n, s).peak;
+        let headroom = peak(0.0) - peak(self.mean_statistic(n));
+        self.family
+            .heavy_tail(quantity, n / self.dispersion, headroom)
     }
 
     /// E s.
@@ -59,25 +137,26 @@ impl Coordinate {
     }
 
     /// The [`LOSSES`] at an offset.
-    pub fn losses(&self, x: f64) -> [f64; 4] {
+    pub fn losses(&self, x: f64) -> [f64; 5] {
         let (renyi, half_order) = self.renyi_and_half_order(x);
         [
             self.scale.error(x).powi(2),
             self.family.kl(x),
             renyi,
             hellinger2_of_renyi(half_order),
+            self.excess_renyi(x),
         ]
     }
 
     /// The Rényi divergence at the chosen order, and at ½.
     pub fn renyi_and_half_order(&self, x: f64) -> (f64, f64) {
-        let renyi = self.family.renyi(x, self.order);
+        let renyi = self.renyi(x, self.order);
         (
             renyi,
             if self.order == 0.5 {
                 renyi
             } else {
-                self.family.renyi(x, 0.5)
+                self.renyi(x, 0.5)
             },
         )
     }
@@ -92,8 +171,10 @@ impl Coordinate {
             (Some(one), Quantity::Hellinger2) => (-(d * (-one[place]).ln_1p()).exp_m1()).into(),
             (Some(one), _) => (d * one[place]).into(),
         };
-        (0..N).fold(Values::default(), |values, place| {
-            values.with(names[place], total(place))
+        let reported =
+            (0..N).filter_map(|place| Some((self.reported(names[place])?, total(place))));
+        reported.fold(Values::default(), |values, (name, total)| {
+            values.with(name, total)
         })
     }
 
@@ -101,8 +182,12 @@ impl Coordinate {
     pub fn facts(&self) -> Facts {
         let (a, fisher) = (self.order, self.family.fisher());
         let sq_error = |x: f64| self.scale.error(x).powi(2);
-        let mut facts =
-            Facts::new(self.copies).with_inverse_fisher_trace(self.copies as f64 / fisher);
+        let d = self.copies as f64;
+        let mut facts = Facts::new(self.copies).with_inverse_fisher_trace(d / fisher);
+        if let Some(truth) = &self.dispersed {
+            let wrong = Misspecification::dispersed(self.dispersion, self.copies, d / fisher);
+            return facts.with_misspecification(wrong.with_kl_floor(d * truth.kl_floor()));
+        }
         facts.kl_per_renyi = self.kl_per_renyi(a).finite();
         facts.sq_error_per_renyi = self
             .range

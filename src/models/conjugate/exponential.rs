@@ -1,10 +1,11 @@
 //! Waiting times with a Gamma prior on their rate. The statistic is θ₀ × their sum.
 
+use super::dispersed::{Dispersed, GammaWaits};
 use super::scale::Scale;
 use super::statistic::Statistic;
 use super::{Conjugate, Family, gamma_parameters, positive_truth, prior_shape};
 use crate::model::{Parameter, Quantity};
-use crate::numerics::divergence::{exp_excess, renyi_term};
+use crate::numerics::divergence::{exp_excess, renyi_of_rates};
 
 pub(in crate::models) const EXPONENTIAL: Conjugate = Conjugate {
     name: "exponential",
@@ -18,6 +19,7 @@ pub(in crate::models) const EXPONENTIAL: Conjugate = Conjugate {
             max: 1e3,
             ..prior_shape("prior_a", 2.0)
         },
+        Parameter::dispersion(0.1, 10.0),
     ),
     family: |truth| Box::new(Exponential { truth }),
 };
@@ -43,7 +45,14 @@ impl Family for Exponential {
     }
 
     fn statistic(&self, n: f64) -> Statistic {
-        Statistic::Wait { n }
+        Statistic::Wait {
+            shape: n,
+            scale: 1.0,
+        }
+    }
+
+    fn dispersed(&self, dispersion: f64) -> Option<Box<dyn Dispersed>> {
+        Some(Box::new(GammaWaits { dispersion }))
     }
 
     fn evidence(&self, n: f64, s: f64) -> (f64, f64) {
@@ -66,16 +75,8 @@ impl Family for Exponential {
         exp_excess(x)
     }
 
-    /// (log(a·eˣ + 1 − a) − a·x)/(1−a).
-    fn renyi(&self, x: f64, a: f64) -> f64 {
-        let b = 1.0 - a;
-        if b == 0.0 {
-            exp_excess(-x)
-        } else if a * x < -300.0 {
-            (b.ln() - a * x) / b
-        } else {
-            (b * renyi_term(x, a) * (-a * x).exp()).ln_1p() / b
-        }
+    fn renyi(&self, x: f64, order: f64) -> f64 {
+        renyi_of_rates(x, order)
     }
 
     /// With r = θ/θ₀ the slope is a(r−1)/(θ(a·r + 1 − a)), which peaks at r = 1 + 1/√a.

@@ -1,5 +1,6 @@
 //! What is particular to a one-parameter model.
 
+use super::dispersed::Dispersed;
 use super::scale::Scale;
 use super::statistic::Statistic;
 use crate::model::Quantity;
@@ -11,8 +12,13 @@ use crate::model::Quantity;
 pub(super) trait Family: Send + Sync {
     fn scale(&self) -> Scale;
 
-    /// The law of s.
+    /// The law of s in a right model.
     fn statistic(&self, n: f64) -> Statistic;
+
+    /// The truth with this many times the model's variance, if the family has one.
+    fn dispersed(&self, _dispersion: f64) -> Option<Box<dyn Dispersed>> {
+        None
+    }
 
     /// What a sample adds to the two parameters of the conjugate prior, before tempering.
     fn evidence(&self, n: f64, s: f64) -> (f64, f64);
@@ -47,7 +53,8 @@ pub(super) trait Family: Send + Sync {
     /// Why K/Dₐ is unbounded between two offsets, if it is.
     fn unbounded_ratio(&self, domain: (f64, f64)) -> Option<&'static str>;
 
-    /// Why the MLE over `domain` has an infinite `quantity`, if it has.
+    /// Why the MLE over `domain` has an infinite `quantity`, if it has. Here and below, n is the
+    /// sample size over the dispersion.
     fn infinite_for_mle(
         &self,
         quantity: Quantity,

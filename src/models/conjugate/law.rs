@@ -3,7 +3,7 @@
 use super::scale::Scale;
 use crate::numerics::divergence::{bernoulli_kl, exp_excess, ln_ratio};
 use crate::numerics::draws::{ln_gamma_ratio, log_concave};
-use crate::numerics::quadrature::{DEPTH, Node, bisected, follows, reach};
+use crate::numerics::quadrature::{DEPTH, Node, bisected, follows, integrate, reach};
 use crate::numerics::random::Generator;
 use crate::numerics::stirling::{ln_width, log_gap, shape_divergence};
 
@@ -155,6 +155,29 @@ impl Law {
         let mass: f64 = rule.iter().map(|node| node.weight).sum();
         rule.iter_mut().for_each(|node| node.weight /= mass);
         Some((rule, mass.ln()))
+    }
+
+    /// The mass below θ₀. NaN if its quadrature fails.
+    pub fn mass_below_truth(&self, scale: Scale) -> f64 {
+        match self.span() {
+            (0.0.., _) => 0.0,
+            (_, ..=0.0) => 1.0,
+            _ => {
+                let below = Self::new(scale, self.parameters, (self.domain.0, 0.0));
+                (below.ln_mass() + self.ln_height(below.peak) - self.ln_mass()).exp()
+            }
+        }
+    }
+
+    /// E θ. NaN if its quadrature fails.
+    pub fn mean(&self, scale: Scale) -> f64 {
+        let theta = |x: f64| scale.truth() * scale.ln_ratios(x).0.exp();
+        match self.is_whole() {
+            true => theta(self.mode),
+            false => self
+                .rule()
+                .map_or(f64::NAN, |(rule, _)| integrate(&rule, theta)),
+        }
     }
 
     /// log ∫exp([`ln_height`](Self::ln_height)). NaN if its quadrature fails.

@@ -1,8 +1,9 @@
 //! The average posterior ρ̄, as a mixture over the statistic on one rule for the offset.
 
 use super::law::{Law, common_rule};
-use crate::numerics::divergence::exp_excess;
+use crate::numerics::divergence::{deviance, exp_excess};
 use crate::numerics::quadrature::Node;
+use std::borrow::Borrow;
 use std::ops::Range;
 
 /// Posteriors and the prior, all normalised on the same nodes. That makes them exact laws of a
@@ -178,6 +179,33 @@ impl Mixture {
             .iter()
             .map(|member| member.weight * divergence(&member.posterior))
             .sum()
+    }
+
+    /// The posterior for some other value of the statistic, on the same nodes.
+    pub fn sampled(&self, law: Law) -> Sampled {
+        let (low, high) = law.span();
+        let place = |x: f64| self.rule.partition_point(|node| node.at < x);
+        Sampled::new(law, &self.rule, place(low)..place(high))
+    }
+
+    /// KL from a mixture of `laws`, with weights of any total, to ρ̄.
+    pub fn divergence(&self, laws: impl Iterator<Item = (f64, impl Borrow<Sampled>)>) -> f64 {
+        let (mut densities, mut total) = (vec![0.0; self.rule.len()], 0.0);
+        for (weight, law) in laws {
+            let law = law.borrow();
+            let pairs = densities[law.nodes.clone()].iter_mut().zip(&law.densities);
+            pairs.for_each(|(sum, p)| *sum += weight * p.value);
+            total += weight;
+        }
+        // ρ̄ leaves out samples too rare to matter, so its zeros stand for tiny numbers.
+        let term = |(j, density): (usize, f64)| {
+            self.rule[j].weight * deviance(density / total, self.average[j].value.max(1e-280))
+        };
+        if total > 0.0 {
+            densities.into_iter().enumerate().map(term).sum()
+        } else {
+            0.0
+        }
     }
 
     /// KL(ρ̄‖π).

@@ -5,11 +5,14 @@
 
 mod bernoulli;
 mod coordinate;
+mod coverage;
+mod dispersed;
 mod exponential;
 mod family;
 mod law;
 mod mixture;
 mod net;
+mod one_observation;
 mod pictures;
 mod point;
 mod poisson;
@@ -59,7 +62,7 @@ const LEAST_WIDTH: f64 = 1e-6;
 pub(super) const fn prior_shape(name: &'static str, default: f64) -> Parameter {
     Parameter::real(name, default, 1e-4, 1e4)
         .scaling(0.01, 100.0)
-        .only_for(Estimator::POSTERIORS)
+        .only_for(Estimator::WITH_PRIOR)
 }
 
 /// A true value that may be any positive number.
@@ -88,7 +91,11 @@ const fn upper(start: f64, max: f64, unset: &'static str) -> Parameter {
 }
 
 /// The parameters of a model on θ > 0 with a Gamma prior.
-const fn gamma_parameters(truth: Parameter, shape: Parameter) -> [Parameter; 9] {
+const fn gamma_parameters(
+    truth: Parameter,
+    shape: Parameter,
+    dispersion: Parameter,
+) -> [Parameter; 11] {
     [
         Parameter::ALPHA,
         Parameter::ORDER,
@@ -101,10 +108,12 @@ const fn gamma_parameters(truth: Parameter, shape: Parameter) -> [Parameter; 9] 
                 "The rate of the Gamma prior, whose mean is shape ÷ rate.",
             )
             .scaling(0.01, 100.0)
-            .only_for(Estimator::POSTERIORS),
+            .only_for(Estimator::WITH_PRIOR),
         lower(0.5, 1e6).scaling(0.01, 100.0),
         upper(5.0, 1e9, "no limit; net-mle takes 3·θ₀").scaling(0.01, 1000.0),
         CELLS,
+        dispersion,
+        Parameter::DELTA,
     ]
 }
 
@@ -148,7 +157,7 @@ impl Conjugate {
                 family,
                 (lower, upper),
                 setup.count("d"),
-                setup.order(),
+                setup,
             ));
         };
         Err(InputError::new(fault))
@@ -169,7 +178,12 @@ impl Model for Conjugate {
     }
 
     fn estimators(&self) -> &'static [Estimator] {
-        &[Estimator::Tempered, Estimator::Mle, Estimator::NetMle]
+        &[
+            Estimator::Tempered,
+            Estimator::Mle,
+            Estimator::NetMle,
+            Estimator::PosteriorMean,
+        ]
     }
 
     fn parameters(&self) -> &'static [Parameter] {
@@ -182,6 +196,7 @@ impl Model for Conjugate {
 
     fn build(&self, setup: &Setup) -> Result<Box<dyn Experiment>, InputError> {
         let coordinate = self.coordinate(setup)?;
+        let prior = (setup.get("prior_a"), setup.get("prior_b"));
         Ok(match setup.estimator() {
             Estimator::Mle => Box::new(PointEstimator::mle(coordinate)),
             Estimator::NetMle => {
@@ -195,10 +210,12 @@ impl Model for Conjugate {
                     chosen.collect(),
                 ))
             }
-            _ => {
-                let prior = (setup.get("prior_a"), setup.get("prior_b"));
-                Box::new(Tempered::new(coordinate, setup.alpha(), prior))
-            }
+            Estimator::PosteriorMean => Box::new(PointEstimator::posterior_mean(
+                coordinate,
+                setup.alpha(),
+                prior,
+            )),
+            _ => Box::new(Tempered::new(coordinate, setup.alpha(), prior)),
         })
     }
 }

@@ -46,6 +46,10 @@ impl Coordinate {
             true => end,
             false => end + 0.01 * (truth - end),
         };
+        let floor = self
+            .dispersed
+            .as_ref()
+            .map_or(0.0, |truth| truth.kl_floor());
         Section {
             axis: self.axis(),
             truth,
@@ -53,12 +57,12 @@ impl Coordinate {
                 short_of(low, self.domain.0),
                 short_of(high, self.scale.offset(high)),
             ),
-            fisher: Some(self.family.fisher()),
-            at: Box::new(|theta, order| {
+            fisher: self.dispersed.is_none().then(|| self.family.fisher()),
+            at: Box::new(move |theta, order| {
                 let x = self.scale.offset(theta);
-                let [renyi, reverse_kl] = [order, 1.0].map(|order| self.family.renyi(x, order));
+                let [renyi, reverse_kl] = [order, 1.0].map(|order| self.renyi(x, order));
                 Divergences {
-                    kl: self.family.kl(x),
+                    kl: self.family.kl(x) + floor,
                     reverse_kl,
                     renyi,
                 }
@@ -104,7 +108,7 @@ impl Pictures for Tempered {
                 (self.prior.ln_height(x) - self.prior_ln_mass + energy - penalty).exp()
             })
         });
-        let source = coordinate.family.statistic(n).source();
+        let source = coordinate.statistic(n).source();
         Some(Marginal {
             axis: coordinate.axis(),
             grid: grid.clone(),
@@ -130,14 +134,16 @@ impl Pictures for PointEstimator {
     /// The estimate's own values where they are few enough to tell apart, and a grid otherwise.
     fn marginal(&self, sampling: Sampling, _localisation: f64) -> Option<Marginal<'_>> {
         let (coordinate, n) = (&self.coordinate, sampling.n as f64);
-        let statistic = coordinate.family.statistic(n);
+        let statistic = coordinate.statistic(n);
         let (mut masses, mut discrete) = (Vec::new(), true);
         for piece in self.pieces(n)? {
             match (piece.fixed, statistic, &piece.rule[..]) {
                 (Some(theta), ..) => masses.push((theta, piece.mass)),
                 (None, Statistic::Count(count), [first, .., last]) if count.variance() < 1e3 => {
                     let counts = (first.at.ceil() as u64..=last.at as u64).map(|k| k as f64);
-                    masses.extend(counts.map(|k| (k / n, count.ln_probability(k).exp())));
+                    masses.extend(
+                        counts.map(|k| (self.estimate(n, k), count.ln_probability(k).exp())),
+                    );
                 }
                 (None, _, rule) => {
                     discrete &= rule.len() <= 1;

@@ -1,26 +1,35 @@
-//! The MLE of a one-parameter model, over Θ or over a net.
+//! The point estimators of a one-parameter model: the MLE over Θ or a net, and the posterior mean.
 
 use super::coordinate::{Coordinate, LOSSES};
 use super::net::{Net, tie_margin};
+use super::one_observation::Split;
 use super::sampler::{CoordinateEstimator, CoordinateFit, CoordinateSampler, EstimateLaw};
-use super::statistic::Statistic;
+use super::statistic::{Statistic, followed_power};
 use crate::model::pictures::Pictures;
 use crate::model::{Cover, Experiment, Facts, Quantity, Sampler, Sampling, Value, Values};
 use crate::numerics::quadrature::{Node, integrate};
-use Quantity::{Hellinger2, Kl, Llr, Mi, Renyi, SqError};
+use Quantity::{ExcessRenyi, Hellinger2, Kl, Llr, Mi, MiOne, Renyi, SqError};
 
-const QUANTITIES: [Quantity; 6] = [SqError, Kl, Renyi, Hellinger2, Llr, Mi];
+const QUANTITIES: [Quantity; 7] = [SqError, Kl, Renyi, Hellinger2, Llr, Mi, ExcessRenyi];
+
+#[derive(Clone, Copy)]
+enum Choice {
+    Mle,
+    Net { cells: f64 },
+    Mean { alpha: f64, prior: (f64, f64) },
+}
 
 pub(super) struct PointEstimator {
     pub coordinate: Coordinate,
-    /// None for the MLE over all of Θ.
-    cells: Option<f64>,
+    choice: Choice,
     resolved: Vec<(&'static str, f64)>,
 }
 
-/// A stretch of the statistic over which the estimate is either fixed or the unrestricted MLE.
+/// A stretch of the statistic over which the estimate is either fixed or one to one.
 pub(super) struct Piece {
     pub fixed: Option<f64>,
+    /// It lies above the first, and up to the second.
+    ends: (f64, f64),
     pub rule: Vec<Node>,
     pub mass: f64,
 }
@@ -29,7 +38,7 @@ impl PointEstimator {
     pub fn mle(coordinate: Coordinate) -> Self {
         Self {
             coordinate,
-            cells: None,
+            choice: Choice::Mle,
             resolved: Vec::new(),
         }
     }
@@ -37,31 +46,80 @@ impl PointEstimator {
     pub fn on_net(coordinate: Coordinate, cells: f64, resolved: Vec<(&'static str, f64)>) -> Self {
         Self {
             coordinate,
-            cells: Some(cells),
+            choice: Choice::Net { cells },
             resolved,
         }
     }
 
+    pub fn posterior_mean(coordinate: Coordinate, alpha: f64, prior: (f64, f64)) -> Self {
+        Self {
+            choice: Choice::Mean { alpha, prior },
+            ..Self::mle(coordinate)
+        }
+    }
+
     fn net(&self) -> Option<Net<'_>> {
-        self.cells.map(|cells| Net {
+        let Choice::Net { cells } = self.choice else {
+            return None;
+        };
+        Some(Net {
             coordinate: &self.coordinate,
             cells,
         })
     }
 
     pub fn estimate(&self, n: f64, s: f64) -> f64 {
-        let Coordinate { family, range, .. } = &self.coordinate;
-        match self.net() {
-            Some(net) => net.best_centre(n, s),
-            None => family.mle(n, s).clamp(range.0, range.1),
+        let coordinate @ Coordinate {
+            family,
+            range,
+            scale,
+            ..
+        } = &self.coordinate;
+        match self.choice {
+            Choice::Mle => family.mle(n, s).clamp(range.0, range.1),
+            Choice::Net { cells } => Net { coordinate, cells }.best_centre(n, s),
+            Choice::Mean { alpha, prior } => coordinate.posterior(prior, alpha, n, s).mean(*scale),
         }
     }
 
-    fn infinite(&self, quantity: Quantity, n: f64) -> Option<&'static str> {
-        let Coordinate { family, domain, .. } = &self.coordinate;
-        family
-            .infinite_for_mle(quantity, n, *domain)
-            .filter(|_| self.cells.is_none())
+    /// The value of `quantity`, if it is infinite or beyond the quadrature.
+    fn unbounded(&self, quantity: Quantity, n: f64) -> Option<Value> {
+        let coordinate @ Coordinate {
+            family,
+            domain,
+            scale,
+            ..
+        } = &self.coordinate;
+        let effective = n / coordinate.dispersion;
+        let infinite = |n: f64| family.infinite_for_mle(quantity, n, *domain);
+        match (quantity, self.choice, coordinate.statistic(n)) {
+            (ExcessRenyi, ..) => {
+                let centres = |net: Net| {
+                    [0.0, net.cells - 1.0]
+                        .map(|cell| scale.offset(net.centre(cell)))
+                        .into()
+                };
+                coordinate.endless_excess(self.net().map_or(*domain, centres))
+            }
+            (Mi, Choice::Mean { .. }, Statistic::Wait { .. }) => Some(Value::Infinite(
+                "the posterior mean is a continuous function of the sample",
+            )),
+            (_, Choice::Mle, _) => infinite(effective).map(Value::Infinite).or_else(|| {
+                // A moment that only just exists lies in samples beyond the reach of the rules.
+                infinite(followed_power(effective) + 0.5)
+                    .map(|_| Value::Unknown("its tail is too heavy for the quadrature"))
+            }),
+            _ => None,
+        }
+    }
+
+    fn one_observations_information(&self, n: f64) -> Option<f64> {
+        let split = Split::new(&self.coordinate, n);
+        let part = |piece: &Piece| match piece.fixed {
+            Some(_) => split.of_atom(&piece.rule, piece.ends),
+            None => split.of_revealing(&piece.rule),
+        };
+        self.pieces(n)?.iter().map(part).sum()
     }
 
     /// The pieces that carry any mass to speak of, in the order of the estimate.
@@ -72,7 +130,7 @@ impl PointEstimator {
             domain,
             ..
         } = &self.coordinate;
-        let statistic = family.statistic(n);
+        let statistic = self.coordinate.statistic(n);
         // Where the statistic lies when the estimate is greatest.
         let far = if self.coordinate.mle_rises() {
             f64::INFINITY
@@ -80,13 +138,18 @@ impl PointEstimator {
             f64::NEG_INFINITY
         };
         let piece = |from: f64, to: f64, fixed| {
-            let rule = statistic.rule_between(from.min(to), from.max(to))?;
+            let ends = (from.min(to), from.max(to));
+            let rule = statistic.rule_between(ends.0, ends.1)?;
             Some(Piece {
                 fixed,
+                ends,
                 mass: integrate(&rule, |_| 1.0),
                 rule,
             })
         };
+        if matches!(self.choice, Choice::Mean { .. }) {
+            return Some(vec![piece(-far, far, None)?]);
+        }
         let Some(net) = self.net() else {
             // A statistic whose MLE is exactly an end of Θ belongs with that end.
             let border = |theta: f64, offset: f64, outer: f64| {
@@ -135,7 +198,7 @@ impl PointEstimator {
     }
 
     /// One coordinate's [`QUANTITIES`]. Those that are infinite come out meaningless.
-    fn averages(&self, n: f64) -> Option<[f64; 6]> {
+    fn averages(&self, n: f64) -> Option<[f64; 7]> {
         let (coordinate, family) = (&self.coordinate, &self.coordinate.family);
         let (pieces, mean) = (self.pieces(n)?, coordinate.mean_statistic(n));
         // E(s − mean) = 0, so measuring η from the usual estimate changes only the rounding.
@@ -147,7 +210,10 @@ impl PointEstimator {
                 .zip(coordinate.losses(x))
                 .for_each(|(sum, loss)| *sum += mass * loss);
         };
-        for Piece { fixed, rule, mass } in &pieces {
+        for Piece {
+            fixed, rule, mass, ..
+        } in &pieces
+        {
             if let Some(theta) = fixed {
                 let x = coordinate.scale.offset(*theta);
                 let excess = integrate(rule, |s| s - mean) / n;
@@ -156,19 +222,29 @@ impl PointEstimator {
                 continue;
             }
             for node in rule {
-                let x = coordinate.scale.offset(family.mle(n, node.at));
+                let (x, own_llr) = if matches!(self.choice, Choice::Mle) {
+                    let x = coordinate.scale.offset(family.mle(n, node.at));
+                    (x, -family.renyi(x, 1.0))
+                } else {
+                    let x = coordinate.scale.offset(self.estimate(n, node.at));
+                    (
+                        x,
+                        family.kl(x) - (node.at - mean) / n * (family.natural(x) - usual),
+                    )
+                };
                 add(x, node.weight);
-                llr -= node.weight * family.renyi(x, 1.0);
+                llr += node.weight * own_llr;
             }
         }
-        let [sq_error, kl, renyi, hellinger2] = losses;
+        let [sq_error, kl, renyi, hellinger2, excess_renyi] = losses;
         Some([
             sq_error,
             kl,
             renyi,
             hellinger2,
             llr,
-            entropy(&pieces, family.statistic(n)),
+            entropy(&pieces, coordinate.statistic(n)),
+            excess_renyi,
         ])
     }
 }
@@ -200,14 +276,22 @@ impl CoordinateEstimator for PointEstimator {
     fn quantities(&self, n: f64) -> Vec<Quantity> {
         QUANTITIES
             .into_iter()
-            .filter(|&q| q != Mi && self.infinite(q, n).is_none())
+            .filter(|&q| q != Mi && !self.unbounded(q, n).is_some_and(Value::is_infinite))
             .collect()
     }
 
     fn unreliable_error(&self, quantity: Quantity, n: f64) -> Option<&'static str> {
-        self.coordinate
-            .family
-            .heavy_tail(quantity, n, self.coordinate.domain.1)
+        let coordinate = &self.coordinate;
+        match self.choice {
+            Choice::Mean { alpha, prior } => {
+                coordinate.posterior_heavy_tail(quantity, prior, alpha, n)
+            }
+            _ => coordinate.family.heavy_tail(
+                quantity,
+                n / coordinate.dispersion,
+                coordinate.domain.1,
+            ),
+        }
     }
 
     fn sq_error(&self, n: f64, s: f64) -> f64 {
@@ -218,6 +302,7 @@ impl CoordinateEstimator for PointEstimator {
         let (coordinate, theta) = (&self.coordinate, self.estimate(n, s));
         let x = coordinate.scale.offset(theta);
         CoordinateFit {
+            statistic: s,
             sq_error: (theta - coordinate.scale.truth()).powi(2),
             kl: coordinate.family.kl(x),
             // At the unrestricted MLE, and so at an edge, LRₙ = −KL(P_θ̂‖P₀).
@@ -244,11 +329,29 @@ impl Experiment for PointEstimator {
     fn exact(&self, n: u64) -> Values {
         let mut values = self.coordinate.totals(QUANTITIES, self.averages(n as f64));
         for quantity in QUANTITIES {
-            if let Some(why) = self.infinite(quantity, n as f64) {
-                values.set(quantity, Value::Infinite(why));
+            if let Some((name, value)) = self
+                .coordinate
+                .reported(quantity)
+                .zip(self.unbounded(quantity, n as f64))
+            {
+                values.set(name, value);
             }
         }
         values
+    }
+
+    fn exact_on_request(&self, n: u64, quantity: Quantity) -> Option<Value> {
+        match (quantity, n) {
+            (MiOne, 1) => self.exact(n).get(Mi),
+            (MiOne, _) => self
+                .coordinate
+                .totals(
+                    [MiOne],
+                    self.one_observations_information(n as f64).map(|one| [one]),
+                )
+                .get(MiOne),
+            _ => None,
+        }
     }
 
     fn sampler(&self, sampling: Sampling) -> Box<dyn Sampler + '_> {
@@ -263,7 +366,7 @@ impl Experiment for PointEstimator {
             .1
             .is_finite()
             .then(|| Net { coordinate, cells }.cover())?;
-        (self.cells.is_some() || cover.mle_slack.is_finite()).then_some(cover)
+        (self.net().is_some() || cover.mle_slack.is_finite()).then_some(cover)
     }
 
     fn pictures(&self) -> Option<&dyn Pictures> {

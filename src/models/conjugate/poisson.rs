@@ -1,9 +1,10 @@
 //! Counts with a Gamma prior on their mean. The statistic is their sum.
 
+use super::dispersed::{Dispersed, SpreadCounts};
 use super::scale::Scale;
 use super::statistic::Statistic;
 use super::{Conjugate, Family, gamma_parameters, positive_truth, prior_shape};
-use crate::model::Quantity;
+use crate::model::{Parameter, Quantity};
 use crate::numerics::counts::Count;
 use crate::numerics::divergence::{exp_excess, renyi_term};
 
@@ -15,6 +16,7 @@ pub(in crate::models) const POISSON: Conjugate = Conjugate {
     parameters: &gamma_parameters(
         positive_truth(2.0, "The true mean count."),
         prior_shape("prior_a", 1.0),
+        Parameter::dispersion(1.0, 20.0),
     ),
     family: |truth| Box::new(Poisson { truth }),
 };
@@ -32,6 +34,10 @@ impl Family for Poisson {
         Statistic::Count(Count::Poisson {
             mean: n * self.truth,
         })
+    }
+
+    fn dispersed(&self, dispersion: f64) -> Option<Box<dyn Dispersed>> {
+        Some(Box::new(SpreadCounts::new(self.truth, dispersion)))
     }
 
     fn evidence(&self, n: f64, s: f64) -> (f64, f64) {

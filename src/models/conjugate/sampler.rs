@@ -6,7 +6,8 @@ use super::statistic::{Source, Statistic};
 use crate::model::{Batch, Quantity, Sampler};
 use crate::numerics::divergence::hellinger2_of_renyi;
 use crate::numerics::random::{Generator, Streams};
-use Quantity::{FreeEnergy, Hellinger2, Kl, KlPrior, Llr, Renyi, SqError};
+use Quantity::{Coverage, ExcessRenyi, FreeEnergy, Hellinger2, Kl, KlPrior, Llr, Renyi, SqError};
+use std::collections::HashMap;
 use std::sync::OnceLock;
 
 /// The warning for a simulation in which a dataset differs from the usual one with this `chance`.
@@ -14,6 +15,9 @@ use std::sync::OnceLock;
 pub(in crate::models) fn rarely_varies(chance: f64) -> Option<&'static str> {
     (chance < 0.01).then_some("over 99% of datasets give one estimate, so a run can miss the rest")
 }
+
+/// A posterior's ρ̂(Dₐ) and KL(ρ̂‖ρ̄).
+pub(super) type DatasetTerms = Box<dyn Fn(Law) -> (f64, f64) + Send + Sync>;
 
 /// An estimator, as a function of one coordinate's statistic s.
 pub(super) trait CoordinateEstimator: Sync {
@@ -28,11 +32,21 @@ pub(super) trait CoordinateEstimator: Sync {
 
     /// The outcome's `sq_error`, to the last bit, at less cost.
     fn sq_error(&self, n: f64, s: f64) -> f64;
+
+    /// For a posterior, the stretch of the statistic whose intervals hold θ₀.
+    fn covering(&self, _n: f64) -> Option<(f64, f64)> {
+        None
+    }
+
+    fn dataset_terms(&self, _n: f64) -> Option<DatasetTerms> {
+        None
+    }
 }
 
 /// One coordinate's values for one dataset, averaged over the estimator's own randomness.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct CoordinateFit {
+    pub statistic: f64,
     pub sq_error: f64,
     pub kl: f64,
     pub llr: f64,
@@ -57,11 +71,13 @@ pub(super) struct CoordinateSampler<'a, F> {
     outcomes: Vec<OnceLock<Box<CoordinateFit>>>,
     /// For each place, packed for the runs that want nothing else.
     sq_errors: OnceLock<Vec<f64>>,
+    covering: OnceLock<Option<(f64, f64)>>,
+    dataset_terms: OnceLock<Option<DatasetTerms>>,
 }
 
 impl<'a, F: CoordinateEstimator> CoordinateSampler<'a, F> {
     pub fn new(fit: &'a F, n: u64) -> Self {
-        let source = fit.coordinate().family.statistic(n as f64).source();
+        let source = fit.coordinate().statistic(n as f64).source();
         let outcomes = match &source {
             Source::Table(table) => table.places().map(|_| OnceLock::new()).collect(),
             _ => Vec::new(),
@@ -72,6 +88,8 @@ impl<'a, F: CoordinateEstimator> CoordinateSampler<'a, F> {
             source,
             outcomes,
             sq_errors: OnceLock::new(),
+            covering: OnceLock::new(),
+            dataset_terms: OnceLock::new(),
         }
     }
 
@@ -116,12 +134,19 @@ impl<'a, F: CoordinateEstimator> CoordinateSampler<'a, F> {
 
 impl<F: CoordinateEstimator> Sampler for CoordinateSampler<'_, F> {
     fn quantities(&self) -> Vec<Quantity> {
-        self.fit.quantities(self.n)
+        let own = self.fit.quantities(self.n).into_iter();
+        own.filter_map(|quantity| self.fit.coordinate().reported(quantity))
+            .collect()
     }
 
     fn unreliable_error(&self, quantity: Quantity) -> Option<&'static str> {
-        let Coordinate { family, copies, .. } = self.fit.coordinate();
-        match family.statistic(self.n) {
+        let coordinate @ Coordinate { copies, .. } = self.fit.coordinate();
+        let quantity = if quantity == Quantity::ExcessKl {
+            Kl
+        } else {
+            quantity
+        };
+        match coordinate.statistic(self.n) {
             // A count with a small variance leaves its usual value with about that chance.
             Statistic::Count(count) => rarely_varies(*copies as f64 * count.variance()),
             Statistic::Wait { .. } => self.fit.unreliable_error(quantity, self.n),
@@ -129,41 +154,113 @@ impl<F: CoordinateEstimator> Sampler for CoordinateSampler<'_, F> {
     }
 
     fn fill(&self, streams: &mut Streams, batch: &mut Batch) {
-        const AVERAGED: [Quantity; 5] = [SqError, Kl, Llr, KlPrior, FreeEnergy];
-        let wants_draw = batch.wants(Renyi) || batch.wants(Hellinger2);
-        if !wants_draw && AVERAGED.iter().all(|&q| q == SqError || !batch.wants(q)) {
+        let (coordinate, n) = (self.fit.coordinate(), self.n);
+        let averaged =
+            [SqError, Kl, Llr, KlPrior, FreeEnergy].map(|q| coordinate.reported(q).unwrap_or(q));
+        let drawn_loss = batch.drawn_loss();
+        let wants_renyi = [Renyi, Hellinger2]
+            .into_iter()
+            .any(|q| batch.wants(q) || drawn_loss == Some(q));
+        let wants_excess = batch.wants(ExcessRenyi);
+        let wants_draw = wants_renyi || wants_excess || drawn_loss.is_some();
+        let covering = batch
+            .wants(Coverage)
+            .then(|| *self.covering.get_or_init(|| self.fit.covering(n)))
+            .flatten();
+        let terms = batch
+            .wants_datasets()
+            .then(|| {
+                self.dataset_terms
+                    .get_or_init(|| self.fit.dataset_terms(n))
+                    .as_ref()
+            })
+            .flatten();
+        if !wants_draw
+            && covering.is_none()
+            && terms.is_none()
+            && !averaged[1..].iter().any(|&q| batch.wants(q))
+        {
             return self.fill_sq_error(&mut streams.data, batch);
         }
-        let coordinate = self.fit.coordinate();
+        // A count recurs, and its terms take a quadrature.
+        let mut known_terms = HashMap::new();
         for replicate in batch.replicates() {
-            let (mut sums, mut renyi, mut half_order) = ([0.0; AVERAGED.len()], 0.0, 0.0);
-            for _ in 0..coordinate.copies {
-                let CoordinateFit {
-                    sq_error,
-                    kl,
-                    llr,
-                    kl_prior,
-                    free_energy,
-                    estimate,
-                } = self.outcome(&mut streams.data);
-                let values = [sq_error, kl, llr, kl_prior, free_energy];
+            let (mut sums, mut at_draw, mut dataset) =
+                ([0.0; 5], DrawnLosses::default(), (0.0, 0.0));
+            for copy in 0..coordinate.copies {
+                let fit = self.outcome(&mut streams.data);
+                let values = [fit.sq_error, fit.kl, fit.llr, fit.kl_prior, fit.free_energy];
                 sums.iter_mut()
                     .zip(values)
                     .for_each(|(sum, value)| *sum += value);
-                if wants_draw {
-                    let divergences = coordinate.renyi_and_half_order(match estimate {
-                        EstimateLaw::Point(x) => x,
-                        EstimateLaw::Law(law) => law.draw(&mut streams.posterior),
-                    });
-                    (renyi, half_order) = (renyi + divergences.0, half_order + divergences.1);
+                if let Some((low, high)) = covering.filter(|_| copy == 0) {
+                    batch.record(
+                        replicate,
+                        Coverage,
+                        (low < fit.statistic && fit.statistic <= high).into(),
+                    );
+                }
+                if let (Some(terms), EstimateLaw::Law(law)) = (terms, fit.estimate) {
+                    let own = known_terms
+                        .entry(fit.statistic.to_bits())
+                        .or_insert_with(|| terms(law));
+                    dataset = (dataset.0 + own.0, dataset.1 + own.1);
+                }
+                if !wants_draw {
+                    continue;
+                }
+                let x = match fit.estimate {
+                    EstimateLaw::Point(x) => x,
+                    EstimateLaw::Law(law) => law.draw(&mut streams.posterior),
+                };
+                if wants_renyi {
+                    let (renyi, half_order) = coordinate.renyi_and_half_order(x);
+                    at_draw.renyi += renyi;
+                    at_draw.half_order += half_order;
+                }
+                if wants_excess {
+                    at_draw.excess_renyi += coordinate.excess_renyi(x);
+                }
+                if drawn_loss.is_some() {
+                    at_draw.sq_error += coordinate.scale.error(x).powi(2);
+                    at_draw.kl += coordinate.family.kl(x);
                 }
             }
-            AVERAGED
+            averaged
                 .iter()
                 .zip(sums)
                 .for_each(|(&q, sum)| batch.record(replicate, q, sum));
-            batch.record(replicate, Renyi, renyi);
-            batch.record(replicate, Hellinger2, hellinger2_of_renyi(half_order));
+            for loss in [Renyi, Hellinger2, ExcessRenyi] {
+                batch.record(replicate, loss, at_draw.get(loss));
+            }
+            if let Some(loss) = drawn_loss.filter(|&loss| batch.wants(loss)) {
+                batch.record_drawn_loss(replicate, at_draw.get(loss));
+            }
+            if terms.is_some() {
+                batch.record_dataset(replicate, dataset.0, Some(dataset.1));
+            }
+        }
+    }
+}
+
+/// Sums over the coordinates, at one draw of each.
+#[derive(Default)]
+struct DrawnLosses {
+    sq_error: f64,
+    kl: f64,
+    renyi: f64,
+    half_order: f64,
+    excess_renyi: f64,
+}
+
+impl DrawnLosses {
+    fn get(&self, loss: Quantity) -> f64 {
+        match loss {
+            SqError => self.sq_error,
+            Renyi => self.renyi,
+            Hellinger2 => hellinger2_of_renyi(self.half_order),
+            ExcessRenyi => self.excess_renyi,
+            _ => self.kl,
         }
     }
 }

@@ -12,9 +12,10 @@ use rand_distr::Gamma;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Statistic {
     Count(Count),
-    /// The sum of n waits of mean 1.
+    /// A sum of waits of mean 1, whose law is Gamma. In a right model the shape is n and the scale 1.
     Wait {
-        n: f64,
+        shape: f64,
+        scale: f64,
     },
 }
 
@@ -23,9 +24,9 @@ impl Statistic {
     pub fn span(self) -> (f64, f64) {
         match self {
             Self::Count(count) => count.span(),
-            Self::Wait { n } => {
-                let (low, high) = wait_span(n, 0.0, (f64::NEG_INFINITY, f64::INFINITY));
-                (n * low.exp(), n * high.exp())
+            Self::Wait { shape, scale } => {
+                let (low, high) = wait_span(shape, 0.0, (f64::NEG_INFINITY, f64::INFINITY));
+                (shape * scale * low.exp(), shape * scale * high.exp())
             }
         }
     }
@@ -34,7 +35,7 @@ impl Statistic {
     pub fn rule_between(self, low: f64, high: f64) -> Option<Vec<Node>> {
         match self {
             Self::Count(count) => count.rule_between(low.floor() + 1.0, high.floor()),
-            Self::Wait { n } => wait_rule(n, (low, high), |_| 0.0),
+            Self::Wait { shape, scale } => wait_rule(shape, shape * scale, (low, high), |_| 0.0),
         }
     }
 
@@ -42,7 +43,20 @@ impl Statistic {
     pub fn rule(self, sharpness: impl Fn(f64) -> f64) -> Option<Vec<Node>> {
         match self {
             Self::Count(count) => count.rule(),
-            Self::Wait { n } => wait_rule(n, (0.0, f64::INFINITY), sharpness),
+            Self::Wait { shape, scale } => {
+                wait_rule(shape, shape * scale, (0.0, f64::INFINITY), sharpness)
+            }
+        }
+    }
+
+    /// The logarithm of the chance, or of the density, of `s`.
+    pub fn ln_density(self, s: f64) -> f64 {
+        match self {
+            Self::Count(count) if (0.0..=count.largest()).contains(&s) => count.ln_probability(s),
+            Self::Wait { shape, scale } if s > 0.0 => {
+                -shape * exp_excess(ln_ratio(s, shape * scale)) - ln_width(shape) - s.ln()
+            }
+            _ => f64::NEG_INFINITY,
         }
     }
 
@@ -50,15 +64,22 @@ impl Statistic {
         match self {
             Self::Count(count) => CountTable::new(count)
                 .map_or_else(|| Source::Count(CountSampler::new(count)), Source::Table),
-            Self::Wait { n } => Source::Wait(Gamma::new(n, 1.0).expect("n is positive")),
+            Self::Wait { shape, scale } => {
+                Source::Wait(Gamma::new(shape, scale).expect("both are positive"))
+            }
         }
     }
 }
 
-/// The stretch of y = log(s/n) that matters around `peak`. Its left end allows for a factor 1/s².
+/// The highest power of 1/s, up to 2, whose mean the rules for a wait of this shape follow.
+pub(super) fn followed_power(shape: f64) -> f64 {
+    (shape - 0.5).floor().clamp(0.0, 2.0)
+}
+
+/// The stretch of y = log(s/mean) that matters around `peak`, for a wait of shape n.
 fn wait_span(n: f64, peak: f64, (low, high): (f64, f64)) -> (f64, f64) {
     let fall = |step: f64| n * (exp_excess(peak + step) - exp_excess(peak));
-    let (guess, growth) = (n.sqrt().recip(), (n - 1.0).min(2.0));
+    let (guess, growth) = (n.sqrt().recip(), followed_power(n));
     let left = reach(
         |distance| fall(-distance) - growth * distance,
         DEPTH,
@@ -68,8 +89,13 @@ fn wait_span(n: f64, peak: f64, (low, high): (f64, f64)) -> (f64, f64) {
     (peak - left, peak + reach(fall, DEPTH, guess, high - peak))
 }
 
-fn wait_rule(n: f64, (low, high): (f64, f64), sharpness: impl Fn(f64) -> f64) -> Option<Vec<Node>> {
-    let (low, high) = (ln_ratio(low.max(0.0), n), ln_ratio(high, n));
+fn wait_rule(
+    n: f64,
+    mean: f64,
+    (low, high): (f64, f64),
+    sharpness: impl Fn(f64) -> f64,
+) -> Option<Vec<Node>> {
+    let (low, high) = (ln_ratio(low.max(0.0), mean), ln_ratio(high, mean));
     let peak = 0f64.clamp(low, high);
     let ln_mass = ln_width(n);
     let ln_density = |y: f64| -n * exp_excess(y) - ln_mass;
@@ -80,11 +106,11 @@ fn wait_rule(n: f64, (low, high): (f64, f64), sharpness: impl Fn(f64) -> f64) ->
     let (first, last) = wait_span(n, peak, (low, high));
     let height = |y: f64| ln_density(y) - top;
     let rule = bisected(first, last, |left, right| {
-        (right - left) * sharpness(n * right.exp()).max(1.5) <= 5.0
+        (right - left) * sharpness(mean * right.exp()).max(1.5) <= 5.0
             && follows(height(left), height(peak.clamp(left, right)), height(right))
     })?;
     let weighed = |y: Node| Node {
-        at: n * y.at.exp(),
+        at: mean * y.at.exp(),
         weight: y.weight * ln_density(y.at).exp(),
     };
     Some(rule.into_iter().map(weighed).collect())

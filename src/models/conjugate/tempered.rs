@@ -1,14 +1,22 @@
 //! The tempered posterior of a one-parameter model.
 
 use super::coordinate::{Coordinate, LOSSES};
+use super::coverage::covering;
 use super::law::Law;
 use super::mixture::Mixture;
-use super::sampler::{CoordinateEstimator, CoordinateFit, CoordinateSampler, EstimateLaw};
+use super::one_observation::Split;
+use super::sampler::{
+    CoordinateEstimator, CoordinateFit, CoordinateSampler, DatasetTerms, EstimateLaw,
+};
 use crate::model::facts::regular_mi_limit;
 use crate::model::pictures::Pictures;
-use crate::model::{Experiment, Facts, Identity, PriorMass, Quantity, Sampler, Sampling, Values};
-use crate::numerics::quadrature::{follows, integrate};
-use Quantity::{FreeEnergy, Hellinger2, Kl, KlPrior, Llr, Mi, Renyi, SqError};
+use crate::model::{
+    Experiment, Facts, Identity, PriorMass, Quantity, Sampler, Sampling, Value, Values,
+};
+use crate::numerics::quadrature::{NOT_CONVERGED, follows, integrate};
+use Quantity::{
+    Coverage, ExcessRenyi, FreeEnergy, Hellinger2, Kl, KlPrior, Llr, Mi, MiOne, Renyi, SqError,
+};
 
 pub(super) struct Tempered {
     pub coordinate: Coordinate,
@@ -33,27 +41,53 @@ impl Tempered {
         }
     }
 
-    fn updated(&self, power: f64, n: f64, s: f64) -> (f64, f64) {
-        let ((a, b), evidence) = (self.prior.parameters, self.coordinate.family.evidence(n, s));
-        (a + power * evidence.0, b + power * evidence.1)
+    fn updated(&self, n: f64, s: f64) -> (f64, f64) {
+        self.coordinate
+            .updated(self.prior.parameters, self.alpha, n, s)
     }
 
     /// The law ∝ likelihood^`power` × π.
     pub fn posterior(&self, power: f64, n: f64, s: f64) -> Law {
-        Law::new(
-            self.coordinate.scale,
-            self.updated(power, n, s),
-            self.coordinate.domain,
+        self.coordinate
+            .posterior(self.prior.parameters, power, n, s)
+    }
+
+    /// A wait moves the posterior's log rate by the data's share of it; its width is 1/√shape.
+    fn sharpness(&self, n: f64, s: f64) -> f64 {
+        let (shape, rate) = self.updated(n, s);
+        shape.sqrt() * (1.0 - self.prior.parameters.1 / rate)
+    }
+
+    fn one_observations_information(&self, n: f64) -> Option<f64> {
+        let mixture = self.mixture(n)?;
+        if n == 1.0 {
+            return Some(mixture.information());
+        }
+        let prior_waits = self.prior.parameters.1 * self.coordinate.scale.truth() / self.alpha;
+        Split::new(&self.coordinate, n).of_posterior(
+            &mixture,
+            |s| self.posterior(self.alpha, n, s),
+            |s| self.sharpness(n, s),
+            1e-4 * prior_waits.min(1.0),
         )
     }
 
-    pub fn mixture(&self, n: f64) -> Option<Mixture> {
-        // A wait moves the posterior's log rate by the data's share of it; its width is 1/√shape.
-        let sharpness = |s: f64| {
-            let (shape, rate) = self.updated(self.alpha, n, s);
-            shape.sqrt() * (1.0 - self.prior.parameters.1 / rate)
+    fn coverage(&self, n: f64) -> Option<f64> {
+        let (low, high) = self.covering(n)?;
+        let rule = if low < high {
+            self.coordinate.statistic(n).rule_between(low, high)?
+        } else {
+            Vec::new()
         };
-        let statistics = self.coordinate.family.statistic(n).rule(sharpness)?;
+        // Rounding can carry the chances' sum past 1.
+        Some(integrate(&rule, |_| 1.0).min(1.0) + 0.0)
+    }
+
+    pub fn mixture(&self, n: f64) -> Option<Mixture> {
+        let statistics = self
+            .coordinate
+            .statistic(n)
+            .rule(|s| self.sharpness(n, s))?;
         // 1 − H² peaks at θ₀, and where nα is small it can be far narrower than any posterior.
         let affinity = |x: f64| -0.5 * self.coordinate.family.renyi(x, 0.5);
         let follows_affinity = |left: f64, right: f64| {
@@ -71,7 +105,7 @@ impl Tempered {
         )
     }
 
-    fn averages(&self, n: f64) -> Option<[f64; 8]> {
+    fn averages(&self, n: f64) -> Option<[f64; 9]> {
         let (coordinate, mixture) = (&self.coordinate, self.mixture(n)?);
         let mut losses = [0.0; LOSSES.len()];
         for (x, mass) in mixture.masses() {
@@ -80,7 +114,7 @@ impl Tempered {
                 .zip(coordinate.losses(x))
                 .for_each(|(sum, loss)| *sum += mass * loss);
         }
-        let [sq_error, kl, renyi, hellinger2] = losses;
+        let [sq_error, kl, renyi, hellinger2, excess_renyi] = losses;
 
         // llr = kl − Cov(s, η)/n. Centring η as well keeps rounding in E s out of it.
         let mean = coordinate.mean_statistic(n);
@@ -110,6 +144,7 @@ impl Tempered {
             mi,
             kl_prior,
             free_energy,
+            excess_renyi,
         ])
     }
 
@@ -172,19 +207,54 @@ impl CoordinateEstimator for Tempered {
     }
 
     fn quantities(&self, _n: f64) -> Vec<Quantity> {
-        vec![SqError, Kl, Renyi, Hellinger2, Llr, KlPrior, FreeEnergy]
+        let is_finite = self
+            .coordinate
+            .endless_excess(self.coordinate.domain)
+            .is_none();
+        let always = [
+            SqError, Kl, Renyi, Hellinger2, Llr, KlPrior, FreeEnergy, Coverage,
+        ];
+        always
+            .into_iter()
+            .chain(is_finite.then_some(ExcessRenyi))
+            .collect()
+    }
+
+    fn covering(&self, n: f64) -> Option<(f64, f64)> {
+        Some(covering(
+            &self.coordinate,
+            self.prior.parameters,
+            self.alpha,
+            n,
+        ))
+    }
+
+    fn dataset_terms(&self, n: f64) -> Option<DatasetTerms> {
+        let (coordinate, mixture) = (&self.coordinate, self.mixture(n)?);
+        let renyi = Vec::from_iter(
+            mixture
+                .rule
+                .iter()
+                .map(|node| coordinate.renyi(node.at, coordinate.order)),
+        );
+        Some(Box::new(move |law| {
+            let law = mixture.sampled(law);
+            (
+                mixture.mean(&law, |node| renyi[node]),
+                mixture.divergence([(1.0, &law)].into_iter()),
+            )
+        }))
     }
 
     fn unreliable_error(&self, quantity: Quantity, n: f64) -> Option<&'static str> {
-        let peak = |s: f64| self.posterior(self.alpha, n, s).peak;
-        let headroom = peak(0.0) - peak(self.coordinate.mean_statistic(n));
-        self.coordinate.family.heavy_tail(quantity, n, headroom)
+        self.coordinate
+            .posterior_heavy_tail(quantity, self.prior.parameters, self.alpha, n)
     }
 
     fn sq_error(&self, n: f64, s: f64) -> f64 {
         let Coordinate { scale, range, .. } = self.coordinate;
         if range == scale.full_range() {
-            scale.sq_error(self.updated(self.alpha, n, s))
+            scale.sq_error(self.updated(n, s))
         } else {
             self.outcome(n, s).sq_error
         }
@@ -199,6 +269,7 @@ impl CoordinateEstimator for Tempered {
         };
         let [sq_error, kl, llr, kl_prior, free_energy] = averages.unwrap_or([f64::NAN; 5]);
         CoordinateFit {
+            statistic: s,
             sq_error,
             kl,
             llr,
@@ -221,13 +292,39 @@ impl Experiment for Tempered {
             .facts()
             .with_exact_through(Identity::PriorMismatch);
         facts.c_alpha = (self.alpha < 1.0).then(|| self.coordinate.kl_per_renyi(self.alpha));
-        facts.mi_limit = (low < 0.0 && 0.0 < high).then(|| regular_mi_limit(copies, self.alpha));
+        facts.mi_limit = (low < 0.0 && 0.0 < high)
+            .then(|| regular_mi_limit(copies, self.alpha * self.coordinate.dispersion));
         facts
     }
 
     fn exact(&self, n: u64) -> Values {
-        let names = [SqError, Kl, Renyi, Hellinger2, Llr, Mi, KlPrior, FreeEnergy];
-        self.coordinate.totals(names, self.averages(n as f64))
+        let names = [
+            SqError,
+            Kl,
+            Renyi,
+            Hellinger2,
+            Llr,
+            Mi,
+            KlPrior,
+            FreeEnergy,
+            ExcessRenyi,
+        ];
+        let values = self.coordinate.totals(names, self.averages(n as f64));
+        let endless = self.coordinate.endless_excess(self.coordinate.domain);
+        endless
+            .into_iter()
+            .fold(values, |values, value| values.with(ExcessRenyi, value))
+    }
+
+    fn exact_on_request(&self, n: u64, quantity: Quantity) -> Option<Value> {
+        let value = match quantity {
+            MiOne => self
+                .one_observations_information(n as f64)
+                .map(|one| self.coordinate.copies as f64 * one),
+            Coverage => self.coverage(n as f64),
+            _ => return None,
+        };
+        Some(value.map_or(Value::Unknown(NOT_CONVERGED), Value::from))
     }
 
     fn sampler(&self, sampling: Sampling) -> Box<dyn Sampler + '_> {

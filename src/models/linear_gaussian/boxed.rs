@@ -1,14 +1,14 @@
 //! The MLE of a Gaussian mean over a box, and over the centres of the cells that tile it.
 
-use super::LinearGaussian;
 use super::forms::hellinger_from_exponent;
+use super::{LinearGaussian, one_observation};
 use crate::model::pictures::{Fitted, Marginal, Pictures, Section};
 use crate::model::{
     Batch, Cover, Estimator, Experiment, Facts, Quantity, Sampler, Sampling, Setup, Value, Values,
 };
 use crate::numerics::linear_grid;
 use crate::numerics::random::Streams;
-use crate::numerics::special::{normal_cdf, normal_density};
+use crate::numerics::special::{normal_between, normal_cdf, normal_density};
 
 /// Beyond this many standard deviations a normal probability underflows.
 const REACH: f64 = 39.0;
@@ -18,6 +18,7 @@ pub struct BoxedMle {
     unbounded: LinearGaussian,
     truth: f64,
     noise_var: f64,
+    order: f64,
     radius: f64,
     /// The tiling, for `net-mle`.
     net: Option<Net>,
@@ -48,6 +49,7 @@ impl Net {
 /// A value that one coordinate of θ̂ takes when the noise z lies between `low` and `high`.
 struct Atom {
     estimate: f64,
+    ends: (f64, f64),
     probability: f64,
     /// −log of the probability.
     surprise: f64,
@@ -58,10 +60,7 @@ struct Atom {
 impl Atom {
     fn new(estimate: f64, low: f64, high: f64) -> Self {
         let outside = normal_cdf(low) + normal_cdf(-high);
-        let probability = match low > 0.0 {
-            true => normal_cdf(-low) - normal_cdf(-high),
-            false => normal_cdf(high) - normal_cdf(low),
-        };
+        let probability = normal_between(low, high);
         let surprise = if outside < 0.5 {
             -(-outside).ln_1p()
         } else {
@@ -70,6 +69,7 @@ impl Atom {
         let noise = normal_density(low, 0.0, 1.0) - normal_density(high, 0.0, 1.0);
         Self {
             estimate,
+            ends: (low, high),
             probability,
             surprise,
             noise,
@@ -86,6 +86,7 @@ impl BoxedMle {
             unbounded,
             truth,
             noise_var,
+            order: setup.order(),
             radius,
             net,
         }
@@ -97,7 +98,7 @@ impl BoxedMle {
 
     /// The standard deviation of X̄.
     fn sd(&self, n: u64) -> f64 {
-        (self.noise_var / n as f64).sqrt()
+        (self.unbounded.truth.dispersion * self.noise_var / n as f64).sqrt()
     }
 
     fn estimate(&self, mean: f64) -> f64 {
@@ -142,20 +143,27 @@ impl BoxedMle {
         outcomes
     }
 
-    /// The losses and `llr`, from ‖θ̂−θ₀‖² and (θ̂−θ₀)ᵀ(X̄−θ₀).
-    fn linear_quantities(&self, sq_error: f64, overlap: f64) -> [(Quantity, f64); 4] {
-        let kl = sq_error / (2.0 * self.noise_var);
-        [
-            (Quantity::SqError, sq_error),
-            (Quantity::Kl, kl),
-            (Quantity::Renyi, self.unbounded.order * kl),
-            (Quantity::Llr, kl - overlap / self.noise_var),
-        ]
+    /// `llr` and every loss but H², from ‖θ̂−θ₀‖² and (θ̂−θ₀)ᵀ(X̄−θ₀).
+    fn linear_quantities(
+        &self,
+        sq_error: f64,
+        overlap: f64,
+    ) -> impl Iterator<Item = (Quantity, f64)> {
+        let (truth, k) = (self.unbounded.truth, sq_error / (2.0 * self.noise_var));
+        let llr = k - overlap / self.noise_var;
+        truth
+            .quantities()
+            .iter()
+            .filter_map(move |&quantity| match quantity {
+                Quantity::Hellinger2 => None,
+                Quantity::Llr | Quantity::ExcessLlr => Some((quantity, llr)),
+                _ => Some((quantity, truth.loss(quantity, sq_error, k))),
+            })
     }
 
-    /// −log(1 − H²) at a squared distance from θ₀.
+    /// −log(1 − H²) above its floor, at a squared distance from θ₀.
     fn hellinger_exponent(&self, sq_error: f64) -> f64 {
-        sq_error / (8.0 * self.noise_var)
+        sq_error / (8.0 * self.noise_var * self.unbounded.truth.blend(0.5))
     }
 }
 
@@ -192,15 +200,30 @@ impl Experiment for BoxedMle {
         }
         // Rounding can carry the probabilities' sum past 1.
         let exponent = -d * (-hellinger.min(1.0)).ln_1p();
-        let values = Values::default()
-            .with(Quantity::Mi, information)
-            .with(Quantity::Hellinger2, hellinger_from_exponent(exponent));
-        let linear = self
-            .linear_quantities(d * sq_error, d * overlap)
-            .into_iter();
+        let values = Values::default().with(Quantity::Mi, information).with(
+            Quantity::Hellinger2,
+            self.unbounded.truth.hellinger2(exponent),
+        );
+        let linear = self.linear_quantities(d * sq_error, d * overlap);
         linear.fold(values, |values, (quantity, value)| {
             values.with(quantity, value)
         })
+    }
+
+    fn exact_on_request(&self, n: u64, quantity: Quantity) -> Option<Value> {
+        if quantity != Quantity::MiOne {
+            return None;
+        } else if n == 1 {
+            return self.exact(n).get(Quantity::Mi);
+        }
+        let (sd, n) = (self.sd(n), n as f64);
+        let [low, high] = [-self.radius, self.radius].map(|edge| (edge - self.truth) / sd);
+        let of_cell = |cell: &Atom| one_observation::of_atom(cell.ends.0, cell.ends.1, n);
+        let one: f64 = match self.net {
+            Some(net) => self.outcomes(net, sd, REACH).iter().map(of_cell).sum(),
+            None => one_observation::of_clipped(low, high, n),
+        };
+        Some((self.dimension() * one).into())
     }
 
     fn sampler(&self, sampling: Sampling) -> Box<dyn Sampler + '_> {
@@ -224,7 +247,7 @@ impl Experiment for BoxedMle {
             },
         );
         let epsilon = d.sqrt() * self.radius / cells;
-        let lipschitz = 2.0 * self.unbounded.order * self.radius * d.sqrt() / self.noise_var;
+        let lipschitz = 2.0 * self.order * self.radius * d.sqrt() / self.noise_var;
         let nearest = net.centre(net.cell(self.truth));
         Some(Cover {
             log_size: d * cells.ln(),
@@ -253,8 +276,7 @@ impl Sampler for BoxSampler<'_> {
         self.experiment
             .unbounded
             .quantities()
-            .iter()
-            .copied()
+            .into_iter()
             .chain(information)
             .collect()
     }
@@ -284,7 +306,10 @@ impl Sampler for BoxSampler<'_> {
             for (quantity, value) in this.linear_quantities(sq_error, overlap) {
                 batch.record(replicate, quantity, value);
             }
-            let hellinger = hellinger_from_exponent(this.hellinger_exponent(sq_error));
+            let hellinger = this
+                .unbounded
+                .truth
+                .hellinger2(this.hellinger_exponent(sq_error));
             batch.record(replicate, Quantity::Hellinger2, hellinger);
             batch.record(replicate, Quantity::Mi, surprise);
         }

@@ -19,6 +19,8 @@ pub struct Shrinkage {
     pub variance: f64,
     /// The standard deviation of X̄.
     pub noise: f64,
+    /// The precision as the Hellinger distance sees it, which differs in a wrong model.
+    pub hellinger_precision: f64,
 }
 
 impl Shrinkage {
@@ -33,6 +35,7 @@ impl Shrinkage {
             prior_weight,
             variance: prior_weight * mode.prior_var,
             noise: (n * mode.precision).powf(-0.5),
+            hellinger_precision: mode.precision,
         }
     }
 
@@ -75,6 +78,7 @@ impl Shrinkage {
                 }
             }
             Quantity::Hellinger2 => {
+                let precision = self.hellinger_precision;
                 error.times(precision / (8.0 + 2.0 * self.variance * precision))
             }
             // From the marginal likelihood: ½X̄²/(Λ + 1/(nαA)) − ½nαA(X̄−θ₀)².
@@ -95,7 +99,7 @@ impl Shrinkage {
             Quantity::Kl | Quantity::Llr => scaled / 2.0,
             Quantity::KlPrior => narrowing_cost(self.odds),
             Quantity::Mi => narrowing_cost(self.spread().powi(2) / self.variance),
-            Quantity::Hellinger2 => 0.5 * (scaled / 4.0).ln_1p(),
+            Quantity::Hellinger2 => 0.5 * (self.variance * self.hellinger_precision / 4.0).ln_1p(),
             _ => 0.5 * self.odds.ln_1p(),
         }
     }
@@ -161,8 +165,8 @@ impl Form {
         }
     }
 
-    pub fn scaled(mut self, factor: f64) -> Self {
-        self.constant *= factor;
+    pub fn along_line(mut self, (factor, floor): (f64, f64)) -> Self {
+        self.constant = self.constant * factor + floor;
         self.weights
             .iter_mut()
             .for_each(|w| *w = (w.0 * factor, w.1 * factor));

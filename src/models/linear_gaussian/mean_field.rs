@@ -1,4 +1,4 @@
-//! The two quantities that mix the modes when the posterior is diagonal in another basis than A's.
+//! The quantities that mix the modes when the posterior is diagonal in another basis than A's.
 
 use super::forms::Shrinkage;
 use super::spectrum::Rotation;
@@ -38,6 +38,18 @@ impl MeanField<'_> {
     /// ½ log det(I + Q⁻¹C).
     pub fn information(&self) -> Option<f64> {
         Some(PlusIdentity::new(self.signal_to_noise().as_ref())?.half_log_det)
+    }
+
+    /// ½ log det(I + H) − ½ log det(I + (1 − 1/n)·H), as a single determinant that is near 1.
+    pub fn one_observations_information(&self, n: f64) -> Option<f64> {
+        let ratio = self.signal_to_noise();
+        let others = PlusIdentity::new((&ratio * (1.0 - 1.0 / n)).as_ref())?.cholesky;
+        let mut share = ratio / n;
+        others.L().solve_lower_triangular_in_place(share.as_mut());
+        others
+            .L()
+            .solve_lower_triangular_in_place(share.transpose_mut());
+        Some(PlusIdentity::new(share.as_ref())?.half_log_det)
     }
 
     /// KL(ρ̂‖ρ̄) = I + ½(zᵀBz − tr B), with B = (I+H)⁻¹H.
@@ -96,7 +108,7 @@ impl MeanField<'_> {
     fn whitened(&self, length: impl Fn(&Shrinkage) -> f64) -> Vec<f64> {
         self.centres
             .iter()
-            .map(|centre| length(centre) * centre.mode.precision.sqrt())
+            .map(|centre| length(centre) * centre.hellinger_precision.sqrt())
             .collect()
     }
 }

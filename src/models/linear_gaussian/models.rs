@@ -16,11 +16,13 @@ const fn dimension(default: u32, most: u32) -> Parameter {
 const PRIOR_VAR: Parameter = Parameter::real("prior_var", 1.0, 1e-9, 1e9)
     .described("σ²", "The variance of the prior, which is centred on 0.")
     .scaling(1e-4, 1e4)
-    .only_for(Estimator::POSTERIORS);
+    .only_for(Estimator::WITH_PRIOR);
 
 const THETA0: Parameter = Parameter::real("theta0", 1.0, -1e6, 1e6)
     .described("θ₀", "The true value of each coordinate.")
     .stepping(-5.0, 5.0, 0.25);
+
+const DISPERSION: Parameter = Parameter::dispersion(0.01, 100.0);
 
 /// The mean of N(θ, v·I).
 pub struct Gaussian;
@@ -39,7 +41,12 @@ impl Model for Gaussian {
     }
 
     fn estimators(&self) -> &'static [Estimator] {
-        &[Estimator::Tempered, Estimator::Mle, Estimator::NetMle]
+        &[
+            Estimator::Tempered,
+            Estimator::Mle,
+            Estimator::NetMle,
+            Estimator::PosteriorMean,
+        ]
     }
 
     fn parameters(&self) -> &'static [Parameter] {
@@ -68,6 +75,8 @@ impl Model for Gaussian {
                     .scaling(1.0, 10_000.0)
                     .with_role(Role::Cells)
                     .only_for(SEARCHES),
+                DISPERSION,
+                Parameter::DELTA,
             ]
         }
     }
@@ -92,10 +101,11 @@ impl Model for Gaussian {
             return Ok(Box::new(BoxedMle::new(experiment, setup)));
         }
         let alpha = setup.alpha();
-        experiment.facts.explicit_bound = (setup.order() == alpha).then(|| {
-            noise_var * d * (4.0 + truth * truth / (2.0 * prior_var))
-                / (alpha * (1.0 - alpha).powi(2))
-        });
+        experiment.facts.explicit_bound =
+            (setup.estimator.is_posterior() && setup.order() == alpha).then(|| {
+                noise_var * d * (4.0 + truth * truth / (2.0 * prior_var))
+                    / (alpha * (1.0 - alpha).powi(2))
+            });
         Ok(Box::new(experiment))
     }
 
@@ -125,7 +135,12 @@ impl Model for Correlated {
     }
 
     fn estimators(&self) -> &'static [Estimator] {
-        &[Estimator::Tempered, Estimator::MeanField, Estimator::Mle]
+        &[
+            Estimator::Tempered,
+            Estimator::MeanField,
+            Estimator::Mle,
+            Estimator::PosteriorMean,
+        ]
     }
 
     fn parameters(&self) -> &'static [Parameter] {
@@ -139,6 +154,8 @@ impl Model for Correlated {
                 Parameter::real("corr", 0.8, -0.999_999, 0.999_999)
                     .described("corr", "Coordinates i and j have correlation corr^|i−j|.")
                     .stepping(-0.99, 0.99, 0.05),
+                DISPERSION,
+                Parameter::DELTA,
             ]
         }
     }
@@ -185,7 +202,11 @@ impl Model for Sequence {
     }
 
     fn estimators(&self) -> &'static [Estimator] {
-        &[Estimator::Tempered, Estimator::Mle]
+        &[
+            Estimator::Tempered,
+            Estimator::Mle,
+            Estimator::PosteriorMean,
+        ]
     }
 
     fn parameters(&self) -> &'static [Parameter] {
@@ -199,6 +220,8 @@ impl Model for Sequence {
                 Parameter::real("smoothness", 1.0, 0.01, 8.0)
                     .described("s", "The smoothness of the truth and of the prior.")
                     .stepping(0.25, 4.0, 0.25),
+                DISPERSION,
+                Parameter::DELTA,
             ]
         }
     }
@@ -217,7 +240,7 @@ impl Model for Sequence {
         };
         let spectrum = Spectrum::diagonal((1..=setup.count("d")).map(mode).collect());
         let mut experiment = LinearGaussian::new(spectrum, setup);
-        if setup.estimator.is_posterior() {
+        if setup.estimator.has_prior() {
             let exponent = 2.0 * s / (2.0 * s + 1.0);
             experiment.facts = experiment.facts.with_rate(exponent, exponent);
             // The parametric limits lie beyond n = d^(2s+1), usually out of reach.

@@ -3,9 +3,7 @@
 use super::LinearGaussian;
 use super::forms::Shrinkage;
 use super::spectrum::Mode;
-use crate::model::pictures::{
-    Divergences, Ellipse, Fitted, Marginal, Objective, Pictures, Plane, Section,
-};
+use crate::model::pictures::{Ellipse, Fitted, Marginal, Objective, Pictures, Plane, Section};
 use crate::model::{Estimator, Quantity, Sampling};
 use crate::numerics::linear_grid;
 use crate::numerics::random::Streams;
@@ -53,14 +51,14 @@ impl LinearGaussian {
         }
     }
 
-    fn truth(&self, coordinate: usize) -> f64 {
+    fn true_coordinate(&self, coordinate: usize) -> f64 {
         self.coordinate(coordinate, |_, mode| mode.truth)
     }
 }
 
 impl Pictures for LinearGaussian {
     fn marginal(&self, sampling: Sampling, localisation: f64) -> Option<Marginal<'_>> {
-        let (n, truth) = (sampling.n as f64, self.truth(0));
+        let (n, truth) = (sampling.n as f64, self.true_coordinate(0));
         let within = self.fitted_covariance(self.estimator, n, 0, 0);
         let total = within + self.entry(0, 0, |mode| self.shrinkage(mode, n).spread().powi(2));
         let centre = self.coordinate(0, |_, mode| self.shrinkage(mode, n).weight * mode.truth);
@@ -117,7 +115,7 @@ impl Pictures for LinearGaussian {
             .map(|_| Estimator::MeanField);
         Some(Plane {
             axes: ["θ₁".into(), "θ₂".into()],
-            truth: [0, 1].map(|j| self.truth(j)),
+            truth: [0, 1].map(|j| self.true_coordinate(j)),
             ellipses: [Estimator::Tempered]
                 .into_iter()
                 .chain(mean_field)
@@ -151,20 +149,19 @@ impl Pictures for LinearGaussian {
     }
 
     fn section(&self) -> Option<Section<'_>> {
-        let (truth, fisher) = (self.truth(0), self.spectrum.coordinate_precision(0));
+        let (truth, fisher) = (
+            self.true_coordinate(0),
+            self.spectrum.coordinate_precision(0),
+        );
         let reach = 4.0 / fisher.sqrt();
         Some(Section {
             axis: "θ₁".into(),
             truth,
             range: (truth - reach, truth + reach),
-            fisher: Some(fisher),
+            fisher: (!self.truth.is_wrong()).then_some(fisher),
             at: Box::new(move |theta, order| {
                 let kl = 0.5 * fisher * (theta - truth).powi(2);
-                Divergences {
-                    kl,
-                    reverse_kl: kl,
-                    renyi: order * kl,
-                }
+                self.truth.divergences(kl, order)
             }),
         })
     }

@@ -1,9 +1,10 @@
 //! Simulation of a linear-Gaussian model: draw the noise, and evaluate each quantity's form on it.
 
 use super::LinearGaussian;
-use super::forms::{Form, hellinger_from_exponent};
+use super::estimator::AtSize;
+use super::forms::Form;
 use super::mean_field::DenseForm;
-use super::spectrum::{Noise, Spectrum};
+use super::spectrum::Noise;
 use crate::model::{Batch, Quantity, Sampler};
 use crate::numerics::random::{Generator, Streams};
 use faer::MatRef;
@@ -12,13 +13,43 @@ use faer::MatRef;
 const BLOCK_DRAWS: usize = 16_384;
 
 pub struct FormSampler<'a> {
-    spectrum: &'a Spectrum,
+    at: AtSize<'a>,
     forms: Vec<(Quantity, AnyForm)>,
 }
 
 enum AnyForm {
     Diagonal(Form),
     Dense(DenseForm),
+}
+
+/// The noise of `rows` replicates from number `start` on, stored mode by mode.
+#[derive(Clone, Copy)]
+struct Block<'a> {
+    start: usize,
+    rows: usize,
+    along: &'a [f64],
+    square: &'a [f64],
+}
+
+impl AnyForm {
+    fn evaluate(
+        &self,
+        Block {
+            rows,
+            along,
+            square,
+            ..
+        }: Block,
+        values: &mut [f64],
+    ) {
+        match self {
+            Self::Diagonal(form) => evaluate(form, along, square, values),
+            Self::Dense(form) => form.evaluate(
+                MatRef::from_column_major_slice(along, rows, along.len() / rows),
+                values,
+            ),
+        }
+    }
 }
 
 impl<'a> FormSampler<'a> {
@@ -31,23 +62,83 @@ impl<'a> FormSampler<'a> {
         };
         let forms = experiment
             .quantities()
-            .iter()
-            .filter_map(|&q| Some((q, form(q)?)))
+            .into_iter()
+            .filter_map(|q| Some((q, form(q)?)))
             .collect();
-        Self {
-            spectrum: &experiment.spectrum,
-            forms,
+        Self { at, forms }
+    }
+
+    /// Records what is wanted of a block of datasets besides the forms.
+    fn record_details(&self, block: Block, streams: &mut Streams, batch: &mut Batch) {
+        let noise = |row: usize| {
+            move |mode: usize| {
+                (
+                    block.along[mode * block.rows + row],
+                    block.square[mode * block.rows + row],
+                )
+            }
+        };
+        if let Some(loss) = batch.drawn_loss() {
+            for row in 0..block.rows {
+                batch.record_drawn_loss(
+                    block.start + row,
+                    self.at.drawn_loss(loss, noise(row), &mut streams.posterior),
+                );
+            }
+        }
+        if let Some(column) = batch.column(Quantity::Coverage) {
+            let interval = self.at.first_interval();
+            for row in 0..block.rows {
+                column[block.start + row] = self
+                    .at
+                    .is_covered(&interval, noise(row), &mut streams.data_detail)
+                    .into();
+            }
+        }
+        let values_of = |quantity| {
+            let (_, form) = self.forms.iter().find(|pair| pair.0 == quantity)?;
+            let mut values = vec![0.0; block.rows];
+            form.evaluate(block, &mut values);
+            Some(values)
+        };
+        if batch.wants_datasets()
+            && let Some(renyi) = values_of(Quantity::Renyi)
+        {
+            let information = values_of(Quantity::Mi);
+            for (row, renyi) in renyi.into_iter().enumerate() {
+                batch.record_dataset(
+                    block.start + row,
+                    renyi,
+                    information.as_ref().map(|all| all[row]),
+                );
+            }
         }
     }
 }
 
 impl Sampler for FormSampler<'_> {
     fn quantities(&self) -> Vec<Quantity> {
-        self.forms.iter().map(|(quantity, _)| *quantity).collect()
+        let coverage = self
+            .at
+            .experiment
+            .estimator
+            .is_posterior()
+            .then_some(Quantity::Coverage);
+        self.forms
+            .iter()
+            .map(|pair| pair.0)
+            .chain(coverage)
+            .collect()
     }
 
     fn fill(&self, streams: &mut Streams, batch: &mut Batch) {
-        let modes = self.spectrum.modes.len();
+        let LinearGaussian {
+            spectrum,
+            truth,
+            estimator,
+            ..
+        } = self.at.experiment;
+        let modes = spectrum.modes.len();
         let block = (BLOCK_DRAWS / modes).clamp(8, 256);
         let (mut along, mut square) = (vec![0.0; modes * block], vec![0.0; modes * block]);
         for start in (0..batch.len()).step_by(block) {
@@ -56,28 +147,26 @@ impl Sampler for FormSampler<'_> {
             }
             let rows = block.min(batch.len() - start);
             let (along, square) = (&mut along[..modes * rows], &mut square[..modes * rows]);
-            draw(
-                self.spectrum.noise(),
-                &mut streams.data,
+            draw(spectrum.noise(), &mut streams.data, rows, along, square);
+            let block = Block {
+                start,
                 rows,
                 along,
                 square,
-            );
+            };
+            if estimator.is_posterior() {
+                self.record_details(block, streams, batch);
+            }
             for (quantity, form) in &self.forms {
                 let Some(column) = batch.column(*quantity) else {
                     continue;
                 };
                 let values = &mut column[start..start + rows];
-                match form {
-                    AnyForm::Diagonal(form) => evaluate(form, along, square, values),
-                    AnyForm::Dense(form) => {
-                        form.evaluate(MatRef::from_column_major_slice(along, rows, modes), values);
-                    }
-                }
+                form.evaluate(block, values);
                 if *quantity == Quantity::Hellinger2 {
                     values
                         .iter_mut()
-                        .for_each(|value| *value = hellinger_from_exponent(*value));
+                        .for_each(|value| *value = truth.hellinger2(*value));
                 }
             }
         }

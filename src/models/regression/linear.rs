@@ -26,6 +26,7 @@ const PARAMETERS: &[Parameter] = &[
         ..PRIOR_VAR
     },
     NOISE_VAR,
+    Parameter::DELTA,
 ];
 
 pub struct LinearModel;
@@ -45,7 +46,12 @@ impl Model for LinearModel {
     }
 
     fn estimators(&self) -> &'static [Estimator] {
-        &[Estimator::Tempered, Estimator::MeanField, Estimator::Mle]
+        &[
+            Estimator::Tempered,
+            Estimator::MeanField,
+            Estimator::Mle,
+            Estimator::PosteriorMean,
+        ]
     }
 
     fn parameters(&self) -> &'static [Parameter] {

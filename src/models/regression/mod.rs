@@ -35,7 +35,7 @@ const PRIOR_VAR: Parameter = Parameter::real("prior_var", 1.0, 1e-6, 1e6)
     .described("σ²", "The prior variance of each coefficient.")
     .scaling(0.01, 100.0)
     .optional("1, or scaled to the table")
-    .only_for(Estimator::POSTERIORS);
+    .only_for(Estimator::WITH_PRIOR);
 
 /// θ₀ for a synthetic design.
 fn theta0(setup: &Setup) -> Col<f64> {

@@ -1,6 +1,6 @@
 //! The MLE of the uniform model, which is the largest observation.
 
-use super::{INFINITE_KL, draw_gap};
+use super::{INFINITE_KL, ONE_CAN_FIX_IT, draw_gap};
 use crate::model::Quantity::{self, Hellinger2, Kl, Llr, Mi, Renyi, SqError};
 use crate::model::pictures::{Fitted, Marginal, Pictures, Section};
 use crate::model::{Batch, Experiment, Facts, Sampler, Sampling, Value, Values};
@@ -25,6 +25,7 @@ impl Experiment for Maximum {
             .with(Renyi, 1.0 / n)
             .with(Hellinger2, 1.0 / (2.0 * n + 1.0))
             .with(Llr, -1.0 / n)
+            .with(Quantity::MiOne, ONE_CAN_FIX_IT)
             .with(
                 Mi,
                 Value::Infinite("the MLE is a continuous function of the sample"),

@@ -3,6 +3,7 @@
 //! A sample enters through its gap log(θ₀/max X), which is exponential with rate n. A parameter is
 //! written x = log(θ/θ₀); LRₙ = x wherever the likelihood is positive.
 
+mod mean;
 mod mle;
 mod pareto;
 #[cfg(test)]
@@ -10,8 +11,10 @@ mod tests;
 
 use super::conjugate::{positive_truth, prior_shape};
 use crate::model::pictures::{Divergences, Section};
-use crate::model::{Estimator, Experiment, Facts, InputError, Model, Parameter, Setup, Value};
-use crate::numerics::divergence::ln_ratio;
+use crate::model::{
+    Estimator, Experiment, Facts, InputError, Model, Parameter, Quantity, Setup, Value,
+};
+use crate::numerics::divergence::{hellinger2_of_renyi, ln_ratio};
 use crate::numerics::linear_grid;
 use crate::numerics::random::Generator;
 use crate::numerics::text::shortest;
@@ -20,6 +23,10 @@ use rand_distr::Exp1;
 
 const INFINITE_KL: Value =
     Value::Infinite("the estimate can fall below θ₀, and then rules out values that do occur");
+
+const ONE_CAN_FIX_IT: Value = Value::Infinite(
+    "one observation can be the largest, and then fixes the estimate to every digit",
+);
 
 pub(super) struct Uniform;
 
@@ -38,7 +45,11 @@ impl Model for Uniform {
     }
 
     fn estimators(&self) -> &'static [Estimator] {
-        &[Estimator::Tempered, Estimator::Mle]
+        &[
+            Estimator::Tempered,
+            Estimator::Mle,
+            Estimator::PosteriorMean,
+        ]
     }
 
     fn parameters(&self) -> &'static [Parameter] {
@@ -53,14 +64,22 @@ impl Model for Uniform {
                     "The least θ that the Pareto prior allows. It is below θ₀.",
                 )
                 .scaling(0.001, 100.0)
-                .only_for(Estimator::POSTERIORS),
+                .only_for(Estimator::WITH_PRIOR),
+            Parameter::DELTA,
         ];
         PARAMETERS
     }
 
     fn validate(&self, setup: &Setup) -> Result<(), InputError> {
         let (scale, truth) = (setup.get("prior_b"), setup.get("theta0"));
-        if setup.estimator().is_posterior() && scale > truth * (1.0 - 1e-6) {
+        if setup.estimator() == Estimator::PosteriorMean
+            && setup.get("prior_a") + setup.alpha() <= 1.0
+        {
+            return Err(InputError::new(
+                "the Pareto posterior of one observation has no mean unless prior_a + alpha exceeds 1",
+            ));
+        }
+        if setup.estimator().has_prior() && scale > truth * (1.0 - 1e-6) {
             let (scale, truth) = (shortest(scale), shortest(truth));
             return Err(InputError::new(format!(
                 "prior_b ({scale}) must be below theta0 ({truth}) by at least one part in a \
@@ -76,6 +95,7 @@ impl Model for Uniform {
             Estimator::Mle => Box::new(mle::Maximum {
                 truth: setup.get("theta0"),
             }),
+            Estimator::PosteriorMean => Box::new(mean::ParetoMean::new(setup)),
             _ => Box::new(pareto::Pareto::new(setup)),
         })
     }
@@ -95,6 +115,17 @@ fn renyi(x: f64, order: f64) -> f64 {
         order / (1.0 - order) * x
     } else {
         x.abs()
+    }
+}
+
+/// A loss at θ, or LRₙ where the likelihood is positive.
+fn loss(loss: Quantity, x: f64, truth: f64, order: f64) -> f64 {
+    match loss {
+        Quantity::SqError => (truth * x.exp_m1()).powi(2),
+        Quantity::Renyi => renyi(x, order),
+        Quantity::Hellinger2 => hellinger2_of_renyi(x.abs()),
+        Quantity::Kl if x < 0.0 => f64::INFINITY,
+        _ => x,
     }
 }
 

@@ -4,7 +4,9 @@
 //! posterior, x + y is exponential with rate A = `shape` + αn, where y is the lesser of L and the gap.
 
 use super::{INFINITE_KL, draw_gap};
-use crate::model::Quantity::{self, FreeEnergy, Hellinger2, Kl, KlPrior, Llr, Mi, Renyi, SqError};
+use crate::model::Quantity::{
+    self, Coverage, FreeEnergy, Hellinger2, Kl, KlPrior, Llr, Mi, Renyi, SqError,
+};
 use crate::model::pictures::{Fitted, Marginal, Pictures, Section};
 use crate::model::{Batch, Experiment, Facts, PriorMass, Sampler, Sampling, Setup, Value, Values};
 use crate::models::conjugate::rarely_varies;
@@ -12,6 +14,9 @@ use crate::numerics::divergence::{exp_excess, exp_slope, ln_ratio, renyi_term};
 use crate::numerics::quadrature::{DEPTH, NOT_CONVERGED, Node, bisected, integrate};
 use crate::numerics::random::Streams;
 use crate::numerics::special::log_sum_exp;
+
+/// A central 95% interval holds θ₀ when the mass above θ₀, exp(−Ay), is between these.
+const COVERING: [f64; 2] = [0.975, 0.025];
 
 /// The order of the values in [`Posterior::averages`].
 const AVERAGES: [Quantity; 6] = [SqError, Renyi, Hellinger2, Llr, KlPrior, FreeEnergy];
@@ -129,6 +134,34 @@ impl Posterior {
         }
     }
 
+    /// The stretch of y whose intervals hold θ₀.
+    fn covering(&self) -> [f64; 2] {
+        COVERING.map(|mass| -mass.ln() / self.rate)
+    }
+
+    fn coverage(&self) -> f64 {
+        let chance_beyond = |y: f64| {
+            if y < self.model.room {
+                (-self.n * y).exp()
+            } else {
+                0.0
+            }
+        };
+        let [from, to] = self.covering().map(chance_beyond);
+        from - to
+    }
+
+    /// KL(ρ̂‖ρ̄) given y. Above θ₀ the two densities keep one ratio.
+    fn divergence(&self, y: f64) -> Option<f64> {
+        let (n, rate) = (self.n, self.rate);
+        let ln_ratio = |s: f64| n * s - rate * (y - s) - self.blend(s).ln();
+        let rule = bisected(0.0, y, |left, right| {
+            right - left <= 3.0 / (n + rate) + (y - right)
+        })?;
+        let below = integrate(&rule, |s| rate * (-rate * (y - s)).exp() * ln_ratio(s));
+        Some((-rate * y).exp() * ln_ratio(0.0) + below)
+    }
+
     /// mi = −exp(−nL)·(1 − exp(−AL)) − E log B(max(−x, 0)).
     fn information(&self, rule: &[Node]) -> f64 {
         let (room, total) = (self.model.room, self.n + self.rate);
@@ -145,6 +178,7 @@ impl Sampler for Posterior {
         AVERAGES
             .into_iter()
             .filter(|&q| q != SqError || self.has_variance())
+            .chain([Coverage])
             .collect()
     }
 
@@ -153,8 +187,21 @@ impl Sampler for Posterior {
     }
 
     fn fill(&self, streams: &mut Streams, batch: &mut Batch) {
+        let [from, to] = self.covering();
         for replicate in batch.replicates() {
-            let averages = self.averages(self.draw_y(streams));
+            let y = self.draw_y(streams);
+            let averages @ [_, renyi, ..] = self.averages(y);
+            batch.record(replicate, Coverage, (from < y && y <= to).into());
+            if let Some(loss) = batch.drawn_loss() {
+                let x = draw_gap(self.rate, &mut streams.posterior) - y;
+                batch.record_drawn_loss(
+                    replicate,
+                    super::loss(loss, x, self.model.truth, self.model.order),
+                );
+            }
+            if batch.wants_datasets() {
+                batch.record_dataset(replicate, renyi, self.divergence(y));
+            }
             AVERAGES
                 .iter()
                 .zip(averages)
@@ -176,7 +223,9 @@ impl Experiment for Pareto {
 
     fn exact(&self, n: u64) -> Values {
         let (posterior, n) = (self.at(n), n as f64);
-        let mut values = Values::default().with(Kl, INFINITE_KL);
+        let mut values = Values::default()
+            .with(Kl, INFINITE_KL)
+            .with(Coverage, posterior.coverage());
         if let Some(rule) = posterior.rule() {
             let chances = rule
                 .iter()

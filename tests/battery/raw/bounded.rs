@@ -90,6 +90,7 @@ fn choose(
         Replicate {
             values,
             estimate: Estimate::Law(law),
+            dataset: super::Dataset::default(),
         }
     })
 }

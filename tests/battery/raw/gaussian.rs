@@ -27,6 +27,18 @@ pub const EXAMPLES: &[Example] = &[
         n: 5,
         oracle: sequence,
     },
+    Example {
+        model: "gaussian",
+        settings: "alpha=0.3 d=2 theta0=0.8 prior_var=0.7 noise_var=0.6 radius=1.3 cells=5 dispersion=2.5",
+        n: 6,
+        oracle: isotropic,
+    },
+    Example {
+        model: "correlated",
+        settings: "alpha=0.6 order=0.7 d=2 theta0=0.8 prior_var=1.5 corr=0.7 dispersion=0.5",
+        n: 5,
+        oracle: correlated,
+    },
 ];
 
 fn isotropic(case: &Subject) -> Oracle {
@@ -81,6 +93,8 @@ pub struct Linear {
     rows: Vec<[f64; 2]>,
     pub truth: [f64; 2],
     prior_variances: [f64; 2],
+    /// The true noise's variance.
+    dispersion: f64,
     /// The MLEs' box. It is finite only where M is diagonal, so that clamping finds the best point.
     radius: f64,
 }
@@ -92,6 +106,7 @@ impl Linear {
             rows,
             truth,
             prior_variances,
+            dispersion: case.setting("dispersion").unwrap_or(1.0),
             radius: f64::INFINITY,
         }
     }
@@ -110,7 +125,7 @@ impl Family for Linear {
 
     fn draw(&self, random: &mut Generator) -> Observation {
         self.means(&self.truth)
-            .map(|mean| mean + random.sample::<f64, _>(StandardNormal))
+            .map(|mean| mean + self.dispersion.sqrt() * random.sample::<f64, _>(StandardNormal))
             .collect()
     }
 
@@ -133,6 +148,19 @@ impl Family for Linear {
 
     fn renyi(&self, theta: &[f64], order: f64) -> f64 {
         order * self.kl(theta)
+    }
+
+    fn chances(&self, theta: &[f64]) -> Vec<Vec<(f64, f64)>> {
+        let cell =
+            |x: f64, variance: f64| 0.5 * (-0.5 * x * x / variance).exp() / (TAU * variance).sqrt();
+        let part = |(own, best): (f64, f64)| {
+            let chances = |x: f64| (cell(x, self.dispersion), cell(x + best - own, 1.0));
+            centres(-14.0, 14.0, 56).into_iter().map(chances).collect()
+        };
+        self.means(theta)
+            .zip(self.means(&self.truth))
+            .map(part)
+            .collect()
     }
 
     fn prior(&self) -> Vec<(Vec<f64>, f64)> {

@@ -1,9 +1,11 @@
 //! The estimators of a model with a likelihood, from its density and its prior alone.
 
-use super::{Estimate, Oracle, Replicate, average, gibbs, kl, variational};
+use super::{Dataset, Estimate, Oracle, Replicate, average, gibbs, kl, variational};
 use crate::subject::Subject;
 use mib_tui::Quantity::{self, *};
 use mib_tui::{Estimator, Generator};
+use rand::RngExt;
+use rand::distr::weighted::WeightedIndex;
 
 pub type Observation = Vec<f64>;
 
@@ -26,6 +28,12 @@ pub trait Family: 'static {
 
     /// None if the sample is separated.
     fn mle(&self, sample: &[Observation]) -> Option<Vec<f64>>;
+
+    /// In a wrong model, for each independent part of an observation: the chance of each of its
+    /// values, or small cells, under the truth and under θ. Empty in a right model.
+    fn chances(&self, _theta: &[f64]) -> Vec<Vec<(f64, f64)>> {
+        Vec::new()
+    }
 
     fn can_separate(&self) -> bool {
         false
@@ -56,7 +64,8 @@ pub fn discrete_renyi(truth: &[f64], law: &[f64], a: f64) -> f64 {
     terms.sum::<f64>().ln() / (a - 1.0)
 }
 
-const LOSSES: [Quantity; 4] = [SqError, Kl, Renyi, Hellinger2];
+/// A grid for one coordinate that is this fine can place an interval's end or a quantile.
+const FINE_GRID: usize = 200;
 
 struct Fitter<F> {
     family: F,
@@ -68,9 +77,7 @@ struct Fitter<F> {
 
 pub fn oracle(family: impl Family, case: &Subject) -> Oracle {
     let (truth, alpha) = (family.truth(), case.get("alpha"));
-    let order = case
-        .setting("order")
-        .unwrap_or(if alpha < 1.0 { alpha } else { 0.5 });
+    let order = case.order();
     let fitter = Fitter {
         family,
         truth,
@@ -80,7 +87,11 @@ pub fn oracle(family: impl Family, case: &Subject) -> Oracle {
     };
     match case.estimator {
         Estimator::Tempered | Estimator::MeanField | Estimator::FullRank => fitter.posterior(),
-        Estimator::Mle | Estimator::NetMle => Box::new(move |random| fitter.point(random)),
+        Estimator::Mle | Estimator::NetMle => Box::new(move |random| fitter.point(&[], random)),
+        Estimator::PosteriorMean => {
+            let prior = fitter.family.prior();
+            Box::new(move |random| fitter.point(&prior, random))
+        }
         _ => panic!("{case} has no oracle"),
     }
 }
@@ -96,26 +107,83 @@ impl<F: Family> Fitter<F> {
         move |theta| at_truth - self.family.log_likelihood(theta, sample)
     }
 
-    /// The values of [`LOSSES`].
-    fn losses(&self, theta: &[f64]) -> [f64; 4] {
+    fn is_wrong(&self) -> bool {
+        self.case.setting("dispersion").is_some()
+    }
+
+    /// The name of LRₙ when it is measured against θ₀.
+    fn llr(&self) -> Quantity {
+        if self.is_wrong() { ExcessLlr } else { Llr }
+    }
+
+    /// `sq_error`, `kl` and `renyi` come first.
+    fn losses(&self, theta: &[f64]) -> Vec<(Quantity, f64)> {
         let sq_error = theta
             .iter()
             .zip(&self.truth)
             .map(|(a, b)| (a - b).powi(2))
             .sum();
-        let hellinger2 = 1.0 - (-0.5 * self.family.renyi(theta, 0.5)).exp();
-        [
-            sq_error,
-            self.family.kl(theta),
-            self.family.renyi(theta, self.order),
-            hellinger2,
+        let (a, hellinger2) = (self.order, |half_order: f64| {
+            1.0 - (-0.5 * half_order).exp()
+        });
+        if !self.is_wrong() {
+            let [renyi, half_order] = [a, 0.5].map(|order| self.family.renyi(theta, order));
+            return vec![
+                (SqError, sq_error),
+                (Kl, self.family.kl(theta)),
+                (Renyi, renyi),
+                (Hellinger2, hellinger2(half_order)),
+            ];
+        }
+        let [parts, best] = [theta, &self.truth].map(|theta| self.family.chances(theta));
+        // Σ over the parts of `outer`(E_P₀ `inner`(p_θ/p₀, p_θ/p*)).
+        let total = |outer: &dyn Fn(f64) -> f64, inner: &dyn Fn(f64, f64) -> f64| -> f64 {
+            let term = |(&(truth, own), &(_, best)): (&(f64, f64), &(f64, f64))| {
+                truth * inner(own / truth, own / best)
+            };
+            parts
+                .iter()
+                .zip(&best)
+                .map(|(part, best)| outer(part.iter().zip(best).map(term).sum()))
+                .sum()
+        };
+        let renyi = |a: f64| total(&|mean| mean.ln() / (a - 1.0), &|ratio, _| ratio.powf(a));
+        vec![
+            (SqError, sq_error),
+            (Kl, total(&|mean| -mean, &|ratio, _| ratio.ln())),
+            (Renyi, renyi(a)),
+            (Hellinger2, hellinger2(renyi(0.5))),
+            (ExcessKl, total(&|mean| -mean, &|_, ratio| ratio.ln())),
+            (
+                ExcessRenyi,
+                total(&|mean| mean.ln() / (a - 1.0), &|_, ratio| ratio.powf(a)),
+            ),
         ]
+    }
+
+    /// The loss whose quantiles the model reports.
+    fn chosen(&self, losses: &[(Quantity, f64)]) -> Option<f64> {
+        let chosen = match self.case.model.losses(self.case.estimator)[0] {
+            Renyi if self.is_wrong() => ExcessRenyi,
+            loss => loss,
+        };
+        losses
+            .iter()
+            .find(|pair| pair.0 == chosen)
+            .map(|pair| pair.1)
     }
 
     fn posterior(self) -> Oracle {
         let (grid, prior): (Vec<_>, Vec<_>) = self.family.prior().into_iter().unzip();
-        let losses: Vec<_> = grid.iter().map(|theta| self.losses(theta)).collect();
-        let losses = [0, 1, 2, 3].map(|i| losses.iter().map(|row| row[i]).collect::<Vec<_>>());
+        let rows: Vec<_> = grid.iter().map(|theta| self.losses(theta)).collect();
+        let column = |i: usize| {
+            (
+                rows[0][i].0,
+                Vec::from_iter(rows.iter().map(|row| row[i].1)),
+            )
+        };
+        let losses: Vec<_> = (0..rows[0].len()).map(column).collect();
+        let is_fine = self.truth.len() == 1 && grid.len() >= FINE_GRID;
         Box::new(move |random| {
             let sample = self.sample(random);
             let log_ratio = self.log_ratio(&sample);
@@ -130,23 +198,39 @@ impl<F: Family> Fitter<F> {
                 law = variational::fit(energy, is_diagonal).on(&grid);
             }
             let mut values = vec![
-                (Llr, average(&law, &log_ratios) / self.case.n as f64),
+                (self.llr(), average(&law, &log_ratios) / self.case.n as f64),
                 (KlPrior, kl(&law, &prior)),
                 (FreeEnergy, free_energy),
             ];
             values.extend(
-                LOSSES
-                    .into_iter()
-                    .zip(losses.iter().map(|loss| average(&law, loss))),
+                losses
+                    .iter()
+                    .map(|(name, loss)| (*name, average(&law, loss))),
             );
+            let mut dataset = Dataset {
+                first: sample[0].clone(),
+                drawn_loss: None,
+            };
+            if is_fine {
+                let below = grid
+                    .iter()
+                    .zip(&law)
+                    .filter(|(theta, _)| theta[0] < self.truth[0]);
+                let below: f64 = below.map(|pair| pair.1).sum();
+                values.push((Coverage, (0.025..=0.975).contains(&below).into()));
+                dataset.drawn_loss =
+                    self.chosen(&rows[random.sample(WeightedIndex::new(&law).unwrap())]);
+            }
             Replicate {
                 values,
                 estimate: Estimate::Law(law),
+                dataset,
             }
         })
     }
 
-    fn point(&self, random: &mut Generator) -> Replicate {
+    /// `prior` is for the posterior mean.
+    fn point(&self, prior: &[(Vec<f64>, f64)], random: &mut Generator) -> Replicate {
         let sample = self.sample(random);
         let log_ratio = self.log_ratio(&sample);
         let theta = match self.case.estimator {
@@ -156,32 +240,50 @@ impl<F: Family> Fitter<F> {
                     .into_iter()
                     .min_by(|a, b| log_ratio(a).total_cmp(&log_ratio(b)))
             }
+            Estimator::PosteriorMean => {
+                let (masses, losses): (Vec<_>, Vec<_>) = prior
+                    .iter()
+                    .map(|(theta, mass)| (*mass, log_ratio(theta)))
+                    .unzip();
+                let (law, _) = gibbs(&masses, &losses, self.alpha);
+                let mean = |i: usize| prior.iter().zip(&law).map(|(node, p)| p * node.0[i]).sum();
+                Some((0..self.truth.len()).map(mean).collect())
+            }
             _ => self.family.mle(&sample),
         };
         let Some(theta) = theta else {
             return Replicate {
                 values: vec![(SeparatedShare, 1.0)],
                 estimate: Estimate::Unspecified,
+                dataset: Dataset::default(),
             };
         };
         let losses = self.losses(&theta);
-        if self.family.can_separate() {
+        if self.family.can_separate() && self.case.estimator == Estimator::Mle {
             let names = [SqErrorUnseparated, KlUnseparated, RenyiUnseparated];
             let values = names
                 .into_iter()
-                .zip(losses)
+                .zip(losses.iter().map(|pair| pair.1))
                 .chain([(SeparatedShare, 0.0)])
                 .collect();
             return Replicate {
                 values,
                 estimate: Estimate::Unspecified,
+                dataset: Dataset::default(),
             };
         }
         let llr = log_ratio(&theta) / self.case.n as f64;
-        let values = LOSSES.into_iter().zip(losses).chain([(Llr, llr)]).collect();
+        let dataset = Dataset {
+            first: sample[0].clone(),
+            drawn_loss: self.chosen(&losses),
+        };
+        // Equal statistics must give equal points, whatever the order of the sums.
+        let point = theta.iter().map(|x| (x * 1e9).round()).collect();
+        let values = losses.into_iter().chain([(self.llr(), llr)]).collect();
         Replicate {
             values,
-            estimate: Estimate::Point(theta),
+            dataset,
+            estimate: Estimate::Point(point),
         }
     }
 }

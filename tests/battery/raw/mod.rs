@@ -4,6 +4,7 @@
 
 mod bounded;
 mod categorical;
+mod datasets;
 mod gaussian;
 mod likelihood;
 mod regression;
@@ -35,6 +36,16 @@ type Oracle = Box<dyn Fn(&mut Generator) -> Replicate>;
 struct Replicate {
     values: Vec<(Quantity, f64)>,
     estimate: Estimate,
+    dataset: Dataset,
+}
+
+/// What the quantities that are not plain averages need of a replicate.
+#[derive(Default)]
+struct Dataset {
+    /// The first observation.
+    first: Vec<f64>,
+    /// The model's first loss at a draw θ̂, where the oracle can draw one.
+    drawn_loss: Option<f64>,
 }
 
 enum Estimate {
@@ -64,8 +75,14 @@ pub fn simulate(case: &Subject) -> Vec<(Quantity, Measurement)> {
     let oracle = (example.unwrap().oracle)(case);
     let mut random = Generator::seed_from_u64(1);
     let (mut columns, mut laws, mut points) = (BTreeMap::new(), Vec::new(), Vec::new());
+    let mut singles = Vec::new();
     for _ in 0..REPLICATES {
-        let Replicate { values, estimate } = oracle(&mut random);
+        let Replicate {
+            values,
+            estimate,
+            dataset,
+        } = oracle(&mut random);
+        singles.push(dataset);
         for (quantity, value) in values {
             columns.entry(quantity).or_insert_with(Vec::new).push(value);
         }
@@ -78,10 +95,12 @@ pub fn simulate(case: &Subject) -> Vec<(Quantity, Measurement)> {
     for information in [information_of_laws(&laws), information_of_points(&points)] {
         columns.extend((!information.is_empty()).then_some((Quantity::Mi, information)));
     }
-    columns
+    columns.extend(datasets::exceedances(case, &columns));
+    columns.extend(datasets::one_observations_information(&singles, &laws));
+    let means = columns
         .iter()
-        .map(|(&quantity, values)| (quantity, Measurement::mean_of(values)))
-        .collect()
+        .map(|(&quantity, values)| (quantity, Measurement::mean_of(values)));
+    means.chain(datasets::quantiles(&singles)).collect()
 }
 
 /// KL(ρ̂‖ρ̄) for each replicate, where ρ̄ is their own average.

@@ -6,6 +6,7 @@ use crate::subject::Subject;
 use mib_tui::Generator;
 use rand::RngExt;
 use statrs::function::factorial::ln_factorial;
+use statrs::function::gamma::ln_gamma;
 
 const fn example(model: &'static str, settings: &'static str, n: u64) -> Example {
     Example {
@@ -24,7 +25,7 @@ pub const EXAMPLES: &[Example] = &[
     ),
     example(
         "bernoulli",
-        "alpha=0.8 order=0.4 d=1 theta0=0.3 prior_a=1.5 prior_b=0.8 lower=0.12 upper=0.7 cells=5",
+        "alpha=0.8 order=0.4 d=1 theta0=0.3 prior_a=1.5 prior_b=0.8 lower=0.12 upper=0.7 cells=5 delta=0.8",
         9,
     ),
     example(
@@ -47,7 +48,21 @@ pub const EXAMPLES: &[Example] = &[
         "alpha=0.7 order=0.8 d=1 theta0=1.4 prior_a=1 prior_b=2 lower=0.8 upper=3 cells=4",
         5,
     ),
-    example("uniform", "alpha=0.6 theta0=2 prior_a=3 prior_b=1.5", 6),
+    example(
+        "uniform",
+        "alpha=0.6 theta0=2 prior_a=3 prior_b=1.5 delta=0.9",
+        6,
+    ),
+    example(
+        "poisson",
+        "alpha=0.3 d=1 theta0=1.3 prior_a=1 prior_b=0.5 lower=0.7 upper=3 cells=4 dispersion=2",
+        6,
+    ),
+    example(
+        "exponential",
+        "alpha=0.7 order=0.4 d=1 theta0=1.4 prior_a=1 prior_b=2 lower=0.8 upper=3 cells=4 dispersion=2",
+        5,
+    ),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,6 +79,7 @@ struct Scalar {
     truth: f64,
     prior: [f64; 2],
     bounds: Option<(f64, f64)>,
+    dispersion: Option<f64>,
 }
 
 fn scalar(case: &Subject) -> Oracle {
@@ -86,6 +102,7 @@ fn scalar(case: &Subject) -> Oracle {
             truth,
             prior,
             bounds,
+            dispersion: case.setting("dispersion"),
         },
         case,
     )
@@ -93,7 +110,7 @@ fn scalar(case: &Subject) -> Oracle {
 
 impl Scalar {
     /// The chance of each value of a discrete observation.
-    fn chances(&self, theta: f64) -> Vec<f64> {
+    fn counts(&self, theta: f64) -> Vec<f64> {
         let poisson = |k: u8| theta.powi(k.into()) * (-theta - ln_factorial(k.into())).exp();
         match self.law {
             Law::Bernoulli => vec![1.0 - theta, theta],
@@ -139,7 +156,14 @@ impl Family for Scalar {
     }
 
     fn draw(&self, random: &mut Generator) -> Observation {
+        let phi = self.dispersion.unwrap_or(1.0);
+        let gamma = |mean: f64, scale: f64| rand_distr::Gamma::new(mean / scale, scale).unwrap();
         let coordinate = |_| match self.law {
+            Law::Poisson if phi != 1.0 => {
+                let mean: f64 = random.sample(gamma(self.truth, phi - 1.0));
+                random.sample(rand_distr::Poisson::new(mean).unwrap())
+            }
+            Law::Exponential if phi != 1.0 => random.sample(gamma(1.0, phi)) / self.truth,
             Law::Bernoulli => f64::from(random.random::<f64>() < self.truth),
             Law::Poisson => random.sample(rand_distr::Poisson::new(self.truth).unwrap()),
             Law::Exponential => -(1.0 - random.random::<f64>()).ln() / self.truth,
@@ -177,7 +201,7 @@ impl Family for Scalar {
             (Law::Exponential, ratio) => ratio - 1.0 - ratio.ln(),
             (Law::Uniform, ..1.0) => f64::INFINITY,
             (Law::Uniform, ratio) => ratio.ln(),
-            _ => discrete_kl(&self.chances(self.truth), &self.chances(theta)),
+            _ => discrete_kl(&self.counts(self.truth), &self.counts(theta)),
         };
         theta.iter().map(coordinate).sum()
     }
@@ -186,9 +210,37 @@ impl Family for Scalar {
         let coordinate = |&theta: &f64| match (self.law, theta / self.truth) {
             (Law::Exponential, ratio) => (ratio.powf(a) / (a * ratio + 1.0 - a)).ln() / (a - 1.0),
             (Law::Uniform, ratio) => (ratio.min(1.0) / ratio.powf(a)).ln() / (a - 1.0),
-            _ => discrete_renyi(&self.chances(self.truth), &self.chances(theta), a),
+            _ => discrete_renyi(&self.counts(self.truth), &self.counts(theta), a),
         };
         theta.iter().map(coordinate).sum()
+    }
+
+    fn chances(&self, theta: &[f64]) -> Vec<Vec<(f64, f64)>> {
+        let phi = self.dispersion.unwrap();
+        let count = |theta: f64, k: f64| {
+            let size = self.truth / (phi - 1.0);
+            let truth =
+                ln_gamma(k + size) - ln_gamma(size) - size * phi.ln() + k * (1.0 - 1.0 / phi).ln();
+            [truth, k * theta.ln() - theta]
+                .map(|log| (log - ln_gamma(k + 1.0)).exp())
+                .into()
+        };
+        // Cells of width ¼ in the logarithm of a wait.
+        let wait = |theta: f64, log: f64| {
+            let [scaled, own] = [self.truth / phi, theta].map(|rate| rate * log.exp());
+            (
+                0.25 * (scaled.ln() / phi - scaled - ln_gamma(1.0 / phi)).exp(),
+                0.25 * own * (-own).exp(),
+            )
+        };
+        let part = |&theta: &f64| match self.law {
+            Law::Poisson => (0..100).map(|k| count(theta, k.into())).collect(),
+            _ => centres(-35.0, 5.0, 160)
+                .into_iter()
+                .map(|log| wait(theta, log))
+                .collect(),
+        };
+        theta.iter().map(part).collect()
     }
 
     fn prior(&self) -> Vec<(Vec<f64>, f64)> {
