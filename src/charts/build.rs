@@ -4,7 +4,7 @@ use super::builder::ChartBuilder;
 use super::panel::Panel;
 use super::{
     cover, coverage, datasets, divergences, information, localisation, map, posterior, profile,
-    rates, tightness,
+    rates, table, tightness,
 };
 use crate::model::{InputError, Quantity};
 use crate::numerics::cancel::Cancel;
@@ -53,6 +53,7 @@ pub fn stand_in(scene: &Scene, curve: &Curve, blank: &Panel) -> Option<Panel> {
     let view = scene.chart().view();
     let others: &[Chart] = match view {
         _ if scene.chart() != view.charts(&scene.scenario)[0] => &[],
+        View::Data => &[],
         View::Bound | View::Map => &[Chart::Tightness, Chart::Rates],
         _ => &[Chart::Rates],
     };
@@ -156,6 +157,24 @@ pub fn finished(
             "the audit is a table, not a chart: `mib-tui check` writes it",
         ));
     }
+    let panel = match scene.chart().view() {
+        View::Data => table::from_table(scene, &scene.scenario.study_table(cancel, |_| {})),
+        _ => simulated_to_the_end(scene, cancel, progress)?,
+    };
+    if panel.figure.series.is_empty() && panel.figure.heat.is_none() {
+        return Err(InputError::new(format!(
+            "there is nothing to draw. {}",
+            panel.figure.notes.join(" ")
+        )));
+    }
+    Ok(panel)
+}
+
+fn simulated_to_the_end(
+    scene: &Scene,
+    cancel: &Cancel,
+    progress: &(dyn Fn(f64) + Sync),
+) -> Result<Panel, InputError> {
     let analysis = scene.scenario.analysis()?;
     let study = Study::new(&scene.scenario, &analysis, cancel).also(also_needed(scene));
     let outline = Curve::from_iter([study.exact(scene.cursor())]);
@@ -175,11 +194,5 @@ pub fn finished(
         });
         latest.into_inner().expect("no holder panics")
     };
-    if panel.figure.series.is_empty() && panel.figure.heat.is_none() {
-        return Err(InputError::new(format!(
-            "there is nothing to draw. {}",
-            panel.figure.notes.join(" ")
-        )));
-    }
     Ok(panel)
 }

@@ -14,6 +14,7 @@ mod panel;
 mod posterior;
 mod profile;
 mod rates;
+mod table;
 mod tightness;
 mod trace;
 mod words;
@@ -22,6 +23,7 @@ pub use build::{also_needed, compute, finished, from_curve, stand_in, to_compute
 pub use map::map_rows;
 pub use panel::{Across, Caption, Panel, Subject};
 pub use rates::is_times_n;
+pub use table::{chosen_term, from_table, robust_interval};
 pub use tightness::bounded_loss;
 pub use trace::style_of;
 pub use words::{EMPTY_BOUND, loss_label, source};

@@ -36,6 +36,8 @@ pub struct Subject {
     /// The quantity on the y axis, where a setting chooses it.
     pub quantity: Option<Quantity>,
     pub is_times_n: bool,
+    /// Which of a table's terms, or of the ways to choose α.
+    pub term: usize,
 }
 
 /// What the x axis measures.

@@ -12,6 +12,7 @@ pub enum View {
     Map,
     Divergences,
     Audit,
+    Data,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Default)]
@@ -37,10 +38,12 @@ pub enum Chart {
     Audit,
     Coverage,
     Datasets,
+    Intervals,
+    Choice,
 }
 
 /// Each chart with its view, its name for `--view`, and what it shows.
-pub const CHARTS: [(Chart, View, &str, &str); 20] = [
+pub const CHARTS: [(Chart, View, &str, &str); 22] = [
     (
         Chart::Rates,
         View::Rates,
@@ -161,10 +164,22 @@ pub const CHARTS: [(Chart, View, &str, &str); 20] = [
         "datasets",
         "Each dataset's own loss against its own bound.",
     ),
+    (
+        Chart::Intervals,
+        View::Data,
+        "data",
+        "A coefficient of your table and its interval as α moves, with the four choices of α.",
+    ),
+    (
+        Chart::Choice,
+        View::Data,
+        "choice",
+        "The curve behind one of those choices.",
+    ),
 ];
 
 impl View {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Rates,
         Self::Bound,
         Self::Information,
@@ -172,6 +187,7 @@ impl View {
         Self::Map,
         Self::Divergences,
         Self::Audit,
+        Self::Data,
     ];
 
     pub fn title(self) -> &'static str {
@@ -183,6 +199,7 @@ impl View {
             "Map",
             "Divergences",
             "Audit",
+            "Data",
         ][self as usize]
     }
 

@@ -46,6 +46,11 @@ impl Chart {
             Self::Datasets => "The theorem bounds the loss averaged over datasets. Here each dot is one dataset: its own loss, \
                 against the theorem's right side for it alone. Many lie above the diagonal. Adding log(1/δ) gives a bound that \
                 all but a share δ of them obey.",
+            Self::Intervals => "Your table, fitted at each α. A smaller α trusts the model less, and widens every interval. \
+                Where the band meets the robust lines, it is as wide as the table's own scatter warrants. The upright lines are \
+                the four choices of `mib-tui temper`: sandwich and coverage for intervals, safebayes and loo for prediction.",
+            Self::Choice => "Each way of choosing α follows a curve: to where it meets a level, for intervals, or to its \
+                peak, for prediction. Change the method to see the others.",
             Self::Audit => "Each row is a result of the theory, with the values of its left and right sides here. A theorem \
                 holds, is violated, is unresolved because the simulation is too noisy, or is not applicable. The conjecture is \
                 false, and f finds a case that refutes it.",

@@ -1,6 +1,7 @@
 //! How a scenario is looked at. None of this changes a result.
 
 use super::Chart;
+use crate::fit::temper::Method;
 use crate::model::{InputError, Parameter, Quantity, choose};
 use crate::models::MODELS;
 use crate::numerics::text::shortest;
@@ -33,7 +34,8 @@ pub const STRETCH: Parameter = Parameter::real("stretch", 1.5, 0.1, 4.0)
 /// The series that are neither a quantity nor an estimator.
 const OTHER_SERIES: &str = "simulated rate_d_n rate_d_log_n rate_fast rate_own bound_beta chosen \
     log_predictors posterior running_average earlier average prior localised_prior truth objective \
-    best_objective fisher ratio local_ratio reverse_kl promised over under own_bound own_probable";
+    best_objective fisher ratio local_ratio reverse_kl promised over under own_bound own_probable \
+    upper lower mean robust criterion sandwich safebayes loo";
 
 /// The key of a series of any chart, since what is hidden stays so from chart to chart.
 pub fn series_named(name: &str) -> Result<&'static str, InputError> {
@@ -72,6 +74,10 @@ pub struct ViewSettings {
     pub bound: Option<Quantity>,
     /// The profile's quantity; None for the loss with its bounds.
     pub quantity: Option<Quantity>,
+    /// The Data view's coefficient; None for the first.
+    pub term: Option<String>,
+    /// The way of choosing α whose curve it shows.
+    pub method: Method,
 }
 
 /// What a scenario file and `plot` start from. The explorer starts from [`opening`](Self::opening).
@@ -92,13 +98,15 @@ impl Default for ViewSettings {
             across: None,
             bound: None,
             quantity: None,
+            term: None,
+            method: Method::Coverage,
         }
     }
 }
 
 impl ViewSettings {
     /// Every setting, as [`assign`](Self::assign) reads it.
-    pub fn settings(&self) -> [(&'static str, String); 14] {
+    pub fn settings(&self) -> [(&'static str, String); 16] {
         let optional = |text: Option<&str>| text.unwrap_or("auto").to_owned();
         [
             ("chart", self.chart.name().into()),
@@ -121,6 +129,8 @@ impl ViewSettings {
                 if self.has_all_curves { "all" } else { "few" }.into(),
             ),
             ("quantiles", self.has_quantiles.to_string()),
+            ("term", optional(self.term.as_deref())),
+            ("method", self.method.name().into()),
         ]
     }
 
@@ -147,6 +157,8 @@ impl ViewSettings {
                 self.has_quantiles =
                     choose("quantiles", text, &["true", "false"], |word| word)? == "true"
             }
+            "term" => self.term = given.map(String::from),
+            "method" => self.method = choose("method", text, &Method::ALL, Method::name)?,
             "beta" => self.beta = number(BETA)?,
             "hide" => {
                 let keys = text.split(',').filter(|key| !key.trim().is_empty());

@@ -9,6 +9,7 @@ mod replicates;
 mod scenario;
 mod sizes;
 mod sweep;
+mod table;
 mod target;
 mod variants;
 
@@ -19,5 +20,6 @@ pub use engine::{Simulation, Study};
 pub use scenario::Scenario;
 pub use sizes::{LARGEST_N, Sizes, parse_size};
 pub use sweep::{Shard, Sweep, split_pair};
+pub use table::TableStudy;
 pub use target::TARGET;
 pub use variants::Variant;

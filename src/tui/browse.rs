@@ -67,6 +67,7 @@ impl State {
             across: None,
             bound: None,
             quantity: None,
+            term: None,
             ..self.scene.view.clone()
         };
         self.commit(Scene { scenario, view });

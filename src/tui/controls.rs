@@ -1,10 +1,11 @@
 //! The rows of the parameter pane, each of which sets something from text.
 
 use crate::charts::bounded_loss;
-use crate::model::{InputError, Parameter, Quantity, Role};
+use crate::fit::temper::Method;
+use crate::model::{InputError, Parameter, Quantity, Role, printable};
 use crate::numerics::text::{rounded, shortest};
 use crate::scene::{BETA, Chart, DATASETS, SHIFT, STRETCH, Scene, ViewSettings, opening_loss};
-use crate::study::{Effort, LARGEST_N, PRECISION, Scenario, Sizes, TARGET, parse_size};
+use crate::study::{Effort, LARGEST_N, PRECISION, Scenario, Sizes, TARGET, TableStudy, parse_size};
 use crate::theory::Point;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +23,7 @@ enum Options {
         value: f64,
     },
     /// The names that can be typed, and the current one.
-    Names(Vec<&'static str>, &'static str),
+    Names(Vec<String>, String),
     Counter(u64),
 }
 
@@ -112,18 +113,21 @@ impl Control {
         owner: Owner,
         key: &'static str,
         about: &str,
-        current: (&'static str, &str),
-        names: Vec<&'static str>,
+        current: (&str, &str),
+        names: Vec<&str>,
     ) -> Self {
         Self {
-            about: format!("{about} Type one of {}.", names.join(", ")),
+            about: format!("{about} Type one of {}.", printable(&names.join(", "))),
             ..Self::new(
                 owner,
                 key,
                 key,
                 about,
                 current.1.into(),
-                Options::Names(names, current.0),
+                Options::Names(
+                    names.iter().map(|&name| name.into()).collect(),
+                    current.0.into(),
+                ),
             )
         }
     }
@@ -169,7 +173,7 @@ impl Control {
                 let at = names.iter().position(|name| name == current).unwrap_or(0) as isize;
                 Some(
                     names[(at + direction).checked_rem_euclid(names.len() as isize)? as usize]
-                        .into(),
+                        .clone(),
                 )
             }
             Options::Counter(count) => count
@@ -227,8 +231,8 @@ impl Control {
 
 /// The chart's own controls and the model's main parameters, then the rest. `point` is the one at
 /// the cursor, once it is known.
-pub fn controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
-    let own = chart_controls(scene, point)
+pub fn controls(scene: &Scene, point: Option<&Point>, table: &TableStudy) -> Vec<Control> {
+    let own = chart_controls(scene, point, table)
         .into_iter()
         .map(|control| Control {
             rank: Rank::Main,
@@ -376,7 +380,7 @@ fn run_controls(scene: &Scene) -> Vec<Control> {
     controls
 }
 
-fn chart_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
+fn chart_controls(scene: &Scene, point: Option<&Point>, table: &TableStudy) -> Vec<Control> {
     let view = &scene.view;
     let slider = |parameter, value| Control::slider(Owner::ViewSettings, parameter, Some(value));
     let datasets = || slider(&DATASETS, view.datasets as f64);
@@ -436,6 +440,35 @@ fn chart_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
                 slider(&STRETCH, view.stretch),
                 datasets(),
             ]
+        }
+        Chart::Intervals => {
+            let names: Vec<_> = table.terms().iter().map(|term| &term.name[..]).collect();
+            let current = view
+                .term
+                .as_deref()
+                .or(names.first().copied())
+                .unwrap_or_default();
+            let about = "The coefficient that is plotted.";
+            vec![Control::names(
+                Owner::ViewSettings,
+                "term",
+                about,
+                (current, &printable(current)),
+                names,
+            )]
+        }
+        Chart::Choice => {
+            let (name, about) = (
+                view.method.name(),
+                "The way of choosing α whose curve is plotted.",
+            );
+            vec![Control::names(
+                Owner::ViewSettings,
+                "method",
+                about,
+                (name, name),
+                Method::ALL.map(Method::name).into(),
+            )]
         }
         Chart::Map => {
             let bounds = point.iter().flat_map(|point| {

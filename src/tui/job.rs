@@ -4,7 +4,7 @@ use crate::charts::{self, Panel};
 use crate::model::{InputError, Quantity};
 use crate::numerics::cancel::Cancel;
 use crate::scene::Scene;
-use crate::study::{Curve, CurvePoint, Scenario, Study, find_counterexample};
+use crate::study::{Curve, CurvePoint, Scenario, Study, TableStudy, find_counterexample};
 use crate::theory::Analysis;
 
 /// Each lane runs one job at a time, and a newer job cancels the one before.
@@ -15,14 +15,16 @@ pub enum Lane {
     SideChart,
     Target,
     Search,
+    Table,
 }
 
-pub const LANES: [Lane; 5] = [
+pub const LANES: [Lane; 6] = [
     Lane::Curve,
     Lane::MainChart,
     Lane::SideChart,
     Lane::Target,
     Lane::Search,
+    Lane::Table,
 ];
 
 #[derive(Clone, Debug)]
@@ -32,6 +34,7 @@ pub enum Task {
     Chart(Box<Scene>),
     Target(Scenario, f64, Curve),
     Counterexample(Scenario),
+    Table(Scenario),
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +49,7 @@ pub enum Report {
     Point(CurvePoint),
     Panel(Panel),
     Answer(String),
+    Table(TableStudy),
     Counterexample(Option<(Scenario, u64)>),
     Refused(InputError),
     Done,
@@ -56,7 +60,8 @@ impl Task {
         match self {
             Self::Curve(scenario, _)
             | Self::Target(scenario, ..)
-            | Self::Counterexample(scenario) => scenario,
+            | Self::Counterexample(scenario)
+            | Self::Table(scenario) => scenario,
             Self::Chart(scene) => &scene.scenario,
         }
     }
@@ -73,6 +78,10 @@ impl Task {
                 .as_ref()
                 .map(|analysis| Study::new(self.scenario(), analysis, cancel)),
         ) {
+            // A table can be fitted even if its what-if is refused.
+            (Self::Table(scenario), _) => {
+                _ = scenario.study_table(cancel, |study| report(Report::Table(study.clone())))
+            }
             (_, Err(error)) => report(Report::Refused(error.clone())),
             (Self::Curve(_, also), Ok(study)) => {
                 study.also(also).trace(|point| report(Report::Point(point)))

@@ -77,7 +77,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::Restore, &[(Backspace, 0), (Delete, 0)], "delete", "default", "Give the selected value its default."),
     bind(Action::Pane, &[(Tab, 1), (BackTab, -1)], "tab", "pane", "Move between the models, the parameters and the chart."),
     bind(Action::View, &[(Char('1'), 0), (Char('2'), 1), (Char('3'), 2), (Char('4'), 3), (Char('5'), 4),
-        (Char('6'), 5), (Char('7'), 6)], "1-7", "view", "Choose a view."),
+        (Char('6'), 5), (Char('7'), 6), (Char('8'), 7)], "1-8", "view", "Choose a view."),
     bind(Action::Chart, &[(Char('v'), 1), (Char('V'), -1)], "v", "chart", "Show the view's next chart."),
     bind(Action::Cursor, &[(Char('['), -1), (Char(']'), 1)], "[ ]", "cursor", "Move the cursor along n."),
     bind(Action::AllCurves, &[(Char('b'), 0)], "b", "more curves", "Add the bounds, or whatever other curves the chart has; or take them away."),

@@ -3,8 +3,8 @@
 use super::job::{Job, LANES, Lane, Report, Task};
 use crate::charts::{self, Panel};
 use crate::model::{InputError, Quantity};
-use crate::scene::Scene;
-use crate::study::{Curve, Scenario};
+use crate::scene::{Scene, View};
+use crate::study::{Curve, Scenario, TableStudy};
 use crate::theory::Point;
 
 /// What a lane was last asked for.
@@ -29,6 +29,9 @@ pub struct Results {
     /// Why the model would not build this scenario.
     pub refusal: Option<InputError>,
     pub answer: Option<String>,
+    pub table: TableStudy,
+    /// What that is a study of. It outlives a change of α, since it has every α.
+    table_scenario: Option<Scenario>,
     /// The target, and the fewest replicates at any point, when the answer was last asked for.
     asked: Option<(f64, u64)>,
     slots: [Slot; LANES.len()],
@@ -49,16 +52,15 @@ impl Results {
                 .outline(main)
                 .filter(|_| self.scenario.as_ref().is_some_and(is_akin))
                 .cloned();
-            *self = Self {
-                previous,
-                last_id: self.last_id,
-                scenario: Some(main.scenario.clone()),
-                ..Self::default()
-            };
-            self.orders.extend(LANES.map(|lane| (lane, None)));
+            (self.scenario, self.previous) = (Some(main.scenario.clone()), previous);
+            (self.curve, self.also, self.refusal, self.answer, self.asked) = Default::default();
+            for lane in LANES.into_iter().filter(|&lane| lane != Lane::Table) {
+                self.order(lane, None);
+            }
         }
         let also = charts::also_needed(main);
-        if self.also.is_none_or(|has| has != also && !also.is_empty()) {
+        let is_needed = main.chart().view() != View::Data;
+        if is_needed && self.also.is_none_or(|has| has != also && !also.is_empty()) {
             self.also = Some(also);
             self.order(Lane::Curve, Some(Task::Curve(main.scenario.clone(), also)));
         }
@@ -73,6 +75,20 @@ impl Results {
             }
         }
         self.follow_target(main);
+        self.follow_table(main);
+    }
+
+    /// A table is studied once the Data view is opened, and kept until it or its model changes.
+    fn follow_table(&mut self, scene: &Scene) {
+        let wanted = scene.scenario.for_table_study();
+        if self.table_scenario.is_some() && self.table_scenario != wanted {
+            (self.table, self.table_scenario) = Default::default();
+            self.order(Lane::Table, None);
+        }
+        if self.table_scenario != wanted && scene.chart().view() == View::Data {
+            self.table_scenario = wanted;
+            self.order(Lane::Table, Some(Task::Table(scene.scenario.clone())));
+        }
     }
 
     /// The answer is asked for again whenever the least refined point has grown.
@@ -131,6 +147,7 @@ impl Results {
         match report {
             Report::Point(point) => self.curve.insert(point),
             Report::Panel(panel) => slot.panel = Some(panel),
+            Report::Table(table) => self.table = table,
             Report::Answer(answer) => self.answer = Some(answer),
             Report::Counterexample(found) => return Some(found),
             Report::Refused(error) => self.refusal = Some(error),
@@ -157,6 +174,9 @@ impl Results {
 
     /// The chart of the scene that `lane` follows, if there is anything of it yet.
     pub fn panel(&self, lane: Lane, scene: &Scene) -> Option<Panel> {
+        if scene.chart().view() == View::Data {
+            return Some(charts::from_table(scene, &self.table));
+        }
         let has_simulated = self.curve.points().any(|point| point.replicates() > 0);
         let (panel, is_settled) = match charts::from_curve(scene, &self.curve) {
             Some(panel) => (panel, has_simulated || !self.is_busy(Lane::Curve)),

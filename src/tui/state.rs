@@ -185,7 +185,11 @@ impl State {
 
     /// The controls, and which is selected: until the user chooses, the first.
     pub fn controls(&self) -> (Vec<Control>, usize) {
-        let controls = controls(&self.scene, self.results.outline(&self.scene));
+        let controls = controls(
+            &self.scene,
+            self.results.outline(&self.scene),
+            &self.results.table,
+        );
         let chosen = self.selected.get(&self.scene.chart());
         let chosen = controls
             .iter()

@@ -66,10 +66,10 @@ fn every_chart_is_drawn_and_rebuilt() {
     let (folder, charts) = (Folder::new(), listed("Views"));
     assert!(charts.len() > 15);
     for chart in charts.iter().filter(|&chart| chart != "audit") {
-        let preset = if matches!(&chart[..], "cover" | "epsilon") {
-            "cover"
-        } else {
-            "mean-field"
+        let preset = match &chart[..] {
+            "cover" | "epsilon" => "cover",
+            "data" | "choice" => "--data builtin:anes96 --response age --predictors educ",
+            _ => "mean-field",
         };
         let flags = format!("{preset} --view {chart} --n 10..100 --reps 20 --show cursor=30");
         let svg = String::from_utf8(assert_rebuilds(&folder, &flags, "svg")).unwrap();

@@ -14,6 +14,13 @@ pub enum Method {
 }
 
 impl Method {
+    pub const ALL: [Self; 4] = [
+        Self::Sandwich,
+        Self::Coverage,
+        Self::SafeBayes,
+        Self::LeaveOneOut,
+    ];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Sandwich => "sandwich",

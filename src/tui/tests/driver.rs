@@ -33,9 +33,10 @@ pub struct Driver {
 pub fn work(task: &Task) -> Vec<Report> {
     let mut task = task.clone();
     match &mut task {
-        Task::Curve(scenario, _) | Task::Target(scenario, ..) | Task::Counterexample(scenario) => {
-            scenario.effort = EFFORT
-        }
+        Task::Curve(scenario, _)
+        | Task::Target(scenario, ..)
+        | Task::Counterexample(scenario)
+        | Task::Table(scenario) => scenario.effort = EFFORT,
         Task::Chart(scene) => scene.scenario.effort = EFFORT,
     }
     let reports = Mutex::new(Vec::new());

@@ -211,6 +211,39 @@ fn the_ladder_follows_the_loss() {
 }
 
 #[test]
+fn the_data_view_widens_an_interval_as_alpha_falls_and_studies_its_table_once() {
+    let options = toml::from_str("response = 'age'\npredictors = ['educ']").unwrap();
+    let scenario = Scenario::for_table(crate::table::ANES96.into(), options).unwrap();
+    let mut driver = Driver::new(Scene::opening(scenario), Size::new(80, 24));
+    driver.type_keys("8");
+    let screen = driver.settle().screen();
+    let words = [
+        "educ",
+        "sandwich",
+        "coverage",
+        "safebayes",
+        "loo",
+        "95% at α = 0.5",
+    ];
+    assert!(words.iter().all(|word| screen.contains(word)), "{screen}");
+    let series = driver.state.main_panel().unwrap().figure.series;
+    let width = |alpha| {
+        let [upper, lower] = [0, 1].map(|at| {
+            series[at]
+                .points
+                .iter()
+                .find(|point| point.x == alpha)
+                .unwrap()
+                .y
+        });
+        upper - lower
+    };
+    crate::numerics::assert_close(width(0.25) / width(1.0), 2.0, 0.02);
+    driver.type_keys("jl");
+    assert!(driver.jobs.is_empty() && driver.screen().contains("95% at α = 0.55"));
+}
+
+#[test]
 fn the_index_jumps_to_a_scene() {
     let mut driver = launched();
     driver.type_keys("Tjjj\n");

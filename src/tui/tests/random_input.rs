@@ -67,6 +67,19 @@ fn is_quick(task: &Task) -> bool {
 fn wander(model: &'static dyn Model, view: View, random: &mut Generator) -> (usize, usize) {
     let mut scenario = Scenario::new(model);
     scenario.sizes = Sizes::parse("10,100,1000").unwrap();
+    if view == View::Data && model.takes_data() {
+        let folder = tempfile::tempdir().unwrap();
+        let rows = (0..40).map(|row| format!("{},{}\n", row % 7, row * row % 3));
+        std::fs::write(
+            folder.path().join("t.csv"),
+            rows.fold("x,y\n".to_owned(), |text, row| text + &row),
+        )
+        .unwrap();
+        let options = toml::from_str("response = 'y'").unwrap();
+        scenario
+            .load_table(folder.path().join("t.csv"), options)
+            .unwrap();
+    }
     let (keys, charts) = (all_keys(), view.charts(&scenario));
     let mut known: HashMap<String, Vec<Report>> = HashMap::new();
     let episodes = EVENTS.div_ceil(EPISODE * MODELS.len() * View::ALL.len());

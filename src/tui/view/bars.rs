@@ -17,10 +17,20 @@ pub fn draw_views(painter: &mut Painter, area: Rect, state: &State) {
     } else {
         0
     };
-    for (at, view) in View::ALL.into_iter().enumerate() {
+    let has_data = state.scene.scenario.source.is_some() || current == View::Data;
+    let is_tight = has_data && area.width.saturating_sub(column) < 85;
+    for (at, view) in View::ALL
+        .into_iter()
+        .enumerate()
+        .filter(|&(_, view)| has_data || view != View::Data)
+    {
         let is_current = view == current;
         let title = if area.width >= 77 || is_current {
-            format!(" {} ", view.title())
+            match view {
+                View::Information if is_tight => " Info ".into(),
+                View::Divergences if is_tight => " Diverg. ".into(),
+                _ => format!(" {} ", view.title()),
+            }
         } else {
             " ".into()
         };
@@ -60,6 +70,7 @@ fn offered(state: &State, has_extras: bool) -> Vec<Action> {
         scene::View::Rates => TimesN,
         scene::View::Posterior => Play,
         scene::View::Audit => Counterexample,
+        scene::View::Data => Export,
         _ => Cursor,
     };
     let has_more = has_extras || state.scene.chart() == scene::Chart::Rates;
@@ -133,7 +144,7 @@ fn status(state: &State, is_wide: bool) -> String {
             "▰".repeat(full) + &"▱".repeat(STEPS - full)
         }
     };
-    match is_wide {
+    match is_wide && replicates > 0 {
         true => format!("{} datasets{error}  {progress} ", grouped(replicates)),
         false => format!("{progress:>6} "),
     }

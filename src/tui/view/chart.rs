@@ -4,7 +4,7 @@ use super::painter::{BOLD, PLAIN, Painter, Spans, part, split_rows};
 use super::{heat, legend, plot};
 use crate::charts::{Caption, Panel};
 use crate::figure::{Dash, Figure, Ink, Method, Series, Shape};
-use crate::scene::{Chart, Scene};
+use crate::scene::{Chart, Scene, View};
 use crate::tui::drawn::{Hit, Pane, Pinned};
 use crate::tui::job::Lane;
 use crate::tui::keys::Action;
@@ -70,6 +70,11 @@ impl Shown {
         text.extend(answer.flat_map(|answer| painter.wrap(answer, width, PLAIN)));
         match &figure.heat {
             Some(heat) => text.push(heat::readout(state, figure, heat)),
+            // Its legend has the choices of α, which must not be cut for a note.
+            None if self.chart == Chart::Intervals => {
+                let place = text.iter().take_while(|line| line[0].1 == BOLD).count();
+                text.splice(place..place, legend::lines(painter, panel, width));
+            }
             None if has_legend => text.extend(legend::lines(painter, panel, width)),
             None => {}
         }
@@ -100,7 +105,12 @@ impl Shown {
         let has_two_rows = area.height >= TALL_CHART && state.tour.is_none();
         let (head, inside) = split_rows(area, 1 + u16::from(has_two_rows));
         draw_head(painter, head, state, &panel, is_main);
-        let refusal = state.results.refusal.as_ref().map(ToString::to_string);
+        let refusal = state
+            .results
+            .refusal
+            .as_ref()
+            .filter(|_| self.chart.view() != View::Data)
+            .map(ToString::to_string);
         let why_blank =
             (panel.is_blank() && !figure.notes.is_empty()).then(|| figure.notes.join(" "));
         match (refusal.or(why_blank), &figure.heat) {
@@ -207,7 +217,12 @@ fn draw_head(painter: &mut Painter, area: Rect, state: &State, panel: &Panel, is
         + 1;
     let has_others = charts.len() > 1 && state.tour.is_none();
     let parts = [
-        scene.scenario.source.as_ref().map(|_| "what-if".to_owned()),
+        scene
+            .scenario
+            .source
+            .as_ref()
+            .filter(|_| scene.chart().view() != View::Data)
+            .map(|_| "what-if".to_owned()),
         is_locked.then(|| "axes locked".into()),
         (!scene.view.hide.is_empty()).then(|| format!("c: {} hidden", scene.view.hide.len())),
         has_others.then(|| format!("v: chart {place} of {}", charts.len())),

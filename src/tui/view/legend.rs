@@ -3,15 +3,16 @@
 use super::painter::{PLAIN, Painter, Spans};
 use super::plot;
 use crate::charts::{Caption, Panel};
-use crate::figure::{Method, Series};
+use crate::figure::{Method, Series, Shape};
 use crate::numerics::text::shortest;
 
 pub fn lines(painter: &Painter, panel: &Panel, width: u16) -> Vec<Spans> {
     let (figure, theme) = (&panel.figure, painter.theme);
-    let has_readouts = panel
-        .captions
-        .iter()
-        .any(|caption| !caption.readout.is_empty());
+    // An upright line reads out its own place, whatever the cursor's.
+    let mut pairs = figure.series.iter().zip(&panel.captions);
+    let has_readouts = pairs.any(|(series, caption)| {
+        !caption.readout.is_empty() && !matches!(series.shape, Shape::Rule(_))
+    });
     let place = panel.cursor.filter(|_| has_readouts);
     let place = place.map(|x| {
         vec![(

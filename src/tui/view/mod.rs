@@ -3,6 +3,7 @@
 mod audit;
 mod bars;
 mod chart;
+mod coefficients;
 mod files;
 mod heat;
 mod help;

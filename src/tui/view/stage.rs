@@ -2,7 +2,7 @@
 
 use super::chart::Shown;
 use super::painter::{BOLD, Painter, Spans, part, split_columns, split_rows};
-use super::{audit, ladder};
+use super::{audit, coefficients, ladder};
 use crate::scene::{Chart, View};
 use crate::tui::job::Lane;
 use crate::tui::state::State;
@@ -51,6 +51,9 @@ fn draw_view(
     }
     let ladder = match (view, state.point()) {
         _ if state.scene.chart() == Chart::Datasets => Vec::new(),
+        (View::Data, _) if state.scene.chart() == Chart::Intervals => {
+            coefficients::lines(painter, state, area.width, area.height / 4 + 1)
+        }
         (View::Bound, Some(point)) => {
             ladder::lines(painter, point, state.scene.scenario.loss, area)
         }
