@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-SECTIONS = ["throughput", "scaling", "latency", "logistic"]
+SECTIONS = ["throughput", "scaling", "latency", "logistic", "typed"]
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(SECTIONS):

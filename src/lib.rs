@@ -25,7 +25,6 @@ mod cli;
 mod figure;
 mod fit;
 mod inference;
-#[allow(dead_code, unused_imports)]
 mod language;
 mod model;
 mod models;

@@ -3,7 +3,7 @@
 use super::panel::{Across, Panel, Subject};
 use super::trace::Trace;
 use super::words;
-use crate::figure::{Axis, Datum, ERROR_BAR, Figure, Scale, Shape};
+use crate::figure::{Axis, Datum, ERROR_BAR, Figure, Method, Scale, Shape};
 use crate::model::Quantity;
 use crate::scene::{Chart, Scene};
 use crate::theory::{BOUNDS, Point};
@@ -71,6 +71,17 @@ impl ChartBuilder {
     pub fn add(&mut self, trace: Trace) {
         if trace.series.points.iter().any(|point| point.y.is_finite()) {
             self.traces.push(trace);
+        }
+    }
+
+    /// Says that the curves so far, guides apart, come from random draws.
+    pub fn mark_simulated(&mut self) {
+        for trace in self
+            .traces
+            .iter_mut()
+            .filter(|trace| trace.series.method == Method::Exact)
+        {
+            trace.series.method = Method::Simulated;
         }
     }
 

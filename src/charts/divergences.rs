@@ -23,11 +23,22 @@ pub fn divergence_chart(chart: Chart, analysis: &Analysis) -> ChartBuilder {
         };
         return ChartBuilder::empty("Divergences", why);
     };
-    match chart {
+    let mut builder = match chart {
         Chart::Ratio => ratio(&section, &analysis.premises),
         Chart::Orders => orders(&section, analysis.premises.order),
-        _ => against_theta(&section, analysis.premises.order),
+        _ => against_theta(&section, &analysis.premises),
+    };
+    if analysis
+        .experiment
+        .pictures()
+        .is_some_and(|pictures| pictures.is_section_simulated())
+    {
+        builder.mark_simulated();
+        builder
+            .asides
+            .push("The curves average over one fixed sample of the inputs.".into());
     }
+    builder
 }
 
 fn along<'a>(
@@ -39,7 +50,8 @@ fn along<'a>(
         .map(move |theta| (theta, f(theta)))
 }
 
-fn against_theta(section: &Section, order: f64) -> ChartBuilder {
+fn against_theta(section: &Section, premises: &Premises) -> ChartBuilder {
+    let order = premises.order;
     let mut builder = ChartBuilder::new(
         "How far P_θ is from the true law P₀",
         (&section.axis, Scale::Linear),
@@ -86,7 +98,13 @@ fn against_theta(section: &Section, order: f64) -> ChartBuilder {
         .extend([0.0, middle(section.range.0), middle(section.range.1)]);
     let Some(fisher) = section.fisher else {
         builder.notes.push(
-            "The model is not regular: none is a parabola. KL is infinite where not drawn.".into(),
+            match premises.is_wrong() {
+                true => "The model is wrong, so none reaches 0. θ* is where KL is least.",
+                false => {
+                    "The model is not regular: none is a parabola. KL is infinite where not drawn."
+                }
+            }
+            .into(),
         );
         return builder;
     };

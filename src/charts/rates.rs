@@ -116,6 +116,12 @@ pub fn rates(scene: &Scene, curve: &Curve) -> ChartBuilder {
         conclusion::conclude(&mut builder, scene, curve, premises);
         add_guides(&mut builder, scene, curve, premises, scale);
     }
+    if let Some(why) = premises.facts.unidentified {
+        builder.notes.insert(
+            usize::from(loss != Quantity::SqError).min(builder.notes.len()),
+            why.into(),
+        );
+    }
     if premises.is_wrong() {
         note_wrongness(&mut builder, curve, loss, scene.view.has_all_curves);
     }

@@ -37,7 +37,11 @@ pub enum Command {
     /// Opens the explorer on a guided tour
     Tour(explore::TourArgs),
     /// Lists the models, estimators, parameters, quantities, views and presets
-    Models,
+    Models {
+        /// Prints this example's model file, to start your own from
+        #[arg(long, value_name = "NAME")]
+        show: Option<String>,
+    },
     /// Prints a completion script for a shell
     Completions {
         /// The shell that will read it

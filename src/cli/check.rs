@@ -76,10 +76,10 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
     Ok(ExitCode::from(u8::from(is_violated)))
 }
 
-/// Every model and estimator, each with the `--set` pairs that it has a parameter for.
+/// Every built-in model and estimator, each with the `--set` pairs that it has a parameter for.
 fn every_scenario(flags: &ScenarioFlags, models: &Catalogue) -> Result<Vec<Scenario>, InputError> {
-    let parameters = models
-        .iter()
+    let built_in = || models.iter().filter(|model| model.file().is_none());
+    let parameters = built_in()
         .flat_map(|model| model.parameters())
         .map(|parameter| parameter.name);
     let estimators = models
@@ -106,7 +106,7 @@ fn every_scenario(flags: &ScenarioFlags, models: &Catalogue) -> Result<Vec<Scena
         .map(|pair| name_in(pair))
         .collect::<Result<Vec<_>, _>>()?;
     let mut scenarios = Vec::new();
-    for model in models.iter() {
+    for model in built_in() {
         for estimator in model
             .estimators()
             .iter()

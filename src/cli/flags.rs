@@ -16,7 +16,7 @@ const MOST_THREADS: u64 = 1024;
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Scenario")]
 pub struct ModelFlags {
-    /// The model; `mib-tui models` lists them [default: gaussian; with --data, linear or logistic]
+    /// A model that `mib-tui models` lists, or your own FILE.model [default: gaussian; with --data, linear or logistic]
     #[arg(long, value_name = "NAME")]
     pub model: Option<String>,
 
@@ -67,7 +67,7 @@ pub struct ScenarioFlags {
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     pub precision: Option<String>,
 
-    /// Takes the design from this table, and θ₀ from its fit: a what-if for linear or logistic
+    /// Takes the design from this table, and θ₀ from its fit: a what-if for linear, logistic or a model file
     #[arg(long, value_name = "DATA.csv", help_heading = "Your table")]
     pub data: Option<PathBuf>,
 

@@ -47,7 +47,9 @@ pub fn run_command_line(
         Err(help) => print(|_| help.print()).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
-        note(format_args!("{error:#}"));
+        let excerpt = error.downcast_ref().map_or(&[][..], InputError::excerpt);
+        let excerpt = String::from_iter(excerpt.iter().map(|line| format!("\n  {line}")));
+        note(format_args!("{error:#}{excerpt}"));
         ExitCode::from(if error.is::<InputError>() { 2 } else { 3 })
     })
 }
@@ -77,7 +79,11 @@ fn dispatch(arguments: Arguments, models: &Catalogue) -> color_eyre::Result<Exit
         Some(Command::Plot(args)) => plot::run(&args, models)?,
         Some(Command::Fit(args)) => fit::run(&args, models)?,
         Some(Command::Merge(args)) => merge::run(&args)?,
-        Some(Command::Models) => print(|out| models::write(out, models))?,
+        Some(Command::Models { show: None }) => print(|out| models::write(out, models))?,
+        Some(Command::Models { show: Some(name) }) => {
+            let text = models::example_text(&name, models)?;
+            print(|out| out.write_all(text.as_bytes()))?;
+        }
         Some(Command::Completions { shell }) => manuals::print_completions(shell)?,
         Some(Command::Man { command }) => manuals::print_man_page(command.as_deref())?,
     }
@@ -127,6 +133,12 @@ fn note_surprises<'a>(scenarios: impl IntoIterator<Item = &'a Scenario>, pairs: 
     let Some(first) = scenarios.first() else {
         return;
     };
+    first
+        .model
+        .file()
+        .and_then(|file| file.notice.as_ref())
+        .into_iter()
+        .for_each(note);
     if let Some(source) = &first.source {
         source.notes.iter().for_each(note);
         note("a what-if: the table's rows are the design, and its fit is taken as θ₀");

@@ -1,15 +1,38 @@
 //! `mib-tui models`: everything that has a name.
 
-use crate::model::{Model, Parameter, Quantity};
+use crate::model::{InputError, Model, Parameter, Quantity, choose};
 use crate::models::Catalogue;
 use crate::numerics::text::shortest;
 use crate::report::write_aligned;
 use crate::scene::{CHARTS, PRESETS};
 use std::io::{self, Write};
 
+/// The model file of the example called `name`.
+pub fn example_text(name: &str, models: &Catalogue) -> Result<String, InputError> {
+    let typed = Vec::from_iter(
+        models
+            .iter()
+            .filter_map(|model| Some((model.name(), &model.file()?.text))),
+    );
+    choose(
+        "example",
+        name.trim_end_matches(".model"),
+        &typed,
+        |example| example.0,
+    )
+    .map(|example| example.1.clone())
+}
+
 pub fn write(out: &mut dyn Write, models: &Catalogue) -> io::Result<()> {
     for model in models.iter() {
         writeln!(out, "{}: {}", model.name(), model.about())?;
+        if model.file().is_some() {
+            writeln!(
+                out,
+                "  mib-tui models --show {} prints its file",
+                model.name()
+            )?;
+        }
         for &estimator in model.estimators() {
             let losses: Vec<_> = model
                 .losses(estimator)

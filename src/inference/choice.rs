@@ -1,6 +1,7 @@
 //! Which algorithm serves which posterior.
 
 use super::density::LogDensity;
+use super::gaussian::Gaussian;
 use super::optimum::{Family, Optimum};
 use super::weighted::Weighted;
 use super::{cubature, importance, natural_gradient, newton, smc};
@@ -14,8 +15,12 @@ const TRUSTED_COUNT: f64 = 8_000.0;
 pub fn optimise(target: &dyn LogDensity, family: Family) -> Optimum {
     match (target.row_wise(), family) {
         (Some(rows), _) => natural_gradient::optimise(rows, family),
-        (None, Family::Mode) => newton::mode(target, &target.start()),
-        (None, _) => cubature::optimise(target, family, &newton::mode(target, &target.start()).law),
+        (None, Family::Mode) => newton::mode_from(target, &target.start()),
+        (None, _) => cubature::variational_from(
+            target,
+            family,
+            &newton::mode_from(target, &target.start()).law,
+        ),
     }
 }
 
@@ -32,4 +37,26 @@ pub fn sample(
     } else {
         smc::sample(target, &guide.law, count, random)
     }
+}
+
+/// For many posteriors in a row, each from its Laplace approximation. Before it turns to SMC, it
+/// tries more draws around the first ones' moments. It returns the Gaussian that it used.
+pub fn sample_cheaply(
+    target: &dyn LogDensity,
+    mut guide: Optimum,
+    count: usize,
+    random: &mut Generator,
+) -> (Gaussian, Weighted) {
+    for draws in [count, 4 * count, 16 * count] {
+        let weighted = importance::sample(target, &guide, draws, random);
+        if weighted.effective_size() >= TRUSTED_SHARE * (count * draws).isqrt() as f64 {
+            return (guide.law, weighted);
+        }
+        let matched = Gaussian::matching(weighted.draws.as_ref(), &weighted.weights);
+        guide.law = matched
+            .filter(|_| weighted.effective_size() > 3.0 * target.dimension() as f64)
+            .unwrap_or(guide.law);
+    }
+    let weighted = smc::sample(target, &guide.law, count, random);
+    (guide.law, weighted)
 }

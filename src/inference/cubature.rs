@@ -9,7 +9,7 @@ use super::optimum::{Family, Optimum};
 use crate::numerics::descent::minimise;
 use crate::numerics::moments::dot;
 use crate::numerics::quadrature::hermite;
-use crate::numerics::random::Streams;
+use crate::numerics::random::{Generator, Streams};
 use crate::numerics::triangle::Triangle;
 use faer::{Col, Mat};
 use std::f64::consts::FRAC_1_SQRT_2;
@@ -23,16 +23,23 @@ pub struct Cubature {
 }
 
 impl Cubature {
-    /// A Gauss–Hermite rule up to two dimensions. Beyond them, fixed normal draws whose moments
-    /// are made exact to the third order.
+    /// A Gauss–Hermite rule up to two dimensions. Beyond them, fixed draws.
     pub fn new(dimension: usize) -> Self {
         static PRODUCTS: LazyLock<[Cubature; 2]> =
             LazyLock::new(|| [Cubature::product(16, 1), Cubature::product(7, 2)]);
         if let Some(product) = PRODUCTS.get(dimension - 1) {
             return product.clone();
         }
-        let count = 64 + 4 * dimension;
-        let mut points = mirrored_normals(count, dimension, &mut Streams::new(0, 0, 0).posterior);
+        Self::drawn(
+            64 + 4 * dimension,
+            dimension,
+            &mut Streams::new(0, 0, 0).posterior,
+        )
+    }
+
+    /// An even `count` of normal draws, with their moments made exact to the third order.
+    pub fn drawn(count: usize, dimension: usize, random: &mut Generator) -> Self {
+        let mut points = mirrored_normals(count, dimension, random);
         let root = Triangle::of(points.as_ref()).0;
         root.solve_lower_triangular_in_place(points.transpose_mut());
         Self {
@@ -54,7 +61,7 @@ impl Cubature {
 }
 
 /// The best law of a variational `family` that is reached from `start`.
-pub fn optimise(target: &dyn LogDensity, family: Family, start: &Gaussian) -> Optimum {
+pub fn variational_from(target: &dyn LogDensity, family: Family, start: &Gaussian) -> Optimum {
     let (size, rule) = (target.dimension(), Cubature::new(target.dimension()));
     let is_diagonal = family == Family::MeanField;
     let own_sd = |i, j| {

@@ -53,6 +53,23 @@ pub struct Energies {
 }
 
 impl Energies {
+    /// An energy that is undefined, or −∞ through overflow, counts as +∞.
+    pub fn defined(mut losses: Vec<f64>, mut penalties: Vec<f64>) -> Self {
+        for energy in losses.iter_mut().chain(&mut penalties) {
+            *energy = if *energy > f64::NEG_INFINITY {
+                *energy
+            } else {
+                f64::INFINITY
+            };
+        }
+        Self { losses, penalties }
+    }
+
+    /// The draw of least total.
+    pub fn least(&self) -> Option<usize> {
+        (0..self.losses.len()).min_by(|&a, &b| self.total(a).total_cmp(&self.total(b)))
+    }
+
     pub fn total(&self, draw: usize) -> f64 {
         self.losses[draw] + self.penalties[draw]
     }

@@ -59,6 +59,22 @@ impl Gaussian {
         }
     }
 
+    /// The law with the moments of the weighted rows of `points`, unless they are degenerate.
+    pub fn matching(points: MatRef<f64>, weights: &[f64]) -> Option<Self> {
+        let weights = faer::ColRef::from_slice(weights);
+        let mean = points.transpose() * weights;
+        let centred = Mat::from_fn(points.nrows(), points.ncols(), |s, j| {
+            points[(s, j)] - mean[j]
+        });
+        let covariance = centred.transpose() * (weights.as_diagonal() * &centred);
+        Self::with_covariance(mean, covariance.as_ref()).filter(|law| law.root.is_all_finite())
+    }
+
+    /// From its mean, in standard deviations.
+    pub fn squared_distance(&self, point: &Col<f64>) -> f64 {
+        (self.root.transpose() * (point - &self.mean)).squared_norm_l2()
+    }
+
     /// The law with its covariance multiplied by `factor`.
     pub fn widened(&self, factor: f64) -> Self {
         let (root, spread) = (&self.root / factor.sqrt(), &self.spread * factor.sqrt());

@@ -12,6 +12,8 @@ use faer::{Col, Mat, MatRef, Side};
 const MOST_STEPS: usize = 200;
 /// The squared length of the last step, in standard deviations.
 const TOLERANCE: f64 = 1e-10;
+/// The change of energy that ends a search where the density is not smooth.
+const ROUGH_TOLERANCE: f64 = 1e-4;
 /// The step of the differences in standard deviations, where the density is smooth.
 const FINE_STEP: f64 = 1e-3;
 /// One step stretches an axis by at most the inverse root of this.
@@ -27,11 +29,17 @@ struct Derivatives {
 }
 
 /// The mode that is reached from `start`, with its Laplace approximation.
-pub fn mode(target: &dyn LogDensity, start: &Gaussian) -> Optimum {
+pub fn mode_from(target: &dyn LogDensity, start: &Gaussian) -> Optimum {
     let (mut point, mut axes) = (start.mean.clone(), start.spread.clone());
     let first = target.energies(point.transpose().as_mat());
     let (mut loss, mut energy) = (first.losses[0], first.total(0));
     let (mut steps, mut converged) = (0, false);
+    // Between kinks a density may have no curvature at all.
+    let least_curvature = if target.is_smooth() {
+        LEAST_CURVATURE
+    } else {
+        0.25
+    };
     while steps < MOST_STEPS && energy.is_finite() && !target.cancel().is_raised() {
         steps += 1;
         let Some(local) = derivatives(target, &point, &mut axes) else {
@@ -41,7 +49,7 @@ pub fn mode(target: &dyn LogDensity, start: &Gaussian) -> Optimum {
             break;
         };
         let curvatures = eigen.S().column_vector();
-        let floor = LEAST_CURVATURE.max(1e-10 * curvatures.norm_max());
+        let floor = least_curvature.max(1e-10 * curvatures.norm_max());
         let scales = Col::from_fn(point.nrows(), |k| curvatures[k].abs().max(floor).powf(-0.5));
         let turn = scales.as_diagonal() * eigen.U().transpose();
         let mut step = -(&turn * &local.gradient);
@@ -57,6 +65,10 @@ pub fn mode(target: &dyn LogDensity, start: &Gaussian) -> Optimum {
             step[0] = 0.1_f64.copysign(step[0]);
         }
         match lower_point(target, &point, &(axes.transpose() * step), energy) {
+            Some((.., lower)) if !target.is_smooth() && lower > energy - ROUGH_TOLERANCE => {
+                converged = true;
+                break;
+            }
             Some(lower) => (point, loss, energy) = lower,
             // Rounding hides any further fall, or the mode is at a kink or an edge.
             None if is_whitened || !target.is_smooth() => {
@@ -67,13 +79,58 @@ pub fn mode(target: &dyn LogDensity, start: &Gaussian) -> Optimum {
             None => {}
         }
     }
-    Optimum {
+    let found = Optimum {
         law: with_axes(point, axes.as_ref()),
         loss,
         objective: energy,
         steps,
         converged,
+    };
+    if converged && !target.is_smooth() {
+        compass_search(target, found)
+    } else {
+        found
     }
+}
+
+/// Newton's method stalls at a kink or an edge. This goes on along the coordinates and the law's
+/// axes, with ever shorter steps, until none changes the energy much.
+fn compass_search(target: &dyn LogDensity, mut best: Optimum) -> Optimum {
+    let size = target.dimension();
+    let directions = Mat::from_fn(4 * size, size, |s, j| {
+        let along = if s / 2 < size {
+            best.law.spread[(s / 2, j)]
+        } else {
+            f64::from(s / 2 - size == j) * best.law.sd(j)
+        };
+        [along, -along][s % 2]
+    });
+    let mut length = 1.0;
+    for _ in (0..MOST_STEPS).take_while(|_| !target.cancel().is_raised()) {
+        let trials = Mat::from_fn(4 * size, size, |s, j| {
+            best.law.mean[j] + length * directions[(s, j)]
+        });
+        let found = target.energies(trials.as_ref());
+        let changes = (0..4 * size).map(|s| found.total(s) - best.objective);
+        let mut finite = changes.filter(|change| change.is_finite()).peekable();
+        if finite.peek().is_some() && finite.all(|change| change.abs() < ROUGH_TOLERANCE) {
+            break;
+        }
+        match found
+            .least()
+            .filter(|&s| found.total(s) < best.objective - 0.01 * ROUGH_TOLERANCE)
+        {
+            Some(s) => {
+                (best.law.mean, best.loss, best.objective) = (
+                    trials.row(s).transpose().to_owned(),
+                    found.losses[s],
+                    found.total(s),
+                )
+            }
+            None => length /= 3.0,
+        }
+    }
+    best
 }
 
 /// None if they overflow along some axes, which it then shortens.
@@ -118,7 +175,7 @@ fn lower_point(
             point[j] + length(s) * step[j]
         });
         let found = target.energies(trials.as_ref());
-        let best = (0..HALVINGS).min_by(|&a, &b| found.total(a).total_cmp(&found.total(b)))?;
+        let best = found.least()?;
         (found.total(best) < energy).then(|| {
             (
                 trials.row(best).transpose().to_owned(),

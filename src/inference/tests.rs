@@ -161,7 +161,7 @@ fn the_mode_is_found_in_any_units() {
 fn a_variational_search_recovers_from_a_wrong_start() {
     with_table(|rows, exact, _| {
         let start = Gaussian::independent(&[1.0, 30.0, 400.0]);
-        let found = cubature::optimise(&opaque(rows), Family::FullRank, &start);
+        let found = variational_from(&opaque(rows), Family::FullRank, &start);
         assert!(found.converged && found.law.summary().divergence_from(&exact) < 1e-7);
     });
 }

@@ -4,7 +4,7 @@ use super::density::LogDensity;
 use super::gaussian::{Gaussian, Summary};
 use crate::numerics::moments::dot;
 use crate::numerics::random::Generator;
-use crate::numerics::special::log_sum_exp;
+use crate::numerics::special::{log_sum_exp, normal_cdf, normal_density};
 use faer::{Col, ColRef, Mat, MatRef};
 use rand::RngExt;
 
@@ -121,6 +121,36 @@ impl Weighted {
         paired_error(values.len(), |s| {
             self.weights[s] * (values[s] - mean) - self.controls[s] * (values[s] - control_mean)
         })
+    }
+
+    /// The mass whose first coordinate is below `bound`. `guide` is the Gaussian that was sampled around.
+    pub fn first_below(&self, bound: f64, guide: &Gaussian) -> f64 {
+        let below = (0..self.weights.len()).filter(|&s| self.draws[(s, 0)] < bound);
+        let known = if self.method == Method::Importance {
+            normal_cdf((bound - guide.mean[0]) / guide.sd(0))
+        } else {
+            0.0
+        };
+        known
+            + below
+                .map(|s| self.weights[s] - self.controls[s])
+                .sum::<f64>()
+    }
+
+    /// The first coordinate's density, by kernels that are pulled in so that it keeps its variance.
+    pub fn first_density(&self, at: f64) -> f64 {
+        const KERNEL_SHARE: f64 = 0.1;
+        let (mean, pull) = (self.summary.mean[0], (1.0 - KERNEL_SHARE).sqrt());
+        let variance = KERNEL_SHARE * self.summary.covariance[(0, 0)];
+        let kernel = |(draw, weight): (&f64, &f64)| {
+            weight * normal_density(at, mean + pull * (draw - mean), variance)
+        };
+        self.draws
+            .col(0)
+            .iter()
+            .zip(&self.weights)
+            .map(kernel)
+            .sum()
     }
 
     /// `count` equally weighted draws.

@@ -22,6 +22,7 @@ pub struct Instance {
     pub terms: Vec<String>,
     /// The name of each scalar input, and of each element of a vector input.
     pub inputs: Vec<String>,
+    #[allow(dead_code)]
     pub response: String,
     pub prior: Prior,
     pub model: Conditional,
@@ -127,6 +128,10 @@ impl Instance {
                 .collect(),
             response,
         })
+    }
+
+    pub fn has_sufficient_statistics(&self) -> bool {
+        self.likelihood.is_closed()
     }
 
     /// What the likelihood needs of a dataset.

@@ -18,7 +18,7 @@ mod syntax;
 mod tests;
 
 pub use algebra::{Columns, Observations};
-pub use density::{Conditional, Gap};
+pub use density::{Cases, Conditional, Gap};
 pub use instance::Instance;
 pub use lowering::{Choices, Setting};
 pub use posterior::{Posterior, columns_of, matrix_of};

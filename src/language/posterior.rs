@@ -58,37 +58,23 @@ pub fn matrix_of(columns: &[Vec<f64>]) -> Mat<f64> {
     Mat::from_fn(columns[0].len(), columns.len(), |row, j| columns[j][row])
 }
 
-/// An energy that is undefined, or −∞ through overflow, counts as +∞.
-fn defined(energy: f64) -> f64 {
-    if energy > f64::NEG_INFINITY {
-        energy
-    } else {
-        f64::INFINITY
-    }
-}
-
 impl Posterior<'_> {
     /// h at each θ. `thetas` has a column for each coordinate.
     pub fn losses(&self, thetas: &[Vec<f64>]) -> Vec<f64> {
-        let mut losses = self
+        let logs = self
             .instance
             .likelihood
             .values(self.data, thetas, self.cancel);
-        losses
-            .iter_mut()
-            .for_each(|loss| *loss = defined(-self.alpha * *loss));
-        losses
+        Energies::defined(
+            logs.into_iter().map(|log| -self.alpha * log).collect(),
+            vec![],
+        )
+        .losses
     }
 
     pub fn penalties(&self, thetas: &[Vec<f64>]) -> Vec<f64> {
         match self.has_prior {
-            true => self
-                .instance
-                .prior
-                .penalties(thetas)
-                .into_iter()
-                .map(defined)
-                .collect(),
+            true => self.instance.prior.penalties(thetas),
             false => vec![0.0; thetas[0].len()],
         }
     }
@@ -112,10 +98,6 @@ impl Posterior<'_> {
         }
         columns.rotate_left(1);
         columns.push(penalties);
-        columns[thetas.len()..]
-            .iter_mut()
-            .flatten()
-            .for_each(|x| *x = defined(*x));
         columns
     }
 
@@ -139,7 +121,7 @@ impl Posterior<'_> {
             columns.pop().unwrap_or_default(),
             columns.pop().unwrap_or_default(),
         );
-        (Energies { losses, penalties }, columns)
+        (Energies::defined(losses, penalties), columns)
     }
 }
 
@@ -185,8 +167,7 @@ impl LogDensity for Posterior<'_> {
             let tries = Mat::from_fn(TRIES, size, |s, j| {
                 centre[j] + (draws[s][j] - centre[j]) * 1.07_f64.powi(s as i32)
             });
-            let energies = self.energies(tries.as_ref());
-            let best = (0..TRIES).min_by(|&a, &b| energies.total(a).total_cmp(&energies.total(b)));
+            let best = self.energies(tries.as_ref()).least();
             start.mean = tries.row(best.unwrap_or(0)).transpose().to_owned();
         }
         start

@@ -111,10 +111,6 @@ impl Prior {
         })
     }
 
-    pub fn is_proper(&self) -> bool {
-        self.first_flat().is_none()
-    }
-
     pub(super) fn first_flat(&self) -> Option<Span> {
         self.factors
             .iter()
@@ -236,6 +232,36 @@ impl Prior {
             }
         }
         theta
+    }
+
+    /// The first coordinate at a natural value inside its bounds, and its slope there.
+    pub fn first_unconstrained(&self, natural: f64) -> (f64, f64) {
+        let slope: f64 = self
+            .bounds(&[])
+            .iter()
+            .map(|bound| (natural - bound).abs().recip())
+            .sum();
+        (
+            self.freed(&[], natural),
+            if slope > 0.0 { slope } else { 1.0 },
+        )
+    }
+
+    /// The prior's density at natural values of the first coordinate, inside its bounds.
+    pub fn first_densities(&self, naturals: &Vec<f64>) -> Vec<f64> {
+        let densities = self.with_case(0, &[], |case| {
+            let is_cut = self.bounds(&[]) != case.support();
+            let log_mass = if is_cut {
+                case.log_mass(self.factors[0].limits, FIXED_LEVEL)
+            } else {
+                0.0
+            };
+            case.log_densities(naturals)
+                .iter()
+                .map(|log| (log - log_mass).exp())
+                .collect()
+        });
+        densities.unwrap_or_default()
     }
 
     /// A θ in the middle of the prior, with 0 where that is flat.

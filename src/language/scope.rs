@@ -2,7 +2,7 @@
 
 use super::algebra::{Expr, FUNCTIONS, Graph, Leaf};
 use super::density::{Formula, Shape};
-use super::laws::{Domain, LAWS};
+use super::laws::{Domain, LAWS, unlinked};
 use super::syntax::{Expression, Form, LawCall, LawForm, Limits, Mistake, Name, Span};
 use crate::model::InputError;
 use crate::numerics::text::{grouped, shortest};
@@ -340,6 +340,10 @@ impl<'g> Scope<'g> {
                     .iter()
                     .zip(law.arguments)
                     .try_for_each(|(argument, &(_, domain))| add(argument, domain))?;
+                let Some((law, inside)) = unlinked(law, &lists.arguments[first].0) else {
+                    return Ok(Shape::Named { law, first });
+                };
+                lists.arguments[first].0 = inside;
                 Ok(Shape::Named { law, first })
             }
             LawForm::Mixture(weight, parts) => {

@@ -27,6 +27,8 @@ pub struct Facts {
     /// The identities through which the exact values, and the simulated ones, are computed.
     pub(crate) exact_through: Vec<Identity>,
     pub(crate) simulated_through: Vec<Identity>,
+    /// A sentence that says why, if θ is not identified.
+    pub(crate) unidentified: Option<&'static str>,
     /// The values that unset parameters took, such as a noise variance estimated from data.
     pub(crate) resolved: Vec<(&'static str, f64)>,
 }

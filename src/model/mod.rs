@@ -3,6 +3,7 @@
 mod error;
 mod estimator;
 pub(crate) mod facts;
+mod file;
 pub(crate) mod fitting;
 mod misspecification;
 mod model_ref;
@@ -18,6 +19,7 @@ pub use error::InputError;
 pub(crate) use error::{choose, printable};
 pub use estimator::Estimator;
 pub use facts::{Cover, Facts, Identity, PriorMass};
+pub(crate) use file::ModelFile;
 pub use misspecification::Misspecification;
 pub(crate) use model_ref::ModelRef;
 pub use parameter::{Parameter, Role};

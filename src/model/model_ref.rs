@@ -8,7 +8,6 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub(crate) enum ModelRef {
     Static(&'static dyn Model),
-    #[expect(dead_code)]
     Loaded {
         model: Arc<dyn Model + Send>,
         source_hash: u64,

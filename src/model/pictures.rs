@@ -26,6 +26,11 @@ pub trait Pictures: Sync {
     fn section(&self) -> Option<Section<'_>> {
         None
     }
+
+    /// Whether the section's divergences are averages over a random sample, and not exact.
+    fn is_section_simulated(&self) -> bool {
+        false
+    }
 }
 
 /// Laws on one coordinate, as their heights on a common grid.

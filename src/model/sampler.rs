@@ -30,6 +30,8 @@ pub struct Sampling<'a> {
     /// The sample size.
     pub n: u64,
     pub(crate) seed: u64,
+    /// Roughly how many replicates will be drawn.
+    pub(crate) replicates: u64,
     pub(crate) cancel: &'a Cancel,
 }
 

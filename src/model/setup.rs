@@ -103,7 +103,29 @@ impl Setup {
 
     pub(crate) fn parameter(&self, name: &str) -> Result<&'static Parameter, InputError> {
         let all: Vec<_> = self.parameters.iter().collect();
-        choose("parameter", name, &all, Parameter::name)
+        self.exact_parameter(name)
+            .map_or_else(|| choose("parameter", name, &all, Parameter::name), Ok)
+    }
+
+    /// The parameter of this very name. `model.NAME` is the model's own NAME, and so is the bare
+    /// name unless it belongs to the run.
+    pub(crate) fn exact_parameter(&self, name: &str) -> Option<&'static Parameter> {
+        let named = |name: &str| {
+            self.parameters
+                .iter()
+                .find(|parameter| parameter.name == name)
+        };
+        let name = name.trim();
+        named(name).or_else(|| match name.strip_prefix("model.") {
+            Some(bare) => named(bare).filter(|parameter| parameter.role.is_none()),
+            None if matches!(name, "n" | "seed" | "estimator") => None,
+            None => named(&format!("model.{name}")),
+        })
+    }
+
+    /// Whether observations are drawn from the table's own rows, response included.
+    pub(crate) fn resamples_rows(&self) -> bool {
+        false
     }
 
     /// Sets a parameter from text, checking its own range. The model checks them together.

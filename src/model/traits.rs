@@ -1,6 +1,7 @@
 //! What it takes to be a model.
 
 use super::facts::Cover;
+use super::file::ModelFile;
 use super::fitting::Fitting;
 use super::pictures::Pictures;
 use super::{
@@ -56,6 +57,17 @@ pub trait Model: Sync {
     /// The relative standard error of the loss at which its simulations stop by default.
     fn starting_precision(&self) -> f64 {
         0.01
+    }
+
+    /// The largest n that it simulates, if that is below 1e9.
+    fn largest_n(&self) -> Option<u64> {
+        None
+    }
+
+    /// The text of a model that is typed.
+    #[doc(hidden)]
+    fn file(&self) -> Option<&ModelFile> {
+        None
     }
 
     /// Whether it can take its design from a table.

@@ -1,7 +1,9 @@
-//! The Gaussian family behind each estimator.
+//! The Gaussian family behind each estimator, and the information that it tends to.
 
 use crate::inference::Family;
 use crate::model::Estimator;
+use crate::model::facts::regular_mi_limit;
+use faer::{Mat, Side};
 
 /// The family whose optimum is the estimator, or guides its sampler.
 pub(crate) fn family_of(estimator: Estimator) -> Family {
@@ -10,4 +12,22 @@ pub(crate) fn family_of(estimator: Estimator) -> Family {
         Estimator::Mle => Family::Mode,
         _ => Family::FullRank,
     }
+}
+
+/// (d/2)·log(1+α); or, for mean-field, ½·log det(J + α·diag J) − ½·log det J. None for a point.
+pub(super) fn posterior_mi_limit(
+    estimator: Estimator,
+    alpha: f64,
+    fisher: &Mat<f64>,
+) -> Option<f64> {
+    let d = fisher.nrows();
+    if estimator != Estimator::MeanField {
+        return estimator.is_posterior().then(|| regular_mi_limit(d, alpha));
+    }
+    let half_log_det = |ridge: f64| {
+        let entry = |i, j| fisher[(i, j)] * if i == j { 1.0 + ridge } else { 1.0 };
+        let factor = Mat::from_fn(d, d, entry).llt(Side::Lower).ok()?;
+        Some((0..d).map(|j| factor.L()[(j, j)].ln()).sum::<f64>())
+    };
+    Some(half_log_det(alpha)? - half_log_det(0.0)?)
 }

@@ -9,6 +9,7 @@ mod linear_gaussian;
 #[cfg(test)]
 pub(crate) mod probe;
 pub(crate) mod regression;
+pub(crate) mod typed;
 mod uniform;
 
 pub(crate) use catalogue::Catalogue;

@@ -18,6 +18,7 @@ pub fn sampling(n: u64) -> Sampling<'static> {
     Sampling {
         n,
         seed: 1,
+        replicates: 1000,
         cancel: &NEVER,
     }
 }

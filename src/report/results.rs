@@ -107,6 +107,11 @@ fn simulation_notes(
         Effort::Precision(goal) => loss.se > goal * loss.value.abs(),
         Effort::Replicates(_) => false,
     };
+    let unidentified = point
+        .premises
+        .facts
+        .unidentified
+        .filter(|_| quantity == Quantity::SqError);
     let missed = quantity == scenario.loss && point.simulated(quantity).is_some_and(is_imprecise);
     [
         point
@@ -117,6 +122,7 @@ fn simulation_notes(
             .quantile_level()
             .map(|_| format!("of {}", point.premises.followed(scenario.loss).name())),
         point.unconverged_note(),
+        unidentified.map(|_| "θ is not identified".into()),
         scenario.source.as_ref().map(|_| "what-if".into()),
     ]
     .into_iter()

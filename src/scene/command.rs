@@ -68,7 +68,10 @@ impl Scene {
         let defaults = Scenario::of(scenario.model.clone());
         let mut line = CommandLine::default();
         line.add(command);
-        line.add(["--model", scenario.model.name()]);
+        match scenario.model.file().and_then(|file| file.path.as_ref()) {
+            Some(path) => line.add_joined("model", path),
+            None => line.add(["--model", scenario.model.name()]),
+        }
         if let Some(source) = &scenario.source {
             line.add_joined("data", &source.path);
             line.add(source.options.to_flags());

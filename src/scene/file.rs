@@ -3,6 +3,7 @@
 use super::{Scene, ViewSettings};
 use crate::model::{InputError, Model, choose, printable};
 use crate::models::Catalogue;
+use crate::models::typed::TypedModel;
 use crate::study::Scenario;
 use crate::table::TableOptions;
 use serde::Deserialize;
@@ -30,6 +31,9 @@ struct Stored {
     r#try: Option<String>,
     focus: Option<Spanned<String>>,
     model: Option<Spanned<String>>,
+    /// The text of the model file when the scenario was saved.
+    #[serde(rename = "model-text")]
+    model_text: Option<String>,
     estimator: Entry,
     loss: Entry,
     n: Entry,
@@ -61,7 +65,7 @@ pub struct Stop {
 pub struct Document {
     name: String,
     text: String,
-    /// What a relative `data` path starts from.
+    /// What a relative `data` or `model` path starts from.
     folder: PathBuf,
 }
 
@@ -186,9 +190,16 @@ impl Document {
             return Err(self.at(table.span(), InputError::new(advice)));
         }
         let named = |name: &Spanned<String>| {
-            models
-                .find(name.as_ref())
-                .map_err(|e| self.at(name.span(), e))
+            let path = self.folder.join(name.as_ref());
+            let is_listed = models
+                .iter()
+                .any(|model| model.file().is_none() && model.name() == name.as_ref());
+            match &stored.model_text {
+                Some(text) => TypedModel::saved(&path, text),
+                None if Catalogue::is_path(name.as_ref()) && !is_listed => TypedModel::read(&path),
+                None => models.find(name.as_ref()),
+            }
+            .map_err(|e| self.at(name.span(), e))
         };
         let model = stored.model.as_ref().map(named).transpose()?;
         let mut scene = Scene::from(Scenario::of(
@@ -228,7 +239,18 @@ impl Document {
             self.apply(value, |text| scene.scenario.assign(key, text))?;
         }
         for (key, value) in &stored.set {
-            self.apply(value, |text| scene.scenario.set(key, text))?;
+            // TOML reads `model.NAME = 1` as a table.
+            let Some(own) = value.as_ref().as_table().filter(|_| key == "model") else {
+                self.apply(value, |text| scene.scenario.set(key, text))?;
+                continue;
+            };
+            for (name, entry) in own {
+                self.apply(value, |_| {
+                    scene
+                        .scenario
+                        .set(&format!("model.{name}"), &as_text(entry))
+                })?;
+            }
         }
         for (key, value) in &stored.view {
             self.apply(value, |text| scene.view.assign(key, text, &scene.scenario))?;
@@ -336,6 +358,14 @@ fn as_value(text: String) -> Value {
     typed.unwrap_or(Value::String(text))
 }
 
+/// A file inside `folder` is named relative to it, so that the two can move together.
+fn path_from(folder: &Path, path: &Path) -> String {
+    let whole = path.canonicalize().unwrap_or(path.into());
+    let folder = folder.join(".").canonicalize().ok();
+    let inside = folder.and_then(|folder| whole.strip_prefix(folder).ok());
+    inside.unwrap_or(&whole).to_string_lossy().into()
+}
+
 impl Scene {
     /// The scenario file for this scene, to be saved in `folder`.
     pub fn to_toml(&self, folder: &Path) -> String {
@@ -351,18 +381,18 @@ impl Scene {
             ("model", scenario.model.name().into()),
         ];
         let mut file = entries(head.into_iter().chain(scenario.run_settings()));
+        if let Some((path, text)) = scenario
+            .model
+            .file()
+            .and_then(|typed| Some((typed.path.as_ref()?, &typed.text)))
+        {
+            let path = path_from(folder, path);
+            let folder = if Catalogue::is_path(&path) { "" } else { "./" };
+            file.insert("model".into(), format!("{folder}{path}").into());
+            file.insert("model-text".into(), text.as_str().into());
+        }
         if let Some(source) = &scenario.source {
-            // A table beside the file is named relative to it, so that the two can move together.
-            let whole = source.path.canonicalize().unwrap_or(source.path.clone());
-            let inside = folder
-                .join(".")
-                .canonicalize()
-                .ok()
-                .and_then(|folder| whole.strip_prefix(folder).ok());
-            file.insert(
-                "data".into(),
-                inside.unwrap_or(&whole).to_string_lossy().as_ref().into(),
-            );
+            file.insert("data".into(), path_from(folder, &source.path).into());
             file.extend(
                 Value::try_from(&source.options)
                     .ok()

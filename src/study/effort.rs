@@ -55,6 +55,14 @@ impl Effort {
         }
     }
 
+    /// The replicates that a loss takes whose standard deviation equals its mean.
+    pub fn expected_replicates(self) -> u64 {
+        match self {
+            Self::Replicates(count) => count,
+            Self::Precision(precision) => precision.powi(-2) as u64,
+        }
+    }
+
     /// The most replicates that a point may get. A model with small batches is a slow one.
     pub fn cap(self, batch_size: u64) -> u64 {
         match self {

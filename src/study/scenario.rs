@@ -79,7 +79,10 @@ impl Scenario {
 
     /// Sets a parameter from text, as `--set` does. It fails if the value is outside its range.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), InputError> {
-        if let Some(key) = setting_named(name).filter(|_| self.setup.parameter(name).is_err()) {
+        if let Some(key) = setting_named(name).filter(|_| {
+            self.setup.exact_parameter(name).is_none()
+                && (self.setup.parameter(name).is_err() || self.model.file().is_some())
+        }) {
             return Err(InputError::new(format!(
                 "{key} is not a parameter: give it as --{key}, or above [set] in a scenario file"
             )));
@@ -103,7 +106,24 @@ impl Scenario {
     }
 
     pub(crate) fn validate(&self) -> Result<(), InputError> {
+        self.sizes
+            .values()
+            .into_iter()
+            .try_for_each(|n| self.check_size(n))?;
         self.model.validate(&self.setup)
+    }
+
+    pub(super) fn check_size(&self, n: u64) -> Result<(), InputError> {
+        self.model
+            .largest_n()
+            .filter(|&largest| n > largest)
+            .map_or(Ok(()), |largest| {
+                let [n, largest] = [n, largest].map(|size| shortest(size as f64));
+                Err(InputError::new(format!(
+                    "{} draws every observation, so n can be up to {largest}, not {n}",
+                    self.model.name()
+                )))
+            })
     }
 
     pub(crate) fn losses(&self) -> &'static [Quantity] {
@@ -229,7 +249,7 @@ impl Scenario {
         if !self.model.takes_data() {
             let name = self.model.name();
             return Err(InputError::new(format!(
-                "{name} takes no table: choose the model linear or logistic"
+                "{name} takes no table: choose linear, logistic or a model file"
             )));
         }
         let loaded = table::load(&path, &options)?;

@@ -31,15 +31,16 @@ impl Sweep {
         let (mut axes, mut swept) = (Vec::<(_, Vec<String>)>::new(), BTreeSet::new());
         for specification in specifications {
             let (name, values) = split_pair("--sweep", specification)?;
-            let name = match setting_named(name) {
-                Some(key @ ("n" | "estimator")) => key,
-                Some(key) => {
-                    return Err(InputError::new(format!(
-                        "--sweep takes a parameter, estimator or n; run once for each --{key}"
-                    )));
-                }
-                None => base.setup.parameter(name)?.name,
-            };
+            let name =
+                match setting_named(name).filter(|_| base.setup.exact_parameter(name).is_none()) {
+                    Some(key @ ("n" | "estimator")) => key,
+                    Some(key) => {
+                        return Err(InputError::new(format!(
+                            "--sweep takes a parameter, estimator or n; run once for each --{key}"
+                        )));
+                    }
+                    None => base.setup.parameter(name)?.name,
+                };
             if !swept.insert(name) {
                 return Err(InputError::new(format!(
                     "{name} is swept twice; list its values once"

@@ -110,6 +110,7 @@ impl State {
     /// Points the selections at a scene that has just been opened.
     pub fn arrive(&mut self) {
         let scenario = &self.scene.scenario;
+        self.models.admit(&scenario.model);
         self.entry = self
             .models
             .iter()
@@ -121,6 +122,15 @@ impl State {
             .filter(|source| !source.notes.is_empty())
         {
             self.inform(source.notes.join("; "));
+        }
+        if let Some(notice) = self
+            .scene
+            .scenario
+            .model
+            .file()
+            .and_then(|file| file.notice.clone())
+        {
+            self.inform(notice);
         }
         self.focus_on_chart();
     }

@@ -8,6 +8,7 @@ mod folder;
 mod help;
 #[cfg(unix)]
 mod manual;
+mod model_files;
 mod plot;
 mod resume;
 mod run;

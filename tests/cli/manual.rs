@@ -1,7 +1,7 @@
 //! Runs the manual: each command that starts with `mib-tui` in an `sh` block.
 //!
 //! A page's commands run in order, in one empty folder. A `toml` block that starts with a comment
-//! such as `# coin.toml` is first saved under that name.
+//! such as `# coin.toml` is first saved under that name, and so is a block opened as `text m.model`.
 
 use crate::folder::{Folder, PROGRAM, files_under, finish};
 use rayon::prelude::*;
@@ -25,6 +25,8 @@ fn run_page(page: &Path) -> usize {
         let (language, body) = block.split_once('\n').unwrap();
         let first = body.lines().next().and_then(|line| line.strip_prefix("# "));
         if let ("toml", Some(name)) = (language, first) {
+            folder.write(name, body);
+        } else if let Some(name) = language.strip_prefix("text ") {
             folder.write(name, body);
         } else if language == "sh" {
             let body = body.replace("\\\n", " ");

@@ -3,9 +3,10 @@
 //! Each part is computed as seldom as it can be: what holds no θ once for a dataset, and what holds
 //! no row once for a θ. Separated terms need only their sums over the rows. So does a square
 //! (Σ aₖ(θ)·tₖ)², whose sum is ‖Ra‖² for the triangular factor R of the columns tₖ: unlike the
-//! expanded square, that keeps its digits. Only what is left is computed for every θ and row.
+//! expanded square, that keeps its digits. An edge of the support needs only the
+//! row that is nearest to it. Only what is left is computed for every θ and row.
 
-use super::arithmetic::MUL;
+use super::arithmetic::{MUL, WITHIN};
 use super::functions::{LOG, LOG_SUM_EXP, LOG1P, ODDS};
 use super::graph::{Expr, Lane, Leaf, Uses};
 use super::reductions::{sum, sum_of_logs};
@@ -15,13 +16,19 @@ use crate::numerics::cancel::Cancel;
 use crate::numerics::moments::dot;
 
 pub struct RowSum {
-    /// From a dataset's columns to those that are summed, those that are factored, and those kept.
+    /// From a dataset's columns to those that are summed, those of the summaries, and those kept.
     of_rows: Tape,
     summed: usize,
-    /// The number of columns of each square.
-    squares: Vec<usize>,
+    summaries: Vec<Summary>,
     value: Totals,
     value_and_gradient: Totals,
+}
+
+/// How the next columns become statistics.
+enum Summary {
+    /// The factor R of this many.
+    Triangle(usize),
+    Least,
 }
 
 /// All that a [`RowSum`] needs of a dataset.
@@ -32,10 +39,6 @@ pub struct Observations {
 }
 
 impl Observations {
-    pub fn rows(&self) -> usize {
-        self.rows
-    }
-
     /// The rows that each θ has to go through: none if the statistics are sufficient.
     pub fn visited_rows(&self) -> usize {
         if self.kept.is_empty() { 0 } else { self.rows }
@@ -82,7 +85,7 @@ impl RowSum {
             .iter()
             .fold(zero, |sum, term| sum + statistic().weigh(term.factor));
         let mut of_rows: Vec<Expr> = separated.iter().map(|term| term.rest).collect();
-        let (mut squares, mut left_over, mut addends) = (Vec::new(), zero, Vec::new());
+        let (mut summaries, mut left_over, mut addends) = (Vec::new(), zero, Vec::new());
         for term in mixed {
             let root = term
                 .rest
@@ -97,7 +100,11 @@ impl RowSum {
                     closed = closed + term.factor * entry.square();
                 }
                 of_rows.extend(root.iter().map(|part| part.rest));
-                squares.push(root.len());
+                summaries.push(Summary::Triangle(root.len()));
+            } else if let Some((of_theta, of_row)) = edge(term.rest) {
+                closed = closed + term.factor * zero.within(of_theta + statistic());
+                of_rows.push(of_row);
+                summaries.push(Summary::Least);
             } else {
                 left_over = left_over + term.factor * term.rest;
                 addends.extend(Addend::all(0, term));
@@ -125,13 +132,18 @@ impl RowSum {
         Self {
             of_rows: Tape::new(&of_rows, columns, &[]),
             summed: separated.len(),
-            squares,
+            summaries,
             value: totals(&[closed], &addends[..value_addends]),
             value_and_gradient: totals(
                 &[vec![closed], closed.gradient(parameters)].concat(),
                 &addends,
             ),
         }
+    }
+
+    /// Whether no θ has to go through the rows.
+    pub fn is_closed(&self) -> bool {
+        self.value.reductions.is_empty()
     }
 
     pub fn observe(&self, columns: &[Vec<f64>]) -> Observations {
@@ -142,8 +154,19 @@ impl RowSum {
             .take(self.summed)
             .map(|column| sum(&column))
             .collect();
-        for &width in &self.squares {
-            add_triangle(computed.by_ref().take(width).collect(), &mut statistics);
+        for summary in &self.summaries {
+            match *summary {
+                Summary::Triangle(width) => {
+                    add_triangle(computed.by_ref().take(width).collect(), &mut statistics)
+                }
+                Summary::Least => statistics.push(
+                    computed
+                        .next()
+                        .into_iter()
+                        .flatten()
+                        .fold(f64::INFINITY, f64::min),
+                ),
+            }
         }
         Observations {
             rows,
@@ -166,6 +189,23 @@ impl RowSum {
     ) -> Columns {
         self.value_and_gradient.at(data, thetas, cancel)
     }
+}
+
+/// If `rest` is 0 or −∞ by the sign of f(θ) + g(row): f and g.
+fn edge(rest: Expr<'_>) -> Option<(Expr<'_>, Expr<'_>)> {
+    let (margin, _) = rest
+        .operands_of(&WITHIN)
+        .filter(|(_, inside)| inside.value() == Some(0.0))?;
+    let zero = rest.number(0.0);
+    terms(margin)
+        .iter()
+        .try_fold((zero, zero), |(of_theta, of_row), term| {
+            match term.factor * term.rest {
+                part if !part.uses().parameters => Some((of_theta, of_row + part)),
+                part if !part.uses().rows() => Some((of_theta + part, of_row)),
+                _ => None,
+            }
+        })
 }
 
 /// Appends the rows of R, each from its diagonal on, by modified Gram–Schmidt.

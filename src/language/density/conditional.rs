@@ -321,11 +321,24 @@ impl Case<'_> {
         bulk
     }
 
-    /// A rule within `limits`, with the logarithm of each node's mass.
-    fn log_masses(&self, limits: [f64; 2], level: usize) -> (Vec<f64>, Vec<f64>) {
+    /// A rule within `limits` that is cut by the `others` too, with the logarithm of each node's mass.
+    fn log_masses(&self, limits: [f64; 2], level: usize, others: &[Case]) -> (Vec<f64>, Vec<f64>) {
+        let cutting = others
+            .iter()
+            .filter(|other| !other.law.is_smooth || other.support() != NO_LIMITS);
+        let marks: Vec<Landmark> = [self]
+            .into_iter()
+            .chain(cutting.filter(|_| !self.law.is_discrete))
+            .flat_map(Case::landmarks)
+            .collect();
         let Rule { at, weights } = match self.law.is_discrete {
-            true => Rule::discrete(&self.landmarks(), level),
-            false => Rule::continuous(&self.landmarks(), limits, self.law.is_smooth, level),
+            true => Rule::discrete(&marks, level),
+            false => Rule::continuous(
+                &marks,
+                limits,
+                self.law.is_smooth && others.iter().all(|other| other.law.is_smooth),
+                level,
+            ),
         };
         let logs = self.log_densities(&at).into_iter().zip(weights);
         (at, logs.map(|(log, weight)| log + weight.ln()).collect())
@@ -333,12 +346,18 @@ impl Case<'_> {
 
     /// The logarithm of the mass within `limits`.
     pub(in crate::language) fn log_mass(&self, limits: [f64; 2], level: usize) -> f64 {
-        log_sum_exp(&self.log_masses(limits, level).1)
+        log_sum_exp(&self.log_masses(limits, level, &[]).1)
     }
 
     /// A quadrature rule for averages under the law, whose weights add up to 1.
     pub fn nodes(&self) -> Vec<Node> {
-        let mut levels = (0..LEVELS).map(|level| (level, self.log_masses(NO_LIMITS, level)));
+        self.nodes_cut_by(&[])
+    }
+
+    /// The same for a function that has the kinks and the ends of some `others`.
+    pub fn nodes_cut_by(&self, others: &[Case]) -> Vec<Node> {
+        let mut levels =
+            (0..LEVELS).map(|level| (level, self.log_masses(NO_LIMITS, level, others)));
         let is_enough = |(level, (_, logs)): &(usize, (_, Vec<f64>))| {
             *level == LEVELS - 1 || log_sum_exp(logs).abs() < 1e-7
         };
@@ -388,7 +407,7 @@ impl Case<'_> {
         random: &mut Generator,
         draws: &mut [f64],
     ) {
-        let (at, logs) = self.log_masses(limits, level);
+        let (at, logs) = self.log_masses(limits, level, &[]);
         let (total, mut below) = (log_sum_exp(&logs), vec![0.0]);
         if !total.is_finite() {
             return draws.fill(f64::NAN);

@@ -62,6 +62,44 @@ impl Case<'_> {
         let pair = Pair::new(self, truth);
         gap(pair.kl(), &|order| pair.renyi(order))
     }
+
+    /// For this law q, another p* and the `truth` P: P log(p*/q), and log P((q/p*)ᵃ)/(a − 1).
+    pub fn excess_over(&self, best: &Case, truth: &Case, order: f64) -> [f64; 2] {
+        let nodes = truth.nodes_cut_by(&[*self, *best]);
+        let (at, weights): (Vec<f64>, Vec<f64>) =
+            nodes.iter().map(|node| (node.at, node.weight)).unzip();
+        let ratios = Vec::from_iter(
+            self.log_densities(&at)
+                .iter()
+                .zip(best.log_densities(&at))
+                .map(|(own, best)| own - best),
+        );
+        let tilts = Vec::from_iter(ratios.iter().map(|ratio| exp_m1(order * ratio)));
+        let log_mean = match dot(&weights, &tilts) {
+            mean if mean > -0.5 => mean.ln_1p(),
+            _ => log_sum_exp(&Vec::from_iter(
+                weights
+                    .iter()
+                    .zip(&ratios)
+                    .map(|(weight, ratio)| weight.ln() + order * ratio),
+            )),
+        };
+        [-dot(&weights, &ratios), log_mean / (order - 1.0)]
+    }
+
+    /// Whether P((q/p*)ᵃ) is infinite, because its integrand falls no faster than 1/y far out.
+    pub fn excess_diverges(&self, best: &Case, truth: &Case, order: f64) -> bool {
+        let bulk = truth.landmarks()[0].bulk;
+        [1.0, -1.0].into_iter().any(|side| {
+            let at = Vec::from(
+                [1e9, 1e12].map(|reach| (bulk.centre + side * reach * bulk.scale.max(1.0)).round()),
+            );
+            let [own, best, truth] = [self, best, truth].map(|law| law.log_densities(&at));
+            let [near, far] =
+                [0, 1].map(|k| truth[k] + order * (own[k] - best[k]) + at[k].abs().ln());
+            near.is_finite() && far >= near
+        })
+    }
 }
 
 impl Pair {

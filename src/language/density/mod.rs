@@ -5,6 +5,6 @@ mod divergence;
 mod formula;
 mod rule;
 
-pub use conditional::{Case, Conditional, Strictness};
+pub use conditional::{Case, Cases, Conditional, Strictness};
 pub use divergence::Gap;
 pub use formula::{Formula, Shape};

@@ -3,7 +3,7 @@
 use super::law::{Bulk, Domain, Law};
 use super::poisson;
 use crate::language::algebra::Expr;
-use crate::numerics::divergence::renyi_of_terms;
+use crate::numerics::divergence::{bernoulli_kl, renyi_of_terms};
 use crate::numerics::random::Generator;
 use rand::RngExt;
 
@@ -26,7 +26,10 @@ pub static BERNOULLI_LOGIT: Law = Law {
     log_density: |y, a| y * a[0] - a[0].softplus(),
     draw: |a, random, draws| draw(chances(a[0])[0], random, draws),
     bulk: |_| Bulk::new(0.5, 0.5),
-    renyi: Some(|q, p, order| renyi(chances(q[0]), chances(p[0]), order)),
+    renyi: Some(|q, p, order| match (order, chances(q[0])) {
+        (1.0, [yes, no]) => bernoulli_kl(yes, no, p[0] - q[0]),
+        (_, own) => renyi(own, chances(p[0]), order),
+    }),
 };
 
 /// The log chance of one sequence with this many `ones`.

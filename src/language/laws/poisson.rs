@@ -1,7 +1,7 @@
 //! Poisson's law, by its mean or the logarithm of that.
 
 use super::law::{Bulk, Domain, Law};
-use crate::numerics::divergence::{ln_ratio, renyi_term};
+use crate::numerics::divergence::{exp_excess, ln_ratio, renyi_term};
 use crate::numerics::random::Generator;
 use rand::RngExt;
 use rand_distr::Poisson;
@@ -11,12 +11,7 @@ pub static POISSON: Law = Law {
     arguments: &[("mean", Domain::NonNegative)],
     support: Law::HALF_LINE,
     is_discrete: true,
-    log_density: |y, a| {
-        let weighed = a[0]
-            .exponent()
-            .map_or_else(|| y.weigh(a[0].log()), |log_mean| y * log_mean);
-        weighed - a[0] - (y + 1.0).lgamma()
-    },
+    log_density: |y, a| y.weigh(a[0].log()) - a[0] - (y + 1.0).lgamma(),
     draw: |a, random, draws| draw(a[0], random, draws),
     bulk: |a| Bulk::new(a[0], a[0].sqrt()),
     renyi: Some(|q, p, order| renyi(q[0], p[0], order)),
@@ -30,7 +25,10 @@ pub static POISSON_LOG: Law = Law {
     log_density: |y, a| y * a[0] - a[0].exp() - (y + 1.0).lgamma(),
     draw: |a, random, draws| draw(a[0].exp(), random, draws),
     bulk: |a| Bulk::new(a[0].exp(), (0.5 * a[0]).exp()),
-    renyi: Some(|q, p, order| p[0].exp() * renyi_term(q[0] - p[0], order)),
+    renyi: Some(|q, p, order| match order {
+        1.0 => q[0].exp() * exp_excess(p[0] - q[0]),
+        _ => p[0].exp() * renyi_term(q[0] - p[0], order),
+    }),
 };
 
 /// A mean of 0 gives 0. Past 1e19, where the sampler ends, the noise is under 1e-9 of the mean.

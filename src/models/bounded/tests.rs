@@ -219,6 +219,7 @@ fn histogram_matches_a_sum_over_every_sample_and_brackets_its_information() {
             let sampler = experiment.sampler(Sampling {
                 n: 5,
                 seed: 1,
+                replicates: 1000,
                 cancel: &cancel,
             });
             let mut batch = Batch::new(&[MiLower], &cancel);
@@ -290,6 +291,7 @@ fn pictured_laws_pile_up_into_the_average() {
         let sampling = Sampling {
             n: 20,
             seed: 1,
+            replicates: 1000,
             cancel: &cancel,
         };
         let marginal = experiment

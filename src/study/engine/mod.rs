@@ -21,6 +21,7 @@ impl Scenario {
         if !(1..=LARGEST_N).contains(&n) {
             return Err(size_error(&n.to_string()));
         }
+        self.check_size(n)?;
         let (analysis, never) = (self.analysis()?, Cancel::default());
         Ok(Study::new(self, &analysis, &never)
             .only(Some(Quantity::ALL))
@@ -85,6 +86,7 @@ impl<'a> Study<'a> {
         Sampling {
             n,
             seed: self.scenario.seed,
+            replicates: self.scenario.effort.expected_replicates(),
             cancel: self.cancel,
         }
     }

@@ -16,13 +16,13 @@ pub use table::classes;
 
 use super::{CORR, PRIOR_VAR, correlation_root, what_if_prior_var};
 use crate::inference::{Gaussian, normals};
-use crate::model::facts::regular_mi_limit;
 use crate::model::fitting::Fitting;
 use crate::model::pictures::Pictures;
 use crate::model::{
     Estimator, Experiment, Facts, InputError, Model, Parameter, Quantity, Sampler, Sampling, Setup,
     Value, Values,
 };
+use crate::models::family::posterior_mi_limit;
 use crate::numerics::random::Streams;
 use crate::numerics::triangle::Triangle;
 use faer::{Mat, Side};
@@ -197,20 +197,6 @@ impl Logistic {
     fn prior(&self) -> Gaussian {
         Gaussian::independent(&self.prior_precisions)
     }
-
-    /// (d/2)·log(1+α); or, for mean-field, ½·log det(J + α·diag J) − ½·log det J.
-    fn mi_limit(&self) -> Option<f64> {
-        let (fisher, d) = (&self.fisher, self.fisher.nrows());
-        if self.estimator != Estimator::MeanField {
-            return Some(regular_mi_limit(d, self.alpha));
-        }
-        let half_log_det = |ridge: f64| {
-            let entry = |i, j| fisher[(i, j)] * if i == j { 1.0 + ridge } else { 1.0 };
-            let factor = Mat::from_fn(d, d, entry).llt(Side::Lower).ok()?;
-            Some((0..d).map(|j| factor.L()[(j, j)].ln()).sum::<f64>())
-        };
-        Some(half_log_det(self.alpha)? - half_log_det(0.0)?)
-    }
 }
 
 impl Experiment for Logistic {
@@ -223,7 +209,7 @@ impl Experiment for Logistic {
             facts = facts.with_simulated_through(crate::model::Identity::DonskerVaradhan);
         }
         if self.estimator.is_posterior() {
-            facts.mi_limit = self.mi_limit();
+            facts.mi_limit = posterior_mi_limit(self.estimator, self.alpha, &self.fisher);
             facts.c_alpha = (self.alpha < 1.0).then_some(Value::Infinite(
                 "as θ grows, KL grows without limit but the Rényi divergence stays bounded",
             ));

@@ -4,7 +4,7 @@ use super::Logistic;
 use super::mle::NO_MLE;
 use super::population::Population;
 use super::posterior::PosteriorSampler;
-use crate::inference::{self, Family, Gaussian, Summary, Weighted, optimise};
+use crate::inference::{self, Family, Gaussian, Summary, optimise};
 use crate::model::pictures::{Divergences, Ellipse, Fitted, Marginal, Pictures, Plane, Section};
 use crate::model::{Estimator, Sampling};
 use crate::numerics::cancel::Cancel;
@@ -132,7 +132,7 @@ impl Logistic {
         }
         let target = sample.target(&self.prior_precisions, cancel);
         let posterior = inference::sample(&target, &guide, PICTURE_DRAWS, &mut streams.posterior);
-        Fitted::Law(kernel_curve(grid, &posterior))
+        Fitted::Law(grid.iter().map(|&x| posterior.first_density(x)).collect())
     }
 }
 
@@ -141,28 +141,4 @@ fn normal_curve(grid: &[f64], law: &Gaussian) -> Vec<f64> {
     grid.iter()
         .map(|&x| normal_density(x, law.mean[0], variance))
         .collect()
-}
-
-/// A kernel estimate whose draws are pulled towards their mean, so that it keeps their variance.
-fn kernel_curve(grid: &[f64], posterior: &Weighted) -> Vec<f64> {
-    const KERNEL_SHARE: f64 = 0.1;
-    let Summary {
-        mean, covariance, ..
-    } = &posterior.summary;
-    let (pull, variance) = (
-        (1.0 - KERNEL_SHARE).sqrt(),
-        KERNEL_SHARE * covariance[(0, 0)],
-    );
-    let height = |&x: &f64| {
-        let centres = posterior
-            .draws
-            .col(0)
-            .iter()
-            .map(|draw| mean[0] + pull * (draw - mean[0]));
-        centres
-            .zip(&posterior.weights)
-            .map(|(c, w)| w * normal_density(x, c, variance))
-            .sum()
-    };
-    grid.iter().map(height).collect()
 }

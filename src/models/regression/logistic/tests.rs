@@ -275,6 +275,7 @@ fn the_pictures_agree_with_each_other() {
     let sampling = Sampling {
         n: 200,
         seed: 1,
+        replicates: 1000,
         cancel: &cancel,
     };
     let marginal = model.marginal(sampling, 0.0).unwrap();
