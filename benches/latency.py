@@ -33,6 +33,10 @@ MODELS = [
     "histogram",
 ]
 LARGE = ["gaussian --set d=10000", "sequence --set d=10000"]
+# A black terminal with cells of 10×20 pixels: its replies, and how each protocol's image starts.
+TERMINAL = "\x1b]11;rgb:00/00/00\x07\x1b[6;20;10t\x1b[?62;4c"
+IMAGE_STARTS = {"sixel": b"\x1bP0;1q", "kitty": b"\x1b_Ga=T", "iterm2": b"\x1b]1337;File"}
+PICTURE_GOAL = 0.05
 
 
 def key_times(arguments: str) -> list[float]:
@@ -51,6 +55,46 @@ def key_times(arguments: str) -> list[float]:
             times.append(time.perf_counter() - sent)
             explorer.watch(KEY_INTERVAL - times[-1])
         return times
+
+
+def picture_times(protocol: str, view: str) -> tuple[list[float], list[float]]:
+    """From a key to its text, and to the main chart's image of it.
+
+    Only exact values are asked for and each key waits for quiet, so that no image is an earlier key's.
+    """
+    with Explorer(f"--graphics {protocol} --view {view} --reps 0") as explorer:
+        lines = lines_of(explorer.await_frame(bool))
+        row = 1 + next(at for at, line in enumerate(lines) if re.match("[ ▸]α ", line))
+        explorer.send(f"{TERMINAL}\x1b[<0;3;{row}M")
+        explorer.watch(0.5)
+        is_answer = re.compile(rb"\x1b\[%d;[12]?\dH" % row).search
+        is_main = re.compile(rb"\x1b\[\d+;3\dH" + re.escape(IMAGE_STARTS[protocol])).search
+        texts, pictures = [], []
+        for key in "hl" * 10:
+            sent = time.perf_counter()
+            explorer.send(key)
+            explorer.await_frame(is_answer)
+            texts.append(time.perf_counter() - sent)
+            explorer.await_frame(is_main)
+            shown = time.perf_counter()
+            # The first image may be of a chart that was still arriving.
+            while (frame := explorer.next_frame(shown + 0.15)) is not None:
+                shown = time.perf_counter() if is_main(frame) else shown
+            pictures.append(shown - sent)
+        return texts, pictures
+
+
+def picture_row(protocol: str) -> list[str]:
+    views = [view for view in VIEWS if view != "audit"]
+    times = np.array([picture_times(protocol, view) for view in views])
+    pictures = np.median(times[:, 1], axis=1)
+    slowest = pictures.max()
+    return [
+        protocol,
+        in_frames(float(np.median(times[:, 0]))),
+        f"{1000 * np.median(pictures):.0f} ms",
+        f"{1000 * slowest:.0f} ms ({slowest / PICTURE_GOAL:.2f}), {views[pictures.argmax()]}",
+    ]
 
 
 def in_frames(seconds: float) -> str:
@@ -98,4 +142,8 @@ def report() -> None:
     print_table(
         ["Key to frame (60 Hz frames)", "Median", "99th percentile of the slowest view"],
         map(key_row, MODELS + LARGE),
+    )
+    print_table(
+        ["Pixel charts", "Key to text", "Key to picture", "The slowest view (share of 50 ms)"],
+        map(picture_row, IMAGE_STARTS),
     )

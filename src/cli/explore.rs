@@ -4,7 +4,7 @@ use super::flags::{ScenarioFlags, ViewFlags};
 use super::output::note;
 use crate::models::Catalogue;
 use crate::scene::{Document, Scene, Stop, ViewSettings, guided_tour, is_bare_name};
-use crate::tui::{Palette, Theme, explore};
+use crate::tui::{GraphicsChoice, Palette, Theme, explore};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -40,6 +40,10 @@ struct ScreenFlags {
     /// Draws with ASCII only, for terminals and fonts without Braille [default: if the locale is not UTF-8]
     #[arg(long)]
     ascii: bool,
+
+    /// Draws charts as images of this protocol, or as text. auto asks the terminal
+    #[arg(long, value_name = "KIND", default_value = "auto")]
+    graphics: GraphicsChoice,
 }
 
 pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
@@ -86,15 +90,12 @@ impl ScreenFlags {
         });
         // The palette decides, so that a theme that is asked for wins over NO_COLOR.
         crossterm::style::force_color_output(true);
-        let exit = explore(
-            models,
-            scene,
-            tour,
-            Theme {
-                palette,
-                ascii: self.ascii || !locale_allows_unicode(),
-            },
-        )?;
+        let ascii = self.ascii || !locale_allows_unicode();
+        let graphics = match self.graphics {
+            GraphicsChoice::Auto if self.ascii => GraphicsChoice::Text,
+            chosen => chosen,
+        };
+        let exit = explore(models, scene, tour, Theme { palette, ascii }, graphics)?;
         for path in exit.abandoned {
             note(format_args!(
                 "{} was not written: its simulation had not finished",

@@ -2,7 +2,7 @@
 
 use super::output::OutputFlags;
 use crate::model::InputError;
-use crate::report::{ShardFile, merge, write_results};
+use crate::report::{ShardFile, merge};
 use std::fs::File;
 use std::io::BufReader;
 use std::path::PathBuf;
@@ -15,6 +15,10 @@ pub struct Args {
 
     #[command(flatten)]
     output: OutputFlags,
+
+    /// Gives each quantity a column, and each point one row
+    #[arg(long, help_heading = "Output")]
+    wide: bool,
 }
 
 pub fn run(args: &Args) -> color_eyre::Result<()> {
@@ -27,15 +31,8 @@ pub fn run(args: &Args) -> color_eyre::Result<()> {
         )
     };
     let (header, records) = merge(args.shards.iter().map(read))?;
-    output.write(|out| {
-        write_results(
-            out,
-            output.format,
-            &header.model,
-            header.columns(),
-            &records,
-        )
-    })?;
+    output
+        .write(|out| super::run::write_records(out, output.format, args.wide, &header, &records))?;
     super::run::note_warnings(&records);
     Ok(())
 }

@@ -45,7 +45,8 @@ impl OutputFlags {
         if let Some(path) = self.path().filter(|_| self.format.or(implied).is_none())
             && FigureFormat::of_path(path).is_ok()
         {
-            let advice = "this command writes a table, CSV or JSON; `mib-tui plot` writes figures";
+            let advice =
+                "this command writes a table, CSV, JSON or LaTeX; `mib-tui plot` writes figures";
             return Err(InputError::new(advice).at(path.display()));
         }
         Ok(Output {

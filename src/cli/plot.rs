@@ -2,13 +2,16 @@
 
 use super::flags::{ScenarioFlags, ViewFlags};
 use super::output::note;
+use super::progress::Progress;
 use crate::model::InputError;
 use crate::models::Catalogue;
 use crate::numerics::cancel::Cancel;
 use crate::render::FigureFormat;
-use crate::report::Export;
-use crate::scene::{Chart, View};
+use crate::report::{Export, Finishing, Recipe};
+use crate::scene::{Chart, Scene, View};
+use clap::Parser;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -29,6 +32,45 @@ pub struct Args {
 
     #[command(flatten)]
     view: ViewFlags,
+
+    /// Draws a curve for each value of a parameter, estimator, seed or view setting. May be repeated
+    #[arg(long, value_name = "NAME=VALUES", help_heading = "Comparing")]
+    sweep: Vec<String>,
+
+    /// Gives each value of the first --sweep a small chart of its own, on shared axes
+    #[arg(long, help_heading = "Comparing")]
+    panels: bool,
+
+    /// Adds in grey the curves of a whole other scene, given by its flags in one word. May be repeated
+    #[arg(
+        long,
+        value_name = "FLAGS",
+        help_heading = "Comparing",
+        allow_hyphen_values = true
+    )]
+    ghost: Vec<String>,
+
+    #[command(flatten)]
+    finishing: Finishing,
+}
+
+#[derive(Debug, clap::Parser)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+struct GhostArgs {
+    #[command(flatten)]
+    scenario: ScenarioFlags,
+
+    #[command(flatten)]
+    view: ViewFlags,
+}
+
+fn ghost(flags: &str, models: &Catalogue) -> Result<Scene, InputError> {
+    let words = shlex::split(flags).ok_or_else(|| InputError::new("a quote is never closed"))?;
+    let args = GhostArgs::try_parse_from(words).map_err(|mistake| super::in_one_line(&mistake))?;
+    let mut scene = args.scenario.scene(models)?;
+    args.view.apply(&mut scene)?;
+    scene.scenario.validate()?;
+    Ok(scene)
 }
 
 pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
@@ -50,7 +92,6 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
         ))
         .into());
     }
-    super::note_surprises([&scene.scenario], &args.scenario.common.set);
     let (varied, is_varying) = (scene.across().name, scene.chart().view() == View::Map);
     if let Some(asked) = scene
         .view
@@ -61,6 +102,32 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
             "{asked} has no effect in this scenario, so the chart varies {varied}"
         ));
     }
+    let ghosts = args
+        .ghost
+        .iter()
+        .map(|flags| ghost(flags, models).map_err(|error| error.at("--ghost")));
+    let recipe = Recipe {
+        scene,
+        sweeps: args.sweep.clone(),
+        has_panels: args.panels,
+        ghosts: ghosts.collect::<Result<_, _>>()?,
+        finishing: args.finishing.clone(),
+    };
+    let scenes = recipe.variations()?.scenes.concat();
+    let pairs = [&args.scenario.common.set[..], &args.sweep].concat();
+    super::note_surprises(scenes.iter().map(|scene| &scene.scenario), &pairs);
+
     let export = Export::new(&args.output, args.format, args.force)?;
-    export.write(&scene, &Cancel::default(), &|_| {})
+    let points = scenes.len() * recipe.scene.scenario.sizes.values().len();
+    let progress = Mutex::new(Progress::new(points));
+    let advance = |share: f64| {
+        let mut progress = progress.lock().expect("no holder panics");
+        progress.update(share * points as f64);
+    };
+    let caption = export.write(&recipe, &Cancel::default(), &advance);
+    drop(progress);
+    for line in caption? {
+        note(format_args!("for the caption: {line}"));
+    }
+    Ok(())
 }

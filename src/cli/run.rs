@@ -8,10 +8,13 @@ use super::progress::Progress;
 use crate::model::{InputError, Quantity};
 use crate::models::Catalogue;
 use crate::numerics::cancel::Cancel;
-use crate::report::{Format, Header, Record, shard_line, write_results};
+use crate::report::{
+    Format, Header, Record, shard_line, write_for_reading, write_results, write_wide_cells,
+};
 use crate::study::{Scenario, Shard, Study, Sweep, TARGET};
 use crate::theory::Analysis;
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 #[derive(Debug, clap::Args)]
@@ -20,8 +23,8 @@ pub struct Args {
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     quantities: Vec<String>,
 
-    /// Runs every listed value of a parameter, or of `estimator`. May be repeated
-    #[arg(long, value_name = "NAME=V1,V2")]
+    /// Runs each value of a parameter, estimator or seed: 0.1,0.5 or 0.1..0.9:5 or 1..100:log3. May be repeated
+    #[arg(long, value_name = "NAME=VALUES")]
     sweep: Vec<String>,
 
     /// Runs every K-th point, starting with point I, and writes a file for `merge`, whatever --format
@@ -37,6 +40,10 @@ pub struct Args {
 
     #[command(flatten)]
     output: OutputFlags,
+
+    /// Gives each quantity a column, and each point one row
+    #[arg(long, help_heading = "Output")]
+    wide: bool,
 }
 
 /// A sweep with the quantities to report.
@@ -84,10 +91,14 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
         return Ok(exit_code);
     }
 
-    let records: Vec<Record> = records.into_values().collect();
+    let mut records: Vec<Record> = records.into_values().collect();
     let answer = target
-        .map(|target| answer_target(&scenario, target))
+        .map(|target| answer_target(&scenario, target, &records[0]))
         .transpose()?;
+    let (answer, answer_records) = answer.unzip();
+    if matches!(output.format, Format::Csv | Format::Json) {
+        records.extend(answer_records.into_iter().flatten());
+    }
     let (in_table, aside) = if output.format == Format::Table {
         (answer, None)
     } else {
@@ -100,13 +111,7 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
                 .iter()
                 .try_for_each(|record| out.write_all(shard_line(record).as_bytes()));
         }
-        write_results(
-            out,
-            output.format,
-            &job.header.model,
-            job.header.columns(),
-            &records,
-        )?;
+        write_records(out, output.format, args.wide, &job.header, &records)?;
         in_table.map_or(Ok(()), |answer| writeln!(out, "\n{answer}"))
     });
     written.inspect_err(|_| _ = journal.save())?;
@@ -116,10 +121,35 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn answer_target(scenario: &Scenario, target: f64) -> Result<String, InputError> {
+pub fn write_records(
+    out: &mut dyn Write,
+    format: Format,
+    is_wide: bool,
+    header: &Header,
+    records: &[Record],
+) -> io::Result<()> {
+    match (format, is_wide) {
+        (Format::Latex, _) | (Format::Table, true) => {
+            write_for_reading(out, format, is_wide, header, records)
+        }
+        (_, true) => write_wide_cells(out, format, header, records),
+        (_, false) => write_results(out, format, &header.model, header.columns(), records),
+    }
+}
+
+/// The answer as a sentence, and as records with the settings of `any` other.
+fn answer_target(
+    scenario: &Scenario,
+    target: f64,
+    any: &Record,
+) -> Result<(String, Vec<Record>), InputError> {
     let (analysis, never) = (scenario.analysis()?, Cancel::default());
     let study = Study::new(scenario, &analysis, &never);
-    Ok(study.answer_target(target, &study.curve()))
+    let curve = study.curve();
+    let needed = study.sizes_needed(target, &curve).into_iter().enumerate();
+    let records =
+        needed.map(|(at, (quantity, needed))| any.for_target(at > 0, quantity, target, needed));
+    Ok((study.answer_target(target, &curve), records.collect()))
 }
 
 impl Job {
@@ -141,7 +171,10 @@ impl Job {
             sweep.identity(),
             names.join(",")
         );
-        let header = Header::new(run, &sweep.scenario(0)?, sweep.points(), shard);
+        let mut header = Header::new(run, &sweep.scenario(0)?, sweep.points(), shard);
+        if sweep.varies_seed() {
+            header.add_seed();
+        }
         Ok(Self {
             sweep,
             quantities: Some(quantities).filter(|list| !list.is_empty()),
@@ -176,12 +209,15 @@ impl Job {
             if interrupt.is_raised() {
                 break;
             }
-            let record = Record::new(
+            let mut record = Record::new(
                 index,
                 scenario,
                 &point,
                 self.quantities.as_deref().unwrap_or(Quantity::ALL),
             );
+            if self.sweep.varies_seed() {
+                record.add_seed(scenario.seed);
+            }
             journal.add(&record);
             records.insert(index, record);
             progress.update(records.len() as f64);

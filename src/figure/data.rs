@@ -99,6 +99,8 @@ pub enum Ink {
     Guide,
     /// Pale grey, for what stands behind.
     Faint,
+    /// The place, from 0, of one of several curves that are compared.
+    Nth(u8),
 }
 
 /// Cells of equal size that fill the axes, which span half a cell more than `xs` and `ys`.

@@ -2,6 +2,8 @@
 
 mod axis;
 mod data;
+mod plate;
 
 pub use axis::{Axis, Scale, tick_labels};
 pub use data::{Dash, Datum, ERROR_BAR, Figure, HeatCell, HeatMap, Ink, Method, Series, Shape};
+pub use plate::Plate;

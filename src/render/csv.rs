@@ -1,6 +1,6 @@
 //! The figure's numbers: a row for each point or cell, then a row for each piece of its text.
 
-use crate::figure::{Figure, HeatCell, Method};
+use crate::figure::{Figure, HeatCell, Method, Plate};
 use crate::numerics::text::spreadsheet_text;
 use serde::Serialize;
 use std::borrow::Cow;
@@ -19,10 +19,13 @@ struct Row<'a> {
     z: Option<f64>,
     se: Option<f64>,
     note: Cow<'a, str>,
+    /// A column only where there are panels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    panel: Option<Cow<'a, str>>,
 }
 
-pub(super) fn write(figure: &Figure, command: &str) -> color_eyre::Result<Vec<u8>> {
-    let mut table = csv::Writer::from_writer(Vec::new());
+fn write_numbers(table: &mut csv::Writer<Vec<u8>>, figure: &Figure) -> csv::Result<()> {
+    let panel = (!figure.title.is_empty()).then(|| spreadsheet_text(&figure.title));
     for (curve, series) in (1..).zip(&figure.series) {
         for datum in &series.points {
             table.serialize(Row {
@@ -33,6 +36,7 @@ pub(super) fn write(figure: &Figure, command: &str) -> color_eyre::Result<Vec<u8
                 x: Some(datum.x),
                 y: Some(datum.y).filter(|y| !y.is_nan()),
                 se: datum.se,
+                panel: panel.clone(),
                 ..Row::default()
             })?;
         }
@@ -49,6 +53,7 @@ pub(super) fn write(figure: &Figure, command: &str) -> color_eyre::Result<Vec<u8
                 label,
                 x: Some(x),
                 y: Some(y),
+                panel: panel.clone(),
                 ..Row::default()
             };
             table.serialize(match cell {
@@ -83,15 +88,23 @@ pub(super) fn write(figure: &Figure, command: &str) -> color_eyre::Result<Vec<u8
             })?;
         }
     }
+    Ok(())
+}
+
+pub(super) fn write(plate: &Plate, command: &str) -> color_eyre::Result<Vec<u8>> {
+    let (mut table, figure) = (csv::Writer::from_writer(Vec::new()), &plate.panels[0]);
+    for panel in &plate.panels {
+        write_numbers(&mut table, panel)?;
+    }
     let headings = [
-        ("title", &figure.title),
-        ("subtitle", &figure.subtitle),
+        ("title", &plate.title),
+        ("subtitle", &plate.subtitle),
         ("x_axis", &figure.x.label),
         ("y_axis", &figure.y.label),
     ];
     let texts = headings
         .into_iter()
-        .chain(figure.notes.iter().map(|note| ("note", note)));
+        .chain(plate.notes.iter().map(|note| ("note", note)));
     for (series, text) in texts
         .map(|(kind, text)| (kind, &text[..]))
         .chain([("command", command)])
@@ -99,6 +112,7 @@ pub(super) fn write(figure: &Figure, command: &str) -> color_eyre::Result<Vec<u8
         table.serialize(Row {
             series,
             note: spreadsheet_text(text),
+            panel: (!figure.title.is_empty()).then_some("".into()),
             ..Row::default()
         })?;
     }

@@ -1,6 +1,6 @@
 //! A series as marks inside the unit square, cut at the frame.
 
-use crate::figure::{Axis, Datum, ERROR_BAR, Figure, Series, Shape};
+use crate::figure::{Axis, Datum, ERROR_BAR, Figure, HeatMap, Series, Shape};
 
 /// Across and up, each from 0 to 1.
 pub(super) type Spot = [f64; 2];
@@ -12,6 +12,8 @@ pub(super) type Block = [Spot; 2];
 pub(super) struct Marks {
     pub lines: Vec<Vec<Spot>>,
     pub error_bars: Vec<Vec<Spot>>,
+    /// The outline of each run of error bars.
+    pub bands: Vec<Vec<Spot>>,
     pub symbols: Vec<Spot>,
     pub bars: Vec<Block>,
 }
@@ -21,13 +23,14 @@ impl Marks {
         let Figure { x, y, .. } = figure;
         let spot = |datum: &Datum| Some([x.position(datum.x)?, y.position(datum.y)?]);
         let spots: Vec<Option<Spot>> = series.points.iter().map(spot).collect();
-        let error_bars = series
-            .points
-            .iter()
-            .filter_map(|datum| error_bar(datum, x, y))
-            .collect();
+        let reaches = Vec::from_iter(series.points.iter().map(|datum| error_bar(datum, x, y)));
+        let band = |run: &[Option<[Spot; 2]>]| {
+            let ends = |end: usize| run.iter().flatten().map(move |bar| bar[end]);
+            (run.len() > 1).then(|| ends(0).chain(ends(1).rev()).collect())
+        };
         let mut marks = Self {
-            error_bars,
+            error_bars: reaches.iter().flatten().map(Vec::from).collect(),
+            bands: reaches.split(Option::is_none).filter_map(band).collect(),
             ..Self::default()
         };
         match series.shape {
@@ -53,6 +56,37 @@ impl Marks {
     }
 }
 
+/// The outline of the ground between two lines, where both have a value.
+pub(super) fn band_between(
+    [lower, upper]: [&Series; 2],
+    Figure { x, y, .. }: &Figure,
+) -> Vec<Spot> {
+    let ends = |(low, high): (&Datum, &Datum)| {
+        let across = x
+            .position(low.x)
+            .filter(|_| x.holds(low.x) && !(low.y + high.y).is_nan())?;
+        Some(([across, height(y, low.y)], [across, height(y, high.y)]))
+    };
+    let (below, above): (Vec<Spot>, Vec<Spot>) = lower
+        .points
+        .iter()
+        .zip(&upper.points)
+        .filter_map(ends)
+        .unzip();
+    below.into_iter().chain(above.into_iter().rev()).collect()
+}
+
+/// The cell in a column and a row of a map.
+pub(super) fn cell_block(map: &HeatMap, [column, row]: [usize; 2]) -> Block {
+    let corner = |x: usize, y: usize| {
+        [
+            x as f64 / map.xs.len() as f64,
+            y as f64 / map.ys.len() as f64,
+        ]
+    };
+    [corner(column, row), corner(column + 1, row + 1)]
+}
+
 fn inside(spot: &Spot) -> bool {
     spot.iter().all(|at| (-1e-9..=1.0 + 1e-9).contains(at))
 }
@@ -63,10 +97,10 @@ fn height(axis: &Axis, value: f64) -> f64 {
         .unwrap_or(0.0)
 }
 
-fn error_bar(datum: &Datum, x: &Axis, y: &Axis) -> Option<Vec<Spot>> {
+fn error_bar(datum: &Datum, x: &Axis, y: &Axis) -> Option<[Spot; 2]> {
     let (across, reach) = (x.position(datum.x)?, ERROR_BAR * datum.se?);
     let (low, high) = (height(y, datum.y - reach), height(y, datum.y + reach));
-    (x.holds(datum.x) && low < high).then(|| vec![[across, low], [across, high]])
+    (x.holds(datum.x) && low < high).then_some([[across, low], [across, high]])
 }
 
 /// The parts of a polyline that lie inside the frame.

@@ -13,12 +13,12 @@ const MATHS: &str = r"α\alpha β\beta γ\gamma δ\delta ε\varepsilon ζ\zeta �
     χ\chi ψ\psi ω\omega Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda Ξ\Xi Π\Pi Σ\Sigma Φ\Phi Ψ\Psi Ω\Omega
     −{-} ×{\times} ÷{\div} ±{\pm} ·{\cdot} ∘{\circ} ≤{\le} ≥{\ge} ≠{\ne} ≈{\approx} ∝{\propto}
     ∈{\in} <{<} >{>} →{\to} ←{\gets} ↑{\uparrow} ↓{\downarrow} ‖\Vert ∣\vert |\vert √\surd ∫\smallint
-    ∂\partial ∞\infty ′{}' °{}^\circ ⌈\lceil ⌉\rceil ½\tfrac12 ¼\tfrac14 ¾\tfrac34 ⅛\tfrac18
-    ●\bullet ◆\blacklozenge ✓\checkmark";
+    ∂\partial ∞\infty ′{}' °{}^\circ ⌈\lceil ⌉\rceil ½\frac12 ¼\frac14 ¾\frac34 ⅛\frac18
+    ●\bullet ◆\diamond ✓\surd";
 
 /// The same for text mode.
 const TEXTS: &str = r##"\\textbackslash{} {\{ }\} $\$ &\& #\# %\% _\_ ^\textasciicircum{}
-    ~\textasciitilde{} `\textasciigrave{} "\textquotedbl{} –\textendash{} —\textemdash{} …\dots{}
+    ~\textasciitilde{} `\textasciigrave{} –\textendash{} —\textemdash{} …\dots{}
     ‘\textquoteleft{} ’\textquoteright{} “\textquotedblleft{} ”\textquotedblright{} €\texteuro{}
     £\pounds{}"##;
 
@@ -30,9 +30,9 @@ enum Piece {
     Math(String),
 }
 
-/// `text` for pdflatex with the T1 encoding and amsmath. A character that it lacks becomes its
+/// `text` for pdflatex with no package. A character that it lacks becomes its
 /// code point, such as [U+4E2D].
-pub(super) fn from_text(text: &str) -> String {
+pub fn from_text(text: &str) -> String {
     let run = |(level, text)| match level {
         Level::Base => on_one_level(text),
         Level::Lowered => format!(r"\textsubscript{{{}}}", on_one_level(text)),
@@ -45,7 +45,16 @@ fn on_one_level(text: &str) -> String {
     let characters: Vec<char> = printable(text).chars().collect();
     let (mut rest, mut latex, mut in_math) = (&characters[..], String::new(), false);
     while !rest.is_empty() {
-        let (piece, length) = first_piece(rest);
+        let before = characters[..characters.len() - rest.len()].last();
+        let is_in_word =
+            |c: Option<&char>| c.is_some_and(|&c| c.is_alphabetic() || "'’_\\".contains(c));
+        let (piece, length) = match rest[0] {
+            // The sample size and the dimension.
+            letter @ ('n' | 'd') if !is_in_word(before) && !is_in_word(rest.get(1)) => {
+                (Piece::Math(letter.into()), 1)
+            }
+            _ => first_piece(rest),
+        };
         if in_math != matches!(piece, Piece::Math(_)) {
             in_math = !in_math;
             latex.push('$');
@@ -76,7 +85,7 @@ fn first_piece(rest: &[char]) -> (Piece, usize) {
     {
         let inside = from_text(&inside[..length].iter().collect::<String>());
         return (
-            Piece::Math(format!(r"\sqrt{{\text{{{inside}}}}}")),
+            Piece::Math(format!(r"\sqrt{{\mbox{{{inside}}}}}")),
             length + 3,
         );
     }
@@ -110,7 +119,7 @@ fn in_math(c: char) -> String {
     match spelling(MATHS, c) {
         Some(math) => math.into(),
         None if c.is_ascii_alphanumeric() => c.into(),
-        None => format!(r"\text{{{}}}", in_text(c)),
+        None => format!(r"\mbox{{{}}}", in_text(c)),
     }
 }
 
@@ -118,6 +127,10 @@ fn in_text(c: char) -> String {
     let is_t1_letter = ('À'..='ž').contains(&c) && !"ĦħĸĿŀŉŦŧ".contains(c);
     match spelling(TEXTS, c) {
         Some(text) => text.into(),
+        // LaTeX's default encoding lacks these.
+        None if "\"ÐðÞþĄąĐđĘęĮįŊŋŲų".contains(c) => {
+            format!(r"{{\fontencoding{{T1}}\selectfont {c}}}")
+        }
         None if c.is_ascii() || is_t1_letter => c.into(),
         None => format!("[U+{:04X}]", u32::from(c)),
     }

@@ -1,20 +1,29 @@
 //! A figure as a file. Every format carries the command that rebuilds it.
 
+mod canvas;
 mod csv;
+mod fitting;
 mod font;
 mod geometry;
 mod latex;
 mod page;
 mod pdf;
 mod pgfplots;
+mod pixels;
 mod png;
+mod ruler;
 mod scripts;
+mod size;
 mod style;
 mod svg;
 
-use crate::figure::Figure;
+pub use latex::from_text as latex_text;
+pub use pixels::{Cursor, rasterise};
+pub use size::PageSize;
+pub use style::Palette;
+
+use crate::figure::Plate;
 use crate::model::{InputError, choose, printable};
-use page::Page;
 use std::path::Path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -49,16 +58,24 @@ impl FigureFormat {
     }
 }
 
-/// The bytes of `figure` as a file, with the `command` that rebuilds it.
-pub fn render(figure: &Figure, command: &str, format: FigureFormat) -> color_eyre::Result<Vec<u8>> {
-    let (page, command) = (Page::of(figure), printable(command));
-    let drawing = || svg::write(&page, &command);
+/// The bytes of `plate` as a file, with the `command` that rebuilds it.
+pub fn render(
+    plate: &Plate,
+    palette: Palette,
+    size: Option<PageSize>,
+    command: &str,
+    format: FigureFormat,
+) -> color_eyre::Result<Vec<u8>> {
+    let drawing = || fitting::fit(plate, palette, size);
+    let (title, svg) = (printable(&plate.title), || {
+        drawing().map(|d| d.document(command))
+    });
     Ok(match format {
-        FigureFormat::Svg => drawing()?.into_bytes(),
-        FigureFormat::Png => png::write(&font::typeset(&drawing()?)?, &command)?,
-        FigureFormat::Pdf => pdf::write(&font::typeset(&drawing()?)?, &figure.title, &command)?,
-        FigureFormat::Csv => csv::write(figure, &command)?,
-        FigureFormat::Tex => pgfplots::write(&page, &command)?.into_bytes(),
+        FigureFormat::Svg => svg()?.into_bytes(),
+        FigureFormat::Png => png::write(&font::typeset(&svg()?)?, command)?,
+        FigureFormat::Pdf => pdf::write(&font::typeset(&svg()?)?, &title, command)?,
+        FigureFormat::Csv => csv::write(plate, command)?,
+        FigureFormat::Tex => pgfplots::write(&drawing()?, &printable(command)).into_bytes(),
     })
 }
 

@@ -1,213 +1,165 @@
 //! What goes on the page, worked out once for every drawn format. Lengths are in points.
 //!
-//! From the top: the title, the frame with its tags or colour bar, the legend, the notes.
+//! From the top: the title, the frames with their tags or colour bar, the legend, the notes.
 
-use super::font;
-use super::geometry::{Block, Marks};
-use super::style::{HEAT, Style};
-use crate::figure::{Axis, Figure, HeatCell, HeatMap, Scale, Series, Shape, tick_labels};
+use super::font::{LINE, TEXT_SIZE};
+use super::geometry::{Block, Marks, Spot, band_between, cell_block};
+use super::ruler::Ruler;
+use super::style::{Palette, Style};
+use crate::figure::{Figure, HeatCell, Ink, Plate, Series, Shape};
 use crate::model::printable;
 use colorous::Color;
 
-/// The frame's size. Shrunk to a column of 240 pt, the page's smallest text is still 5 pt.
-pub(super) const FRAME: [f64; 2] = [260.0, 175.0];
-pub(super) const TEXT_SIZE: f64 = 8.0;
+/// Right and down, from the first frame's top left corner.
+pub(super) type Place = [f64; 2];
 
-pub(super) struct Page<'a> {
-    pub figure: &'a Figure,
-    pub x: Ruler<'a>,
-    pub y: Ruler<'a>,
-    /// In the order of drawing.
-    pub layers: Vec<(Style, Marks)>,
-    pub legend: Vec<Entry>,
-    pub tags: Vec<Tag>,
-    pub heat: Option<Heat<'a>>,
-    pub notes: Vec<String>,
+/// How the frames stand.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Grid {
+    /// The width and height of each.
+    pub frame: [f64; 2],
+    pub columns: usize,
+    /// Whether curves are named at their ends, as well as in the legend.
+    pub has_tags: bool,
 }
 
-/// An axis with its ticks, at positions from 0 to 1.
-pub(super) struct Ruler<'a> {
-    pub axis: &'a Axis,
-    pub ticks: Vec<(f64, String)>,
-    pub minor_ticks: Vec<f64>,
+pub(super) struct Page<'a> {
+    pub plate: &'a Plate,
+    pub palette: Palette<'a>,
+    pub grid: Grid,
+    pub x: Ruler<'a>,
+    pub y: Ruler<'a>,
+    pub colour_bar: Option<Ruler<'a>>,
+    pub frames: Vec<Frame>,
+    /// The far corner of all the frames.
+    pub corner: Place,
+    pub legend: Vec<Entry>,
+    pub tags: Vec<Tag>,
+}
+
+pub(super) struct Frame {
+    pub heading: String,
+    pub origin: Place,
+    /// Tick labels stand only below and left of the outer frames.
+    pub labels_x: bool,
+    pub labels_y: bool,
+    /// Each computed cell of a map, with its colour if it has a value.
+    pub cells: Vec<(Block, Option<Color>)>,
+    /// The outline of the shaded ground between two lines.
+    pub band: Option<(Vec<Spot>, Color)>,
+    /// In the order of drawing.
+    pub layers: Vec<(Style, Marks)>,
 }
 
 pub(super) struct Entry {
     pub text: String,
     pub shape: Shape,
+    /// The symbols that go with a line of the same name.
+    pub symbols: Option<Style>,
     pub style: Style,
 }
 
-/// A curve's short name, beside the frame.
+/// A curve's name, beside the frame.
 pub(super) struct Tag {
     pub text: String,
     pub height: f64,
     pub colour: Color,
 }
 
-pub(super) struct Heat<'a> {
-    /// Each computed cell, with its colour if it has a value.
-    pub cells: Vec<(Block, Option<Color>)>,
-    pub bar: Ruler<'a>,
-}
-
 impl<'a> Page<'a> {
-    pub fn of(figure: &'a Figure) -> Self {
-        let heat = figure.heat.as_ref();
-        let layer = |series| (Style::of(series), Marks::of(series, figure));
-        let layers: Vec<_> = figure.series.iter().rev().map(layer).collect();
-        let across = |most| Ruler::new(&figure.x, heat.map(|heat| &heat.xs[..]), most);
-        let mut notes = figure.notes.clone();
-        if layers.iter().any(|(_, marks)| !marks.error_bars.is_empty()) {
-            notes.push("Error bars are 95% intervals.".into());
-        }
-        notes.extend(heat.map(heat_notes).unwrap_or_default());
-        Self {
-            figure,
-            x: (3..=8)
-                .rev()
-                .map(across)
-                .find(Ruler::fits_across)
-                .unwrap_or_else(|| across(2)),
-            y: Ruler::new(&figure.y, heat.map(|heat| &heat.ys[..]), 8),
-            legend: figure
-                .series
-                .iter()
-                .filter(|s| !s.label.is_empty())
-                .map(Entry::of)
-                .collect(),
-            tags: if heat.is_some() {
-                Vec::new()
-            } else {
-                tags(figure)
-            },
-            heat: heat.map(Heat::of),
-            layers,
-            notes: notes.iter().map(|note| printable(note)).collect(),
-        }
-    }
-
-    /// The width of the legend's widest text.
-    pub fn legend_width(&self) -> f64 {
-        widest(self.legend.iter().map(|entry| &entry.text[..]))
-    }
-}
-
-pub(super) fn widest<'a>(texts: impl Iterator<Item = &'a str>) -> f64 {
-    texts
-        .map(|text| font::width(text, TEXT_SIZE))
-        .fold(0.0, f64::max)
-}
-
-impl<'a> Ruler<'a> {
-    /// At `most` ticks: round values of the axis, or else some of a heat map's `cells`.
-    fn new(axis: &'a Axis, cells: Option<&[f64]>, most: usize) -> Self {
-        let place = |value| axis.position(value).filter(|_| axis.holds(value));
-        let (ticks, minor_ticks): (Vec<(f64, f64)>, _) = match cells {
-            Some(cells) => (cell_ticks(cells, most), Vec::new()),
-            None => {
-                let mut ticks = axis.ticks(most);
-                // A log axis shorter than a decade can hold only two of 1, 2 and 5.
-                if ticks.len() < 3 && axis.max < 10.0 * axis.min {
-                    ticks = Axis {
-                        scale: Scale::Linear,
-                        ..axis.clone()
-                    }
-                    .ticks(most);
-                }
-                let ticks = ticks.into_iter();
-                let ticks = ticks.filter_map(|tick| Some((place(tick.value)?, tick.value)));
-                (
-                    ticks.collect(),
-                    minor_values(axis).into_iter().filter_map(place).collect(),
-                )
+    pub fn of(plate: &'a Plate, palette: Palette<'a>, grid: Grid) -> Self {
+        let (panels, [width, height], columns) = (&plate.panels, grid.frame, grid.columns);
+        let (first, heat) = (&panels[0], panels[0].heat.as_ref());
+        let x = Ruler::level(&first.x, heat.map(|heat| &heat.xs[..]), width);
+        let pitch = [width + x.label_width().max(10.0), height + LINE + 9.0];
+        let origin = |column: usize, row: usize| [column as f64 * pitch[0], row as f64 * pitch[1]];
+        let frame = |(at, figure): (usize, &Figure)| {
+            let layer = |series| (Style::of(series, &palette), Marks::of(series, figure));
+            Frame {
+                heading: printable(&figure.title),
+                origin: origin(at % columns, at / columns),
+                labels_x: at + columns >= panels.len(),
+                labels_y: at % columns == 0,
+                cells: cells(figure, &palette),
+                band: band(figure, &palette),
+                layers: figure.series.iter().rev().map(layer).collect(),
             }
         };
-        let (places, values): (Vec<f64>, Vec<f64>) = ticks.into_iter().unzip();
+        let last = origin(columns - 1, (panels.len() - 1) / columns);
+        let corner = [last[0] + width, last[1] + height];
         Self {
-            axis,
-            ticks: places.into_iter().zip(tick_labels(&values)).collect(),
-            minor_ticks,
+            plate,
+            palette,
+            grid,
+            x,
+            y: Ruler::upright(&first.y, heat.map(|heat| &heat.ys[..]), height),
+            colour_bar: heat.map(|heat| Ruler::upright(&heat.scale, None, corner[1])),
+            frames: panels.iter().enumerate().map(frame).collect(),
+            corner,
+            legend: legend(panels, &palette),
+            tags: match grid.has_tags {
+                true => tags(first, &palette, TEXT_SIZE / height),
+                false => Vec::new(),
+            },
         }
     }
-
-    pub fn label_width(&self) -> f64 {
-        widest(self.ticks.iter().map(|(_, label)| &label[..]))
-    }
-
-    fn fits_across(&self) -> bool {
-        let room = (self.label_width() + TEXT_SIZE) / FRAME[0];
-        self.ticks
-            .windows(2)
-            .all(|pair| pair[1].0 - pair[0].0 >= room)
-    }
 }
 
-/// Evenly spaced cells, chosen so that their values are as round as can be.
-fn cell_ticks(cells: &[f64], most: usize) -> Vec<(f64, f64)> {
-    let tightest = cells.len().div_ceil(most).max(1);
-    let choices = (tightest..2 * tightest).flat_map(|step| (0..step).map(move |from| (from, step)));
-    let picked = |(from, step)| (from..cells.len()).step_by(step);
-    let digits = |i: usize| format!("{:e}", cells[i].abs()).find('e').unwrap_or(0);
-    let best = choices.min_by_key(|&choice| picked(choice).map(digits).max().unwrap_or(usize::MAX));
-    let tick = |i: usize| ((i as f64 + 0.5) / cells.len() as f64, cells[i]);
-    best.into_iter().flat_map(picked).map(tick).collect()
+fn band(figure: &Figure, palette: &Palette) -> Option<(Vec<Spot>, Color)> {
+    let lines = figure.band?.map(|at| &figure.series[at]);
+    let outline = band_between(lines, figure);
+    (!outline.is_empty()).then(|| (outline, (palette.ink)(lines[0].ink)))
 }
 
-/// 1 to 9 in each decade of a log axis, or only the decades if it has many.
-fn minor_values(axis: &Axis) -> Vec<f64> {
-    if axis.scale == Scale::Linear {
-        return Vec::new();
-    }
-    let (low, high) = (
-        axis.min.log10().floor() as i32,
-        axis.max.log10().ceil() as i32,
-    );
-    let digits = match high - low {
-        ..=9 => 9,
-        10..=40 => 1,
-        _ => 0,
-    };
-    let decade = |power| (1..=digits).map(move |digit| f64::from(digit) * 10f64.powi(power));
-    (low..=high).flat_map(decade).collect()
-}
-
-impl Entry {
-    fn of(series: &Series) -> Self {
-        let (label, method) = (printable(&series.label), series.method.name());
-        let text = if label.contains(method) {
-            label
-        } else {
-            format!("{label} ({method})")
+/// Each label once, with how its series was obtained.
+fn legend(panels: &[Figure], palette: &Palette) -> Vec<Entry> {
+    let mut entries: Vec<Entry> = Vec::new();
+    let all = panels.iter().flat_map(|panel| &panel.series);
+    let is_listed = |series: &&Series| !series.label.is_empty() && !palette.is_screen;
+    for series in all.clone().filter(is_listed) {
+        let is_twin = |other: &&Series| {
+            (&other.label, other.ink) == (&series.label, series.ink)
+                && (other.shape == Shape::Points) != (series.shape == Shape::Points)
+                && matches!(series.ink, Ink::Nth(_))
         };
-        Self {
-            text,
-            shape: series.shape,
-            style: Style::of(series),
+        let twin = all.clone().find(is_twin);
+        let (label, method) = (printable(&series.label), series.method.name());
+        let text = match twin {
+            Some(_) if series.shape == Shape::Points => continue,
+            None if !label.contains(method) => format!("{label} ({method})"),
+            _ => label,
+        };
+        if entries.iter().all(|entry| entry.text != text) {
+            entries.push(Entry {
+                text,
+                shape: series.shape,
+                symbols: twin.map(|twin| Style::of(twin, palette)),
+                style: Style::of(series, palette),
+            });
         }
     }
+    entries
 }
 
-/// The tags of the curves that end near the right of the frame, moved apart until none overlap.
-fn tags(figure: &Figure) -> Vec<Tag> {
+/// The tags of the curves that end near the right of the frame, moved at least `gap` apart.
+fn tags(figure: &Figure, palette: &Palette, gap: f64) -> Vec<Tag> {
     let tag = |series: &Series| {
         let end = series
             .points
             .iter()
-            .rfind(|datum| figure.y.position(datum.y).is_some())?;
+            .rfind(|datum| figure.x.holds(datum.x) && figure.y.position(datum.y).is_some())?;
         let (across, height) = (figure.x.position(end.x)?, figure.y.position(end.y)?);
         let is_curve = !series.tag.is_empty() && !matches!(series.shape, Shape::Rule(_));
         let tag = Tag {
             text: printable(&series.tag),
             height,
-            colour: Style::of(series).colour,
+            colour: (palette.ink)(series.ink),
         };
         (is_curve && across > 0.9 && figure.y.holds(end.y)).then_some(tag)
     };
     let mut tags: Vec<Tag> = figure.series.iter().filter_map(tag).collect();
     tags.sort_by(|a, b| a.height.total_cmp(&b.height));
-    tags.dedup_by_key(|tag| tag.text.clone());
-    let gap = TEXT_SIZE / FRAME[1];
+    tags.dedup_by(|a, b| a.text == b.text);
     let push_up = |heights: &mut [f64], floor: f64| {
         heights.iter_mut().fold(floor, |floor, height| {
             *height = height.max(floor);
@@ -229,49 +181,20 @@ fn tags(figure: &Figure) -> Vec<Tag> {
         .collect()
 }
 
-impl<'a> Heat<'a> {
-    fn of(map: &'a HeatMap) -> Self {
-        let (columns, rows) = (map.xs.len(), map.ys.len());
-        let corner = |x: usize, y: usize| [x as f64 / columns as f64, y as f64 / rows as f64];
-        let cell = |(i, cell): (usize, &HeatCell)| {
-            let (x, y) = (i % columns, i / columns);
-            let colour = match cell {
-                HeatCell::Pending => return None,
-                HeatCell::Absent(_) | HeatCell::Noise { .. } => None,
-                HeatCell::Value { value, .. } => {
-                    Some(HEAT.eval_continuous(map.scale.position(*value).unwrap_or(0.0)))
-                }
-            };
-            Some(([corner(x, y), corner(x + 1, y + 1)], colour))
+fn cells(figure: &Figure, palette: &Palette) -> Vec<(Block, Option<Color>)> {
+    let Some(map) = &figure.heat else {
+        return Vec::new();
+    };
+    let cell = |(i, cell): (usize, &HeatCell)| {
+        let colour = match cell {
+            HeatCell::Pending => return None,
+            HeatCell::Absent(_) | HeatCell::Noise { .. } => None,
+            HeatCell::Value { value, .. } => {
+                Some(palette.heat(map.scale.position(*value).unwrap_or(0.0)))
+            }
         };
-        let cells = map.cells.iter().enumerate().filter_map(cell).collect();
-        Self {
-            cells,
-            bar: Ruler::new(&map.scale, None, 7),
-        }
-    }
-}
-
-/// How the cells were obtained, and how those with no value are drawn.
-fn heat_notes(map: &HeatMap) -> Vec<String> {
-    let is_simulated = |cell: &HeatCell| match cell {
-        HeatCell::Value { se, .. } => Some(se.is_some()),
-        HeatCell::Noise { .. } => Some(true),
-        _ => None,
+        let place = [i % map.xs.len(), i / map.xs.len()];
+        Some((cell_block(map, place), colour))
     };
-    let methods: Vec<bool> = map.cells.iter().filter_map(is_simulated).collect();
-    let mut notes: Vec<String> = match (methods.contains(&false), methods.contains(&true)) {
-        (true, false) => vec!["The cells are exact.".into()],
-        (false, true) => vec!["The cells are simulated.".into()],
-        (true, true) => vec!["Some cells are exact, and the others simulated.".into()],
-        (false, false) => Vec::new(),
-    };
-    if map
-        .cells
-        .iter()
-        .any(|cell| matches!(cell, HeatCell::Absent(_) | HeatCell::Noise { .. }))
-    {
-        notes.push("× marks an empty cell. The CSV export gives each one's reason.".into());
-    }
-    notes
+    map.cells.iter().enumerate().filter_map(cell).collect()
 }

@@ -1,113 +1,101 @@
-//! The page as a standalone LaTeX document, whose `tikzpicture` can be pasted into a paper.
+//! The page as LaTeX, which compiles alone, and can be pasted or `\input` into a paper.
 
-use super::font;
+use super::fitting::MARGIN;
+use super::font::{LEADING, NOTE_SIZE, TEXT_SIZE, TITLE_SIZE};
 use super::geometry::{Block, Marks, Spot};
 use super::latex::from_text;
-use super::page::{Entry, FRAME, Heat, Page, Ruler, TEXT_SIZE};
+use super::page::{Entry, Frame, Page, Place};
+use super::ruler::Ruler;
 use super::style::{ERROR_BAR_WIDTH, Style, Symbol};
+use super::svg::{COLOUR_BAR, Drawing, Layout, SAMPLE};
 use crate::figure::{Scale, Shape};
 use crate::numerics::text::rounded;
 use colorous::Color;
-use std::fmt::{self, Write};
 
-const PREAMBLE: &str = r"\documentclass{article}
-\usepackage[T1]{fontenc}
-\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
-\usepackage{amsmath, amssymb, pgfplots}
+/// LaTeX makes `\@nodocument` harmless once a document has begun.
+const PREAMBLE: &str = r"% Compile this file alone, or \input it in a paper that has \usepackage{pgfplots}.
+\expandafter\ifx\csname @nodocument\endcsname\relax\else
+\documentclass{article}
+\usepackage{pgfplots}
 \pgfplotsset{compat=1.16}
-\newsavebox{\chart}
+\newsavebox{\mibchart}
 \begin{document}
-\begin{lrbox}{\chart}
-\begin{tikzpicture}[font=\small]";
+\begin{lrbox}{\mibchart}
+\fi";
 
 /// The `standalone` class would crop the page too, but small TeX installations lack it.
-const ENDING: &str = r"\end{tikzpicture}
+const ENDING: &str = r"\end{tikzpicture}%
+\ifdefined\mibchart % Alone, the page is cropped to the chart.
 \end{lrbox}
-% Crop the page to the chart.
-\pdfpagewidth=\dimexpr\wd\chart+12pt\relax \pdfpageheight=\dimexpr\ht\chart+12pt\relax
-\hoffset=\dimexpr6pt-1in\relax \voffset=\hoffset
-\shipout\box\chart
-\end{document}";
+\pdfpagewidth=\wd\mibchart \pdfpageheight=\ht\mibchart \hoffset=-1in \voffset=-1in
+\shipout\box\mibchart
+\csname fi\endcsname\end{document}
+\fi";
 
-/// The width of the title and the notes, which start this far left of the frame.
-const TEXT_WIDTH: f64 = FRAME[0] + 2.0 * OVERHANG;
-const OVERHANG: f64 = 32.0;
-
-pub(super) fn write(page: &Page, command: &str) -> Result<String, fmt::Error> {
-    let is_map = page.heat.is_some();
-    let (x, y) = (
-        Coordinate::of(&page.x, is_map),
-        Coordinate::of(&page.y, is_map),
-    );
-    let mut plot = Plot {
-        tex: format!("% {command}\n{PREAMBLE}\n"),
-        x,
-        y,
+pub(super) fn write(Drawing { page, layout, .. }: &Drawing, command: &str) -> String {
+    let is_map = page.colour_bar.is_some();
+    let mut picture = Picture {
+        tex: String::new(),
+        page,
+        layout,
+        x: Coordinate::of(&page.x, is_map),
+        y: Coordinate::of(&page.y, is_map),
     };
-    plot.begin_axis(page)?;
-    page.legend
-        .iter()
-        .try_for_each(|entry| plot.legend_entry(entry))?;
-    page.heat.iter().try_for_each(|heat| plot.cells(heat))?;
-    page.layers
-        .iter()
-        .try_for_each(|(style, marks)| plot.marks(marks, style))?;
-    for tag in &page.tags {
-        let (at, colour) = (plot.pair([1.0, tag.height]), colour(tag.colour));
-        let text = from_text(&tag.text);
-        writeln!(
-            plot.tex,
-            r"\node[right, font=\footnotesize, text={colour}] at {at} {{{text}}};"
-        )?;
+    picture.shared_options();
+    for (at, frame) in page.frames.iter().enumerate() {
+        picture.axis(at, frame);
     }
-    let title = from_text(&page.figure.title);
-    let subtitle = from_text(&page.figure.subtitle).replace(" = ", "~=~");
-    let notes: Vec<String> = page.notes.iter().map(|note| from_text(note)).collect();
-    let (tex, notes) = (plot.tex, notes.join("\\par\n  "));
-    let block = format!("text width={TEXT_WIDTH}pt, align=flush left, inner xsep=0pt");
-    Ok(format!(
-        r"{tex}\end{{axis}}
-\coordinate (margin) at ([xshift=-{OVERHANG}pt]frame.north west);
-\node[above right, {block}] at ([yshift=4pt]margin)
-  {{{{\normalsize {title}\par}}{{\footnotesize\color{{black!70}} {subtitle}\par}}}};
-\node[below right, {block}, font=\footnotesize, text=black!70]
-  at (margin |- current bounding box.south)
-  {{{notes}}};
-{ENDING}
-"
-    ))
+    picture.surroundings();
+    let (font, body) = (font(TEXT_SIZE), picture.tex);
+    format!("% {command}\n{PREAMBLE}\n\\begin{{tikzpicture}}[font={font}]\n{body}{ENDING}\n")
+}
+
+fn font(size: f64) -> String {
+    format!(r"\fontsize{{{size}}}{{{:.1}}}\selectfont", LEADING * size)
 }
 
 fn colour(Color { r, g, b }: Color) -> String {
     format!("{{rgb,255:red,{r};green,{g};blue,{b}}}")
 }
 
+/// A place on the page, whose y runs downwards.
+fn point([x, y]: Place) -> String {
+    format!("({x:.2}pt,{:.2}pt)", 0.0 - y)
+}
+
+/// The same for a node of the first axis.
+fn shifted([x, y]: Place) -> String {
+    format!("at={{(0,1)}}, xshift={x:.2}pt, yshift={:.2}pt", 0.0 - y)
+}
+
 fn line_options(style: &Style) -> String {
-    let mut options = format!(
-        "color={}, line width={}pt",
-        colour(style.colour),
-        style.width
-    );
+    let (colour, width) = (colour(style.colour), style.width);
+    let mut options = format!("color={colour}, line width={width}pt");
     if !style.dashes.is_empty() {
-        let pairs = style
-            .dashes
-            .chunks(2)
-            .map(|pair| format!("on {}pt off {}pt", pair[0], pair[1]));
-        options += &format!(", dash pattern={}", pairs.collect::<Vec<_>>().join(" "));
+        let pairs = style.dashes.chunks(2);
+        let pairs = pairs.map(|pair| format!("on {}pt off {}pt", pair[0], pair[1]));
+        options += &format!(", dash pattern={}", Vec::from_iter(pairs).join(" "));
     }
     options
 }
 
 fn symbol_options(style: &Style) -> String {
+    format!(
+        "color={}, only marks, {}",
+        colour(style.colour),
+        mark_options(style)
+    )
+}
+
+fn mark_options(style: &Style) -> String {
     let (mark, scale) = match style.symbol {
         Symbol::Circle => ("*", 0.9),
         Symbol::Square => ("square*", 0.8),
         Symbol::Triangle => ("triangle*", 1.2),
         Symbol::Pentagon => ("pentagon*", 1.05),
-        Symbol::Diamond => ("diamond*", 1.0),
+        Symbol::Diamond => ("diamond*", 1.2),
     };
-    let (colour, size) = (colour(style.colour), scale * style.radius);
-    format!("color={colour}, only marks, mark={mark}, mark size={size:.1}pt")
+    format!("mark={mark}, mark size={:.1}pt", scale * style.radius)
 }
 
 /// How positions along a ruler are written.
@@ -131,179 +119,286 @@ impl<'a> Coordinate<'a> {
 
     fn number(&self, position: f64) -> String {
         let axis = self.ruler.axis;
-        let value = if self.as_values {
-            axis.value_at(position)
-        } else {
-            position
-        };
         // A value of 0 would come back from its position as 1e-17.
-        let is_zero = axis
-            .position(0.0)
-            .is_some_and(|zero| (zero - position).abs() < 1e-9);
-        rounded(
-            if self.as_values && is_zero {
-                0.0
-            } else {
-                value
-            },
-            7,
-        )
+        let is_zero = |zero: f64| (zero - position).abs() < 1e-9;
+        match self.as_values {
+            true if axis.position(0.0).is_some_and(is_zero) => "0".into(),
+            true => rounded(axis.value_at(position), 7),
+            false => rounded(position, 7),
+        }
     }
 
     fn options(&self, name: char) -> String {
-        let list = |items: Vec<String>| format!("{{{}}}", items.join(", "));
         let Ruler {
             axis,
             ticks,
             minor_ticks,
         } = self.ruler;
-        let mode = if self.as_values && axis.scale == Scale::Log {
-            "log"
-        } else {
-            "normal"
+        let (mode, remark) = match (self.as_values, axis.scale) {
+            (true, Scale::Log) => ("log", ""),
+            (true, Scale::Linear) => ("normal", ""),
+            (false, _) => ("normal", " % Coordinates are shares of this axis."),
         };
-        let (min, max, label) = (self.number(0.0), self.number(1.0), from_text(&axis.label));
-        let places = list(ticks.iter().map(|tick| self.number(tick.0)).collect());
-        let labels = list(
-            ticks
-                .iter()
-                .map(|tick| format!("{{{}}}", from_text(&tick.1)))
-                .collect(),
-        );
-        let minor = list(minor_ticks.iter().map(|&at| self.number(at)).collect());
-        let length = FRAME[usize::from(name == 'y')];
-        let remark = if self.as_values {
-            ""
-        } else {
-            " % Coordinates are shares of this axis."
-        };
+        let (min, max) = (self.number(0.0), self.number(1.0));
+        let places = ticks.iter().map(|tick| self.number(tick.0));
+        let labels = ticks
+            .iter()
+            .map(|tick| format!("{{{}}}", from_text(&tick.1)));
+        let minor = minor_ticks.iter().map(|&at| self.number(at));
+        let [places, labels, minor] =
+            [Vec::from_iter(places), labels.collect(), minor.collect()].map(|list| list.join(", "));
         format!(
             "  {name}mode={mode}, {name}min={min}, {name}max={max},{remark}
-  {name}label={{{label}}}, {name}label style={{text width={length}pt, align=flush center}},
-  {name}tick={places},
-  {name}ticklabels={labels},
-  minor {name}tick={minor},"
+  {name}tick={{{places}}},
+  {name}ticklabels={{{labels}}},
+  minor {name}tick={{{minor}}},"
         )
     }
 }
 
-struct Plot<'a> {
+struct Picture<'a> {
     tex: String,
+    page: &'a Page<'a>,
+    layout: &'a Layout,
     x: Coordinate<'a>,
     y: Coordinate<'a>,
 }
 
-impl Plot<'_> {
+impl Picture<'_> {
+    fn add(&mut self, line: impl AsRef<str>) {
+        self.tex.extend([line.as_ref(), "\n"]);
+    }
+
     fn pair(&self, [across, up]: Spot) -> String {
         format!("({},{})", self.x.number(across), self.y.number(up))
     }
 
-    fn begin_axis(&mut self, page: &Page) -> fmt::Result {
-        let ([width, height], x, y) = (FRAME, self.x.options('x'), self.y.options('y'));
-        let drop = 3 + 11 * font::wrap(&page.figure.x.label, TEXT_SIZE, width).len();
-        let columns = if page.legend_width() < 0.48 * TEXT_WIDTH {
-            2
-        } else {
-            1
-        };
-        writeln!(
-            self.tex,
-            r"\begin{{axis}}[
-  name=frame, scale only axis, width={width}pt, height={height}pt, clip=false,
-  scaled ticks=false, tick align=outside, tick pos=left, tick style={{black}},
-  major tick length=3pt, minor tick length=1.6pt, line join=round, unbounded coords=jump,
-{x}
-{y}
-  legend columns={columns}, legend cell align=left,
-  legend style={{at={{(xticklabel cs:0,{drop}pt)}}, anchor=north west, xshift=-{OVERHANG}pt,
-    draw=none, fill=none, inner xsep=0pt, font=\footnotesize, column sep=3pt}},"
-        )?;
-        let Some(heat) = &page.heat else {
-            return writeln!(self.tex, "  grid=major, grid style={{black!9}},\n]");
-        };
-        let bar = Coordinate::of(&heat.bar, true).options('y');
-        writeln!(
-            self.tex,
-            "  axis on top, colormap/viridis, colorbar, point meta min=0, point meta max=1,
-  colorbar style={{width=9pt, tick align=outside, ytick pos=right,
-{bar}
-  }},
-]"
-        )
+    /// The left edge of the text around the frames, and its width.
+    fn text_block(&self) -> (f64, f64) {
+        let [[left, _], [right, _]] = self.layout.extent;
+        (left + MARGIN, right - left - 2.0 * MARGIN)
     }
 
-    fn legend_entry(&mut self, Entry { text, shape, style }: &Entry) -> fmt::Result {
+    /// They last only as long as the picture, so a paper's own `compat` is left alone.
+    fn shared_options(&mut self) {
+        let [width, height] = self.page.grid.frame;
+        let ground = match self.page.colour_bar {
+            Some(_) => "axis on top",
+            None => "grid=major, grid style={black!9}",
+        };
+        self.add(format!(
+            r"\pgfplotsset{{compat=1.16, mib ticks/.style={{
+  scaled ticks=false, tick align=outside, tick style={{black}}, tick label style={{inner sep=2pt}},
+  major tick length=3pt, minor tick length=1.6pt,
+}}, mib frame/.style={{
+  mib ticks, anchor=north west, scale only axis, width={width:.2}pt, height={height:.2}pt, clip=false,
+  tick pos=left, line join=round, unbounded coords=jump, {ground},
+}}}}"
+        ));
+    }
+
+    fn axis(&mut self, at: usize, frame: &Frame) {
+        let (page, origin) = (self.page, point(frame.origin));
+        let (x, y) = (self.x.options('x'), self.y.options('y'));
+        self.add(format!(
+            "\\begin{{axis}}[mib frame, at={{{origin}}},\n{x}\n{y}"
+        ));
+        for (name, is_labelled) in [('x', frame.labels_x), ('y', frame.labels_y)] {
+            if !is_labelled {
+                self.add(format!(r"  {name}ticklabels=\empty,"));
+            }
+        }
+        if !frame.heading.is_empty() {
+            self.add(format!(
+                r"  title={{\strut {}}}, every axis title/.style={{at={{(0.5,1)}}, above, inner sep=0.5pt}},",
+                from_text(&frame.heading)
+            ));
+        }
+        if at == 0 {
+            self.label_options();
+            page.colour_bar
+                .iter()
+                .for_each(|bar| self.colour_bar_options(bar));
+        }
+        self.add("]");
+        for &(block, fill) in &frame.cells {
+            self.cell(block, fill);
+        }
+        if let Some((outline, fill)) = &frame.band {
+            let options = format!("draw=none, fill={}, fill opacity=0.2", colour(*fill));
+            self.plot(&options, std::slice::from_ref(outline));
+        }
+        for (style, marks) in &frame.layers {
+            self.marks(marks, style);
+        }
+        if at == 0 {
+            self.legend();
+        }
+        for tag in &page.tags {
+            let (at, colour) = (self.pair([1.0, tag.height]), colour(tag.colour));
+            let text = from_text(&tag.text);
+            self.add(format!(
+                r"\node[right=4pt, inner sep=0pt, text={colour}] at {at} {{{text}}};"
+            ));
+        }
+        self.add(r"\end{axis}");
+    }
+
+    /// The first axis carries the labels and the legend of all.
+    fn label_options(&mut self) {
+        let (page, layout, (left, room)) = (self.page, self.layout, self.text_block());
+        let [width, height] = page.corner;
+        let [x_label, y_label] = [&page.x, &page.y].map(|ruler| from_text(&ruler.axis.label));
+        let below = shifted([width / 2.0, layout.x_label_top]);
+        let beside = shifted([layout.y_label_x, height / 2.0]);
+        let (legend, [sample, gap]) = (shifted([left, layout.legend_top]), SAMPLE);
+        let columns = layout.legend_columns;
+        let wrapping = match layout.legend_columns {
+            1 => format!(
+                ", text width={:.1}pt, align=flush left",
+                room - sample - 4.0 * gap
+            ),
+            _ => String::new(),
+        };
+        self.add(format!(
+            r"  xlabel={{\strut {x_label}}}, every axis x label/.style={{{below},
+    below, inner sep=0pt, text width={width:.1}pt, align=flush center}},
+  ylabel={{{y_label}}}, every axis y label/.style={{{beside},
+    rotate=90, inner sep=0pt, text width={height:.1}pt, align=flush center}},
+  legend columns={columns}, legend cell align=left,
+  legend style={{{legend}, anchor=north west, draw=none, fill=none,
+    /tikz/every even column/.append style={{column sep=10pt}}, /tikz/every odd column/.append style={{column sep={gap}pt}},
+    inner xsep=0pt, inner ysep=0pt, nodes={{inner sep=0pt, text depth={wrapping}}}}},"
+        ));
+    }
+
+    fn colour_bar_options(&mut self, bar: &Ruler) {
+        let stop = |stop: u8| {
+            let Color { r, g, b } = self.page.palette.heat(f64::from(stop) / 8.0);
+            format!("rgb255=({r},{g},{b})")
+        };
+        let stops = Vec::from_iter((0..=8).map(stop)).join(" ");
+        let ([left, right], [across, height]) = (COLOUR_BAR, self.page.corner);
+        let (place, width) = (point([across + left, 0.0]), right - left);
+        let (ruler, label) = (
+            Coordinate::of(bar, true).options('y'),
+            from_text(&bar.axis.label),
+        );
+        self.add(format!(
+            "  colormap={{mib}}{{{stops}}},
+  colorbar, point meta min=0, point meta max=1, colorbar shift/.style={{}},
+  colorbar style={{mib ticks, at={{{place}}}, anchor=north west, width={width}pt, height={height:.2}pt,
+  ytick pos=right, ylabel={{{label}}},
+  ylabel style={{inner sep=1pt, text width={height:.1}pt, align=flush center}},
+{ruler}
+  }},"
+        ));
+    }
+
+    /// It reads down its columns, and pgfplots fills it by rows.
+    fn legend(&mut self) {
+        let (entries, columns) = (&self.page.legend, self.layout.legend_columns);
+        let rows = entries.len().div_ceil(columns);
+        for at in 0..rows * columns {
+            match entries.get(at % columns * rows + at / columns) {
+                Some(entry) => self.legend_entry(entry),
+                None => self.add(r"\addlegendimage{empty legend}\addlegendentry{}"),
+            }
+        }
+    }
+
+    fn legend_entry(
+        &mut self,
+        Entry {
+            text,
+            shape,
+            style,
+            symbols,
+        }: &Entry,
+    ) {
         let options = match shape {
-            Shape::Line(_) | Shape::Rule(_) => line_options(style),
+            Shape::Line(_) | Shape::Rule(_) => match symbols {
+                Some(symbols) => format!(
+                    "{}, {}, mark options=solid",
+                    line_options(style),
+                    mark_options(symbols)
+                ),
+                None => line_options(style),
+            },
             Shape::Points | Shape::Marker => symbol_options(style),
             Shape::Bars => format!("area legend, color={0}, fill={0}", colour(style.colour)),
         };
-        writeln!(
-            self.tex,
-            "\\addlegendimage{{{options}}}\n\\addlegendentry{{{}}}",
+        self.add(format!(r"\addlegendimage{{{options}}}"));
+        self.add(format!(
+            r"\addlegendentry{{\strut {}\strut}}",
             from_text(text)
-        )
+        ));
     }
 
-    fn block(&mut self, command: &str, [low, high]: Block, fill: Color) -> fmt::Result {
+    /// The title and the notes, and then the corners, which give the picture its size.
+    fn surroundings(&mut self) {
+        let (plate, layout, (left, room)) = (self.page.plate, self.layout, self.text_block());
+        let block = format!("text width={room:.1}pt, align=flush left, inner sep=0pt");
+        let (large, small) = (font(TITLE_SIZE), font(NOTE_SIZE) + r"\color{black!70}");
+        if !(plate.title.is_empty() && plate.subtitle.is_empty()) {
+            let (title, at) = (
+                from_text(&plate.title),
+                point([left, layout.heading_bottom]),
+            );
+            let subtitle = from_text(&plate.subtitle).replace(" = ", "~=~");
+            self.add(format!(
+                "\\node[above right, {block}] at {at}\n  {{{{{large} {title}\\par}}{{{small} {subtitle}\\par}}}};"
+            ));
+        }
+        if !plate.notes.is_empty() {
+            let notes = Vec::from_iter(plate.notes.iter().map(|note| from_text(note)));
+            self.add(format!(
+                "\\node[below right, yshift=-3pt, {block}]\n  at ({left:.2}pt,0 |- current bounding box.south)\n  {{{small} {}\\par}};",
+                notes.join("\\par\n  ")
+            ));
+        }
+        let [near, far] = layout.extent.map(point);
+        self.add(format!(r"\path {near} {far};"));
+    }
+
+    fn block(&mut self, command: &str, [low, high]: Block, fill: Color) {
         let (low, high, fill) = (self.pair(low), self.pair(high), colour(fill));
-        writeln!(
-            self.tex,
-            r"\{command}[color={fill}] {low} rectangle {high};"
-        )
+        self.add(format!(r"\{command}[color={fill}] {low} rectangle {high};"));
     }
 
-    fn cells(&mut self, heat: &Heat) -> fmt::Result {
-        heat.cells
-            .iter()
-            .try_for_each(|&([low, high], fill)| match fill {
-                Some(fill) => self.block("filldraw", [low, high], fill),
-                None => {
-                    let centre = self.pair([0, 1].map(|i| (low[i] + high[i]) / 2.0));
-                    writeln!(
-                        self.tex,
-                        r"\node[font=\tiny, black!70] at {centre} {{$\times$}};"
-                    )
-                }
-            })
+    fn cell(&mut self, [low, high]: Block, fill: Option<Color>) {
+        let centre = self.pair([0, 1].map(|i| low[i].midpoint(high[i])));
+        match fill {
+            Some(fill) => self.block("filldraw", [low, high], fill),
+            None => self.add(format!(
+                r"\node[font=\tiny, black!70] at {centre} {{$\times$}};"
+            )),
+        }
     }
 
     /// One plot through each of `lines`, with a gap between them.
-    fn add_plot(&mut self, options: &str, lines: &[Vec<Spot>]) -> fmt::Result {
-        let row = |spots: &[Spot]| {
-            spots
-                .iter()
-                .map(|&s| self.pair(s))
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        let rows = |line: &Vec<Spot>| line.chunks(4).map(row).collect::<Vec<_>>().join("\n  ");
-        let body = lines
-            .iter()
-            .map(rows)
-            .collect::<Vec<_>>()
-            .join(" (nan,nan)\n  ");
-        if body.is_empty() {
-            return Ok(());
+    fn plot(&mut self, options: &str, lines: &[Vec<Spot>]) {
+        let row = |spots: &[Spot]| Vec::from_iter(spots.iter().map(|&s| self.pair(s))).join(" ");
+        let rows = |line: &Vec<Spot>| Vec::from_iter(line.chunks(4).map(row)).join("\n  ");
+        let body = Vec::from_iter(lines.iter().map(rows)).join(" (nan,nan)\n  ");
+        if !body.is_empty() {
+            self.add(format!(
+                "\\addplot[{options}, forget plot] coordinates {{\n  {body}\n}};"
+            ));
         }
-        writeln!(
-            self.tex,
-            "\\addplot[{options}, forget plot] coordinates {{\n  {body}\n}};"
-        )
     }
 
-    fn marks(&mut self, marks: &Marks, style: &Style) -> fmt::Result {
-        marks
-            .bars
-            .iter()
-            .try_for_each(|&bar| self.block("fill", bar, style.colour))?;
-        self.add_plot(&line_options(style), &marks.lines)?;
+    fn marks(&mut self, marks: &Marks, style: &Style) {
+        for &bar in &marks.bars {
+            self.block("fill", bar, style.colour);
+        }
+        self.plot(&line_options(style), &marks.lines);
         let error_bar = Style {
             width: ERROR_BAR_WIDTH,
             dashes: &[],
             ..*style
         };
-        self.add_plot(&line_options(&error_bar), &marks.error_bars)?;
-        self.add_plot(&symbol_options(style), std::slice::from_ref(&marks.symbols))
+        self.plot(&line_options(&error_bar), &marks.error_bars);
+        self.plot(&symbol_options(style), std::slice::from_ref(&marks.symbols));
     }
 }

@@ -1,10 +1,10 @@
 //! What each format promises, on figures that use every kind of mark.
 
+use super::fitting::fit;
 use super::geometry::Marks;
-use super::page::{FRAME, TEXT_SIZE};
-use super::{FigureFormat, Page, font, latex, render};
+use super::{FigureFormat, PageSize, Palette, font, latex, render};
 use crate::figure::{
-    Axis, Dash, Datum, Figure, HeatCell, HeatMap, Ink, Method, Scale, Series, Shape,
+    Axis, Dash, Datum, Figure, HeatCell, HeatMap, Ink, Method, Plate, Scale, Series, Shape,
 };
 use crate::model::Quantity;
 use crate::models::MODELS;
@@ -119,7 +119,18 @@ fn awkward() -> Figure {
 }
 
 fn text(figure: &Figure, format: FigureFormat) -> String {
-    String::from_utf8_lossy(&render(figure, COMMAND, format).unwrap()).into_owned()
+    String::from_utf8_lossy(&bytes(figure, format)).into_owned()
+}
+
+fn bytes(figure: &Figure, format: FigureFormat) -> Vec<u8> {
+    render(
+        &figure.clone().into(),
+        Palette::PRINT,
+        None,
+        COMMAND,
+        format,
+    )
+    .unwrap()
 }
 
 #[test]
@@ -154,7 +165,7 @@ fn the_pdf_is_vectors_with_an_embedded_font_and_the_png_has_ink() {
     assert!(pdf.starts_with("%PDF") && pdf.contains("/FontFile2"));
     assert!(!pdf.contains("/Subtype /Image"));
 
-    let bytes = render(&rates(), COMMAND, FigureFormat::Png).unwrap();
+    let bytes = bytes(&rates(), FigureFormat::Png);
     let mut reader = png::Decoder::new(&bytes[..]).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size()];
     assert!(reader.next_frame(&mut pixels).unwrap().width > 1500);
@@ -167,24 +178,44 @@ fn the_pdf_is_vectors_with_an_embedded_font_and_the_png_has_ink() {
 
 #[test]
 fn nothing_is_drawn_beyond_the_page() {
-    for figure in [rates(), map(), awkward()] {
-        let tree = font::typeset(&text(&figure, FigureFormat::Svg)).unwrap();
+    let panels = Plate {
+        panels: vec![
+            Figure {
+                title: "α = 0.5".into(),
+                ..rates()
+            };
+            5
+        ],
+        ..rates().into()
+    };
+    let plates = [rates().into(), map().into(), awkward().into(), panels];
+    let sizes = [None, "8.6cm".parse().ok(), "7x5in".parse().ok()];
+    for (plate, asked) in plates
+        .iter()
+        .flat_map(|plate| sizes.map(|size| (plate, size)))
+    {
+        let drawing = fit(plate, Palette::PRINT, asked).unwrap();
+        let tree = font::typeset(&drawing.document("")).unwrap();
         let (drawn, size) = (tree.root().abs_bounding_box(), tree.size());
-        assert!(
-            drawn.left() >= 0.0 && drawn.right() <= size.width(),
-            "{drawn:?}"
-        );
-        assert!(
-            drawn.top() >= 0.0 && drawn.bottom() <= size.height(),
-            "{drawn:?}"
-        );
+        if let Some(PageSize { width, height }) = asked {
+            assert!((f64::from(size.width()) - width).abs() < 0.011);
+            assert!(height.is_none_or(|height| (f64::from(size.height()) - height).abs() < 0.011));
+        }
+        // The size is written to a hundredth of a point.
+        let ends = [
+            drawn.left(),
+            drawn.top(),
+            size.width() - drawn.right(),
+            size.height() - drawn.bottom(),
+        ];
+        assert!(ends.iter().all(|&room| room > -0.01), "{drawn:?}");
     }
 }
 
 #[test]
 fn the_legend_says_how_each_series_was_obtained() {
-    let figure = rates();
-    let page = Page::of(&figure);
+    let plate = rates().into();
+    let page = fit(&plate, Palette::PRINT, None).unwrap().page;
     assert_eq!(page.legend[0].text, "E‖θ̂−θ₀‖² (simulated)");
     assert_eq!(page.legend[1].text, "√(I/2n) (exact)");
     let labels: Vec<&str> = page.x.ticks.iter().map(|tick| &tick.1[..]).collect();
@@ -195,8 +226,10 @@ fn the_legend_says_how_each_series_was_obtained() {
 fn the_tags_of_curves_that_meet_part_evenly() {
     let mut figure = rates();
     figure.series[2].points = figure.series[1].points.clone();
-    let [low, high] = [0, 1].map(|i| Page::of(&figure).tags[i].height);
-    assert!((high - low - TEXT_SIZE / FRAME[1]).abs() < 1e-12);
+    let plate = figure.clone().into();
+    let page = fit(&plate, Palette::PRINT, None).unwrap().page;
+    let [low, high] = [0, 1].map(|i| page.tags[i].height);
+    assert!((high - low - font::TEXT_SIZE / page.grid.frame[1]).abs() < 1e-12);
     assert!((low.midpoint(high) - figure.y.position(18e-5).unwrap()).abs() < 1e-12);
 }
 
@@ -236,10 +269,13 @@ fn symbols_become_latex_maths() {
         ),
         (
             "P_θ, n^−0.5. a_b",
-            r"P\textsubscript{$\theta $}, n\textsuperscript{${-} $0.5}. a\_b",
+            r"P\textsubscript{$\theta $}, $n $\textsuperscript{${-} $0.5}. a\_b",
         ),
         ("10⁻¹²", r"10${}^{{-} 1 2} $"),
-        ("√(I/2n) ≤ ½", r"$\sqrt{\text{I/2n}} $ ${\le} $ $\tfrac12 $"),
+        (
+            "√(I/2n) ≤ ½",
+            r"$\sqrt{\mbox{I/2$n $}} $ ${\le} $ $\frac12 $",
+        ),
     ];
     for (text, expected) in cases {
         assert_eq!(latex::from_text(text), expected);
@@ -273,7 +309,7 @@ fn users_text_stays_text() {
 
     let tex = text(&awkward(), FigureFormat::Tex);
     let escaped = r"\textbackslash{}input\{x\} 100\% \$a\_b\textasciicircum{}\textasciicircum{}e";
-    assert!(tex.contains(escaped) && tex.contains("Größe [U+4E2D]") && !tex.contains(r"\input"));
+    assert!(tex.contains(escaped) && tex.contains("Größe [U+4E2D]") && !tex.contains(r"\input{"));
 
     let table = text(&awkward(), FigureFormat::Csv);
     let rows: Vec<_> = csv::Reader::from_reader(table.as_bytes())
@@ -299,4 +335,30 @@ fn the_csv_holds_every_point_and_cell() {
     let table = text(&map(), FigureFormat::Csv);
     assert!(table.contains("cell,,bound ÷ risk,exact,10.0,0.5,9.0,,\n"));
     assert!(table.contains("cell,,bound ÷ risk,,100.0,0.5,,,the risk is infinite\n"));
+}
+
+#[test]
+fn a_size_is_read_in_the_units_of_journals() {
+    let read = |text: &str| {
+        text.parse()
+            .ok()
+            .map(|size: PageSize| (size.width.round(), size.height))
+    };
+    assert_eq!(read("8.6 cm"), Some((244.0, None)));
+    assert_eq!(read("3.5X2in"), Some((252.0, Some(144.0))));
+    assert_eq!(read("89mmx20pc"), Some((252.0, Some(240.0))));
+    for text in ["86", "1mm", "1e9in", "nancm", "8cmx", "800x600px"] {
+        assert_eq!(read(text), None, "{text}");
+    }
+}
+
+#[test]
+fn a_subscript_moves_down_and_the_rest_moves_back() {
+    let figure = Figure {
+        title: "P_θ is".into(),
+        ..Figure::default()
+    };
+    let lowered =
+        r#"P<tspan font-size="7.0" dy="2.00">θ</tspan><tspan font-size="10.0" dy="-2.00"> is"#;
+    assert!(text(&figure, FigureFormat::Svg).contains(lowered));
 }

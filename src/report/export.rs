@@ -1,10 +1,9 @@
-//! A scene's chart as a file, for both `plot` and the explorer.
+//! A figure as a file, for both `plot` and the explorer.
 
-use super::Destination;
+use super::{Destination, Recipe};
 use crate::model::InputError;
 use crate::numerics::cancel::Cancel;
 use crate::render::{FigureFormat, render};
-use crate::scene::Scene;
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -41,8 +40,8 @@ impl Export {
     }
 
     /// The command that writes the same file.
-    fn command(&self, scene: &Scene) -> String {
-        let mut command = scene.command(Some("plot"));
+    fn command(&self, recipe: &Recipe) -> String {
+        let mut command = recipe.command();
         if FigureFormat::of_path(self.name.as_ref()) != Ok(self.format) {
             command.add(["--format", self.format.extension()]);
         }
@@ -50,20 +49,26 @@ impl Export {
         command.to_string()
     }
 
-    /// Runs the scene's simulation to its end, so that the command gives the same bytes.
-    /// `advance` is told the share that is done.
+    /// Runs the simulations to their end, so that the command gives the same bytes. `advance` is
+    /// told the share that is done. It returns the text that a bare figure leaves to its caption.
     pub fn write(
         &self,
-        scene: &Scene,
+        recipe: &Recipe,
         cancel: &Cancel,
         advance: &(dyn Fn(f64) + Sync),
-    ) -> color_eyre::Result<()> {
-        let panel = crate::charts::finished(scene, cancel, advance);
+    ) -> color_eyre::Result<Vec<String>> {
+        let plate = recipe.plate(cancel, advance);
         if cancel.is_raised() {
             return Err(Cancelled.into());
         }
-        let figure = panel?.figure;
-        let bytes = render(&figure, &self.command(scene), self.format)?;
-        self.destination.write(|out| out.write_all(&bytes))
+        let (mut plate, finishing) = (plate?, &recipe.finishing);
+        if self.format != FigureFormat::Csv {
+            plate.notes.extend(plate.reading_notes());
+        }
+        let caption = finishing.apply(&mut plate)?;
+        let (palette, size) = (finishing.palette(), finishing.size()?);
+        let bytes = render(&plate, palette, size, &self.command(recipe), self.format)?;
+        self.destination.write(|out| out.write_all(&bytes))?;
+        Ok(caption)
     }
 }

@@ -1,21 +1,28 @@
 //! Results as tables, CSV, JSON and figure files.
 
 mod audit;
+mod booktabs;
 mod claim;
 mod export;
 mod file;
+mod finishing;
 mod fit;
+mod recipe;
 mod results;
 mod shard;
 mod temper;
 mod text;
+mod wide;
 
 pub use audit::{Audited, write_audit};
 pub use claim::cache_path;
 pub use export::{Cancelled, Export};
 pub use file::{Destination, as_private_as};
+pub use finishing::{Finishing, Limits};
 pub use fit::FitReport;
+pub use recipe::Recipe;
 pub use results::{Record, write_results};
 pub use shard::{Header, ShardFile, merge, shard_line};
 pub use temper::TemperReport;
 pub use text::{Format, write_aligned};
+pub use wide::{write_for_reading, write_wide_cells};

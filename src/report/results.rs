@@ -3,7 +3,7 @@
 use super::text::{Format, Number, write_aligned, write_cells};
 use crate::model::{Quantity, Value};
 use crate::numerics::text::{grouped, rounded, shortest, with_error};
-use crate::study::{Effort, Scenario};
+use crate::study::{Effort, LARGEST_N, Needed, Scenario};
 use crate::theory::{Bound, Point, Simulated};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -98,6 +98,46 @@ impl Record {
     }
 }
 
+impl Record {
+    /// For a sweep of seeds, where the seed is the last of the values.
+    pub fn add_seed(&mut self, seed: u64) {
+        self.values.push(Some(seed as f64));
+        self.summary += &format!(", seed = {seed}");
+    }
+
+    /// In this record's scenario, the n from which `quantity` stays below the `target` loss.
+    pub fn for_target(
+        &self,
+        is_bound: bool,
+        quantity: Quantity,
+        target: f64,
+        needed: Needed,
+    ) -> Self {
+        let (n, ending, is_exact) = match needed {
+            Needed::Exactly(n) => (n, "", true),
+            Needed::About(n) => (n.ceil() as u64, "", false),
+            Needed::AtMost(n) => (n, "_at_most", false),
+            Needed::MoreThan(n) => (n, "_more_than", n == LARGEST_N),
+        };
+        let row = Row {
+            quantity: format!(
+                "n_needed{}{ending}",
+                if is_bound { "_by_bound" } else { "" }
+            ),
+            value: Number(n as f64),
+            se: (!is_exact).then_some(Number(f64::INFINITY)),
+            reps: None,
+            note: format!("for a loss of {}, by {}", shortest(target), quantity.name()),
+        };
+        Self {
+            n,
+            rows: vec![row],
+            warnings: Vec::new(),
+            ..self.clone()
+        }
+    }
+}
+
 fn simulation_notes(
     scenario: &Scenario,
     point: &Point,
@@ -129,6 +169,18 @@ fn simulation_notes(
     .flatten()
 }
 
+/// The record's values, which have these `names`.
+pub(super) fn setting_cells(
+    names: &[String],
+    record: &Record,
+) -> impl Iterator<Item = serde_json::Value> {
+    let cell = |(name, value): (&String, &Option<f64>)| match value {
+        Some(seed) if name == "seed" && *seed == *seed as u64 as f64 => json!(*seed as u64),
+        _ => json!(value),
+    };
+    names.iter().zip(&record.values).map(cell)
+}
+
 /// Writes the records of one model, whose parameters have these names.
 pub fn write_results(
     out: &mut dyn Write,
@@ -140,6 +192,7 @@ pub fn write_results(
     if format == Format::Table {
         return write_tables(out, records);
     }
+    let names = [parameters, trailing].concat();
     let tail = ["n", "quantity", "method", "value", "se", "reps", "note"];
     let columns = ["model", "estimator"]
         .into_iter()
@@ -151,7 +204,7 @@ pub fn write_results(
             "exact"
         };
         let mut cells = vec![json!(model), json!(record.estimator)];
-        let mut values = record.values.iter().map(|value| json!(value));
+        let mut values = setting_cells(&names, record);
         cells.extend(values.by_ref().take(parameters.len()));
         cells.extend([
             json!(record.n),

@@ -50,6 +50,12 @@ impl Header {
         }
     }
 
+    /// For a sweep of seeds, which get the last column.
+    pub fn add_seed(&mut self) {
+        self.parameters.push("seed".into());
+        *self.trailing.get_or_insert(0) += 1;
+    }
+
     /// The parameters whose columns come before n, and those whose columns come last.
     pub fn columns(&self) -> (&[String], &[String]) {
         let leading = self

@@ -11,6 +11,8 @@ pub enum Format {
     Table,
     Csv,
     Json,
+    #[value(alias = "tex")]
+    Latex,
 }
 
 /// Writes rows in left-aligned columns, each line starting with `indent`.
@@ -60,7 +62,7 @@ impl TryFrom<serde_json::Value> for Number {
     }
 }
 
-/// Writes rows of cells under `columns`, as CSV or as a JSON array with an object for each row.
+/// Writes rows of cells under `columns`, as CSV, LaTeX, or a JSON array with an object for each row.
 pub fn write_cells(
     out: &mut dyn Write,
     format: Format,
@@ -68,6 +70,9 @@ pub fn write_cells(
     rows: impl Iterator<Item = Vec<serde_json::Value>>,
 ) -> io::Result<()> {
     use serde_json::Value;
+    if format == Format::Latex {
+        return super::booktabs::write_cells(out, columns, rows.collect());
+    }
     if format == Format::Json {
         write!(out, "[")?;
         for (index, row) in rows.enumerate() {

@@ -23,6 +23,11 @@ impl CommandLine {
         self.0.push(word);
     }
 
+    /// Its words after the command's name, as text.
+    pub fn flags(&self) -> String {
+        Vec::from_iter(self.0.iter().skip(1).map(|word| quoted(word, false))).join(" ")
+    }
+
     /// With `only_ascii`, every other character is written as its bytes.
     pub fn text(&self, only_ascii: bool) -> String {
         let words = self.0.iter().map(|word| quoted(word, only_ascii));

@@ -1,14 +1,12 @@
 //! A grid of scenarios, and the part of it that one machine takes.
 
 use super::Scenario;
+use super::ranges::{MOST_POINTS, swept_values, too_many_points};
 use super::scenario::setting_named;
 use crate::model::InputError;
-use crate::numerics::text::{grouped, parse_count, shortest};
+use crate::numerics::text::{parse_count, shortest};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
-
-/// A point with every quantity takes about 9 kB until the results are written.
-const MOST_POINTS: usize = 100_000;
 
 /// Every combination of some values, at every sample size. The first axis varies slowest.
 pub struct Sweep {
@@ -26,32 +24,45 @@ pub fn split_pair<'a>(flag: &str, pair: &'a str) -> Result<(&'a str, &'a str), I
 }
 
 impl Sweep {
-    /// Reads axes written "NAME=V1,V2", and checks every combination before any work starts.
+    /// Reads axes written "NAME=VALUES", and checks every combination before any work starts.
     pub fn new(mut base: Scenario, specifications: &[String]) -> Result<Self, InputError> {
         let (mut axes, mut swept) = (Vec::<(_, Vec<String>)>::new(), BTreeSet::new());
         for specification in specifications {
             let (name, values) = split_pair("--sweep", specification)?;
-            let name =
-                match setting_named(name).filter(|_| base.setup.exact_parameter(name).is_none()) {
-                    Some(key @ ("n" | "estimator")) => key,
-                    Some(key) => {
-                        return Err(InputError::new(format!(
-                            "--sweep takes a parameter, estimator or n; run once for each --{key}"
-                        )));
-                    }
-                    None => base.setup.parameter(name)?.name,
-                };
+            let name = match setting_named(name)
+                .filter(|_| base.setup.exact_parameter(name).is_none())
+            {
+                Some(key @ ("n" | "estimator" | "seed")) => key,
+                Some(key) => {
+                    return Err(InputError::new(format!(
+                        "--sweep takes a parameter, estimator, seed or n; run once for each --{key}"
+                    )));
+                }
+                None => base.setup.parameter(name)?.name,
+            };
             if !swept.insert(name) {
                 return Err(InputError::new(format!(
                     "{name} is swept twice; list its values once"
                 )));
             }
+            let is_whole = base
+                .setup
+                .parameter(name)
+                .map_or(true, |known| known.is_whole());
             match name {
-                "n" => base.assign(name, values)?,
-                _ => axes.push((
-                    name,
-                    values.split(',').map(|text| text.trim().into()).collect(),
-                )),
+                // With no count, a range of n has its usual round values.
+                "n" if !values.contains(':') => base.assign(name, values)?,
+                "n" => base.assign(name, &swept_values(values, true)?.join(","))?,
+                // Records hold their settings as f64.
+                "seed"
+                    if values
+                        .split(',')
+                        .filter_map(parse_count)
+                        .any(|seed| seed > 1 << 53) =>
+                {
+                    return Err(InputError::new("a swept seed is at most 9e15"));
+                }
+                _ => axes.push((name, swept_values(values, is_whole)?)),
             }
         }
         // A parameter that has a column only when it is set must have it at every point.
@@ -71,10 +82,7 @@ impl Sweep {
             axes,
         };
         if sweep.points() > MOST_POINTS {
-            let limit = grouped(MOST_POINTS as u64);
-            return Err(InputError::new(format!(
-                "the sweep is over the limit of {limit} points"
-            )));
+            return Err(too_many_points());
         }
         for index in (0..sweep.points()).step_by(sweep.sizes.len()) {
             sweep.scenario(index)?.validate()?;
@@ -109,6 +117,11 @@ impl Sweep {
                 .any(|name| name.eq_ignore_ascii_case(one.setup.estimator().name()))
         };
         self.base.with_each_estimator().filter(is_taken).collect()
+    }
+
+    pub fn varies_seed(&self) -> bool {
+        let is_constant = self.base.setup.exact_parameter("seed").is_some();
+        !is_constant && self.axes.iter().any(|axis| axis.0 == "seed")
     }
 
     pub fn size(&self, index: usize) -> u64 {

@@ -35,9 +35,26 @@ impl std::fmt::Display for Needed {
 }
 
 impl Study<'_> {
-    /// A sentence on the loss and its first finite bound. Exact values are searched over every n;
-    /// simulated ones are read off `curve`.
+    /// A sentence on the loss and its first finite bound.
     pub fn answer_target(&self, target: f64, curve: &Curve) -> String {
+        match self.sizes_needed(target, curve)[..] {
+            [] => format!(
+                "{} has no value to hold against the target.",
+                self.scenario.loss.label()
+            ),
+            [(loss, own), ref bound @ ..] => {
+                let by = |(bound, needed): &(Quantity, Needed)| {
+                    format!("; by the {}, {needed}", bound.label())
+                };
+                let by_bound = String::from_iter(bound.iter().map(by));
+                format!("{} ≤ {} {own}{by_bound}.", loss.label(), rounded(target, 4))
+            }
+        }
+    }
+
+    /// For the loss, and then for its first finite bound. Exact values are searched over every n;
+    /// simulated ones are read off `curve`.
+    pub fn sizes_needed(&self, target: f64, curve: &Curve) -> Vec<(Quantity, Needed)> {
         let loss = self.scenario.loss;
         let is_finite = |quantity| {
             curve
@@ -50,16 +67,14 @@ impl Study<'_> {
             .bounds_on(loss)
             .into_iter()
             .find(|bound| is_finite(bound.0));
-        let Some(own) = self.needed(loss, target, curve) else {
-            return format!("{} has no value to hold against the target.", loss.label());
+        let needed = |(quantity, factor): (Quantity, f64)| {
+            Some((quantity, self.needed(quantity, target / factor, curve)?))
         };
-        let mut answer = format!("{} ≤ {} {own}", loss.label(), rounded(target, 4));
-        if let Some((bound, factor)) = bound
-            && let Some(needed) = self.needed(bound, target / factor, curve)
-        {
-            answer += &format!("; by the {}, {needed}", bound.label());
-        }
-        answer + "."
+        [(loss, 1.0)]
+            .into_iter()
+            .chain(bound)
+            .map_while(needed)
+            .collect()
     }
 
     fn needed(&self, quantity: Quantity, target: f64, curve: &Curve) -> Option<Needed> {

@@ -105,7 +105,7 @@ impl State {
             self.tour = None;
             return self.inform("That was the tour. The explorer is yours: ? lists the keys.");
         };
-        (self.ghost, self.locked_axes, self.next_dataset) = (None, None, None);
+        (self.ghosts, self.locked_axes, self.next_dataset) = (Vec::new(), None, None);
         self.open(stop.scene);
         self.selected.remove(&self.scene.chart());
         if stop.focus.as_deref() == Some("conjecture") {

@@ -2,7 +2,8 @@
 
 use super::keys::Action;
 use crate::charts::{Panel, Subject};
-use crate::figure::Axis;
+use crate::figure::{Axis, Figure};
+use crate::render::Cursor;
 use ratatui::layout::Rect;
 
 /// What a frame leaves for the next key, click or frame.
@@ -22,6 +23,16 @@ pub struct Drawn {
     pub is_side_blank: bool,
     /// The command line that is shown for copying, and its first row.
     pub command: Option<(u16, String)>,
+    /// The charts whose cells were left blank for an image.
+    pub pictures: Vec<Picture>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture {
+    pub area: Rect,
+    pub figure: Figure,
+    pub cursor: Option<Cursor>,
+    pub is_along_n: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

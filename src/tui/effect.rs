@@ -6,6 +6,7 @@ use std::path::PathBuf;
 pub enum Effect {
     Quit,
     Suspend,
+    SwitchGraphics,
     Write {
         file: FileKind,
         path: PathBuf,

@@ -3,10 +3,12 @@
 use super::dialog::Dialog;
 use super::effect::Effect;
 use super::files;
+use super::graphics::{Graphics, GraphicsChoice};
+use super::message::Message;
 use super::picker::Picker;
 use super::screen::Screen;
 use super::state::State;
-use super::terminal::{self, HANG_UP, Message};
+use super::terminal::{self, HANG_UP};
 use super::theme::Theme;
 use super::worker::Workers;
 use crate::models::Catalogue;
@@ -35,7 +37,13 @@ pub struct Exit {
 }
 
 /// Runs the explorer on `scene`, or on the `tour` if it has stops.
-pub fn explore(models: &Catalogue, scene: Scene, tour: Vec<Stop>, theme: Theme) -> Result<Exit> {
+pub fn explore(
+    models: &Catalogue,
+    scene: Scene,
+    tour: Vec<Stop>,
+    theme: Theme,
+    graphics: GraphicsChoice,
+) -> Result<Exit> {
     terminal::check()?;
     let (sender, messages) = channel();
     terminal::listen_to_signals(sender.clone())?;
@@ -45,9 +53,13 @@ pub fn explore(models: &Catalogue, scene: Scene, tour: Vec<Stop>, theme: Theme) 
         state.start_tour(tour);
     }
     state.follow();
+    let paintings = sender.clone();
+    let graphics = Graphics::new(graphics, move |painting| {
+        _ = paintings.send(Message::Painted(painting))
+    });
     let mut explorer = Explorer {
         state,
-        screen: Screen::new()?,
+        screen: Screen::new(graphics)?,
         workers: Workers::new(sender.clone()),
         sender,
         messages,
@@ -55,6 +67,7 @@ pub fn explore(models: &Catalogue, scene: Scene, tour: Vec<Stop>, theme: Theme) 
     let outcome = terminal::take_over()
         .map_err(Into::into)
         .and_then(|()| explorer.run());
+    let _ = explorer.screen.forget();
     terminal::give_back();
     let code = if io::stdin().is_terminal() {
         outcome?
@@ -77,7 +90,7 @@ struct Explorer {
 
 impl Explorer {
     fn run(&mut self) -> Result<u8> {
-        terminal::listen_to_input(self.sender.clone());
+        super::input::listen(self.sender.clone());
         // When the next frame is due, and whether it answers the user.
         let mut due = Some((Instant::now() + GRACE, true));
         let mut last_frame = Instant::now();
@@ -104,6 +117,8 @@ impl Explorer {
                 .messages
                 .recv_timeout(wake.saturating_duration_since(Instant::now()))
             {
+                Ok(Message::EndOfInput(ticket)) => _ = ticket.send(()),
+                Ok(Message::Painted(painting)) => self.screen.hang(painting, &mut self.state)?,
                 Ok(message) => {
                     let is_answer = !matches!(message, Message::Report(..) | Message::Writing(..));
                     let time = if is_answer {
@@ -135,11 +150,16 @@ impl Explorer {
         let state = &mut self.state;
         let effect = match message {
             Message::Input(Event::Resize(..)) => {
-                self.redraw();
-                return Ok(None);
+                return self.redraw().map(|()| None);
             }
             Message::Input(event) => state.handle(event, Instant::now()),
             Message::Suspend => return self.suspend(false).map(|()| None),
+            Message::Reply(reply) => {
+                self.screen.graphics.hear(&reply);
+                None
+            }
+            // Neither needs a frame, so the loop has dealt with them.
+            Message::EndOfInput(_) | Message::Painted(_) => None,
             Message::Leave(code) => return Ok(Some(code)),
             Message::Report(id, report) => {
                 state.receive(id, *report);
@@ -165,6 +185,10 @@ impl Explorer {
         };
         match effect {
             Some(Effect::Quit) if state.confirm_leaving() => return Ok(Some(0)),
+            Some(Effect::SwitchGraphics) => {
+                state.inform(self.screen.graphics.switch());
+                self.redraw()?;
+            }
             Some(Effect::Suspend) => self.suspend(true)?,
             Some(Effect::Write {
                 file,
@@ -183,17 +207,17 @@ impl Explorer {
     }
 
     fn suspend(&mut self, whole_job: bool) -> Result<()> {
+        self.screen.forget()?;
         terminal::suspend(whole_job)?;
-        self.redraw();
-        Ok(())
+        self.redraw()
     }
 
     /// Makes the next frame a whole one, at the size that the terminal has now.
-    fn redraw(&mut self) {
+    fn redraw(&mut self) -> Result<()> {
         let size = terminal::size();
         self.state
             .handle(Event::Resize(size.width, size.height), Instant::now());
-        self.screen.forget();
+        Ok(self.screen.forget()?)
     }
 
     /// Cancels what is being written, and returns the paths that were left unwritten.

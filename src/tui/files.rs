@@ -2,14 +2,14 @@
 
 use super::dialog::Dialog;
 use super::effect::{Effect, FileKind};
+use super::message::Message;
 use super::picker::{Offer, typed_path};
 use super::state::State;
-use super::terminal::Message;
 use super::worker::patient_pool;
 use crate::model::InputError;
 use crate::models::Catalogue;
 use crate::numerics::cancel::Cancel;
-use crate::report::{Cancelled, Destination, Export};
+use crate::report::{Cancelled, Destination, Export, Recipe};
 use crate::scene::{self, PRESETS, Scene};
 use crate::study::Scenario;
 use crate::table::{TableOptions, column_names};
@@ -43,16 +43,16 @@ pub fn write(
         state.dialog = Some(Dialog::Replace { file, path });
         return;
     }
-    let ((id, cancel), scene) = (state.writes.start(path.clone()), state.scene.clone());
+    let ((id, cancel), recipe) = (state.writes.start(path.clone()), state.recipe());
     std::thread::spawn(move || {
         let advance = |share| _ = messages.send(Message::Writing(id, share));
-        let outcome = write_now(&scene, file, &path, may_replace, &cancel, &advance);
+        let outcome = write_now(&recipe, file, &path, may_replace, &cancel, &advance);
         let _ = messages.send(Message::Written(id, outcome));
     });
 }
 
 fn write_now(
-    scene: &Scene,
+    recipe: &Recipe,
     file: FileKind,
     path: &Path,
     may_replace: bool,
@@ -64,9 +64,9 @@ fn write_now(
     }
     if file == FileKind::Figure {
         let export = Export::new(path, None, may_replace)?;
-        return patient_pool()?.install(|| export.write(scene, cancel, advance));
+        return patient_pool()?.install(|| export.write(recipe, cancel, advance).map(drop));
     }
-    let text = scene.to_toml(path.parent().unwrap_or(path));
+    let text = recipe.scene.to_toml(path.parent().unwrap_or(path));
     Destination::new(path, may_replace)?.write(|out| out.write_all(text.as_bytes()))
 }
 

@@ -4,15 +4,21 @@ mod answer;
 mod ascii;
 mod browse;
 mod controls;
+#[cfg(unix)]
+mod decoder;
 mod dialog;
 mod drawn;
 mod effect;
 mod event_loop;
 mod files;
+mod graphics;
+mod input;
 mod job;
 mod keys;
+mod message;
 mod mouse;
 mod picker;
+mod pins;
 mod results;
 mod screen;
 mod state;
@@ -26,4 +32,5 @@ mod worker;
 mod writes;
 
 pub use event_loop::explore;
+pub use graphics::GraphicsChoice;
 pub use theme::{Palette, Theme};

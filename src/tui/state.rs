@@ -7,8 +7,9 @@ use super::job::Lane;
 use super::results::Results;
 use super::theme::Theme;
 use super::writes::Writes;
+use crate::charts::Ghost;
 use crate::charts::Panel;
-use crate::figure::{Axis, Series};
+use crate::figure::Axis;
 use crate::model::{ModelRef, printable};
 use crate::models::Catalogue;
 use crate::scene::{Chart, PRESETS, Scene, Stop, ViewSettings};
@@ -49,6 +50,8 @@ pub struct State {
     pub scene: Scene,
     pub results: Results,
     pub theme: Theme,
+    /// Whether this frame leaves its charts to be drawn as images.
+    pub has_pixels: bool,
     pub size: Size,
     pub focus: Pane,
     /// The selected row of the model pane.
@@ -69,7 +72,7 @@ pub struct State {
     pub next_dataset: Option<Instant>,
     /// Until when the axes hold still after a change.
     pub steady_until: Option<Instant>,
-    pub ghost: Option<Pinned<Vec<Series>>>,
+    pub ghosts: Vec<Ghost>,
     pub locked_axes: Option<Pinned<[Axis; 2]>>,
     /// The control whose slider the mouse is holding.
     pub dragging: Option<&'static str>,
@@ -84,6 +87,7 @@ impl State {
             scene,
             results: Results::default(),
             theme,
+            has_pixels: false,
             size,
             focus: Pane::Parameters,
             entry: 0,
@@ -98,7 +102,7 @@ impl State {
             is_paused: false,
             next_dataset: None,
             steady_until: None,
-            ghost: None,
+            ghosts: Vec::new(),
             locked_axes: None,
             dragging: None,
             drawn: Drawn::default(),

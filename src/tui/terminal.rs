@@ -1,11 +1,9 @@
-//! The terminal: taking it over, giving it back, and the threads that listen to it.
+//! The terminal: taking it over, giving it back, and its signals.
 
-use super::job::Report;
+use super::message::Message;
 use crate::model::InputError;
-use crate::scene::Scene;
 use crossterm::event::{
-    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, Event,
-    KeyEventKind, MouseEventKind,
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
 use crossterm::terminal::{EnterAlternateScreen, enable_raw_mode};
 use crossterm::{cursor, execute};
@@ -13,21 +11,6 @@ use ratatui::layout::Size;
 use std::io::{self, IsTerminal, stdout};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
-
-/// Everything that wakes the main thread.
-pub enum Message {
-    Input(Event),
-    Report(u64, Box<Report>),
-    /// How far the write with this id has come, from 0 to 1.
-    Writing(u64, f64),
-    Written(u64, color_eyre::Result<()>),
-    Opened(Box<Result<Scene, InputError>>),
-    /// The file is a table with these columns.
-    Columns(std::path::PathBuf, Vec<String>),
-    Suspend,
-    /// With this exit code.
-    Leave(u8),
-}
 
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 /// Whether the next SIGTSTP is the one that [`suspend`] sent.
@@ -97,36 +80,20 @@ pub fn leave_on_panic() {
     }));
 }
 
-/// The thread is never joined: after a hang-up, crossterm's read can spin for ever.
-pub fn listen_to_input(messages: Sender<Message>) {
-    std::thread::spawn(move || {
-        while let Ok(event) = crossterm::event::read() {
-            let is_noise = match &event {
-                Event::Key(key) => key.kind == KeyEventKind::Release,
-                Event::Mouse(mouse) => mouse.kind == MouseEventKind::Moved,
-                _ => false,
-            };
-            if !is_noise && messages.send(Message::Input(event)).is_err() {
-                return;
-            }
-        }
-        let _ = messages.send(Message::Leave(HANG_UP));
-    });
-}
-
 /// 128 plus the number of SIGHUP.
 pub const HANG_UP: u8 = 129;
 
 #[cfg(unix)]
 pub fn listen_to_signals(messages: Sender<Message>) -> io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
     let mut signals =
-        signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
+        signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH])?;
     std::thread::spawn(move || {
         for signal in &mut signals {
             let _ = messages.send(match signal {
                 SIGTSTP if IS_OWN_STOP.swap(false, Ordering::SeqCst) => continue,
                 SIGTSTP => Message::Suspend,
+                SIGWINCH => Message::Input(crossterm::event::Event::Resize(0, 0)),
                 _ => Message::Leave(128 + signal as u8),
             });
         }

@@ -45,7 +45,7 @@ impl Theme {
 
     pub fn ink(self, ink: Ink) -> Style {
         match ink {
-            Ink::Risk => self.colour(39, 26),
+            Ink::Risk | Ink::Nth(_) => self.colour(39, 26),
             Ink::Information => self.colour(77, 28),
             Ink::PacBayes => self.colour(208, 166),
             Ink::Localised => self.colour(141, 91),

@@ -2,7 +2,7 @@
 
 use super::controls::Control;
 use super::dialog::{Dialog, Question};
-use super::drawn::{Pane, Pinned};
+use super::drawn::Pane;
 use super::effect::{Effect, FileKind};
 use super::job::{Lane, Report, Task};
 use super::keys::{Action, action_of};
@@ -140,7 +140,8 @@ impl State {
                 self.steady_until = None;
             }
             Action::Curves => self.dialog = Some(self.curve_list()),
-            Action::Ghost | Action::Lock => self.pin(action),
+            Action::Ghost => self.pin_ghost(argument > 1),
+            Action::Lock => self.lock_axes(),
             Action::Counterexample => self.search(),
             Action::Undo => self.undo(),
             Action::Reset => self.reset(),
@@ -161,6 +162,7 @@ impl State {
             Action::Scene => self.turn_page(argument),
             Action::Scenes => self.open_index(),
             Action::Close => self.tour = None,
+            Action::Pixels => return Some(Effect::SwitchGraphics),
             Action::Theme => self.theme.next_palette(),
         }
         None
@@ -295,7 +297,7 @@ impl State {
             ..Scenario::of(old.model.clone())
         };
         scenario.setup.data.clone_from(&old.setup.data);
-        (self.ghost, self.locked_axes) = (None, None);
+        (self.ghosts, self.locked_axes) = (Vec::new(), None);
         let mut scene = Scene::opening(scenario);
         scene.view.chart = self.scene.view.chart;
         self.open(scene);
@@ -306,28 +308,6 @@ impl State {
         if self.next_dataset.is_some() && self.scene.view.datasets == DATASETS.max as u64 {
             self.scene.view.datasets = 1;
         }
-    }
-
-    /// Pins the main chart's curves or axes, or lets go of those that are pinned on it.
-    fn pin(&mut self, action: Action) {
-        let Some(panel) = self.main_panel() else {
-            return;
-        };
-        let text = match action {
-            Action::Ghost => {
-                match Pinned::toggle(&mut self.ghost, &panel, panel.figure.series.clone()) {
-                    true => "These curves stay as a ghost; g removes it.",
-                    false => "The ghost is gone.",
-                }
-            }
-            _ => {
-                match Pinned::toggle(&mut self.locked_axes, &panel, Pinned::axes_of(&panel).item) {
-                    true => "The axes are locked; a frees them.",
-                    false => "The axes are free.",
-                }
-            }
-        };
-        self.inform(text);
     }
 
     fn search(&mut self) {

@@ -1,7 +1,7 @@
 //! Background threads: one pool for each lane, so that no job waits behind another lane's.
 
 use super::job::{Job, LANES, Lane, Report};
-use super::terminal::Message;
+use super::message::Message;
 use crate::model::InputError;
 use crate::numerics::cancel::Cancel;
 use crate::study::{CurvePoint, Scenario};

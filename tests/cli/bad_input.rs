@@ -102,7 +102,8 @@ fn a_bad_sweep_or_shard_is_refused_before_any_work() {
         --sweep alpha=0.5, => alpha must be
         --sweep alpha => --sweep takes NAME=VALUE
         --sweep alpha=0.5 --sweep ALPHA=0.6 => alpha is swept twice
-        --sweep seed=1,2 => run once for each --seed
+        --sweep reps=10,20 => run once for each --reps
+        --sweep alpha=0.1..0.9 => FIRST..LAST:COUNT
         --sweep estimator=tempered,erm => estimator 'erm'
         --model bernoulli --sweep lower=0.1,0.5 => theta0
         --shard 0/3 => 1 ≤ I ≤ K

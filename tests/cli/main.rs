@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod check;
+mod comparing;
 #[cfg(unix)]
 mod conventions;
 mod folder;
@@ -9,6 +10,7 @@ mod help;
 #[cfg(unix)]
 mod manual;
 mod model_files;
+mod paper;
 mod plot;
 mod resume;
 mod run;

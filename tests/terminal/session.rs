@@ -17,6 +17,7 @@ pub struct Session {
     keyboard: Box<dyn Write + Send>,
     child: Box<dyn Child + Send + Sync>,
     emulator: Arc<Mutex<vt100::Parser>>,
+    written: Arc<Mutex<Vec<u8>>>,
     modes_at_start: String,
     pub folder: tempfile::TempDir,
 }
@@ -38,6 +39,8 @@ pub fn command(arguments: &str) -> CommandBuilder {
     command.args(arguments.split_whitespace());
     command.env_remove("NO_COLOR");
     command.env("TERM", "xterm");
+    command.env_remove("TMUX");
+    command.env_remove("STY");
     command.env("LC_ALL", "C.UTF-8");
     command
 }
@@ -85,9 +88,12 @@ impl Session {
             pair.master.try_clone_reader().unwrap(),
             Arc::clone(&emulator),
         );
+        let written = Arc::<Mutex<Vec<u8>>>::default();
+        let record = Arc::clone(&written);
         std::thread::spawn(move || {
             let (mut bytes, mut pending) = ([0; 1 << 16], Vec::new());
             while let Ok(count @ 1..) = output.read(&mut bytes) {
+                record.lock().unwrap().extend(&bytes[..count]);
                 pending.extend(&bytes[..count]);
                 let last = |mark: &[u8]| pending.windows(mark.len()).rposition(|part| part == mark);
                 if last(FRAME_START) <= last(FRAME_END) {
@@ -104,6 +110,7 @@ impl Session {
             keyboard,
             child,
             emulator,
+            written,
             modes_at_start,
             folder,
         }
@@ -112,6 +119,11 @@ impl Session {
     pub fn send(&mut self, keys: &str) -> &mut Self {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
         self
+    }
+
+    /// All that the program has written.
+    pub fn output(&self) -> String {
+        String::from_utf8_lossy(&self.written.lock().unwrap()).into()
     }
 
     pub fn resize(&self, size: PtySize) {

@@ -82,3 +82,19 @@ fn an_export_asks_before_it_replaces_and_survives_a_bad_path() {
             .contains("mib-tui plot --model gaussian")
     );
 }
+
+#[test]
+fn ghosts_are_named_and_go_into_the_export_with_the_locked_axes() {
+    let mut session = Session::open("--reps 0");
+    session.send("gll").wait_for("exact 13.32");
+    session.send("Gall").wait_for("ghost: α = 0.6 13.3");
+    session.wait_for("ghost: α = 0.5 15");
+    session.send("x\r").wait_for("Wrote rates.svg");
+    let figure = std::fs::read_to_string(session.folder.path().join("rates.svg")).unwrap();
+    for part in ["ghost: α = 0.5", "ghost: α = 0.6", "--ghost=", "--ylim=0.."] {
+        assert!(figure.contains(part), "{part}");
+    }
+    session
+        .send("g")
+        .wait_until(|screen| !screen.contents().contains("α = 0.5"));
+}

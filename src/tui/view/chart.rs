@@ -1,9 +1,9 @@
 //! A chart under its title, and the text that goes below it.
 
 use super::painter::{BOLD, PLAIN, Painter, Spans, part, split_rows};
-use super::{heat, legend, plot};
-use crate::charts::{Caption, Panel};
-use crate::figure::{Dash, Figure, Ink, Method, Series, Shape};
+use super::{heat, legend, picture, plot};
+use crate::charts::{Panel, add_ghosts};
+use crate::figure::Figure;
 use crate::scene::{Chart, Scene, View};
 use crate::tui::drawn::{Hit, Pane, Pinned};
 use crate::tui::job::Lane;
@@ -28,7 +28,7 @@ impl Shown {
     pub fn new(state: &State, lane: Lane, scene: &Scene) -> Self {
         let mut panel = state.results.panel(lane, scene);
         if let Some(panel) = &mut panel {
-            add_ghost(state, panel);
+            add_ghosts(panel, scene, &state.ghosts);
             steady_axes(state, lane, panel);
         }
         Self {
@@ -124,8 +124,11 @@ impl Shown {
                 );
                 painter.put_lines(place, &painter.wrap(&text, place.width, PLAIN));
             }
-            (None, Some(heat)) => heat::draw(painter, inside, state, figure, heat),
             (None, None) if figure.x.label.is_empty() => {}
+            _ if let Some(picture) = picture::of(state, &panel, inside, has_focus) => {
+                painter.drawn.pictures.push(picture)
+            }
+            (None, Some(heat)) => heat::draw(painter, inside, state, figure, heat),
             (None, None) => plot::draw(painter, inside, &panel, has_focus),
         }
         painter.drawn.charts[usize::from(!is_main)] = match panel.is_blank() {
@@ -135,22 +138,6 @@ impl Shown {
         if is_main {
             painter.drawn.has_extras = panel.has_extras;
         }
-    }
-}
-
-fn add_ghost(state: &State, panel: &mut Panel) {
-    let ghost = state.ghost.as_ref().and_then(|ghost| ghost.on(panel));
-    let is_curve =
-        |series: &&Series| series.method != Method::Guide && series.shape != Shape::Marker;
-    for (at, series) in ghost.into_iter().flatten().filter(is_curve).enumerate() {
-        panel.figure.series.push(Series {
-            label: if at == 0 { "ghost" } else { "" }.into(),
-            tag: String::new(),
-            ink: Ink::Faint,
-            shape: Shape::Line(Dash::Solid),
-            ..series.clone()
-        });
-        panel.captions.push(Caption::default());
     }
 }
 

@@ -10,7 +10,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Modifier;
 
 /// The cursor's column and row.
-fn cursor(state: &State, heat: &HeatMap) -> (usize, usize) {
+pub fn cursor(state: &State, heat: &HeatMap) -> (usize, usize) {
     let column = heat
         .xs
         .iter()

@@ -12,6 +12,7 @@ mod legend;
 mod names;
 mod overlay;
 mod painter;
+mod picture;
 mod plot;
 mod raster;
 mod ruler;

@@ -14,7 +14,7 @@ use ratatui::layout::Rect;
 /// With fewer columns than this, no margin is kept for the curves' names.
 const NAMED_WIDTH: u16 = 40;
 const WIDEST_NAME: u16 = 18;
-const SAMPLE_SIZE: &str = "sample size n";
+pub const SAMPLE_SIZE: &str = "sample size n";
 
 /// The cursor is a line across the chart only while it `has_focus`.
 pub fn draw(painter: &mut Painter, area: Rect, panel: &Panel, has_focus: bool) {
@@ -179,7 +179,7 @@ fn ascii_mark(series: &Series) -> char {
     match (series.ink, series.shape) {
         (_, Shape::Bars | Shape::Rule(_)) => '|',
         (_, Shape::Points) if series.points.iter().any(|point| point.se.is_some()) => '|',
-        (Ink::Risk, _) => '*',
+        (Ink::Risk | Ink::Nth(_), _) => '*',
         (Ink::Information, _) => '+',
         (Ink::PacBayes, _) => 'x',
         (Ink::Localised, _) => '~',

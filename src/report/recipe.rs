@@ -1,0 +1,232 @@
+//! All that fixes a figure, which is also what its command says.
+
+use super::finishing::Finishing;
+use crate::charts::{self, Ghost, MOST_GHOSTS, Named, Panel};
+use crate::figure::Plate;
+use crate::model::{InputError, choose};
+use crate::numerics::cancel::Cancel;
+use crate::scene::{Chart, CommandLine, Scene};
+use crate::study::{split_pair, swept_values};
+
+/// Past these, curves and panels can no longer be told apart.
+const MOST_CURVES: usize = 8;
+const MOST_PANELS: usize = 12;
+
+/// What can be swept besides the parameters, and whether its values are whole numbers.
+const SETTINGS: [(&str, bool); 7] = [
+    ("estimator", false),
+    ("seed", true),
+    ("beta", false),
+    ("cursor", true),
+    ("datasets", true),
+    ("shift", false),
+    ("stretch", false),
+];
+
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub scene: Scene,
+    /// Each is NAME=VALUES.
+    pub sweeps: Vec<String>,
+    /// Whether the first sweep gives panels. The others give curves.
+    pub has_panels: bool,
+    pub ghosts: Vec<Scene>,
+    pub finishing: Finishing,
+}
+
+/// A recipe's scenes: for each panel, one for each of its curves.
+pub struct Variations {
+    pub scenes: Vec<Vec<Scene>>,
+    panel_keys: Vec<&'static str>,
+    curve_keys: Vec<&'static str>,
+}
+
+impl From<Scene> for Recipe {
+    fn from(scene: Scene) -> Self {
+        Self {
+            scene,
+            sweeps: Vec::new(),
+            has_panels: false,
+            ghosts: Vec::new(),
+            finishing: Finishing::default(),
+        }
+    }
+}
+
+impl Recipe {
+    pub fn command(&self) -> CommandLine {
+        let mut command = self.scene.command(Some("plot"));
+        for sweep in &self.sweeps {
+            command.add(["--sweep", sweep]);
+        }
+        command.add(self.has_panels.then_some("--panels"));
+        for ghost in &self.ghosts {
+            command.add_joined("ghost", ghost.command(Some("plot")).flags());
+        }
+        self.finishing.add_flags(&mut command);
+        command
+    }
+
+    /// Checks everything that needs no simulation.
+    pub fn variations(&self) -> Result<Variations, InputError> {
+        let is_map = self.scene.chart() == Chart::Map;
+        self.finishing.check(is_map)?;
+        let axes = self.sweeps.iter().map(|sweep| self.axis(sweep));
+        let axes = axes.collect::<Result<Vec<_>, _>>()?;
+        let (of_panels, of_curves) =
+            axes.split_at_checked(self.has_panels.into())
+                .ok_or_else(|| {
+                    InputError::new("--panels needs a --sweep, whose values are the panels")
+                })?;
+        let count = |axes: &[SweptAxis]| {
+            axes.iter()
+                .fold(1, |count, axis| axis.1.len().saturating_mul(count))
+        };
+        let (panels, curves) = (count(of_panels), count(of_curves));
+        let repeated =
+            (1..axes.len()).find(|&at| axes[..at].iter().any(|axis| axis.0 == axes[at].0));
+        let mistake = match repeated {
+            Some(at) => format!("{} is swept twice; list its values once", axes[at].0),
+            _ if is_map && !(of_curves.is_empty() && self.ghosts.is_empty()) => {
+                "maps cannot lie over each other: give one --sweep, and --panels".into()
+            }
+            _ if panels > MOST_PANELS => {
+                format!("the sweep has {panels} panels, and the limit is {MOST_PANELS}")
+            }
+            _ if curves > MOST_CURVES => format!(
+                "the sweep has {curves} curves in one chart, and the limit is {MOST_CURVES}; \
+                 --panels takes {MOST_PANELS} values, and `mib-tui run` any number"
+            ),
+            _ if self.ghosts.len() > MOST_GHOSTS => format!("the limit is {MOST_GHOSTS} ghosts"),
+            _ if !(self.ghosts.is_empty() || axes.is_empty()) => {
+                "give --sweep or --ghost, not both".into()
+            }
+            _ => {
+                let each_panel = combinations(&self.scene, of_panels)?.into_iter();
+                let scenes = each_panel.map(|scene| combinations(&scene, of_curves));
+                let scenes = scenes.collect::<Result<Vec<_>, _>>()?;
+                scenes
+                    .iter()
+                    .flatten()
+                    .try_for_each(|scene| scene.scenario.validate())?;
+                let keys = |axes: &[SweptAxis]| axes.iter().map(|axis| axis.0).collect();
+                return Ok(Variations {
+                    scenes,
+                    panel_keys: keys(of_panels),
+                    curve_keys: keys(of_curves),
+                });
+            }
+        };
+        Err(InputError::new(mistake))
+    }
+
+    fn axis(&self, sweep: &str) -> Result<SweptAxis, InputError> {
+        let (name, values) = split_pair("--sweep", sweep)?;
+        let setting = choose("setting", name, &SETTINGS, |setting| setting.0);
+        let (key, is_whole) = match (self.scene.scenario.setup.parameter(name), setting) {
+            (Ok(parameter), _) => (parameter.name, parameter.is_whole()),
+            (_, Ok(setting)) => setting,
+            _ if name.eq_ignore_ascii_case("n") => {
+                let advice =
+                    "--n gives the sizes along a chart; for a chart at one n, sweep cursor";
+                return Err(InputError::new(advice));
+            }
+            (Err(error), _) => return Err(error),
+        };
+        Ok((key, swept_values(values, is_whole)?))
+    }
+
+    /// Runs every simulation to its end. `advance` is told the share that is done.
+    pub fn plate(
+        &self,
+        cancel: &Cancel,
+        advance: &(dyn Fn(f64) + Sync),
+    ) -> Result<Plate, InputError> {
+        let Variations {
+            scenes,
+            panel_keys,
+            curve_keys,
+        } = self.variations()?;
+        let total = scenes.iter().flatten().chain(&self.ghosts).count() as f64;
+        let (mut done, mut subject) = (0.0, None);
+        let mut finished = |scene: &Scene, name: &str| -> Result<Panel, InputError> {
+            let named = |error: InputError| {
+                if name.is_empty() {
+                    error
+                } else {
+                    error.at(name)
+                }
+            };
+            let panel = charts::finished(scene, cancel, &|share| advance((done + share) / total));
+            let panel = panel.map_err(named)?;
+            done += 1.0;
+            advance(done / total);
+            match *subject.get_or_insert(panel.subject) == panel.subject {
+                true => Ok(panel),
+                false => Err(named(InputError::new(
+                    "its chart has other axes than the first; give all the same --view, --loss and times_n",
+                ))),
+            }
+        };
+        let every_key = [&panel_keys[..], &curve_keys].concat();
+        let mut panels: Vec<Named> = Vec::new();
+        for scenes in &scenes {
+            let mut curves: Vec<Named> = Vec::new();
+            for scene in scenes {
+                let mut panel = finished(scene, &charts::values_of(scene, &every_key))?;
+                let ghosts = self.ghosts.iter().map(|earlier| {
+                    let (scene, panel) = (earlier.clone(), finished(earlier, "--ghost")?);
+                    Ok::<_, InputError>(Ghost { scene, panel })
+                });
+                // Asides on every curve would bury the chart. The answer to a target comes after them.
+                if !every_key.is_empty() && scene.view.target.is_none() {
+                    let notes = &mut panel.figure.notes;
+                    notes.truncate(notes.len() - panel.asides);
+                }
+                charts::add_ghosts(&mut panel, scene, &ghosts.collect::<Result<Vec<_>, _>>()?);
+                curves.push((charts::values_of(scene, &curve_keys), panel.figure));
+            }
+            let figure = match curve_keys.is_empty() {
+                true => curves.swap_remove(0).1,
+                false => charts::overlaid(&curves, &charts::names_of(&self.scene, &curve_keys)),
+            };
+            panels.push((charts::values_of(&scenes[0], &panel_keys), figure));
+        }
+        match self.has_panels {
+            true => charts::side_by_side(&panels, &charts::names_of(&self.scene, &panel_keys)),
+            false => Ok(panels.swap_remove(0).1.into()),
+        }
+    }
+}
+
+/// A setting's key, and its values.
+type SweptAxis = (&'static str, Vec<String>);
+
+/// The first axis varies slowest.
+fn combinations(base: &Scene, axes: &[SweptAxis]) -> Result<Vec<Scene>, InputError> {
+    axes.iter()
+        .try_fold(vec![base.clone()], |scenes, (key, values)| {
+            let pairs = scenes
+                .iter()
+                .flat_map(|scene| values.iter().map(move |value| (scene, value)));
+            pairs
+                .map(|(scene, value)| varied(scene, key, value))
+                .collect()
+        })
+}
+
+fn varied(base: &Scene, key: &str, value: &str) -> Result<Scene, InputError> {
+    let Scene {
+        mut scenario,
+        mut view,
+    } = base.clone();
+    match matches!(key, "estimator" | "seed") || scenario.setup.parameter(key).is_ok() {
+        true => scenario.assign(key, value)?,
+        false => view.assign(key, value, &scenario)?,
+    }
+    // Another estimator may start on another loss.
+    if scenario.losses().contains(&base.scenario.loss) {
+        scenario.loss = base.scenario.loss;
+    }
+    Ok(Scene { scenario, view })
+}

@@ -1,0 +1,167 @@
+//! Whether charts are in pixels, and the images that are on the screen.
+
+use super::detection::{Answers, CELL_QUESTION, PROTOCOLS, QUESTIONS, is_multiplexed};
+use super::easel::{Deliver, Easel};
+use super::image::Protocol;
+use super::painting::{Manner, Painting};
+use crate::tui::drawn::{Hit, Picture};
+use crate::tui::theme::Theme;
+use clap::builder::PossibleValue;
+use ratatui::layout::Rect;
+use std::io::{self, Write};
+use std::sync::{Arc, LazyLock};
+
+/// Where the terminal does not tell.
+const USUAL_CELL: [u32; 2] = [10, 20];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GraphicsChoice {
+    Auto,
+    Text,
+    Pixels(&'static Protocol),
+}
+
+impl clap::ValueEnum for GraphicsChoice {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<GraphicsChoice>> = LazyLock::new(|| {
+            let protocols = PROTOCOLS.map(|row| GraphicsChoice::Pixels(row.0));
+            [
+                &[GraphicsChoice::Auto, GraphicsChoice::Text],
+                &protocols[..],
+            ]
+            .concat()
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Self::Auto => "auto",
+            Self::Text => "text",
+            Self::Pixels(protocol) => protocol.name,
+        }))
+    }
+}
+
+pub struct Graphics {
+    forced: Option<&'static Protocol>,
+    is_on: bool,
+    has_asked: bool,
+    answers: Answers,
+    /// The main chart, and the one beside it.
+    easels: [Easel; 2],
+    deliver: Deliver,
+}
+
+impl Graphics {
+    pub fn new(choice: GraphicsChoice, deliver: impl Fn(Painting) + Send + Sync + 'static) -> Self {
+        Self {
+            forced: match choice {
+                GraphicsChoice::Pixels(protocol) => Some(protocol),
+                _ => None,
+            },
+            is_on: choice != GraphicsChoice::Text,
+            has_asked: false,
+            answers: Answers::default(),
+            easels: Default::default(),
+            deliver: Arc::new(deliver),
+        }
+    }
+
+    /// What to ask before the screen is cleared, which wipes out a question that was not understood.
+    pub fn questions(&mut self) -> String {
+        let window = crossterm::terminal::window_size().ok();
+        self.answers.driver_cell = window.and_then(|size| {
+            Some(
+                [
+                    size.width.checked_div(size.columns)?,
+                    size.height.checked_div(size.rows)?,
+                ]
+                .map(u32::from),
+            )
+        });
+        // The font may have changed with the size.
+        if self.answers.are_complete && self.protocol().is_some() {
+            return CELL_QUESTION.into();
+        }
+        // Only a Unix terminal's replies can be read.
+        let may_ask = self.is_on && cfg!(unix) && !is_multiplexed();
+        match may_ask && !std::mem::replace(&mut self.has_asked, true) {
+            true => QUESTIONS.concat(),
+            false => String::new(),
+        }
+    }
+
+    pub fn hear(&mut self, reply: &str) {
+        self.answers.hear(reply);
+    }
+
+    /// None while charts are text.
+    pub fn protocol(&self) -> Option<&'static Protocol> {
+        self.forced
+            .or(self.answers.best_protocol())
+            .filter(|_| self.is_on)
+    }
+
+    /// Goes from pixels to text or back, and says what came of it.
+    pub fn switch(&mut self) -> &'static str {
+        self.is_on = self.protocol().is_none();
+        match self.protocol() {
+            Some(_) => "The charts are in pixels.",
+            None if !self.is_on => "The charts are in text.",
+            None if is_multiplexed() => {
+                "Under tmux or screen the charts stay text, unless --graphics names a protocol."
+            }
+            None if self.has_asked => "This terminal offers no images, so the charts stay text.",
+            None => "The charts will be in pixels if this terminal offers images.",
+        }
+    }
+
+    /// Removes the images that `pictures` do not replace, and starts on those that have changed.
+    pub fn want(
+        &mut self,
+        pictures: Vec<Picture>,
+        theme: Theme,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        let mut pictures = pictures.into_iter();
+        for slot in 0..self.easels.len() {
+            let wanted = pictures
+                .next()
+                .zip(self.protocol())
+                .map(|(picture, protocol)| {
+                    let manner = self.manner(protocol, picture.area, theme);
+                    (picture, manner)
+                });
+            self.easels[slot].want(slot, wanted, out)?;
+            self.easels[slot].order(slot, &self.deliver);
+        }
+        Ok(())
+    }
+
+    fn manner(&self, protocol: &'static Protocol, mut area: Rect, theme: Theme) -> Manner {
+        let cell = self.answers.cell().unwrap_or(USUAL_CELL);
+        if let Some(largest) = self.answers.largest_sixel.filter(|_| !protocol.is_scaled) {
+            let most = |side: usize| (largest[side] / cell[side]).try_into().unwrap_or(u16::MAX);
+            (area.width, area.height) = (area.width.min(most(0)), area.height.min(most(1)));
+        }
+        Manner {
+            protocol,
+            area,
+            cell,
+            ground: self.answers.ground.map(|ground| ground.as_array()),
+            palette: theme.palette,
+        }
+    }
+
+    pub fn hang(&mut self, painting: Painting, out: &mut impl Write) -> io::Result<()> {
+        let (slot, easel) = (painting.slot, &mut self.easels[painting.slot]);
+        easel.hang(painting, out)?;
+        easel.order(slot, &self.deliver);
+        Ok(())
+    }
+
+    pub fn hits(&self) -> impl Iterator<Item = (Rect, Hit)> {
+        self.easels.iter().flat_map(Easel::hits)
+    }
+}

@@ -1,0 +1,116 @@
+//! From a chart to a protocol's bytes. It takes some milliseconds, so it runs off the main thread.
+
+use super::image::{Image, Protocol};
+use crate::figure::Ink;
+use crate::render::{Palette, rasterise};
+use crate::tui::drawn::Picture;
+use crate::tui::theme::{self, Theme};
+use colorous::Color;
+use ratatui::layout::Rect;
+
+/// DejaVu's letters have the height of a terminal's at this share of a cell.
+const TYPE_PER_CELL: f64 = 0.76;
+
+/// All but the chart that an image depends on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Manner {
+    pub protocol: &'static Protocol,
+    pub area: Rect,
+    /// In pixels.
+    pub cell: [u32; 2],
+    pub ground: Option<[u8; 3]>,
+    pub palette: theme::Palette,
+}
+
+pub struct Painting {
+    /// Which of the screen's charts it is, from 0.
+    pub slot: usize,
+    pub manner: Manner,
+    /// Empty if the chart does not fit.
+    pub bytes: Vec<u8>,
+    /// The corners of the chart's frame, in columns and rows of the screen.
+    pub frame: [[f64; 2]; 2],
+}
+
+pub fn paint(slot: usize, picture: &Picture, manner: Manner) -> Painting {
+    let Manner {
+        area,
+        cell,
+        palette,
+        ..
+    } = manner;
+    let guess = [if palette == theme::Palette::Light {
+        255
+    } else {
+        0
+    }; 3];
+    let ground = manner.ground.unwrap_or(guess);
+    let ink = |ink| ink_colour(ink, palette, ground);
+    let muted = ink(Ink::Guide);
+    let colours = Palette {
+        text: muted,
+        muted,
+        grid: mixed(ground, muted.as_array(), 0.25),
+        ink: &ink,
+        is_grey: palette == theme::Palette::Mono,
+        is_screen: true,
+    };
+    let size = [
+        u32::from(area.width) * cell[0],
+        u32::from(area.height) * cell[1],
+    ];
+    let text_size = TYPE_PER_CELL * f64::from(cell[1]);
+    let raster = rasterise(&picture.figure, picture.cursor, colours, size, text_size);
+    let in_cells = |[x, y]: [f64; 2]| {
+        [
+            f64::from(area.x) + x / f64::from(cell[0]),
+            f64::from(area.y) + y / f64::from(cell[1]),
+        ]
+    };
+    let (bytes, frame) = raster.map_or_else(Default::default, |raster| {
+        let image = Image {
+            pixmap: raster.pixmap,
+            cells: area.as_size(),
+            number: slot + 1,
+            ground: mixed(ground, ground, 0.0),
+            is_ground_known: manner.ground.is_some(),
+        };
+        ((manner.protocol.encode)(&image), raster.frame.map(in_cells))
+    });
+    Painting {
+        slot,
+        manner,
+        bytes,
+        frame,
+    }
+}
+
+fn mixed(from: [u8; 3], to: [u8; 3], share: f64) -> Color {
+    let [r, g, b] =
+        [0, 1, 2].map(|i| (f64::from(from[i]) * (1.0 - share) + f64::from(to[i]) * share) as u8);
+    Color { r, g, b }
+}
+
+/// The colour that the text has, in xterm's table. In mono it is a grey that stands out from `ground`.
+fn ink_colour(ink: Ink, palette: theme::Palette, ground: [u8; 3]) -> Color {
+    let theme = Theme {
+        palette,
+        ascii: false,
+    };
+    let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
+    let [r, g, b] = match theme.ink(ink).fg {
+        Some(ratatui::style::Color::Indexed(index @ 232..)) => [8 + 10 * (index - 232); 3],
+        Some(ratatui::style::Color::Indexed(index @ 16..)) => {
+            [36, 6, 1].map(|unit| level((index - 16) / unit % 6))
+        }
+        _ => {
+            let strength = match ink {
+                Ink::Faint => 0.35,
+                Ink::Guide => 0.6,
+                _ => 0.9,
+            };
+            return mixed(ground, [if ground[1] < 128 { 255 } else { 0 }; 3], strength);
+        }
+    };
+    Color { r, g, b }
+}

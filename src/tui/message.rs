@@ -1,0 +1,28 @@
+//! Everything that wakes the main thread.
+
+use super::graphics::Painting;
+use super::job::Report;
+use crate::model::InputError;
+use crate::scene::Scene;
+use crossterm::event::Event;
+use std::path::PathBuf;
+use std::sync::mpsc::Sender;
+
+pub enum Message {
+    Input(Event),
+    /// The terminal's answer to a question of ours.
+    Reply(String),
+    /// The input thread waits for a word on this before it reads on.
+    EndOfInput(Sender<()>),
+    Report(u64, Box<Report>),
+    Painted(Painting),
+    /// How far the write with this id has come, from 0 to 1.
+    Writing(u64, f64),
+    Written(u64, color_eyre::Result<()>),
+    Opened(Box<Result<Scene, InputError>>),
+    /// The file is a table with these columns.
+    Columns(PathBuf, Vec<String>),
+    Suspend,
+    /// With this exit code.
+    Leave(u8),
+}

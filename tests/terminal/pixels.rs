@@ -1,0 +1,60 @@
+//! Pixel charts, with the test answering for the terminal.
+
+use crate::session::{Session, command, eventually, size, text};
+
+const SIXEL_TERMINAL: &str = "\x1b]11;rgb:0000/0000/0000\x1b\\\x1b[6;16;8t\x1b[?62;4c";
+const KITTY_TERMINAL: &str = "\x1b_Gi=31;OK\x1b\\\x1b[?62c";
+const SIXEL: &str = "\x1bP0;1q";
+
+fn has_braille(screen: &vt100::Screen) -> bool {
+    let chart = screen.rows(30, 50).take(19).collect::<String>();
+    chart.contains(|c| ('⠁'..='⣿').contains(&c))
+}
+
+/// Waits for `mark` to be written once more than it was before `keys`.
+fn brings(session: &mut Session, keys: &str, mark: &str) {
+    let before = session.output().matches(mark).count();
+    session.send(keys);
+    eventually(|| (session.output().matches(mark).count() > before).then_some(())).expect(mark);
+}
+
+#[test]
+fn text_comes_first_and_pixels_once_the_terminal_answers() {
+    let mut session = Session::open("--reps 0");
+    let in_text = session.settled();
+    assert!(has_braille(&in_text) && session.output().contains("\x1b[c"));
+    brings(&mut session, SIXEL_TERMINAL, SIXEL);
+    session.wait_until(|screen| !has_braille(screen));
+    brings(&mut session, "l", SIXEL);
+    session.send("hx").wait_until(has_braille);
+    brings(&mut session, "\x1b", SIXEL);
+
+    // The mouse finds the image's own axis.
+    session.send("\x1b[<0;28;10M").wait_for("at n = 10:");
+    session.send("]]]]\x1b[ZP").wait_for("in text");
+    session
+        .send("\x1b")
+        .wait_until(|screen| text(screen) == text(&in_text));
+}
+
+#[test]
+fn kittys_images_are_removed_on_the_way_out() {
+    let mut session = Session::open("--reps 0");
+    brings(&mut session, KITTY_TERMINAL, "a=T,f=100,i=1");
+    brings(&mut session, "q", "a=d,d=I,i=1");
+    assert_eq!(session.exit_code(), 0);
+    session.assert_restored();
+}
+
+#[test]
+fn nothing_is_asked_under_tmux_or_for_text_and_a_named_protocol_needs_no_answer() {
+    let output = |arguments: &str, tmux: &str, mark: &str| {
+        let mut explorer = command(arguments);
+        explorer.env("TMUX", tmux);
+        let session = Session::start(explorer, size(80, 24), tempfile::tempdir().unwrap());
+        eventually(|| Some(session.output()).filter(|output| output.contains(mark))).expect(mark)
+    };
+    assert!(!output("--reps 0", "server", "quit").contains("\x1b[c"));
+    assert!(!output("--reps 0 --graphics text", "", "quit").contains("\x1b[c"));
+    output("--reps 0 --graphics iterm2", "server", "]1337;File=");
+}
