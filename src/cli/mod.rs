@@ -143,9 +143,17 @@ fn note_surprises<'a>(scenarios: impl IntoIterator<Item = &'a Scenario>, pairs: 
         source.notes.iter().for_each(note);
         note("a what-if: the table's rows are the design, and its fit is taken as θ₀");
     }
-    let parameters = pairs
-        .iter()
-        .filter_map(|pair| first.setup.parameter(pair.split_once('=')?.0).ok());
+    note_idle_settings(&scenarios, pairs);
+}
+
+fn note_idle_settings(scenarios: &[&Scenario], pairs: &[String]) {
+    let parameters = pairs.iter().filter_map(|pair| {
+        scenarios
+            .first()?
+            .setup
+            .parameter(pair.split_once('=')?.0)
+            .ok()
+    });
     for parameter in parameters.filter(|p| !scenarios.iter().any(|one| one.setup.uses(p))) {
         let effect = if parameter.name == "alpha" {
             "only sets the default order"

@@ -115,7 +115,15 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
     };
     let scenes = recipe.variations()?.scenes.concat();
     let pairs = [&args.scenario.common.set[..], &args.sweep].concat();
-    super::note_surprises(scenes.iter().map(|scene| &scene.scenario), &pairs);
+    let scenarios = Vec::from_iter(scenes.iter().map(|scene| &scene.scenario));
+    match &recipe.scene.scenario.source {
+        // These charts are of the table itself, and no what-if.
+        Some(table) if recipe.scene.chart().view() == View::Data => {
+            table.notes.iter().for_each(note);
+            super::note_idle_settings(&scenarios, &pairs);
+        }
+        _ => super::note_surprises(scenarios, &pairs),
+    }
 
     let export = Export::new(&args.output, args.format, args.force)?;
     let points = scenes.len() * recipe.scene.scenario.sizes.values().len();

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 pub enum Effect {
     Quit,
     Suspend,
+    /// The running model's file.
+    Edit(PathBuf),
     SwitchGraphics,
     Write {
         file: FileKind,
@@ -23,4 +25,6 @@ pub enum Effect {
 pub enum FileKind {
     Figure,
     Scenario,
+    /// A copy of an example, which then runs and is edited.
+    Model,
 }

@@ -2,7 +2,6 @@
 
 use super::dialog::Dialog;
 use super::effect::Effect;
-use super::files;
 use super::graphics::{Graphics, GraphicsChoice};
 use super::message::Message;
 use super::picker::Picker;
@@ -10,13 +9,15 @@ use super::screen::Screen;
 use super::state::State;
 use super::terminal::{self, HANG_UP};
 use super::theme::Theme;
+use super::watch::Watch;
 use super::worker::Workers;
+use super::{editor, files};
 use crate::models::Catalogue;
 use crate::scene::{Scene, Stop};
 use color_eyre::Result;
 use crossterm::event::Event;
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
@@ -61,6 +62,7 @@ pub fn explore(
         state,
         screen: Screen::new(graphics)?,
         workers: Workers::new(sender.clone()),
+        watch: None,
         sender,
         messages,
     };
@@ -84,6 +86,7 @@ struct Explorer {
     state: State,
     screen: Screen,
     workers: Workers,
+    watch: Option<Watch>,
     sender: Sender<Message>,
     messages: Receiver<Message>,
 }
@@ -95,6 +98,7 @@ impl Explorer {
         let mut due = Some((Instant::now() + GRACE, true));
         let mut last_frame = Instant::now();
         loop {
+            self.watch_model_file();
             self.workers.set_paused(self.state.is_paused);
             for (lane, job) in self.state.results.take_orders() {
                 self.workers.assign(lane, job)?;
@@ -111,6 +115,7 @@ impl Explorer {
             let wake = deadline
                 .into_iter()
                 .chain(due.map(|due| due.0))
+                .chain(self.watch.as_ref().map(|watch| watch.next_look))
                 .min()
                 .unwrap_or(now + WATCH);
             match self
@@ -170,6 +175,12 @@ impl Explorer {
                 None
             }
             Message::Written(id, outcome) => state.finish_write(id, outcome),
+            Message::Reloaded(of, read) => {
+                if of == state.scene.scenario.model {
+                    state.reload(read);
+                }
+                None
+            }
             Message::Columns(path, names) => {
                 state.dialog = Some(Dialog::Open(Picker::of_columns(path, names)));
                 None
@@ -177,6 +188,7 @@ impl Explorer {
             Message::Opened(outcome) => {
                 match *outcome {
                     Ok(scene) => state.open(scene),
+                    Err(mistake) if !mistake.excerpt().is_empty() => state.mistake = Some(mistake),
                     Err(error) => state.complain(error),
                 }
                 state.follow();
@@ -194,7 +206,14 @@ impl Explorer {
                 file,
                 path,
                 may_replace,
-            }) => files::write(state, file, path, may_replace, self.sender.clone()),
+            }) => {
+                if let Some(path) =
+                    files::write(state, file, path, may_replace, self.sender.clone())
+                {
+                    self.edit(&path)?;
+                }
+            }
+            Some(Effect::Edit(path)) => self.edit(&path)?,
             Some(Effect::Open { path, response }) => {
                 files::open(state, path, response, self.sender.clone())
             }
@@ -204,6 +223,36 @@ impl Explorer {
             picker.refresh(files::offers);
         }
         Ok(None)
+    }
+
+    /// Reloads the model if its file has been saved.
+    fn watch_model_file(&mut self) {
+        let (state, now) = (&mut self.state, Instant::now());
+        let model = &state.scene.scenario.model;
+        if !self.watch.as_ref().is_some_and(|watch| watch.is_of(model)) {
+            // A mistake was in the file that is left.
+            let left = std::mem::replace(&mut self.watch, Watch::of(model, now));
+            state
+                .mistake
+                .take_if(|_| left.is_some() || self.watch.is_some());
+        }
+        if let Some(watch) = &mut self.watch
+            && watch.look(now)
+        {
+            files::reload(
+                state.scene.scenario.clone(),
+                watch.path.clone(),
+                self.sender.clone(),
+            );
+        }
+    }
+
+    fn edit(&mut self, path: &Path) -> Result<()> {
+        self.screen.forget()?;
+        if let Err(error) = editor::edit(path)? {
+            self.state.complain(error);
+        }
+        self.redraw()
     }
 
     fn suspend(&mut self, whole_job: bool) -> Result<()> {

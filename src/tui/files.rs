@@ -4,10 +4,12 @@ use super::dialog::Dialog;
 use super::effect::{Effect, FileKind};
 use super::message::Message;
 use super::picker::{Offer, typed_path};
+use super::reload::carried;
 use super::state::State;
 use super::worker::patient_pool;
 use crate::model::InputError;
 use crate::models::Catalogue;
+use crate::models::typed::TypedModel;
 use crate::numerics::cancel::Cancel;
 use crate::report::{Cancelled, Destination, Export, Recipe};
 use crate::scene::{self, PRESETS, Scene};
@@ -20,7 +22,8 @@ use std::sync::mpsc::Sender;
 const MOST_ENTRIES: usize = 20_000;
 
 /// The files that are offered, by extension.
-const KINDS: [(&str, &str); 5] = [
+const KINDS: [(&str, &str); 6] = [
+    ("model", "model file"),
     ("toml", "scenario"),
     ("csv", "table"),
     ("tsv", "table"),
@@ -28,20 +31,37 @@ const KINDS: [(&str, &str); 5] = [
     ("dat", "table"),
 ];
 
-/// Starts writing the scene, or first asks whether to replace the file.
+/// Starts writing the scene, or first asks whether to replace the file. A model is written at once,
+/// and its path is returned to be edited.
 pub fn write(
     state: &mut State,
     file: FileKind,
     path: PathBuf,
     may_replace: bool,
     messages: Sender<Message>,
-) {
+) -> Option<PathBuf> {
     if state.writes.pending.iter().any(|write| write.path == path) {
-        return state.complain(format_args!("{} is still being written.", path.display()));
+        state.complain(format_args!("{} is still being written.", path.display()));
+        return None;
     }
     if path.is_file() && !may_replace {
         state.dialog = Some(Dialog::Replace { file, path });
-        return;
+        return None;
+    }
+    if file == FileKind::Model {
+        let written = write_now(
+            &state.recipe(),
+            file,
+            &path,
+            may_replace,
+            &Cancel::default(),
+            &|_| {},
+        );
+        written
+            .map_err(|error| state.complain(format_args!("{error:#}")))
+            .ok()?;
+        state.reload(TypedModel::read(&path));
+        return Some(path);
     }
     let ((id, cancel), recipe) = (state.writes.start(path.clone()), state.recipe());
     std::thread::spawn(move || {
@@ -49,6 +69,7 @@ pub fn write(
         let outcome = write_now(&recipe, file, &path, may_replace, &cancel, &advance);
         let _ = messages.send(Message::Written(id, outcome));
     });
+    None
 }
 
 fn write_now(
@@ -66,7 +87,10 @@ fn write_now(
         let export = Export::new(path, None, may_replace)?;
         return patient_pool()?.install(|| export.write(recipe, cancel, advance).map(drop));
     }
-    let text = recipe.scene.to_toml(path.parent().unwrap_or(path));
+    let text = match recipe.scene.scenario.model.file() {
+        Some(model) if file == FileKind::Model => model.text.clone(),
+        _ => recipe.scene.to_toml(path.parent().unwrap_or(path)),
+    };
     Destination::new(path, may_replace)?.write(|out| out.write_all(text.as_bytes()))
 }
 
@@ -101,6 +125,19 @@ pub fn open(state: &State, path: PathBuf, response: Option<String>, messages: Se
     std::thread::spawn(move || messages.send(read(path, response, &models)));
 }
 
+/// Some mistakes show only when a model is built, which may take a while.
+pub fn reload(running: Scenario, path: PathBuf, messages: Sender<Message>) {
+    std::thread::spawn(move || {
+        let read = TypedModel::read(&path).and_then(|model| {
+            if model != running.model {
+                carried(&running, model.clone())?.analysis()?;
+            }
+            Ok(model)
+        });
+        messages.send(Message::Reloaded(running.model, read))
+    });
+}
+
 /// A scenario file can have any name, so a file is a table only if it is no scenario.
 fn read(path: PathBuf, response: Option<String>, models: &Catalogue) -> Message {
     let may_be_table = path
@@ -113,6 +150,13 @@ fn read(path: PathBuf, response: Option<String>, models: &Catalogue) -> Message 
                 ..TableOptions::default()
             };
             Scenario::for_table(path, options).map(Scene::opening)
+        }
+        Err(_)
+            if path
+                .extension()
+                .is_some_and(|own| own.eq_ignore_ascii_case("model")) =>
+        {
+            TypedModel::read(&path).map(|model| Scene::opening(Scenario::of(model)))
         }
         Err(_) if may_be_table => match column_names(&path) {
             Ok(names) => return Message::Columns(path, names),

@@ -2,7 +2,7 @@
 
 use super::graphics::Painting;
 use super::job::Report;
-use crate::model::InputError;
+use crate::model::{InputError, ModelRef};
 use crate::scene::Scene;
 use crossterm::event::Event;
 use std::path::PathBuf;
@@ -20,6 +20,8 @@ pub enum Message {
     Writing(u64, f64),
     Written(u64, color_eyre::Result<()>),
     Opened(Box<Result<Scene, InputError>>),
+    /// What the file of the first model now holds.
+    Reloaded(ModelRef, Result<ModelRef, InputError>),
     /// The file is a table with these columns.
     Columns(PathBuf, Vec<String>),
     Suspend,

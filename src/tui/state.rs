@@ -10,7 +10,7 @@ use super::writes::Writes;
 use crate::charts::Ghost;
 use crate::charts::Panel;
 use crate::figure::Axis;
-use crate::model::{ModelRef, printable};
+use crate::model::{InputError, ModelRef, printable};
 use crate::models::Catalogue;
 use crate::scene::{Chart, PRESETS, Scene, Stop, ViewSettings};
 use crate::study::Scenario;
@@ -62,6 +62,8 @@ pub struct State {
     pub row: usize,
     pub dialog: Option<Dialog>,
     pub notice: Option<Notice>,
+    /// What is wrong with a model file. It stays in sight until it is mended.
+    pub mistake: Option<InputError>,
     pub writes: Writes,
     pub tour: Option<Tour>,
     pub history: Vec<Scene>,
@@ -95,6 +97,7 @@ impl State {
             row: 0,
             dialog: None,
             notice: None,
+            mistake: None,
             writes: Writes::default(),
             tour: None,
             history: Vec::new(),

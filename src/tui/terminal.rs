@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
 
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+static IS_LENT: AtomicBool = AtomicBool::new(false);
 /// Whether the next SIGTSTP is the one that [`suspend`] sent.
 #[cfg(unix)]
 static IS_OWN_STOP: AtomicBool = AtomicBool::new(false);
@@ -91,6 +92,12 @@ pub fn listen_to_signals(messages: Sender<Message>) -> io::Result<()> {
     std::thread::spawn(move || {
         for signal in &mut signals {
             let _ = messages.send(match signal {
+                // Keys that the editor does not catch signal us too.
+                SIGINT | SIGQUIT if IS_LENT.load(Ordering::SeqCst) => continue,
+                SIGTSTP if IS_LENT.load(Ordering::SeqCst) => {
+                    let _ = signal_hook::low_level::emulate_default_handler(SIGTSTP);
+                    continue;
+                }
                 SIGTSTP if IS_OWN_STOP.swap(false, Ordering::SeqCst) => continue,
                 SIGTSTP => Message::Suspend,
                 SIGWINCH => Message::Input(crossterm::event::Event::Resize(0, 0)),
@@ -104,6 +111,16 @@ pub fn listen_to_signals(messages: Sender<Message>) -> io::Result<()> {
 #[cfg(not(unix))]
 pub fn listen_to_signals(_messages: Sender<Message>) -> io::Result<()> {
     Ok(())
+}
+
+/// Gives the terminal to another program, for as long as `run` takes.
+pub fn lend<T>(run: impl FnOnce() -> T) -> io::Result<T> {
+    IS_LENT.store(true, Ordering::SeqCst);
+    give_back();
+    let outcome = run();
+    let taken = take_over();
+    IS_LENT.store(false, Ordering::SeqCst);
+    taken.map(|()| outcome)
 }
 
 /// Stops the process until the shell continues it. For Ctrl-Z the `whole_job` is stopped, as the

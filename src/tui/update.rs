@@ -156,11 +156,13 @@ impl State {
             Action::Open => self.dialog = Some(Dialog::Open(Default::default())),
             Action::CancelWrite if self.writes.cancel_latest() => {}
             Action::CancelWrite => self.inform("No file is being written."),
+            Action::Edit => return self.edit(),
             Action::Command => self.dialog = Some(Dialog::Command),
             Action::Help => self.dialog = Some(Dialog::Help { scroll: 0 }),
             Action::Tour => self.start_guided_tour(),
             Action::Scene => self.turn_page(argument),
             Action::Scenes => self.open_index(),
+            Action::Close if self.mistake.is_some() => self.mistake = None,
             Action::Close => self.tour = None,
             Action::Pixels => return Some(Effect::SwitchGraphics),
             Action::Theme => self.theme.next_palette(),

@@ -4,6 +4,7 @@
 mod conventions;
 mod faulty;
 mod leaving;
+mod model_files;
 mod pixels;
 mod screens;
 mod session;

@@ -1,11 +1,12 @@
-//! What is drawn about files: those that can be opened, and those that are being written.
+//! What is drawn about files: those that can be opened, are being written, or hold a mistake.
 
 use super::painter::{BOLD, PLAIN, Painter, Spans, first_visible, split_rows};
-use crate::model::printable;
+use crate::model::{InputError, printable};
 use crate::tui::picker::Picker;
 use crate::tui::writes::{PendingWrite, Writes};
 use ratatui::layout::Rect;
 use std::time::Duration;
+use unicode_width::UnicodeWidthChar;
 
 /// A write that ends sooner than this never moves the screen.
 const NOTICEABLE: Duration = Duration::from_millis(250);
@@ -63,7 +64,42 @@ pub fn draw_writes(painter: &mut Painter, area: Rect, writes: &Writes) -> Rect {
         last.push(("   X".into(), painter.theme.accent()));
         last.push((" cancel".into(), painter.theme.muted()));
     }
+    at_the_bottom(painter, area, &lines)
+}
+
+/// The same for a mistake in a model file.
+pub fn draw_mistake(painter: &mut Painter, area: Rect, mistake: Option<&InputError>) -> Rect {
+    let Some(mistake) = mistake else {
+        return area;
+    };
+    let bad = painter.theme.bad();
+    let text = format!("{mistake}. The last good model is still running.");
+    let mut lines = painter.hang((" ✗", bad), 3, &text, area.width);
+    if let [line, caret] = mistake.excerpt() {
+        // The line is cut where the caret starts, since a spelled letter is wider than it was.
+        let (marks, mut room) = (caret.trim_start(), caret.len() - caret.trim_start().len());
+        let is_past = |c: char| match room.checked_sub(c.width().unwrap_or(0)) {
+            Some(left) => {
+                room = left;
+                false
+            }
+            None => true,
+        };
+        let (mut before, after) = line.split_at(line.find(is_past).unwrap_or(line.len()));
+        while painter.width(before) > area.width / 3 * 2 {
+            before = &before[before.ceil_char_boundary(1)..];
+        }
+        lines.push(vec![(format!("   {before}{after}"), PLAIN)]);
+        lines.push(vec![(
+            painter.padded("", 3 + painter.width(before)) + marks,
+            bad,
+        )]);
+    }
+    at_the_bottom(painter, area, &lines)
+}
+
+fn at_the_bottom(painter: &mut Painter, area: Rect, lines: &[Spans]) -> Rect {
     let (rest, below) = split_rows(area, area.height.saturating_sub(lines.len() as u16));
-    painter.put_lines(below, &lines);
+    painter.put_lines(below, lines);
     rest
 }

@@ -37,6 +37,7 @@ pub fn draw(state: &State, buffer: &mut Buffer) -> Drawn {
         drawn: Drawn::default(),
     };
     let (body, footer) = split_rows(screen, screen.height.saturating_sub(1));
+    let body = files::draw_mistake(&mut painter, body, state.mistake.as_ref());
     let body = files::draw_writes(&mut painter, body, &state.writes);
     match &state.tour {
         Some(tour) if state.focus != Pane::Models => {

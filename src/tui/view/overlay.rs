@@ -72,6 +72,10 @@ pub fn draw_dialog(painter: &mut Painter, screen: Rect, state: &State, dialog: &
                     "The extension chooses: svg, png, pdf, csv (the data) or tex (pgfplots)."
                         .into(),
                 ),
+                Question::Write(FileKind::Model) => (
+                    "Copy the example to".into(),
+                    "The copy then runs, and opens in your editor.".into(),
+                ),
                 Question::Write(FileKind::Scenario) => {
                     ("Save to".into(), "`mib-tui FILE` opens it again.".into())
                 }
@@ -91,7 +95,7 @@ pub fn draw_dialog(painter: &mut Painter, screen: Rect, state: &State, dialog: &
             let (width, rows) = (width.min(64), screen.height.saturating_sub(6).min(10));
             let (title, hint) = match picker.table {
                 Some(_) => ("Which column is to be predicted?", "its name"),
-                None => ("Open", "a scenario or a table"),
+                None => ("Open", "a scenario, a model file or a table"),
             };
             let mut lines = vec![field(painter, &picker.input, hint, width)];
             lines.extend(files::offer_lines(painter, picker, width, rows));
