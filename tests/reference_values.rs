@@ -159,3 +159,29 @@ fn single_datasets_of_the_default_model_have_their_known_law() {
         );
     }
 }
+
+/// SciPy's adaptive quadrature of E KL(θ̂ given X₁ ‖ θ̂), with atoms at the ends and the cells; for
+/// the posterior, the trapezoid rule in the logarithms of θ, X₁ and the other waits.
+#[test]
+fn one_observations_information_is_right_with_atoms_and_few_waits() {
+    for (model, estimator, settings, n, expected) in [
+        ("exponential", "mle", "lower=1 upper=2", 2, 0.359425126),
+        ("exponential", "mle", "lower=1 upper=2", 9, 0.0579351604),
+        ("exponential", "mle", "lower=1 upper=2", 30, 0.0170713206),
+        ("exponential", "tempered", "d=1", 2, 0.0414337769),
+        ("exponential", "tempered", "d=1", 9, 0.0161856616),
+        ("exponential", "tempered", "d=1", 30, 0.00538891619),
+        ("gaussian", "mle", "d=1 radius=1.2", 3, 0.177761398),
+        ("gaussian", "net-mle", "d=1 cells=4", 3, 0.117159702),
+        ("bernoulli", "mle", "lower=0.2 upper=0.5", 20, 0.0241082509),
+    ] {
+        let found = scenario(model, estimator, settings)
+            .evaluate(n)
+            .unwrap()
+            .exact(Quantity::MiOne);
+        assert!(
+            matches!(found, Some(Value::Finite(x)) if (x / expected - 1.0).abs() < 1e-6),
+            "{model} {estimator} {n}: {found:?}"
+        );
+    }
+}

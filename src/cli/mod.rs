@@ -11,6 +11,7 @@ mod manuals;
 mod merge;
 mod models;
 mod output;
+mod per_replicate;
 mod plot;
 mod progress;
 mod run;

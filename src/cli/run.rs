@@ -35,6 +35,10 @@ pub struct Args {
     #[arg(long, value_name = "LOSS", conflicts_with_all = ["sweep", "shard"], allow_negative_numbers = true)]
     target: Option<String>,
 
+    /// Writes one row for each simulated dataset in place of their averages, as CSV unless --format says JSON
+    #[arg(long, conflicts_with_all = ["sweep", "shard", "target"])]
+    per_replicate: bool,
+
     #[command(flatten)]
     scenario: ScenarioFlags,
 
@@ -67,6 +71,10 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
     let output = args.output.open()?;
     let pairs = [&args.scenario.common.set[..], &args.sweep].concat();
     super::note_surprises(&job.sweep.each_estimator(), &pairs);
+
+    if args.per_replicate {
+        return super::per_replicate::run(&scenario, job.quantities.as_deref(), &output);
+    }
 
     let (mut journal, mut records) =
         Journal::open(args.output.file(&output), args.output.force, &job.header)?;

@@ -136,7 +136,6 @@ impl std::str::FromStr for Quantity {
 
 impl Quantity {
     /// `text` with each quantity's label in place of its name.
-    #[allow(dead_code)]
     pub(crate) fn with_labels(text: &str) -> String {
         let is_break = |c: char| !(c.is_ascii_alphanumeric() || c == '_');
         let relabelled = text.split_inclusive(is_break).flat_map(|piece| {

@@ -34,11 +34,33 @@ pub fn integrate(rule: &[Node], f: impl Fn(f64) -> f64) -> f64 {
     rule.iter().map(|node| node.weight * f(node.at)).sum()
 }
 
-/// The Gauss–Hermite rule for N(0, 1), from the Jacobi matrix's eigenvectors (Golub and Welsch).
+/// The Gauss–Hermite rule for N(0, 1).
 pub fn hermite(nodes: usize) -> Vec<Node> {
-    let entry = |i: usize, j: usize| if i == j + 1 { (i as f64).sqrt() } else { 0.0 };
+    from_recurrence(nodes, |_| 0.0, f64::sqrt)
+}
+
+/// The 24-point Gauss–Laguerre rule for a Gamma law, for functions that are smooth on its `scale`.
+pub fn gamma_rule(shape: f64, scale: f64) -> Vec<Node> {
+    from_recurrence(
+        24,
+        |k| scale * (2.0 * k + shape),
+        |k| scale * (k * (k + shape - 1.0)).sqrt(),
+    )
+}
+
+/// A law's Gaussian rule, from the eigenvectors of its Jacobi matrix (Golub and Welsch).
+fn from_recurrence(
+    nodes: usize,
+    diagonal: impl Fn(f64) -> f64,
+    below: impl Fn(f64) -> f64,
+) -> Vec<Node> {
+    let entry = |i: usize, j: usize| match i.checked_sub(j) {
+        Some(0) => diagonal(i as f64),
+        Some(1) => below(i as f64),
+        _ => 0.0,
+    };
     let eigen = Mat::from_fn(nodes, nodes, entry).self_adjoint_eigen(Side::Lower);
-    let eigen = eigen.expect("a fixed tridiagonal matrix has eigenvalues");
+    let eigen = eigen.expect("a tridiagonal matrix has eigenvalues");
     (0..nodes)
         .map(|k| Node {
             at: eigen.S()[k],
@@ -112,6 +134,14 @@ mod tests {
                 1.0 / f64::from(power + 1),
                 1e-14,
             );
+        }
+    }
+
+    #[test]
+    fn the_gamma_rule_gives_the_laws_transform() {
+        for shape in [0.1, 1.0, 10.0] {
+            let transform = integrate(&gamma_rule(shape, 2.0), |x| (-0.1 * x).exp());
+            assert_close(transform, 1.2f64.powf(-shape), 1e-12);
         }
     }
 

@@ -19,6 +19,7 @@ pub use curve::{Curve, CurvePoint};
 pub use effort::{Effort, PRECISION};
 pub use engine::{Simulation, Study};
 pub use ranges::swept_values;
+pub use replicates::Replicate;
 pub use scenario::Scenario;
 pub use sizes::{LARGEST_N, Sizes, parse_size};
 pub use sweep::{Shard, Sweep, split_pair};

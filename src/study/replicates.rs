@@ -19,6 +19,14 @@ pub struct Replicate {
 }
 
 impl Study<'_> {
+    /// The quantities that each dataset at `n` has a value of.
+    pub fn recorded(&self, n: u64) -> Vec<Quantity> {
+        self.analysis
+            .experiment
+            .sampler(self.sampling(n))
+            .quantities()
+    }
+
     /// The first `count` datasets at `n`, in order: the same that the simulated values average.
     /// It ends early if the study is cancelled.
     pub fn replicates<'a>(
@@ -60,7 +68,6 @@ impl Study<'_> {
     }
 
     /// The first `count` datasets at `n` against their own bounds, or why they have none.
-    #[allow(dead_code)]
     pub fn datasets(&self, n: u64, count: u64) -> Result<Vec<DatasetBounds>, &'static str> {
         if !self.analysis.premises.estimator.is_posterior() {
             return Err("the estimator is not a posterior");

@@ -118,7 +118,6 @@ impl Point {
     }
 
     /// The name of `quantity` on the screen.
-    #[allow(dead_code)]
     pub(crate) fn label(&self, quantity: Quantity) -> String {
         let qualifier = if self.rests_on_mi_upper(quantity) {
             " from above"
@@ -161,7 +160,6 @@ impl Point {
     }
 }
 
-#[allow(dead_code)]
 impl Bound {
     /// Its formula in the talk's symbols.
     pub fn in_symbols(&self, point: &Point) -> String {

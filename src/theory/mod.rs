@@ -20,11 +20,9 @@ mod terms;
 pub use analysis::Analysis;
 pub use assumptions::Status;
 pub use audit::{Finding, Verdict, judge_together};
-#[allow(unused_imports)]
 pub use bounds::{BOUNDS, Bound, BoundStyle};
 pub use datasets::{DatasetBounds, NO_DATASET_TERMS};
 pub use derived::needs;
-#[allow(unused_imports)]
 pub use explain::{Absence, AbsenceKind};
 pub use point::{Point, Reading};
 pub use premises::Premises;

@@ -37,7 +37,6 @@ impl Rate {
 
 impl Premises {
     /// The u for which an efficient estimator's `loss` is u·d/n. None if the model is not regular.
-    #[allow(dead_code)]
     pub fn guide_unit(&self, loss: Quantity) -> Option<f64> {
         use Quantity::*;
         let (d, a) = (self.facts.dimension as f64, self.order);

@@ -1,6 +1,7 @@
 //! The command line, through the real binary.
 
 mod bad_input;
+mod beyond;
 mod check;
 mod comparing;
 #[cfg(unix)]

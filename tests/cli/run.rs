@@ -10,7 +10,7 @@ const SMALL: &str = "run --n 10,1000 --reps 1001 --seed 42";
 fn csv_has_the_promised_columns_and_every_bit_of_each_value() {
     let text = Folder::new().run(&format!("{SMALL} --set alpha=0.3 --format csv"));
     let header = text.lines().next().unwrap();
-    let parameters = Vec::from_iter(MODELS[0].parameters().iter().map(|p| p.name())).join(",");
+    let parameters = "alpha,order,d,prior_var,noise_var,theta0,radius,cells";
     assert_eq!(
         header,
         format!("model,estimator,{parameters},n,quantity,method,value,se,reps,note")

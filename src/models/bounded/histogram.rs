@@ -15,6 +15,9 @@ use std::f64::consts::TAU;
 /// The labellings of a bin that `mi_lower` contrasts. It falls short by about 1/(2 × this) a bin.
 const CONTRASTS: usize = 16;
 
+/// A replicate contrasts one bin in this many, since that costs ten times the rest of a bin's work.
+const CONTRAST_STRIDE: usize = 16;
+
 const PARAMETERS: &[Parameter] = &[
     Parameter::count("bins", 16, 1, 1024)
         .described(
@@ -246,11 +249,16 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     /// A lower estimate of I(θ̂; S ∣ counts) ≤ I(θ̂; S). Given their counts the bins are
-    /// independent, so each is contrasted with fresh labellings of its own observations.
+    /// independent, so each is contrasted with fresh labellings of its own observations. Evenly
+    /// spaced bins from a random start stand for all.
     fn contrast(&self, counts: impl Iterator<Item = (u64, Law)>, detail: &mut Generator) -> f64 {
         let Classifier { bins, rule } = self.classifier;
         let mut sum = 0.0;
-        for ((bin, average), (count, law)) in bins.iter().zip(&self.averages).zip(counts) {
+        let stride = CONTRAST_STRIDE.min(bins.len());
+        let all = bins.iter().zip(&self.averages).zip(counts);
+        for ((bin, average), (count, law)) in
+            all.skip(detail.random_range(0..stride)).step_by(stride)
+        {
             if average.information > 0.0 && count > 0 {
                 let mut laws = [law; CONTRASTS];
                 laws[1..].fill_with(|| vote::law(*rule, bin.draw_lead(count, detail)));
@@ -258,7 +266,7 @@ impl Trial<'_> {
                 sum += mean(laws.map(|law| divergence(&law, &mixture)));
             }
         }
-        sum
+        stride as f64 * sum
     }
 }
 

@@ -8,7 +8,7 @@ use super::law::Law;
 use super::mixture::Mixture;
 use super::statistic::Statistic;
 use crate::numerics::divergence::{deviance, exp_excess, ln_ratio};
-use crate::numerics::quadrature::{Node, integrate};
+use crate::numerics::quadrature::{Node, gamma_rule, integrate};
 use crate::numerics::stirling::{entropy_step, log_gap};
 use statrs::function::gamma::{gamma_lr, gamma_ur};
 
@@ -67,7 +67,12 @@ impl Split {
                 .zip(&own)
                 .map(|(s, own)| (self.others.ln_density(s.at - x) - own).exp()))
         };
-        Some(integrate(&lumped(self.first.rule(|_| 0.0)?, 1e-3), given))
+        let mut firsts = match self.first {
+            Statistic::Wait { shape, scale } => gamma_rule(shape, scale),
+            Statistic::Count(count) => count.rule()?,
+        };
+        firsts.retain(|x| x.weight.abs() > NEGLIGIBLE);
+        Some(integrate(&firsts, given))
     }
 
     /// For a posterior. It hardly notices a change of `blind` in the statistic, and otherwise turns

@@ -13,6 +13,8 @@ use rayon::prelude::*;
 const LONGEST_STEP: u64 = 8192;
 /// Batches are merged in runs of this length, then the runs in order: a tree that no thread can change.
 const RUN: u64 = 16;
+/// A chart of many points tries this many replicates first. In high dimension a loss hardly varies.
+const GLANCE: u64 = 128;
 
 impl Scenario {
     /// Computes every exact value at sample size `n` (1 to 1e9), and simulates on rayon's threads.
@@ -96,15 +98,33 @@ impl<'a> Study<'a> {
         self.finish(self.exact(n), on_step)
     }
 
-    /// One point, simulated only if a wanted quantity has no exact value.
+    /// One point, simulated only if a wanted quantity has no exact value, and only briefly if that
+    /// is precise enough.
     pub fn cheapest_point(&self, n: u64) -> Point {
         let point = self.exact(n);
-        let is_known = |&quantity: &Quantity| point.reading(quantity).is_some();
-        if self.wanted.unwrap_or_default().iter().all(is_known) {
-            point
-        } else {
-            self.finish(point, |_| {})
+        let unknown = Vec::from_iter(
+            self.named()
+                .filter(|&quantity| point.reading(quantity).is_none()),
+        );
+        if unknown.is_empty() {
+            return point;
         }
+        if let Effort::Precision(goal) = self.scenario.effort
+            && self.scenario.model.batch_size() as u64 > GLANCE
+        {
+            let scenario = &Scenario {
+                effort: Effort::Replicates(GLANCE),
+                ..self.scenario.clone()
+            };
+            let glance = Study { scenario, ..*self }.finish(point.clone(), |_| {});
+            let mut values = unknown
+                .iter()
+                .filter_map(|&quantity| glance.simulated(quantity));
+            if values.all(|value| value.caveat.is_none() && value.se <= goal * value.value.abs()) {
+                return glance;
+            }
+        }
+        self.finish(point, |_| {})
     }
 
     fn finish(&self, exact: Point, mut on_step: impl FnMut(&Simulation)) -> Point {

@@ -9,7 +9,6 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundIndividual,
         loss: Renyi,
-        tag: "one",
         style: BoundStyle::Individual,
         formula: "({a}·{llr} + {mi_one})/{(1−a)}",
         price: "one change of measure, for one observation",
@@ -38,7 +37,6 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundExcess,
         loss: ExcessRenyi,
-        tag: "MI",
         style: BoundStyle::Information,
         formula: "({a}·{excess_llr} + {mi}/{n})/{(1−a)}",
         price: "one change of measure",
@@ -59,7 +57,6 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundProbable,
         loss: Renyi,
-        tag: "1−δ",
         style: BoundStyle::Explicit,
         formula: "({a}·{llr} + ({kl_prior} + {log(1/δ)})/{n})/{(1−a)}",
         price: "log(1/δ), to hold on nearly every dataset",

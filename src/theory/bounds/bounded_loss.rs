@@ -14,7 +14,6 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundGen,
         loss: GenGap,
-        tag: "MI",
         style: BoundStyle::Information,
         formula: "√({mi}/(2·{n}))",
         price: "Hoeffding's inequality",
@@ -33,7 +32,6 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundGenPacBayes,
         loss: GenGap,
-        tag: "PAC",
         style: BoundStyle::PacBayes,
         formula: "√({kl_prior}/(2·{n}))",
         price: "the prior's mismatch",
@@ -52,7 +50,6 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundGenFinite,
         loss: GenGap,
-        tag: "log M",
         style: BoundStyle::Classical,
         formula: "√({log M}/(2·{n}))",
         price: "every predictor as if equally likely",
@@ -71,7 +68,6 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundErm,
         loss: Risk,
-        tag: "log M",
         style: BoundStyle::Classical,
         formula: "{min R} + √({log M}/(2·{n}))",
         price: "the best predictor's own luck",

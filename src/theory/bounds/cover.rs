@@ -18,7 +18,6 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundCover,
         loss: Renyi,
-        tag: "cover",
         style: BoundStyle::PacBayes,
         formula: "({a}·{min K} + {log_cover}/{n})/{(1−a)}",
         price: "every cell as if equally likely",
@@ -35,7 +34,6 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundMle,
         loss: Renyi,
-        tag: "MLE",
         style: BoundStyle::Classical,
         formula: "{Lε} + ({a}·{K} + {log_cover}/{n})/{(1−a)}",
         price: "moving ε from the cover",
@@ -54,7 +52,6 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundMleBest,
         loss: Renyi,
-        tag: "best",
         style: BoundStyle::Localised,
         formula: "the same at ε = {best_epsilon}",
         price: "a log n, for the finer cover",

@@ -11,7 +11,6 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundMi,
         loss: Renyi,
-        tag: "MI",
         style: BoundStyle::Information,
         formula: "({a}·{llr} + {mi}/{n})/{(1−a)}",
         price: "one change of measure",
@@ -30,7 +29,6 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundHellinger,
         loss: Hellinger2,
-        tag: "MI",
         style: BoundStyle::Information,
         formula: "{llr} + 2·{mi}/{n}",
         price: "one change of measure",
@@ -58,7 +56,6 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundPacBayes,
         loss: Renyi,
-        tag: "PAC",
         style: BoundStyle::PacBayes,
         formula: "({a}·{llr} + {kl_prior}/{n})/{(1−a)}",
         price: "the prior's mismatch: the log n",

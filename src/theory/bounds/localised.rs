@@ -11,7 +11,6 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundLocalised,
         loss: Renyi,
-        tag: "local",
         style: BoundStyle::Localised,
         formula: "({ψ(nα)} − {ψ_D(nβ)})/({n}·{(1−α−β)})",
         price: "nothing: it wins the log n back",
@@ -40,7 +39,6 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundOracle,
         loss: Renyi,
-        tag: "B(0)",
         style: BoundStyle::Classical,
         formula: "{ψ(nα)}/({n}·{(1−a)})",
         price: "fitting each sample",
@@ -59,7 +57,6 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundRate,
         loss: Kl,
-        tag: "rate",
         style: BoundStyle::Explicit,
         formula: "{α}·(2·{c_alpha}/{(1−a)})²·{d_prior}/{n}",
         price: "worst-case constants",
@@ -73,7 +70,6 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundGaussian,
         loss: SqError,
-        tag: "Gauss",
         style: BoundStyle::Explicit,
         formula: "{v(4d + ‖θ₀‖²/2σ²)/(α(1−α)²)}/{n}",
         price: "round constants",

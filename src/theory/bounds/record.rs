@@ -7,13 +7,10 @@ use crate::theory::premises::Premises;
 use crate::theory::terms::{Context, Formula};
 use std::sync::OnceLock;
 
-#[allow(dead_code)]
 pub struct Bound {
     pub quantity: Quantity,
     /// What it bounds.
     pub loss: Quantity,
-    /// Its name where there is room for five characters.
-    pub tag: &'static str,
     pub style: BoundStyle,
     /// In braces stand quantities, a, α, n, (1−a), and the terms that its recipe [names](Worksheet::name).
     pub formula: &'static str,
@@ -32,7 +29,6 @@ pub struct Bound {
 
 /// The part that a bound plays, which gives it its colour in every chart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(dead_code)]
 pub enum BoundStyle {
     Information,
     PacBayes,

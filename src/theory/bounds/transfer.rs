@@ -54,7 +54,6 @@ impl Premises {
     }
 
     /// Why the main bounds do not carry over to `loss`, if they do not.
-    #[allow(dead_code)]
     pub fn why_no_bound(&self, loss: Quantity) -> Option<&'static str> {
         if self.has_likelihood() {
             return self.per_renyi(loss).err();
