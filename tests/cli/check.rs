@@ -26,7 +26,7 @@ fn the_false_conjecture_is_violated_and_the_exit_code_stays_zero() {
     assert!(theorems.len() > 10 && theorems.iter().all(|row| row["verdict"] == "holds"));
     assert_holds(
         &folder.run("check --model gaussian --n 10"),
-        " 0 violated|violated in 2 rows",
+        " 0 violated|refuted in 2 rows",
     );
 }
 

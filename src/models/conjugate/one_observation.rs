@@ -14,6 +14,8 @@ use statrs::function::gamma::{gamma_lr, gamma_ur};
 
 /// A sum of waits with a smaller shape starts too abruptly for a rule that does not know where.
 const SMOOTH_SHAPE: f64 = 8.0;
+/// With a larger shape it is so wide that a short rule serves for the first observation.
+const WIDE_SHAPE: f64 = 25.0;
 /// Values of the first observation that are rarer than this are left out.
 const NEGLIGIBLE: f64 = 1e-16;
 
@@ -67,11 +69,14 @@ impl Split {
                 .zip(&own)
                 .map(|(s, own)| (self.others.ln_density(s.at - x) - own).exp()))
         };
-        let mut firsts = match self.first {
-            Statistic::Wait { shape, scale } => gamma_rule(shape, scale),
-            Statistic::Count(count) => count.rule()?,
+        let firsts = match (self.first, self.others) {
+            (Statistic::Wait { shape, scale }, Statistic::Wait { shape: others, .. })
+                if others >= WIDE_SHAPE =>
+            {
+                gamma_rule(shape, scale)
+            }
+            _ => lumped(self.first.rule(|_| 0.0)?, 1e-3),
         };
-        firsts.retain(|x| x.weight.abs() > NEGLIGIBLE);
         Some(integrate(&firsts, given))
     }
 
