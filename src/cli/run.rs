@@ -36,7 +36,7 @@ pub struct Args {
     target: Option<String>,
 
     /// Writes one row for each simulated dataset in place of their averages, as CSV unless --format says JSON
-    #[arg(long, conflicts_with_all = ["sweep", "shard", "target"])]
+    #[arg(long, conflicts_with_all = ["sweep", "shard", "target", "wide"])]
     per_replicate: bool,
 
     #[command(flatten)]
@@ -242,11 +242,15 @@ impl Job {
                 .flat_map(|record| &record.rows)
                 .any(|row| row.quantity == name)
         };
+        let is_explained = |name: &str| {
+            let mut warnings = records.iter().flat_map(|record| &record.warnings);
+            warnings.any(|warning| warning.split(' ').next() == Some(name))
+        };
         for quantity in self
             .quantities
             .iter()
             .flatten()
-            .filter(|q| !records.is_empty() && !has_row(q.name()))
+            .filter(|q| !records.is_empty() && !has_row(q.name()) && !is_explained(q.name()))
         {
             note(format_args!(
                 "{} has no value in this scenario",

@@ -7,7 +7,7 @@ use serde_json::json;
 use std::io::{self, Write};
 
 /// Writes a row for each (n, number, replicate) as it comes. A table cannot be aligned before its
-/// end, so it is written as CSV.
+/// end, so any format but JSON is written as CSV.
 pub fn write_replicates(
     out: &mut dyn Write,
     format: Format,
@@ -43,10 +43,10 @@ pub fn write_replicates(
             .chain(numbers.map(|value| json!(value.map(Number))))
             .collect()
     };
-    let format = if format == Format::Table {
-        Format::Csv
-    } else {
+    let format = if format == Format::Json {
         format
+    } else {
+        Format::Csv
     };
     write_cells(out, format, &columns, replicates.map(row))
 }

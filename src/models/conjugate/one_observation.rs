@@ -14,8 +14,6 @@ use statrs::function::gamma::{gamma_lr, gamma_ur};
 
 /// A sum of waits with a smaller shape starts too abruptly for a rule that does not know where.
 const SMOOTH_SHAPE: f64 = 8.0;
-/// With a larger shape it is so wide that a short rule serves for the first observation.
-const WIDE_SHAPE: f64 = 25.0;
 /// Values of the first observation that are rarer than this are left out.
 const NEGLIGIBLE: f64 = 1e-16;
 
@@ -57,9 +55,11 @@ impl Split {
     }
 
     /// The mean over x of `f`, which gets how many times likelier x makes each node of `rule`.
+    /// A short rule serves if `f` `is_gentle` in x, which the chance of a rare atom is not.
     fn over_first(
         &self,
         rule: &[Node],
+        is_gentle: bool,
         f: impl Fn(&mut dyn Iterator<Item = f64>) -> f64,
     ) -> Option<f64> {
         let own: Vec<f64> = rule.iter().map(|s| self.whole.ln_density(s.at)).collect();
@@ -69,12 +69,8 @@ impl Split {
                 .zip(&own)
                 .map(|(s, own)| (self.others.ln_density(s.at - x) - own).exp()))
         };
-        let firsts = match (self.first, self.others) {
-            (Statistic::Wait { shape, scale }, Statistic::Wait { shape: others, .. })
-                if others >= WIDE_SHAPE =>
-            {
-                gamma_rule(shape, scale)
-            }
+        let firsts = match self.first {
+            Statistic::Wait { shape, scale } if is_gentle => gamma_rule(shape, scale),
             _ => lumped(self.first.rule(|_| 0.0)?, 1e-3),
         };
         Some(integrate(&firsts, given))
@@ -95,7 +91,7 @@ impl Split {
                 at: member.statistic,
                 weight: member.weight,
             }));
-            return self.over_first(&rule, |ratios| {
+            return self.over_first(&rule, true, |ratios| {
                 mixture.divergence(
                     members
                         .iter()
@@ -121,7 +117,7 @@ impl Split {
         let (Statistic::Wait { shape: one, scale }, Statistic::Wait { shape: others, .. }) =
             (self.first, self.others)
         else {
-            return self.over_first(rule, |ratios| {
+            return self.over_first(rule, false, |ratios| {
                 rule.iter()
                     .zip(ratios)
                     .map(|(s, ratio)| s.weight * deviance(ratio, 1.0))
@@ -142,7 +138,7 @@ impl Split {
             return Some(0.0);
         }
         let Some((shape, scale)) = self.abrupt() else {
-            return self.over_first(rule, |ratios| {
+            return self.over_first(rule, false, |ratios| {
                 deviance(
                     rule.iter()
                         .zip(ratios)
