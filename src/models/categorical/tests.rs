@@ -23,7 +23,8 @@ fn two_classes_are_a_coin() {
         for n in [1, 7, 3000, 1_000_000_000] {
             for (quantity, value) in classes.exact(n).iter() {
                 let copies = if quantity == SqError { 2.0 } else { 1.0 };
-                match (value, coin.exact(n).get(quantity)) {
+                let on_request = || coin.exact_on_request(n, quantity);
+                match (value, coin.exact(n).get(quantity).or_else(on_request)) {
                     (Value::Finite(x), Some(Value::Finite(y))) => assert_close(x, copies * y, 1e-8),
                     (Value::Infinite(_), Some(Value::Infinite(_))) => {}
                     _ => assert_eq!(quantity, MiUpper),
