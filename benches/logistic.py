@@ -1,4 +1,6 @@
-"""`mib-tui fit --model logistic` beside NumPyro's NUTS, and its growth with the rows.
+"""`mib-tui fit` of a logistic regression beside NumPyro's NUTS, and its growth with the rows.
+
+It is fitted twice: as the built-in model, and as a model file.
 
 Both sides sample the posterior of a standardised design with an intercept and N(0, 1) priors.
 Speed is effective draws per second of CPU time, so it is per core. NUTS is timed without
@@ -12,7 +14,7 @@ little the estimated means vary between seeds, which also credits mib-tui's cont
 import csv
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,6 +35,12 @@ NUTS_WARM_UP = 1_000
 NUTS_DRAWS = 2_000
 GROWTH_ROWS = (10_000, 100_000)
 GROWTH_PREDICTORS = 25
+TYPED_MODEL = """const d = 1
+param b[d] ~ normal(0, 1)
+param intercept ~ normal(0, 1)
+input x[d]
+model y ~ bernoulli_logit(intercept + dot(b, x))
+"""
 
 
 @dataclass(frozen=True)
@@ -82,10 +90,11 @@ def write_table(path: Path, rows: int, predictors: int) -> Path:
 def fit_arguments(table: Path, model: str) -> str:
     with table.open() as file:
         response = file.readline().strip().split(",")[-1]
-    return f"fit --model {model} --response {response} --standardize --set prior_var=1"
+    prior = "" if model.endswith(".model") else " --set prior_var=1"
+    return f"fit --model {model} --response {response} --standardize{prior}"
 
 
-def run_ours(table: Path, seed: int, model: str = "logistic") -> Run:
+def run_ours(table: Path, seed: int, model: str) -> Run:
     output = execute(f"{fit_arguments(table, model)} --seed {seed}", table)
     means, sds = (np.array([float(row[key]) for row in output.rows]) for key in ("mean", "sd"))
     effective = float(output.rows[0].get("effective_draws") or "nan")
@@ -141,20 +150,22 @@ def anes96_reference() -> tuple[Array, Array]:
     return means, sds
 
 
-def compare(name: str, table: Path) -> list[str]:
-    """A table row with our speed, that of NUTS with its better mass matrix, and their ratio."""
+def compare(name: str, table: Path, models: dict[str, str]) -> Iterator[list[str]]:
+    """For each model, its speed, that of NUTS with its better mass matrix, and their ratio."""
     seeds = range(1, RUNS + 1)
-    ours = pooled([run_ours(table, seed) for seed in seeds])
     samplers = [nuts_sampler(table, dense_mass) for dense_mass in (False, True)]
     peers = [pooled([sampler(seed) for seed in seeds]) for sampler in samplers]
-    for peer in peers:
-        require_agreement(f"NUTS on {name}", peer, ours.means, ours.sds, 6 * ours.mean_errors)
-    if name == "anes96":
-        require_agreement("mib-tui on anes96", ours, *anes96_reference(), np.array(0.002))
     best = max(peer.speed for peer in peers)
-    for_means = ours.speed_for_means / max(peer.speed_for_means for peer in peers)
-    speeds = [f"{speed:,.0f}" for speed in (ours.speed, best)]
-    return [name, *speeds, f"{ours.speed / best:.0f}×", f"{for_means:.0f}×"]
+    for kind, model in models.items():
+        label = f"{name}, {kind}"
+        ours = pooled([run_ours(table, seed, model) for seed in seeds])
+        for peer in peers:
+            require_agreement(f"NUTS on {label}", peer, ours.means, ours.sds, 6 * ours.mean_errors)
+        if name == "anes96":
+            require_agreement(f"mib-tui on {label}", ours, *anes96_reference(), np.array(0.002))
+        for_means = ours.speed_for_means / max(peer.speed_for_means for peer in peers)
+        speeds = [f"{speed:,.0f}" for speed in (ours.speed, best)]
+        yield [label, *speeds, f"{ours.speed / best:.0f}×", f"{for_means:.0f}×"]
 
 
 def growth(model: str, tables: list[Path]) -> list[str]:
@@ -168,13 +179,15 @@ def growth(model: str, tables: list[Path]) -> list[str]:
 def report() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        (folder / "logistic.model").write_text(TYPED_MODEL)
+        models = {"built in": "logistic", "model file": str(folder / "logistic.model")}
         designs = {
             "anes96": ROOT / "assets/data/anes96.csv",
             "1,000 × 25": write_table(folder / "design.csv", 1_000, 25),
         }
         print_table(
             ["Effective draws per CPU second", "mib-tui", "NumPyro NUTS", "Ratio", "For the means"],
-            (compare(*design) for design in designs.items()),
+            (row for name, table in designs.items() for row in compare(name, table, models)),
         )
         tables = [write_table(folder / f"{n}.csv", n, GROWTH_PREDICTORS) for n in GROWTH_ROWS]
         rows = " → ".join(f"{rows:,}" for rows in GROWTH_ROWS)

@@ -25,7 +25,7 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
         .extend(unreliable.and_then(|rows| unreliable_rows_warning(rows, &request.lines)));
 
     let mut title = format!("{}; {}", request.title(), setup.estimator().name());
-    if setup.estimator().is_posterior() {
+    if setup.estimator().has_prior() {
         title += &format!(", alpha = {}", shortest(setup.alpha()));
     }
     let report = FitReport {

@@ -63,7 +63,10 @@ impl Progress {
         let left = left.map_or(String::new(), |left| {
             format!(", about {} left", HumanDuration(left))
         });
-        format!("point {place} of {points}, {percent}% done{left}")
+        match points {
+            1 => format!("{percent}% done{left}"),
+            _ => format!("point {place} of {points}, {percent}% done{left}"),
+        }
     }
 }
 

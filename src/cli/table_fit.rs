@@ -16,7 +16,7 @@ const LEVEL: Parameter = Parameter::real("--level", 0.95, 0.01, 0.999);
 const DRAWS: Parameter = Parameter::count("--draws", 20_000, 100, 10_000_000);
 
 #[derive(Debug, clap::Args)]
-#[command(mut_arg("model", |model| model.help("linear or logistic")))]
+#[command(mut_arg("model", |model| model.help("linear, logistic, or a model file")))]
 pub struct Args {
     /// A delimited text file with a header row, - for standard input, or builtin:anes96
     #[arg(value_name = "DATA.csv")]
@@ -75,7 +75,7 @@ impl Args {
             dataset,
             lines,
             remarks,
-        } = table::load(&self.data, &self.table)?;
+        } = table::load_for(&*scenario.model, &self.data, &self.table)?;
         remarks.notes.iter().for_each(note);
         let data = Arc::new(dataset);
         scenario.setup.data = Some(Arc::clone(&data));
@@ -125,9 +125,15 @@ impl Args {
 impl Request {
     /// The model and the data, in a line.
     pub fn title(&self) -> String {
+        let model = &self.scenario.model;
         format!(
-            "{} regression of '{}' on {} rows",
-            self.scenario.model.name(),
+            "{} {} '{}' on {} rows",
+            model.name(),
+            if model.file().is_some() {
+                "for"
+            } else {
+                "regression of"
+            },
             self.data.response_name,
             grouped(self.lines.len() as u64)
         )

@@ -2,7 +2,7 @@
 //!
 //! Leaving row i out of a tempered posterior reweights its draws by p(yᵢ∣θ)^(−α).
 
-use super::psis::{TRUSTED_SHAPE, smooth_tail};
+use crate::inference::{TRUSTED_SHAPE, smooth_tail};
 use crate::model::fitting::{LeaveOneOut, RowModel, RowScore, TableFit};
 use crate::numerics::branchless::exp;
 use crate::numerics::cancel::Cancel;

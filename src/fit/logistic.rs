@@ -1,9 +1,9 @@
 //! The MLE and the posteriors of a table with a two-valued response.
 
 use super::logistic_rows::LogisticRows;
-use super::terms::{gaussian_terms, mean_field_warning, normal_reach};
+use super::terms::{check_draws, gaussian_terms, mean_field_warning, normal_reach, optimised};
 use super::{leave_one_out, sandwich};
-use crate::inference::{self, Gaussian, Method, Optimum, Weighted};
+use crate::inference::{self, Gaussian, Method, Weighted};
 use crate::model::fitting::{FitSettings, Fitting, RowModel, TableFit};
 use crate::model::{Dataset, Estimator, InputError, Setup};
 use crate::models::family_of;
@@ -19,16 +19,15 @@ impl Fitting for LogisticModel {
         data: &Dataset,
         settings: FitSettings,
     ) -> Result<TableFit, InputError> {
+        check_draws(settings.draws, data.terms.len())?;
         let model = LogisticRows::new(setup, data)?;
         let mle = model.optimum();
         let mut fit = if setup.estimator() == Estimator::Mle {
             let mle = mle.as_ref().map_err(Clone::clone)?;
             optimised(
-                data,
+                gaussian_terms(&data.terms, &mle.law, normal_reach(settings.level)),
                 mle,
-                settings.level,
-                "Newton's method",
-                ("log_likelihood", -mle.loss),
+                None,
             )
         } else {
             posterior(&model, setup, data, settings, mle.as_ref().err())?
@@ -66,11 +65,12 @@ fn posterior(
     let (prior, cancel) = (&model.prior, Cancel::default());
     let target = sample.target(&prior.precisions, &cancel);
     let guide = inference::optimise(&target, family_of(setup.estimator()));
-    let (algorithm, elbo) = (
-        "natural-gradient descent, by quadrature",
-        ("elbo", -guide.objective),
+    let terms = gaussian_terms(&data.terms, &guide.law, normal_reach(settings.level));
+    let mut fit = optimised(
+        terms,
+        &guide,
+        Some("natural-gradient descent, by quadrature"),
     );
-    let mut fit = optimised(data, &guide, settings.level, algorithm, elbo);
     if setup.estimator() == Estimator::Tempered {
         let random = &mut Streams::new(settings.seed, 0, 0).posterior;
         let posterior = inference::sample(&target, &guide, settings.draws, random);
@@ -88,30 +88,14 @@ fn posterior(
     Ok(fit)
 }
 
-fn optimised(
-    data: &Dataset,
-    optimum: &Optimum,
-    level: f64,
-    algorithm: &str,
-    score: (&'static str, f64),
-) -> TableFit {
-    let warning = (!optimum.converged).then(|| "the optimiser did not converge".into());
-    TableFit {
-        terms: gaussian_terms(&data.terms, &optimum.law, normal_reach(level)),
-        algorithm: algorithm.into(),
-        diagnostics: vec![score, ("steps", optimum.steps as f64)],
-        warnings: warning.into_iter().collect(),
-        ..TableFit::default()
-    }
-}
-
 /// The terms of `guide`, with the values of the posterior that was sampled around it.
 fn sampled(guide: TableFit, posterior: &Weighted, level: f64) -> TableFit {
     let mut terms = guide.terms;
     for (j, term) in terms.iter_mut().enumerate() {
         term.mean = posterior.summary.mean[j];
         term.sd = posterior.summary.covariance[(j, j)].sqrt();
-        term.interval = posterior.interval(j, level);
+        term.interval =
+            inference::interval(posterior.draws.col_as_slice(j), &posterior.weights, level);
         term.se = Some(posterior.mean_error(j));
     }
     let draws = posterior.weights.len();

@@ -91,6 +91,17 @@ impl RowModel for LogisticRows<'_> {
         Refit { law, converged }
     }
 
+    fn proposal(&self, alpha: f64, start: &Gaussian, cancel: &Cancel) -> Gaussian {
+        let fitted = |sample: Sample| {
+            optimise(
+                &sample.target(&self.prior.precisions, cancel),
+                Family::FullRank,
+            )
+            .law
+        };
+        Sample::of_table(self.data, alpha).map_or_else(|_| start.clone(), fitted)
+    }
+
     fn log_likelihoods(&self, rows: &[usize], draws: MatRef<f64>) -> Mat<f64> {
         let mut values = linear_predictors(self.data, rows, draws);
         for (i, &row) in rows.iter().enumerate() {

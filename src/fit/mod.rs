@@ -8,17 +8,14 @@ mod linear_rows;
 mod logistic;
 mod logistic_rows;
 mod prior;
-mod psis;
 mod sandwich;
 mod student;
 pub mod temper;
 mod terms;
+mod typed;
 
 use crate::model::fitting::{FitSettings, RowModel, TableFit};
-use crate::model::{Dataset, InputError, Model, Setup};
-
-/// Draws × terms is kept below this, which bounds the sampler's memory.
-const MOST_DRAWN_VALUES: usize = 50_000_000;
+use crate::model::{Dataset, Estimator, InputError, Model, Setup};
 
 pub fn fit(
     model: &dyn Model,
@@ -26,17 +23,18 @@ pub fn fit(
     data: &Dataset,
     settings: FitSettings,
 ) -> Result<TableFit, InputError> {
-    let most_draws = MOST_DRAWN_VALUES / data.terms.len();
-    if settings.draws > most_draws {
-        let terms = data.terms.len();
-        return Err(InputError::new(format!(
-            "--draws is at most {most_draws} for {terms} terms"
-        )));
+    let fitting = model.fitting().ok_or_else(no_such_model)?;
+    if setup.estimator() != Estimator::PosteriorMean {
+        return fitting.fit(setup, data, settings);
     }
-    model
-        .fitting()
-        .ok_or_else(no_such_model)?
-        .fit(setup, data, settings)
+    let mut tempered = setup.clone();
+    tempered.estimator = Estimator::Tempered;
+    let mut fit = fitting.fit(&tempered, data, settings)?;
+    // That score is the whole posterior's, and not the point's.
+    fit.leave_one_out = None;
+    fit.notes
+        .push("the estimate is the mean; sd and the interval are the tempered posterior's".into());
+    Ok(fit)
 }
 
 pub fn row_model<'a>(
@@ -51,5 +49,5 @@ pub fn row_model<'a>(
 }
 
 pub fn no_such_model() -> InputError {
-    InputError::new("a table needs --model linear or --model logistic")
+    InputError::new("a table needs --model linear or --model logistic, or a model file")
 }

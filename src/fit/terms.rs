@@ -1,13 +1,42 @@
-//! The terms of a Gaussian fit.
+//! What every fit shares: Gaussian terms, and the report of an optimiser.
 
-use crate::inference::Gaussian;
-use crate::model::fitting::FittedTerm;
+use crate::inference::{Gaussian, Optimum};
+use crate::model::InputError;
+use crate::model::fitting::{FittedTerm, TableFit};
 use crate::numerics::special::two_sided_normal_quantile;
 use crate::numerics::text::rounded;
 use crate::numerics::triangle::listed;
 
+/// Draws × terms is kept below this, which bounds a sampler's memory.
+const MOST_DRAWN_VALUES: usize = 50_000_000;
 /// Mean-field is called too narrow below this share of the posterior's standard deviation.
 const NARROW_SHARE: f64 = 0.5;
+
+pub fn check_draws(draws: usize, terms: usize) -> Result<(), InputError> {
+    let most = MOST_DRAWN_VALUES / terms;
+    if draws > most {
+        return Err(InputError::new(format!(
+            "--draws is at most {most} for {terms} terms"
+        )));
+    }
+    Ok(())
+}
+
+/// The fit that is the MLE, or that the named `variational` algorithm found.
+pub fn optimised(terms: Vec<FittedTerm>, optimum: &Optimum, variational: Option<&str>) -> TableFit {
+    let score = match variational {
+        Some(_) => ("elbo", -optimum.objective),
+        None => ("log_likelihood", -optimum.loss),
+    };
+    let warning = (!optimum.converged).then(|| "the optimiser did not converge".into());
+    TableFit {
+        terms,
+        algorithm: variational.unwrap_or("Newton's method").into(),
+        diagnostics: vec![score, ("steps", optimum.steps as f64)],
+        warnings: warning.into_iter().collect(),
+        ..TableFit::default()
+    }
+}
 
 /// The terms of a Gaussian law, whose intervals reach this many standard deviations.
 pub fn gaussian_terms(names: &[String], law: &Gaussian, reach: f64) -> Vec<FittedTerm> {

@@ -3,6 +3,7 @@
 //! A new algorithm has a file of its own, and is chosen in `choice.rs`.
 
 mod bracket;
+mod chains;
 mod choice;
 mod cubature;
 mod density;
@@ -10,23 +11,33 @@ mod estimate;
 mod gaussian;
 mod importance;
 mod mixture;
+mod modes;
 mod natural_gradient;
 mod newton;
+mod nuts;
 mod optimum;
+mod psis;
 mod row_wise;
 mod smc;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod weighted;
 
 pub use bracket::Bracket;
+pub use chains::Mixing;
 pub use choice::{optimise, sample, sample_cheaply};
 pub use cubature::{Cubature, variational_from};
 pub use density::{Energies, LogDensity};
 pub use estimate::EstimatedLaw;
 pub use gaussian::{Gaussian, Summary, normals};
 pub use mixture::{Mixture, ModeShare};
+pub use modes::Modes;
 pub use newton::mode_from;
 pub use optimum::{Family, Optimum};
+pub use psis::{TRUSTED_SHAPE, smooth_tail};
 pub use row_wise::{RowLoss, RowWise, Smoothed};
-pub use weighted::{Method, Weighted, normalised, resample};
+pub use survey::{CHAINS, Part, Survey, SurveyMethod, best_gaussian};
+pub use weighted::{
+    Method, Weighted, effective_size, interval, normalised, paired_error, resample,
+};

@@ -195,7 +195,7 @@ fn the_samplers_reach_the_closed_forms_from_a_wrong_guide() {
                     let sd = truth.covariance[(j, j)].sqrt();
                     assert!((found.summary.mean[j] - truth.mean[j]).abs() < tolerance * sd);
                     assert_close(found.summary.covariance[(j, j)].sqrt(), sd, tolerance);
-                    let (low, high) = found.interval(j, 0.95);
+                    let (low, high) = interval(found.draws.col_as_slice(j), &found.weights, 0.95);
                     assert_close(high - low, 2.0 * 1.96 * sd, tolerance);
                 }
             }

@@ -157,23 +157,26 @@ impl Weighted {
     pub fn resampled(&self, count: usize, random: &mut Generator) -> Mat<f64> {
         resample(self.draws.as_ref(), &self.weights, count, random)
     }
+}
 
-    /// The equal-tailed interval of this probability for one coordinate.
-    pub fn interval(&self, coordinate: usize, level: f64) -> (f64, f64) {
-        let values = self.draws.col(coordinate).iter().copied();
-        let mut sorted: Vec<(f64, f64)> = values.zip(self.weights.iter().copied()).collect();
-        sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let past_tail = |pairs: &mut dyn Iterator<Item = &(f64, f64)>| {
-            let mut passed = 0.0;
-            let mut beyond = pairs.skip_while(|(_, weight)| {
-                passed += weight;
-                passed < 0.5 * (1.0 - level)
-            });
-            beyond.next().map_or(f64::NAN, |pair| pair.0)
-        };
-        (
-            past_tail(&mut sorted.iter()),
-            past_tail(&mut sorted.iter().rev()),
-        )
-    }
+/// The equal-tailed interval of this probability for weighted `values`.
+pub fn interval(values: &[f64], weights: &[f64], level: f64) -> (f64, f64) {
+    let mut sorted: Vec<(f64, f64)> = values
+        .iter()
+        .copied()
+        .zip(weights.iter().copied())
+        .collect();
+    sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let past_tail = |pairs: &mut dyn Iterator<Item = &(f64, f64)>| {
+        let mut passed = 0.0;
+        let mut beyond = pairs.skip_while(|(_, weight)| {
+            passed += weight;
+            passed < 0.5 * (1.0 - level)
+        });
+        beyond.next().map_or(f64::NAN, |pair| pair.0)
+    };
+    (
+        past_tail(&mut sorted.iter()),
+        past_tail(&mut sorted.iter().rev()),
+    )
 }

@@ -34,7 +34,9 @@ pub struct Instance {
     /// Whether the log-likelihood has a continuous gradient.
     pub is_smooth: bool,
     pub(super) likelihood: RowSum,
+    /// One log-likelihood, over many rows and over many θ.
     row_log_likelihood: Tape,
+    theta_log_likelihood: Tape,
     row_gradient: Tape,
     true_values: Vec<Result<(f64, Span), Span>>,
     input_spans: Vec<Span>,
@@ -112,6 +114,7 @@ impl Instance {
                 || coordinates.iter().any(|coordinate| coordinate.has_kink())),
             likelihood: RowSum::new(each, &columns, &parameters),
             row_log_likelihood: Tape::new(&[each], &columns, &parameters),
+            theta_log_likelihood: Tape::new(&[each], &parameters, &columns),
             row_gradient: Tape::new(&each.gradient(&parameters), &columns, &parameters),
             true_values: coordinates
                 .iter()
@@ -141,18 +144,12 @@ impl Instance {
 
     /// Each row's log-likelihood at one θ; −∞ where it is undefined.
     pub fn row_log_likelihoods(&self, theta: &[f64], rows: &[Vec<f64>]) -> Vec<f64> {
-        let mut logs = self
-            .row_log_likelihood
-            .evaluate(rows, theta, rows[0].len())
-            .swap_remove(0);
-        logs.iter_mut().for_each(|log| {
-            *log = if log.is_nan() {
-                f64::NEG_INFINITY
-            } else {
-                *log
-            }
-        });
-        logs
+        log_densities(&self.row_log_likelihood, rows, theta)
+    }
+
+    /// The same for one row, at each θ.
+    pub fn log_likelihoods_of_row(&self, thetas: &[Vec<f64>], row: &[f64]) -> Vec<f64> {
+        log_densities(&self.theta_log_likelihood, thetas, row)
     }
 
     /// The gradient of each row's log-likelihood at one θ: a column for each coordinate.
@@ -373,6 +370,16 @@ impl Instance {
     fn error(&self, span: Span, message: impl ToString) -> InputError {
         self.source.error(span.mistake(message))
     }
+}
+
+/// The tape's one output, with −∞ where it is undefined.
+fn log_densities(tape: &Tape, columns: &[Vec<f64>], scalars: &[f64]) -> Vec<f64> {
+    let mut logs = tape
+        .evaluate(columns, scalars, columns[0].len())
+        .swap_remove(0);
+    logs.iter_mut()
+        .for_each(|log| *log = log.max(f64::NEG_INFINITY));
+    logs
 }
 
 fn check_case(

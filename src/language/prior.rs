@@ -111,6 +111,12 @@ impl Prior {
         })
     }
 
+    /// Whether a coordinate's prior is flat on an unbounded range.
+    pub fn is_flat(&self, coordinate: usize) -> bool {
+        let Factor { law, limits, .. } = &self.factors[coordinate];
+        law.is_none() && limits.iter().any(|end| end.is_infinite())
+    }
+
     pub(super) fn first_flat(&self) -> Option<Span> {
         self.factors
             .iter()

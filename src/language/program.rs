@@ -47,6 +47,16 @@ impl Program {
             })
     }
 
+    /// The name in the model statement.
+    pub fn response(&self) -> Option<&str> {
+        self.statements
+            .iter()
+            .find_map(|statement| match statement {
+                Statement::Model { name, .. } => Some(&*name.text),
+                _ => None,
+            })
+    }
+
     pub fn instance(&self, choices: Choices) -> Result<Instance, InputError> {
         let graph = Graph::default();
         let lowered = Lowered::new(&graph, &self.statements, choices);

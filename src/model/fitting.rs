@@ -8,6 +8,11 @@ use faer::{ColRef, Mat, MatRef};
 
 /// A model that can be fitted to a user's table.
 pub trait Fitting: Sync {
+    /// The columns that it reads. None for a regression, which takes any, and an intercept.
+    fn variables(&self) -> Option<Variables> {
+        None
+    }
+
     fn fit(
         &self,
         setup: &Setup,
@@ -20,6 +25,13 @@ pub trait Fitting: Sync {
         setup: &Setup,
         data: &'a Dataset,
     ) -> Result<Box<dyn RowModel + 'a>, InputError>;
+}
+
+/// The names that a model file gives to a row's cells.
+pub struct Variables {
+    pub response: String,
+    /// Each input, and whether it is a vector.
+    pub inputs: Vec<(String, bool)>,
 }
 
 /// A model of a table's rows: all that robust spreads, leave-one-out and the choice of α need.
@@ -37,6 +49,12 @@ pub trait RowModel: Sync {
     /// The same on `rows`; or given `alpha`, the Gaussian at the mode of their tempered posterior.
     fn refit(&self, rows: &[usize], alpha: Option<f64>, start: &Gaussian, cancel: &Cancel)
     -> Refit;
+
+    /// A Gaussian close to the whole table's tempered posterior.
+    fn proposal(&self, alpha: f64, start: &Gaussian, cancel: &Cancel) -> Gaussian {
+        self.refit(&Vec::from_iter(0..self.rows()), Some(alpha), start, cancel)
+            .law
+    }
 
     /// log p(yᵢ∣θ) for each of `draws`, with a column for each of `rows`.
     fn log_likelihoods(&self, rows: &[usize], draws: MatRef<f64>) -> Mat<f64>;

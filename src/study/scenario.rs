@@ -252,7 +252,7 @@ impl Scenario {
                 "{name} takes no table: choose linear, logistic or a model file"
             )));
         }
-        let loaded = table::load(&path, &options)?;
+        let loaded = table::load_for(&*self.model, &path, &options)?;
         self.setup.data = Some(Arc::new(loaded.dataset));
         self.source = Some(DataSource {
             path,

@@ -8,6 +8,7 @@ use super::rows::rows;
 use super::summaries::SummaryLabels;
 use super::{Remarks, TableOptions, check_size};
 use crate::model::InputError;
+use crate::model::fitting::Variables;
 use csv::StringRecord;
 
 /// The cells of the predictors, followed by those of the response.
@@ -22,6 +23,7 @@ pub struct Cells {
 pub fn read(
     text: String,
     options: &TableOptions,
+    variables: Option<&Variables>,
     remarks: &mut Remarks,
 ) -> Result<Cells, InputError> {
     let (mut layout, text) = Layout::of(text, options)?;
@@ -31,7 +33,7 @@ pub fn read(
     if let Some(header) = rows.next() {
         header.check_quotes(layout.delimiter)?;
     }
-    let chosen = choose_columns(names, options)?;
+    let chosen = choose_columns(names, options, variables)?;
     let mut table = Cells {
         columns: empty_columns(names, &chosen, options)?,
         lines: Vec::new(),

@@ -6,6 +6,7 @@ use super::labels::Labels;
 use super::names::key;
 use super::number::{DecimalMark, LARGEST};
 use super::{Remarks, TableOptions, check_size};
+use crate::model::fitting::Variables;
 use crate::model::{Dataset, InputError};
 use crate::numerics::moments::mean_and_sd;
 use crate::numerics::text::shortest;
@@ -21,6 +22,7 @@ type Term = (String, Vec<f64>);
 pub fn build(
     table: Cells,
     options: &TableOptions,
+    variables: Option<&Variables>,
     remarks: &mut Remarks,
 ) -> Result<(Dataset, Vec<usize>), InputError> {
     let mark = options.decimal.map_or_else(|| table.decimal_mark(), Ok)?;
@@ -50,27 +52,17 @@ pub fn build(
     let last = columns.remove(last);
     let response = response(&last, &rows, options, remarks)?;
 
-    let mut terms = Vec::new();
-    for column in columns {
-        let (name, earlier) = (&column.raw.name, terms.len());
-        add_terms(&mut terms, &column, &rows, options, remarks)?;
-        if terms.len() > earlier {
-            continue;
-        }
-        if !options.predictors.is_empty() {
-            return Err(InputError::new(format!(
-                "column '{name}' is constant, like the intercept: take it out of --predictors{}",
-                case_advice(&column, options)
-            )));
-        }
-        remarks
-            .notes
-            .push(format!("left out column '{name}', which is constant"));
+    let mut terms = match variables {
+        Some(variables) => input_terms(columns, variables, &rows, options, remarks)?,
+        None if varies(&response) => regression_terms(columns, &rows, options, remarks)?,
+        None => return Err(constant_response(&last, options)),
+    };
+    for (_, values) in terms
+        .iter_mut()
+        .filter(|term| options.standardize && varies(&term.1))
+    {
+        standardize(values);
     }
-    if options.standardize {
-        terms.iter_mut().for_each(|(_, values)| standardize(values));
-    }
-    terms.push(("intercept".into(), vec![1.0; rows.len()]));
     check_size(rows.len(), terms.len())?;
     let design = Mat::from_fn(rows.len(), terms.len(), |row, term| terms[term].1[row]);
     let terms = terms.into_iter().map(|(name, _)| name).collect();
@@ -81,6 +73,69 @@ pub fn build(
         response_name: last.raw.name,
     };
     Ok((dataset, rows.iter().map(|&row| table.lines[row]).collect()))
+}
+
+/// The terms that vary, and then the intercept.
+fn regression_terms(
+    columns: Vec<Column>,
+    rows: &[usize],
+    options: &TableOptions,
+    remarks: &mut Remarks,
+) -> Result<Vec<Term>, InputError> {
+    let mut terms = Vec::new();
+    for column in columns {
+        let (name, earlier) = (&column.raw.name, terms.len());
+        add_terms(&mut terms, &column, rows, options, remarks)?;
+        if terms.get(earlier).is_some_and(|term| varies(&term.1)) {
+            continue;
+        }
+        if !options.predictors.is_empty() {
+            return Err(InputError::new(format!(
+                "column '{name}' is constant, like the intercept: take it out of --predictors{}",
+                case_advice(&column, options)
+            )));
+        }
+        terms.truncate(earlier);
+        remarks
+            .notes
+            .push(format!("left out column '{name}', which is constant"));
+    }
+    terms.push(("intercept".into(), vec![1.0; rows.len()]));
+    Ok(terms)
+}
+
+/// A term for each of a model file's scalar inputs, and for each element of its vector.
+fn input_terms(
+    columns: Vec<Column>,
+    variables: &Variables,
+    rows: &[usize],
+    options: &TableOptions,
+    remarks: &mut Remarks,
+) -> Result<Vec<Term>, InputError> {
+    let vector_columns = columns.len() + 1 - variables.inputs.len();
+    let (mut terms, mut columns) = (Vec::new(), columns.into_iter());
+    for (name, is_vector) in &variables.inputs {
+        let earlier = terms.len();
+        for column in columns
+            .by_ref()
+            .take(if *is_vector { vector_columns } else { 1 })
+        {
+            add_terms(&mut terms, &column, rows, options, remarks)?;
+        }
+        let own = &terms[earlier..];
+        if own.is_empty() || (own.len() > 1 && !is_vector) {
+            return Err(InputError::new(format!(
+                "the input '{name}' needs numbers or two labels; only a vector takes more"
+            )));
+        }
+        if *is_vector {
+            let elements = (1..)
+                .zip(own)
+                .map(|(k, term)| format!("{name}[{k}] is '{}'", term.0));
+            remarks.notes.push(Vec::from_iter(elements).join(", "));
+        }
+    }
+    Ok(terms)
 }
 
 /// Adds a predictor's numbers, or an indicator for each of its labels but the baseline.
@@ -104,7 +159,7 @@ fn add_terms(
                 "'{name}' seems to number the rows, but is fitted as a predictor: --exclude leaves it out"
             ));
         }
-        terms.extend(varies(&numbers).then(|| (name.clone(), numbers)));
+        terms.push((name.clone(), numbers));
         return Ok(());
     }
     let labels = Labels::of(&column.raw, rows, options.keep_case, remarks)?;
@@ -181,22 +236,15 @@ fn response(
     remarks: &mut Remarks,
 ) -> Result<Vec<f64>, InputError> {
     let name = &column.raw.name;
-    let constant = || {
-        let advice = case_advice(column, options);
-        InputError::new(format!(
-            "the response '{name}' is the same in every row{advice}"
-        ))
-    };
     if let Some(numbers) = column.numbers_in(rows, remarks) {
         return match &options.event {
-            _ if !varies(&numbers) => Err(constant()),
             Some(event) => numeric_event(name, &numbers, event, remarks),
             None => Ok(numbers),
         };
     }
     let labels = Labels::of(&column.raw, rows, options.keep_case, remarks)?;
     match &labels.names[..] {
-        [_] => Err(constant()),
+        [_] => Err(constant_response(column, options)),
         [_, _] => {
             let event = options
                 .event
@@ -237,6 +285,13 @@ fn numeric_event(
         shortest(other)
     ));
     Ok(numbers.iter().map(|&y| f64::from(y == event)).collect())
+}
+
+fn constant_response(column: &Column, options: &TableOptions) -> InputError {
+    let (name, advice) = (&column.raw.name, case_advice(column, options));
+    InputError::new(format!(
+        "the response '{name}' is the same in every row{advice}"
+    ))
 }
 
 /// What to add when a column is called constant, in case its labels were merged.

@@ -18,7 +18,8 @@ mod tests;
 pub use header::column_names;
 pub use options::TableOptions;
 
-use crate::model::{Dataset, InputError};
+use crate::model::fitting::{Fitting, Variables};
+use crate::model::{Dataset, InputError, Model};
 use std::path::Path;
 
 /// The path of the embedded sample table.
@@ -66,27 +67,55 @@ pub fn is_file(path: &Path) -> bool {
 }
 
 /// Reads the delimited text file at `path`, the embedded table [`ANES96`], or standard input.
+/// Its columns are those of a regression.
 pub fn load(path: &Path, options: &TableOptions) -> Result<Loaded, InputError> {
-    let loaded = if path == Path::new(ANES96) {
-        let mut options = options.clone();
-        options.response.get_or_insert_with(|| "vote".into());
-        parse(
-            include_str!("../../assets/data/anes96.csv").into(),
-            &options,
-        )
+    load_variables(path, options, None)
+}
+
+/// The same with the columns that `model` reads. For a model file the design is its inputs, in order.
+pub fn load_for(
+    model: &dyn Model,
+    path: &Path,
+    options: &TableOptions,
+) -> Result<Loaded, InputError> {
+    load_variables(
+        path,
+        options,
+        model.fitting().and_then(Fitting::variables).as_ref(),
+    )
+}
+
+fn load_variables(
+    path: &Path,
+    options: &TableOptions,
+    variables: Option<&Variables>,
+) -> Result<Loaded, InputError> {
+    let (mut options, is_embedded) = (options.clone(), path == Path::new(ANES96));
+    let usual = variables.map(|variables| variables.response.clone());
+    options.response = options
+        .response
+        .or(usual)
+        .or(is_embedded.then(|| "vote".into()));
+    let text = if is_embedded {
+        Ok(include_str!("../../assets/data/anes96.csv").into())
     } else {
-        source::read(path, options.encoding.as_deref()).and_then(|text| parse(text, options))
+        source::read(path, options.encoding.as_deref())
     };
+    let loaded = text.and_then(|text| parse(text, &options, variables));
     loaded.map_err(|error| match path.to_str() {
         Some(STANDARD_INPUT) => error.at("standard input"),
         _ => error.at(path.display()),
     })
 }
 
-fn parse(text: String, options: &TableOptions) -> Result<Loaded, InputError> {
+fn parse(
+    text: String,
+    options: &TableOptions,
+    variables: Option<&Variables>,
+) -> Result<Loaded, InputError> {
     let mut remarks = Remarks::default();
-    let cells = cells::read(text, options, &mut remarks)?;
-    let (dataset, lines) = design::build(cells, options, &mut remarks)?;
+    let cells = cells::read(text, options, variables, &mut remarks)?;
+    let (dataset, lines) = design::build(cells, options, variables, &mut remarks)?;
     for text in remarks.notes.iter_mut().chain(&mut remarks.warnings) {
         *text = crate::model::printable(text);
     }

@@ -1,11 +1,16 @@
 //! Finds the columns that the user names.
 
 use super::{TableOptions, check_size};
+use crate::model::fitting::Variables;
 use crate::model::{InputError, printable};
 use unicode_normalization::UnicodeNormalization;
 
 /// The positions of the predictors and then the response.
-pub fn choose_columns(names: &[String], options: &TableOptions) -> Result<Vec<usize>, InputError> {
+pub fn choose_columns(
+    names: &[String],
+    options: &TableOptions,
+    variables: Option<&Variables>,
+) -> Result<Vec<usize>, InputError> {
     let named = || (0..names.len()).filter(|&at| !is_unnamed(&names[at]));
     let Some(response) = &options.response else {
         let listed: Vec<&str> = named().map(|at| names[at].as_str()).collect();
@@ -14,7 +19,11 @@ pub fn choose_columns(names: &[String], options: &TableOptions) -> Result<Vec<us
             listed.join(", ")
         )));
     };
-    let response = position(names, response)?;
+    let advice = |error| match variables {
+        Some(_) => InputError::new(format!("{error}; --response names the model's response")),
+        None => error,
+    };
+    let response = position(names, response).map_err(advice)?;
     let mut chosen = positions(names, &options.predictors)?;
     if chosen.contains(&response) {
         let name = &names[response];
@@ -27,6 +36,9 @@ pub fn choose_columns(names: &[String], options: &TableOptions) -> Result<Vec<us
     }
     let excluded = positions(names, &options.exclude)?;
     chosen.retain(|at| !excluded.contains(at));
+    if let Some(variables) = variables {
+        chosen = inputs(names, variables, chosen, !options.predictors.is_empty())?;
+    }
     chosen.push(response);
     check_size(1, chosen.len())?;
     let repeats = |&(i, &at): &(usize, &usize)| chosen[..i].iter().any(|&j| names[j] == names[at]);
@@ -36,6 +48,40 @@ pub fn choose_columns(names: &[String], options: &TableOptions) -> Result<Vec<us
             names[at]
         ))),
         None => Ok(chosen),
+    }
+}
+
+/// The columns of a model file's inputs. A scalar has the column of its name, and the vector has
+/// the `predictors` that are not theirs. `listed` says that the user named the predictors.
+fn inputs(
+    names: &[String],
+    variables: &Variables,
+    mut predictors: Vec<usize>,
+    listed: bool,
+) -> Result<Vec<usize>, InputError> {
+    let (mut columns, mut vector) = (Vec::new(), None);
+    for (name, is_vector) in &variables.inputs {
+        if !is_vector {
+            columns.push(
+                position(names, name)
+                    .map_err(|error| error.at("the model has an input with no column"))?,
+            );
+        } else if vector.replace((name, columns.len())).is_some() {
+            return Err(InputError::new(
+                "a table can fill one vector input, but the model has more",
+            ));
+        }
+    }
+    predictors.retain(|at| !columns.contains(at));
+    match vector {
+        Some((name, _)) if predictors.is_empty() => Err(InputError::new(format!(
+            "no column is left for the input '{name}'"
+        ))),
+        None if listed && !predictors.is_empty() => Err(InputError::new(
+            "--predictors fills a vector input, such as x[3], but the model has none: a scalar input reads the column of its name",
+        )),
+        Some((_, place)) => Ok([&columns[..place], &predictors, &columns[place..]].concat()),
+        None => Ok(columns),
     }
 }
 

@@ -67,10 +67,7 @@ fn sampled_row_scores(work: &Work, alpha: f64) -> Vec<RowScore> {
     } = *work;
     let rows = Vec::from_iter(0..model.rows());
     let margin = PROPOSAL_MARGIN / (mle.mean.nrows() as f64).sqrt();
-    let proposal = model
-        .refit(&rows, Some(alpha), mle, cancel)
-        .law
-        .widened(1.0 + margin);
+    let proposal = model.proposal(alpha, mle, cancel).widened(1.0 + margin);
     let draws = proposal.draws(
         LEAVE_ONE_OUT_DRAWS,
         &mut Streams::new(work.seed, 2, 0).posterior,

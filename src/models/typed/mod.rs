@@ -25,3 +25,4 @@ mod truth;
 
 pub(crate) use examples::examples;
 pub(crate) use model::TypedModel;
+pub(crate) use truth::rows_of;

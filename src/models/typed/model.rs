@@ -4,6 +4,7 @@ use super::experiment::TypedExperiment;
 use super::problem::Problem;
 use super::sliders::{self, interned, name_in_file};
 use crate::language::{Choices, Instance, Program};
+use crate::model::fitting::Fitting;
 use crate::model::{
     Estimator, Experiment, InputError, Model, ModelFile, ModelRef, Parameter, Setup, printable,
 };
@@ -226,6 +227,10 @@ impl Model for TypedModel {
 
     fn takes_data(&self) -> bool {
         true
+    }
+
+    fn fitting(&self) -> Option<&dyn Fitting> {
+        Some(self)
     }
 
     fn file(&self) -> Option<&ModelFile> {
