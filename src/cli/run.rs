@@ -51,7 +51,7 @@ pub struct Args {
 }
 
 /// A sweep with the quantities to report.
-struct Job {
+struct SweepJob {
     sweep: Sweep,
     /// None for all.
     quantities: Option<Vec<Quantity>>,
@@ -67,7 +67,7 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
         .map(|text| TARGET.parse(text))
         .transpose()?
         .flatten();
-    let job = Job::new(args, &scenario)?;
+    let job = SweepJob::new(args, &scenario)?;
     let output = args.output.open()?;
     let pairs = [&args.scenario.common.set[..], &args.sweep].concat();
     super::note_surprises(&job.sweep.each_estimator(), &pairs);
@@ -160,7 +160,7 @@ fn answer_target(
     Ok((study.answer_target(target, &curve), records.collect()))
 }
 
-impl Job {
+impl SweepJob {
     fn new(args: &Args, scenario: &Scenario) -> Result<Self, InputError> {
         let mut quantities = Vec::new();
         for name in &args.quantities {

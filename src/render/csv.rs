@@ -6,7 +6,7 @@ use serde::Serialize;
 use std::borrow::Cow;
 
 #[derive(Default, Serialize)]
-struct Row<'a> {
+struct FigureRow<'a> {
     /// The key of a series, `cell`, or the kind of text that `note` holds.
     series: &'static str,
     /// Numbers the series from 1, since several may share a key.
@@ -28,7 +28,7 @@ fn write_numbers(table: &mut csv::Writer<Vec<u8>>, figure: &Figure) -> csv::Resu
     let panel = (!figure.title.is_empty()).then(|| spreadsheet_text(&figure.title));
     for (curve, series) in (1..).zip(&figure.series) {
         for datum in &series.points {
-            table.serialize(Row {
+            table.serialize(FigureRow {
                 series: series.key,
                 curve: Some(curve),
                 label: spreadsheet_text(&series.label),
@@ -37,7 +37,7 @@ fn write_numbers(table: &mut csv::Writer<Vec<u8>>, figure: &Figure) -> csv::Resu
                 y: Some(datum.y).filter(|y| !y.is_nan()),
                 se: datum.se,
                 panel: panel.clone(),
-                ..Row::default()
+                ..FigureRow::default()
             })?;
         }
     }
@@ -48,13 +48,13 @@ fn write_numbers(table: &mut csv::Writer<Vec<u8>>, figure: &Figure) -> csv::Resu
             .flat_map(|&y| heat.xs.iter().map(move |&x| (x, y)));
         for ((x, y), cell) in places.zip(&heat.cells) {
             let label = spreadsheet_text(&heat.scale.label);
-            let row = Row {
+            let row = FigureRow {
                 series: "cell",
                 label,
                 x: Some(x),
                 y: Some(y),
                 panel: panel.clone(),
-                ..Row::default()
+                ..FigureRow::default()
             };
             table.serialize(match cell {
                 &HeatCell::Value { value, se } => {
@@ -63,25 +63,25 @@ fn write_numbers(table: &mut csv::Writer<Vec<u8>>, figure: &Figure) -> csv::Resu
                     } else {
                         Method::Exact
                     };
-                    Row {
+                    FigureRow {
                         method: method.name(),
                         z: Some(value),
                         se,
                         ..row
                     }
                 }
-                &HeatCell::Noise { value, se } => Row {
+                &HeatCell::Noise { value, se } => FigureRow {
                     method: Method::Simulated.name(),
                     z: Some(value),
                     se: Some(se),
                     note: "too noisy to colour".into(),
                     ..row
                 },
-                HeatCell::Absent(why) => Row {
+                HeatCell::Absent(why) => FigureRow {
                     note: spreadsheet_text(why),
                     ..row
                 },
-                HeatCell::Pending => Row {
+                HeatCell::Pending => FigureRow {
                     note: "not computed yet".into(),
                     ..row
                 },
@@ -109,11 +109,11 @@ pub(super) fn write(plate: &Plate, command: &str) -> color_eyre::Result<Vec<u8>>
         .map(|(kind, text)| (kind, &text[..]))
         .chain([("command", command)])
     {
-        table.serialize(Row {
+        table.serialize(FigureRow {
             series,
             note: spreadsheet_text(text),
             panel: (!figure.title.is_empty()).then_some("".into()),
-            ..Row::default()
+            ..FigureRow::default()
         })?;
     }
     Ok(table.into_inner()?)

@@ -1,7 +1,7 @@
 //! Sizes the frames so that the whole page has the size that was asked for. Type is never scaled.
 
 use super::font::widest;
-use super::page::{Grid, Page};
+use super::page::{FrameGrid, Page};
 use super::size::PageSize;
 use super::style::Palette;
 use super::svg::Drawing;
@@ -67,7 +67,7 @@ pub(super) fn fit<'a>(
     ))
 }
 
-fn first_grid(plate: &Plate, palette: &Palette, size: Option<PageSize>) -> Grid {
+fn first_grid(plate: &Plate, palette: &Palette, size: Option<PageSize>) -> FrameGrid {
     let (count, first) = (plate.panels.len(), &plate.panels[0]);
     let width = size.map_or(f64::INFINITY, |size| size.width);
     let most_columns = ((width - 30.0) / 95.0).clamp(1.0, 4.0) as usize;
@@ -79,7 +79,7 @@ fn first_grid(plate: &Plate, palette: &Palette, size: Option<PageSize>) -> Grid 
     // In a narrow column, the legend's names are enough.
     let tags = widest(first.series.iter().map(|series| &series.tag[..]));
     let share = if palette.is_screen { 0.4 } else { 0.25 };
-    Grid {
+    FrameGrid {
         frame: if count == 1 { LONE_FRAME } else { PANEL_FRAME },
         columns: count.div_ceil(rows),
         has_tags: count == 1 && first.heat.is_none() && tags < share * width,

@@ -15,7 +15,7 @@ pub(super) type Place = [f64; 2];
 
 /// How the frames stand.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Grid {
+pub(super) struct FrameGrid {
     /// The width and height of each.
     pub frame: [f64; 2],
     pub columns: usize,
@@ -26,18 +26,18 @@ pub(super) struct Grid {
 pub(super) struct Page<'a> {
     pub plate: &'a Plate,
     pub palette: Palette<'a>,
-    pub grid: Grid,
+    pub grid: FrameGrid,
     pub x: Ruler<'a>,
     pub y: Ruler<'a>,
     pub colour_bar: Option<Ruler<'a>>,
-    pub frames: Vec<Frame>,
+    pub frames: Vec<PanelFrame>,
     /// The far corner of all the frames.
     pub corner: Place,
     pub legend: Vec<Entry>,
     pub tags: Vec<Tag>,
 }
 
-pub(super) struct Frame {
+pub(super) struct PanelFrame {
     pub heading: String,
     pub origin: Place,
     /// Tick labels stand only below and left of the outer frames.
@@ -67,7 +67,7 @@ pub(super) struct Tag {
 }
 
 impl<'a> Page<'a> {
-    pub fn of(plate: &'a Plate, palette: Palette<'a>, grid: Grid) -> Self {
+    pub fn of(plate: &'a Plate, palette: Palette<'a>, grid: FrameGrid) -> Self {
         let (panels, [width, height], columns) = (&plate.panels, grid.frame, grid.columns);
         let (first, heat) = (&panels[0], panels[0].heat.as_ref());
         let x = Ruler::level(&first.x, heat.map(|heat| &heat.xs[..]), width);
@@ -75,7 +75,7 @@ impl<'a> Page<'a> {
         let origin = |column: usize, row: usize| [column as f64 * pitch[0], row as f64 * pitch[1]];
         let frame = |(at, figure): (usize, &Figure)| {
             let layer = |series| (Style::of(series, &palette), Marks::of(series, figure));
-            Frame {
+            PanelFrame {
                 heading: printable(&figure.title),
                 origin: origin(at % columns, at / columns),
                 labels_x: at + columns >= panels.len(),

@@ -4,10 +4,10 @@ use super::fitting::MARGIN;
 use super::font::{LEADING, NOTE_SIZE, TEXT_SIZE, TITLE_SIZE};
 use super::geometry::{Block, Marks, Spot};
 use super::latex::from_text;
-use super::page::{Entry, Frame, Page, Place};
+use super::page::{Entry, Page, PanelFrame, Place};
 use super::ruler::Ruler;
 use super::style::{ERROR_BAR_WIDTH, Style, Symbol};
-use super::svg::{COLOUR_BAR, Drawing, Layout, SAMPLE};
+use super::svg::{COLOUR_BAR, Drawing, SAMPLE, TextLayout};
 use crate::figure::{Scale, Shape};
 use crate::numerics::text::rounded;
 use colorous::Color;
@@ -34,12 +34,12 @@ const ENDING: &str = r"\end{tikzpicture}%
 
 pub(super) fn write(Drawing { page, layout, .. }: &Drawing, command: &str) -> String {
     let is_map = page.colour_bar.is_some();
-    let mut picture = Picture {
+    let mut picture = TikzPicture {
         tex: String::new(),
         page,
         layout,
-        x: Coordinate::of(&page.x, is_map),
-        y: Coordinate::of(&page.y, is_map),
+        x: TexCoordinate::of(&page.x, is_map),
+        y: TexCoordinate::of(&page.y, is_map),
     };
     picture.shared_options();
     for (at, frame) in page.frames.iter().enumerate() {
@@ -99,13 +99,13 @@ fn mark_options(style: &Style) -> String {
 }
 
 /// How positions along a ruler are written.
-struct Coordinate<'a> {
+struct TexCoordinate<'a> {
     ruler: &'a Ruler<'a>,
     /// As the data's own values, or else as shares of the axis.
     as_values: bool,
 }
 
-impl<'a> Coordinate<'a> {
+impl<'a> TexCoordinate<'a> {
     /// TeX's arithmetic has about five digits, too few for values on a very narrow axis.
     fn of(ruler: &'a Ruler<'a>, is_map: bool) -> Self {
         let (min, max) = (ruler.axis.min, ruler.axis.max);
@@ -156,15 +156,15 @@ impl<'a> Coordinate<'a> {
     }
 }
 
-struct Picture<'a> {
+struct TikzPicture<'a> {
     tex: String,
     page: &'a Page<'a>,
-    layout: &'a Layout,
-    x: Coordinate<'a>,
-    y: Coordinate<'a>,
+    layout: &'a TextLayout,
+    x: TexCoordinate<'a>,
+    y: TexCoordinate<'a>,
 }
 
-impl Picture<'_> {
+impl TikzPicture<'_> {
     fn add(&mut self, line: impl AsRef<str>) {
         self.tex.extend([line.as_ref(), "\n"]);
     }
@@ -197,7 +197,7 @@ impl Picture<'_> {
         ));
     }
 
-    fn axis(&mut self, at: usize, frame: &Frame) {
+    fn axis(&mut self, at: usize, frame: &PanelFrame) {
         let (page, origin) = (self.page, point(frame.origin));
         let (x, y) = (self.x.options('x'), self.y.options('y'));
         self.add(format!(
@@ -281,7 +281,7 @@ impl Picture<'_> {
         let ([left, right], [across, height]) = (COLOUR_BAR, self.page.corner);
         let (place, width) = (point([across + left, 0.0]), right - left);
         let (ruler, label) = (
-            Coordinate::of(bar, true).options('y'),
+            TexCoordinate::of(bar, true).options('y'),
             from_text(&bar.axis.label),
         );
         self.add(format!(

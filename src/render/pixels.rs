@@ -15,7 +15,7 @@ pub enum Cursor {
     Cell([usize; 2]),
 }
 
-pub struct Raster {
+pub struct PixelChart {
     pub pixmap: Pixmap,
     /// The top left and bottom right corners of the chart's frame, in pixels.
     pub frame: [[f64; 2]; 2],
@@ -28,7 +28,7 @@ pub fn rasterise(
     palette: Palette,
     [width, height]: [u32; 2],
     text_size: f64,
-) -> Option<Raster> {
+) -> Option<PixelChart> {
     let scale = text_size / TEXT_SIZE;
     let plate = Plate {
         panels: Plate::from(figure.clone()).panels,
@@ -69,7 +69,7 @@ pub fn rasterise(
     resvg::render(&tree, transform, &mut pixmap.as_mut());
     let origin = drawing.layout.extent[0];
     let corners = [[0.0; 2], drawing.page.corner];
-    Some(Raster {
+    Some(PixelChart {
         pixmap,
         frame: corners.map(|corner| [0, 1].map(|side| (corner[side] - origin[side]) * scale)),
     })

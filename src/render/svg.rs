@@ -3,7 +3,7 @@
 use super::canvas::{Canvas, Type, escaped, outline, path_data};
 use super::font::{self, FAMILIES, LEADING, LINE, NOTE_SIZE, TEXT_SIZE, TITLE_SIZE, widest};
 use super::geometry::{Block, Marks, Spot};
-use super::page::{Entry, Frame, Page, Place};
+use super::page::{Entry, Page, PanelFrame, Place};
 use super::ruler::Ruler;
 use super::style::{ERROR_BAR_WIDTH, Style};
 use crate::figure::Shape;
@@ -17,7 +17,7 @@ pub(super) const COLOUR_BAR: [f64; 2] = [8.0, 17.0];
 
 /// Where the text around the frames came to stand. pgfplots follows it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Layout {
+pub(super) struct TextLayout {
     /// The top left and bottom right corners of all that is drawn.
     pub extent: [Place; 2],
     /// Where the subtitle ends.
@@ -32,7 +32,7 @@ pub(super) struct Layout {
 /// A page's elements, and where they stand.
 pub(super) struct Drawing<'a> {
     pub page: Page<'a>,
-    pub layout: Layout,
+    pub layout: TextLayout,
     canvas: Canvas,
 }
 
@@ -78,7 +78,7 @@ impl<'a> Drawing<'a> {
     }
 }
 
-fn place(page: &Page, frame: &Frame, [across, up]: Spot) -> Place {
+fn place(page: &Page, frame: &PanelFrame, [across, up]: Spot) -> Place {
     let ([left, top], [width, height]) = (frame.origin, page.grid.frame);
     [left + across * width, top + (1.0 - up) * height]
 }
@@ -98,7 +98,7 @@ impl Artist<'_> {
         }
     }
 
-    fn page(&mut self) -> Layout {
+    fn page(&mut self) -> TextLayout {
         let (page, plate) = (self.page, self.page.plate);
         page.frames.iter().for_each(|frame| self.frame(frame));
         let (y_label_x, left) = self.upright_label(&page.y, 0.0, -1.0);
@@ -149,7 +149,7 @@ impl Artist<'_> {
             let lines = wrap(note, NOTE_SIZE);
             bottom = self.canvas.paragraph(&lines, [left, bottom + 2.0], small);
         }
-        Layout {
+        TextLayout {
             extent: [[left, top], [right, bottom]],
             heading_bottom,
             y_label_x,
@@ -160,7 +160,7 @@ impl Artist<'_> {
     }
 
     /// The grid or the cells, the frame with its ticks and heading, and the series.
-    fn frame(&mut self, frame: &Frame) {
+    fn frame(&mut self, frame: &PanelFrame) {
         let (page, palette) = (self.page, self.page.palette);
         let place = |spot| place(page, frame, spot);
         if page.colour_bar.is_none() {

@@ -1,6 +1,6 @@
 //! Where `-o` leads: a file, written whole or not at all and never over another unasked, or a stream.
 
-use super::claim::Claim;
+use super::name_lock::NameLock;
 use crate::model::{InputError, printable};
 use color_eyre::eyre::{WrapErr, eyre};
 use std::fs::{self, File};
@@ -23,7 +23,7 @@ pub struct WholeFile {
     /// At the end of any links, so that they are written through.
     path: PathBuf,
     may_replace: bool,
-    _claim: Claim,
+    _name_lock: NameLock,
 }
 
 impl Destination {
@@ -44,8 +44,8 @@ impl Destination {
                 "cannot write {name}: it is not a regular file"
             )));
         }
-        let claim =
-            Claim::on(&folder_of(end), end.file_name().unwrap_or_default()).ok_or_else(|| {
+        let name_lock = NameLock::on(&folder_of(end), end.file_name().unwrap_or_default())
+            .ok_or_else(|| {
                 InputError::new(format!(
                     "another run is writing {name}; wait for it, or choose another name"
                 ))
@@ -58,7 +58,7 @@ impl Destination {
         let file = WholeFile {
             path: end.clone(),
             may_replace,
-            _claim: claim,
+            _name_lock: name_lock,
         };
         file.draft()
             .map_err(|error| InputError::new(failure(end, &error)))?;

@@ -2,11 +2,11 @@
 
 mod audit;
 mod booktabs;
-mod claim;
 mod export;
 mod file;
 mod finishing;
 mod fit;
+mod name_lock;
 mod recipe;
 mod replicates;
 mod results;
@@ -16,11 +16,11 @@ mod text;
 mod wide;
 
 pub use audit::{Audited, write_audit};
-pub use claim::cache_path;
 pub use export::{Cancelled, Export};
 pub use file::{Destination, as_private_as};
 pub use finishing::{Finishing, Limits};
 pub use fit::FitReport;
+pub use name_lock::cache_path;
 pub use recipe::Recipe;
 pub use replicates::write_replicates;
 pub use results::{Record, write_results};

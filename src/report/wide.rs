@@ -13,12 +13,12 @@ use std::io::{self, Write};
 
 /// A quantity by one method.
 #[derive(Clone, Copy, PartialEq)]
-struct Column<'a> {
+struct ValueColumn<'a> {
     quantity: &'a str,
     is_simulated: bool,
 }
 
-impl<'a> Column<'a> {
+impl<'a> ValueColumn<'a> {
     fn of(row: &'a Row) -> Self {
         Self {
             quantity: &row.quantity,
@@ -63,7 +63,7 @@ pub fn write_wide_cells(
     header: &Header,
     records: &[Record],
 ) -> io::Result<()> {
-    let columns = Column::all(records);
+    let columns = ValueColumn::all(records);
     let quantities = || columns.chunk_by(|a, b| a.quantity == b.quantity);
     let mut names = vec!["model".into(), "estimator".into()];
     names.extend(header.parameters.iter().cloned().chain(["n".into()]));
@@ -114,7 +114,7 @@ pub fn write_for_reading(
     let (names, settings) = varying_settings(header, records, &typesetter);
     let (mut head, mut body) = (vec![names.clone()], Vec::new());
     if is_wide {
-        let columns = Column::all(records);
+        let columns = ValueColumn::all(records);
         head[0].extend(
             columns
                 .iter()

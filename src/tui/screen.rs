@@ -20,10 +20,10 @@ pub struct Screen {
     terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
     pub graphics: Graphics,
     /// What the terminal shows, unless it is to be drawn anew.
-    shown: Option<Shown>,
+    shown: Option<LastFrame>,
 }
 
-struct Shown {
+struct LastFrame {
     area: Rect,
     has_mouse: bool,
     command: Option<(u16, String)>,
@@ -92,7 +92,7 @@ impl Screen {
                 Print(text)
             )?;
         }
-        self.shown = Some(Shown {
+        self.shown = Some(LastFrame {
             area,
             has_mouse,
             command,

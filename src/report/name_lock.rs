@@ -7,7 +7,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 /// Empty where nothing can be locked. The final write still replaces no file unasked.
-pub struct Claim(Option<(PathBuf, File)>);
+pub struct NameLock(Option<(PathBuf, File)>);
 
 /// A file in the user's cache folder, named after `subject`.
 pub fn cache_path(subject: &[u8], extension: &str) -> Option<PathBuf> {
@@ -15,7 +15,7 @@ pub fn cache_path(subject: &[u8], extension: &str) -> Option<PathBuf> {
     Some(dirs::cache_dir()?.join("mib-tui").join(name))
 }
 
-impl Claim {
+impl NameLock {
     /// None if another holds it.
     pub fn on(folder: &Path, name: &OsStr) -> Option<Self> {
         let Some((lock, file)) = lock_file(folder, name) else {
@@ -36,7 +36,7 @@ fn lock_file(folder: &Path, name: &OsStr) -> Option<(PathBuf, File)> {
     Some((lock, file))
 }
 
-impl Drop for Claim {
+impl Drop for NameLock {
     fn drop(&mut self) {
         if let Some((lock, _)) = &self.0 {
             let _ = fs::remove_file(lock);
