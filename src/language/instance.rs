@@ -22,8 +22,6 @@ pub struct Instance {
     pub terms: Vec<String>,
     /// The name of each scalar input, and of each element of a vector input.
     pub inputs: Vec<String>,
-    #[allow(dead_code)]
-    pub response: String,
     pub prior: Prior,
     pub model: Conditional,
     /// The `truth` statement, which is to be taken at the true θ.
@@ -58,7 +56,7 @@ impl Instance {
         } = lowered;
         let end = source.text.trim_end().len();
         let missing = |what| Span { start: end, end }.mistake(format!("the file needs {what}"));
-        let (response, model) =
+        let model =
             model.ok_or_else(|| missing("a model statement, such as: model y ~ normal(mu, 1)"))?;
         if coordinates.is_empty() {
             return Err(missing(
@@ -129,7 +127,6 @@ impl Instance {
                 .into_iter()
                 .map(|covariate| covariate.name)
                 .collect(),
-            response,
         })
     }
 

@@ -67,7 +67,7 @@ pub struct Lowered<'g> {
     pub settings: Vec<Setting>,
     pub coordinates: Vec<Coordinate<'g>>,
     pub covariates: Vec<Covariate<'g>>,
-    pub model: Option<(String, Formula<'g>)>,
+    pub model: Option<Formula<'g>>,
     pub truth: Option<Formula<'g>>,
     scope: Scope<'g>,
 }
@@ -370,7 +370,7 @@ impl<'g> Lowered<'g> {
         let formula = self.formulas(law, name, None)?.swap_remove(0);
         let is_second = match is_truth {
             true => self.truth.replace(formula).is_some(),
-            false => self.model.replace((name.text.clone(), formula)).is_some(),
+            false => self.model.replace(formula).is_some(),
         };
         if is_second {
             return Err(name.span.mistake(format!(
@@ -379,7 +379,7 @@ impl<'g> Lowered<'g> {
             )));
         }
         match self.model.as_ref().zip(self.truth.as_ref()) {
-            Some(((_, model), truth)) if model.shape.is_discrete() != truth.shape.is_discrete() => {
+            Some((model, truth)) if model.shape.is_discrete() != truth.shape.is_discrete() => {
                 Err(law
                     .span
                     .mistake("the model and the truth must be both discrete or both continuous"))
