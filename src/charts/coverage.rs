@@ -41,7 +41,7 @@ pub fn coverage(scene: &Scene, study: &Study, show: &(dyn Fn(ChartBuilder) + Syn
 }
 
 fn arrange(n: u64, variants: &[Variant<f64>], current: f64, safe: Option<f64>) -> ChartBuilder {
-    let title = format!("How often a 95% interval is right, at {}", words::size(n));
+    let title = format!("How often a 95% interval covers, at {}", words::size(n));
     let mut builder = ChartBuilder::new(
         title,
         ("α", Scale::Linear),
@@ -100,7 +100,7 @@ fn arrange(n: u64, variants: &[Variant<f64>], current: f64, safe: Option<f64>) -
     });
     let sentence = match share(1.0) {
         Some(untempered) => format!(
-            "At α = 1 it is right {untempered} of the time{}.",
+            "At α = 1 it covers {untempered} of the time{}.",
             repair.unwrap_or_default()
         ),
         None => "A smaller α widens the interval.".into(),

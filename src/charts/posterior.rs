@@ -3,6 +3,7 @@
 use super::builder::ChartBuilder;
 use super::rates::estimator_trace;
 use super::trace::Trace;
+use super::words;
 use crate::figure::{Dash, Ink, Method, Scale, Shape};
 use crate::model::pictures::{Ellipse, Fitted, Marginal};
 use crate::model::{Estimator, Quantity};
@@ -15,6 +16,7 @@ use std::f64::consts::TAU;
 /// Earlier posteriors than these are only in the average.
 const SHOWN_POSTERIORS: usize = 5;
 const HISTOGRAM_BINS: usize = 31;
+const ABOUT_TARGET: &str = "The true parameter or, in a wrong model, the one nearest to the truth.";
 
 fn title(scene: &Scene, what: &str) -> String {
     format!(
@@ -101,7 +103,7 @@ pub fn pile(scene: &Scene, study: &Study) -> ChartBuilder {
             .extra(),
     );
     let (label, about) = match study.analysis.premises.has_likelihood() {
-        true => ("truth θ₀", "The true parameter."),
+        true => (words::target(&study.analysis.premises), ABOUT_TARGET),
         false => ("best", "The predictor with the least risk."),
     };
     let truth = Trace::of_pairs("truth", label, marginal.truth.map(|truth| (truth, 0.0)));
@@ -268,10 +270,14 @@ pub fn ellipses(scene: &Scene, study: &Study) -> ChartBuilder {
         let readout = format!("sd {}", rounded(ellipse.variances[0].sqrt(), 3));
         builder.add(trace.method(method).readout(readout).extra_if(is_repeat));
     }
-    let truth = Trace::of_pairs("truth", "truth θ₀", [plane.truth.into()])
-        .shape(Shape::Marker)
-        .ink(Ink::Guide);
-    builder.add(truth.method(Method::Guide).about("The true parameter."));
+    let truth = Trace::of_pairs(
+        "truth",
+        words::target(&study.analysis.premises),
+        [plane.truth.into()],
+    )
+    .shape(Shape::Marker)
+    .ink(Ink::Guide);
+    builder.add(truth.method(Method::Guide).about(ABOUT_TARGET));
     let variance = |estimator| {
         plane
             .ellipses

@@ -277,6 +277,7 @@ pub fn estimator_trace(estimator: Estimator, trace: impl FnOnce(&'static str) ->
         Estimator::MeanField | Estimator::Gibbs => (Ink::Explicit, Dash::Long),
         Estimator::FullRank => (Ink::Localised, Dash::Short),
         Estimator::Mle => (Ink::Classical, Dash::Chain),
+        Estimator::PosteriorMean => (Ink::Individual, Dash::Short),
         _ => (Ink::Guide, Dash::Dotted),
     };
     trace(estimator.name())

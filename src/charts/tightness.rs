@@ -53,7 +53,15 @@ pub fn tightness(scene: &Scene, curve: &Curve) -> ChartBuilder {
     let is_posterior = premises.is_some_and(|premises| premises.estimator.is_posterior());
     let mut at_cursor = Vec::new();
     for &(bound, factor) in &bounds {
-        let ratio = |point: &Point| Some(point.ratio(bound, loss)?.times(factor));
+        let is_empty = |point: &Point| loss == ExcessRenyi && point.is_excess_bound_empty();
+        let ratio = |point: &Point| {
+            Some(
+                point
+                    .ratio(bound, loss)
+                    .filter(|_| !is_empty(point))?
+                    .times(factor),
+            )
+        };
         let here = curve.at(scene.cursor()).and_then(ratio);
         let trace = Trace::of_quantity(bound, along_n(curve.points(), ratio));
         // On a fixed cover it towers over the same bound on the best one.
@@ -70,7 +78,9 @@ pub fn tightness(scene: &Scene, curve: &Curve) -> ChartBuilder {
     }
     builder.keep_few();
     builder.y_includes.push(1.0);
-    if let Some((ratio, bound)) = at_cursor.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
+    if let Some(sentence) = only_level_bound(curve, &bounds, loss) {
+        builder.notes.push(sentence);
+    } else if let Some((ratio, bound)) = at_cursor.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
         let (place, ratio) = (
             words::size(scene.cursor()),
             rounded(ratio, if ratio < 1.05 { 4 } else { 3 }),
@@ -99,4 +109,28 @@ pub fn tightness(scene: &Scene, curve: &Curve) -> ChartBuilder {
         .notes
         .extend(premises.and_then(|premises| why_bounds_are_absent(premises, loss)));
     builder
+}
+
+/// If the one-point bound alone keeps pace with the `loss` over the last tenfold of n, says so.
+fn only_level_bound(curve: &Curve, bounds: &[(Quantity, f64)], loss: Quantity) -> Option<String> {
+    const LEVEL: f64 = 1.03;
+    let points: Vec<_> = curve
+        .points()
+        .filter(|point| point.ratio(BoundIndividual, loss).is_some())
+        .collect();
+    let last = points.last()?;
+    let first = points.iter().rfind(|point| 10 * point.n() <= last.n())?;
+    let is_level = |&&(bound, _): &&(Quantity, f64)| {
+        let ends = first.ratio(bound, loss).zip(last.ratio(bound, loss));
+        ends.is_some_and(|(from, to)| {
+            to.value < LEVEL * from.value && from.value < LEVEL * to.value
+        })
+    };
+    let [&(BoundIndividual, factor)] = Vec::from_iter(bounds.iter().filter(is_level))[..] else {
+        return None;
+    };
+    let ratio = rounded(factor * last.ratio(BoundIndividual, loss)?.value, 3);
+    Some(format!(
+        "Only the one-point bound has the loss's own rate: it stays {ratio} times as large."
+    ))
 }

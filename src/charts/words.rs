@@ -4,14 +4,22 @@ use crate::model::Quantity::{self, *};
 use crate::numerics::text::shortest;
 use crate::theory::{Absence, AbsenceKind, Bound, Premises};
 
-pub const EMPTY_BOUND: &str =
-    "The bound is true but empty: the excess Dₐ is not positive. Lower the order a.";
+pub const EMPTY_BOUND: &str = "The bound is true but empty: the excess Dₐ is not positive.";
 
 /// In a wrong model the error is about the best parameter θ*, since there is no true one.
 pub fn loss_label(premises: &Premises, loss: Quantity) -> &'static str {
     match loss {
         SqError if premises.is_wrong() => "E‖θ̂−θ*‖²",
         _ => loss.label(),
+    }
+}
+
+/// The name of the parameter that estimates close in on.
+pub fn target(premises: &Premises) -> &'static str {
+    if premises.is_wrong() {
+        "best θ*"
+    } else {
+        "truth θ₀"
     }
 }
 

@@ -6,7 +6,7 @@ use crate::models::Catalogue;
 use std::path::Path;
 
 /// Each preset's name, its title in the model pane, and its file.
-pub const PRESETS: [(&str, &str, &str); 7] = [
+pub const PRESETS: [(&str, &str, &str); 8] = [
     (
         "anes96",
         "1996 election",
@@ -41,6 +41,11 @@ pub const PRESETS: [(&str, &str, &str); 7] = [
         "overfitting",
         "Overfitting",
         include_str!("../../assets/scenarios/overfitting.toml"),
+    ),
+    (
+        "wrong",
+        "A wrong model",
+        include_str!("../../assets/scenarios/wrong.toml"),
     ),
 ];
 

@@ -244,6 +244,27 @@ fn the_data_view_widens_an_interval_as_alpha_falls_and_studies_its_table_once() 
 }
 
 #[test]
+fn a_wrong_model_says_what_tempering_repairs_and_where_its_bound_is_empty() {
+    let mut driver = Driver::new(
+        preset("wrong", &Catalogue::default()).unwrap(),
+        Size::new(80, 24),
+    );
+    let screen = driver.settle().screen();
+    assert!(
+        screen.contains("covers 67% of the time; at the safe α = 0.25, 95%"),
+        "{screen}"
+    );
+    for (keys, is_empty) in [("1", true), ("2", true), ("1\n0.2\n", false), ("2", false)] {
+        driver.type_keys(keys);
+        let screen = driver.settle().screen();
+        assert!(
+            screen.contains("θ*") && screen.contains("true but empty") == is_empty,
+            "{screen}"
+        );
+    }
+}
+
+#[test]
 fn the_index_jumps_to_a_scene() {
     let mut driver = launched();
     driver.type_keys("Tjjj\n");

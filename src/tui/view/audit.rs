@@ -63,15 +63,7 @@ pub fn draw(painter: &mut Painter, area: Rect, indent: u16, state: &State) -> u1
     for line in lines.iter_mut().filter(|_| table.width < WIDE) {
         *line = [0, 2, 3, 5].map(|column| line[column].clone()).into();
     }
-    // The verdict is the last column, and has to stay.
-    let lines = painter.columns(
-        lines,
-        if table.width < 58 {
-            u16::MAX
-        } else {
-            table.width + 4
-        },
-    );
+    let lines = painter.columns(lines, table.width.saturating_sub(1), 6);
     painter.put_spans(table, (1, 1), &lines[0]);
     let first = first_visible(selected, results.len(), list.height);
     for (row, (at, line)) in (0..list.height).zip(lines[1..].iter().enumerate().skip(first)) {

@@ -57,5 +57,6 @@ pub fn lines(painter: &Painter, state: &State, width: u16, rows: u16) -> Vec<Spa
             .chain(body)
             .collect(),
         width,
+        3,
     )
 }

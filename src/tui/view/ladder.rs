@@ -27,6 +27,7 @@ pub fn lines(painter: &Painter, point: &Point, chosen: Quantity, area: Rect) -> 
         let bound = Bound::of(quantity)?;
         let ratio = point
             .ratio(quantity, loss)
+            .filter(|ratio| ratio.value > 0.0)
             .map(|ratio| format!("{}×", rounded(factor * ratio.value, 3)));
         // A bound on another loss carries over with a factor.
         let scaled = |formula: String| match factor {
@@ -58,33 +59,44 @@ pub fn lines(painter: &Painter, point: &Point, chosen: Quantity, area: Rect) -> 
         (value(loss, 1.0).unwrap_or("–".into()), BOLD),
     ]];
     rows.extend(point.premises.bounds_on(loss).into_iter().filter_map(rung));
-    let mut lines = painter.columns(rows, width);
+    let mut lines = painter.columns(rows, width, 2);
     let method = match point.reading(loss).and_then(|reading| reading.se) {
         Some(se) => format!("± {}; ≈ is simulated", rounded(se, 1)),
         None => "exact".into(),
     };
     let instead = substitution.map_or(String::new(), |_| {
-        format!("; no bound reaches {}", chosen.label())
+        format!("; none on {}", loss_label(&point.premises, chosen))
     });
+    let has_value = |bound: &(Quantity, f64)| point.reading(bound.0).is_some();
+    let sources: Vec<_> = point
+        .premises
+        .bounds_on(loss)
+        .into_iter()
+        .filter(has_value)
+        .filter_map(|bound| source(bound.0))
+        .collect();
+    let dagger = if sources.is_empty() || is_tall {
+        ""
+    } else {
+        "; † not in the talk"
+    };
     lines[0].push((
-        format!("at n = {}, {method}{instead}", shortest(point.n() as f64)),
+        format!(
+            "at n = {}, {method}{instead}{dagger}",
+            shortest(point.n() as f64)
+        ),
         theme.muted(),
     ));
     if point.is_excess_bound_empty() && loss != Quantity::Hellinger2 {
         lines.extend(painter.hang(("!", theme.doubtful()), 2, EMPTY_BOUND, width));
     }
     lines.extend(assumptions(painter, point, width, is_tall));
-    let has_value = |bound: &(Quantity, f64)| point.reading(bound.0).is_some();
-    let sources = point
-        .premises
-        .bounds_on(loss)
-        .into_iter()
-        .filter(has_value)
-        .filter_map(|bound| source(bound.0));
-    lines.extend(
-        sources.flat_map(|source| painter.wrap(&format!("† {source}"), width, theme.muted())),
-    );
     if is_tall {
+        lines.extend(
+            sources
+                .iter()
+                .flat_map(|source| painter.wrap(&format!("† {source}"), width, theme.muted())),
+        );
         lines.insert(0, Vec::new());
     }
     lines

@@ -130,8 +130,8 @@ impl Painter<'_> {
         lines
     }
 
-    /// `rows` in aligned columns, without the last ones if `width` has no room for them.
-    pub fn columns(&self, mut rows: Vec<Spans>, width: u16) -> Vec<Spans> {
+    /// `rows` in aligned columns, without those after the first `least` that `width` has no room for.
+    pub fn columns(&self, mut rows: Vec<Spans>, width: u16, least: usize) -> Vec<Spans> {
         let count = rows.iter().map(Vec::len).max().unwrap_or(0);
         let widest = |column: usize| {
             rows.iter()
@@ -141,7 +141,7 @@ impl Painter<'_> {
         };
         let mut widths: Vec<u16> = (0..count).map(widest).collect();
         let needed = |widths: &[u16], gap: u16| widths.iter().map(|w| w + gap).sum::<u16>() - gap;
-        while widths.len() > 1 && needed(&widths, 1) > width {
+        while widths.len() > least && needed(&widths, 1) > width {
             widths.pop();
         }
         let gap = if count > 0 && needed(&widths, 2) <= width {
