@@ -93,7 +93,10 @@ fn wander(model: &'static dyn Model, view: View, random: &mut Generator) -> (usi
             let may_compute = step == 0 || random.random_bool(COMPUTED);
             // The newest first, so that the cancelled ones report late.
             for job in std::mem::take(&mut driver.jobs).into_iter().rev() {
-                let name = format!("{:?}", job.task);
+                // A value that was typed in and the same default make different scenarios.
+                let setup = &job.task.scenario().setup;
+                let given = Vec::from_iter(setup.parameters.iter().map(|p| setup.explicit(p.name)));
+                let name = format!("{:?} {given:?}", job.task);
                 if may_compute && is_quick(&job.task) && !known.contains_key(&name) {
                     known.insert(name.clone(), work(&job.task));
                 }
