@@ -75,10 +75,11 @@ pub fn stand_in(scene: &Scene, curve: &Curve, blank: &Panel) -> Option<Panel> {
         .filter_map(panel)
         .find(|panel| !panel.is_blank())?;
     panel.figure.title = format!("Instead: {}", panel.figure.title);
-    panel
-        .figure
-        .notes
-        .splice(..0, blank.figure.notes.first().cloned());
+    let why = blank.figure.notes.first();
+    if panel.figure.notes.first() != why {
+        panel.figure.notes.retain(|note| Some(note) != why);
+        panel.figure.notes.splice(..0, why.cloned());
+    }
     Some(panel)
 }
 

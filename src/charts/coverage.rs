@@ -90,7 +90,7 @@ fn arrange(n: u64, variants: &[Variant<f64>], current: f64, safe: Option<f64>) -
     (builder.cursor, builder.x_includes, builder.y_includes) =
         (Some(current), vec![0.0, 1.0], vec![90.0, 100.0]);
 
-    let share = |alpha: f64| at(alpha).map(|share| format!("{:.0}%", share.value));
+    let share = |alpha: f64| at(alpha).map(|share| share.text(2) + "%");
     let repair = reachable.filter(|&safe| safe < 1.0).and_then(|safe| {
         Some(format!(
             "; at the safe α = {}, {}",

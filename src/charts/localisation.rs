@@ -120,7 +120,9 @@ pub fn against_n(scene: &Scene, study: &Study) -> ChartBuilder {
         |quantity| move |point: &Point| Some(point.reading(quantity)?.times(point.n() as f64));
     for quantity in [BoundOracle, BoundLocalised, BoundMi, Renyi] {
         let trace = Trace::of_quantity(quantity, along_n(curve.points(), read(quantity)));
-        let is_extra = quantity == BoundMi || (quantity == BoundOracle && beta == 0.0);
+        let is_repeat = quantity == BoundOracle && beta == 0.0;
+        let trace = if is_repeat { trace.labelled("") } else { trace };
+        let is_extra = quantity == BoundMi || is_repeat;
         builder.add(
             trace
                 .reading(curve.at(scene.cursor()).and_then(read(quantity)))

@@ -69,6 +69,8 @@ pub struct State {
     pub history: Vec<Scene>,
     /// Each model as it was left.
     pub visited: Vec<Scenario>,
+    /// Whether the scene had all curves before a key changed that for the current chart.
+    pub had_all_curves: Option<bool>,
     pub is_paused: bool,
     /// When the next dataset is due, while they play.
     pub next_dataset: Option<Instant>,
@@ -102,6 +104,7 @@ impl State {
             tour: None,
             history: Vec::new(),
             visited: Vec::new(),
+            had_all_curves: None,
             is_paused: false,
             next_dataset: None,
             steady_until: None,
@@ -116,6 +119,7 @@ impl State {
 
     /// Points the selections at a scene that has just been opened.
     pub fn arrive(&mut self) {
+        self.had_all_curves = None;
         let scenario = &self.scene.scenario;
         self.models.admit(&scenario.model);
         self.entry = self

@@ -136,6 +136,8 @@ impl State {
             }
             Action::Quantiles => self.inform("The band belongs to the Rates view: press 1."),
             Action::AllCurves => {
+                self.had_all_curves
+                    .get_or_insert(self.scene.view.has_all_curves);
                 self.scene.view.has_all_curves ^= true;
                 self.steady_until = None;
             }
@@ -276,6 +278,9 @@ impl State {
     }
 
     fn show(&mut self, chart: Chart) {
+        if let Some(had_all) = self.had_all_curves.take() {
+            self.scene.view.has_all_curves = had_all;
+        }
         self.scene.view.chart = chart;
         self.steady_until = None;
         self.focus_on_chart();

@@ -149,6 +149,9 @@ fn the_opening_has_the_error_and_the_two_true_rates_and_a_key_adds_the_bounds() 
     }
     driver.type_keys("b");
     assert!(ends(&driver).iter().any(|end| end.0 == "MI bound"));
+    // The next chart opens on its own few curves.
+    driver.type_keys("31");
+    assert_eq!(ends(&driver).len(), 3);
 }
 
 #[test]
