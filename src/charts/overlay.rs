@@ -30,7 +30,7 @@ pub(super) fn covering<'a>(axis: &'a Axis, others: impl IntoIterator<Item = &'a 
     Axis::spanning(&axis.label, axis.scale, ends)
 }
 
-/// The leading curve of each figure in a colour of its own, and in grey the curves that all share.
+/// The first curve that differs between the figures, each in a colour of its own, and in grey the curves that all share.
 /// `varied` names what differs between them.
 pub fn overlaid(figures: &[Named], varied: &str) -> Figure {
     let (mut series, mut left_out) = (Vec::new(), Vec::new());
@@ -39,11 +39,16 @@ pub fn overlaid(figures: &[Named], varied: &str) -> Figure {
         let is_same = |other: &Series| other.key == series.key && other.points == series.points;
         all().all(|figure| figure.series.iter().any(is_same))
     };
+    let is_curve = |series: &&Series| !matches!(series.shape, Shape::Marker | Shape::Rule(_));
+    let curves = || all().flat_map(|figure| &figure.series).filter(is_curve);
+    let varies = |series: &&Series| series.method != Method::Guide && !is_shared(series);
+    let lead = curves().find(varies).or(curves().next());
     // Dots and the exact line through them have one ink.
-    let lead = all().find_map(|figure| figure.series.first());
     let is_leading = |series: &&Series| {
-        lead.is_some_and(|lead| lead.ink == series.ink)
-            && (series.method != Method::Guide || lead.is_some_and(|lead| lead.key == series.key))
+        let goes_with = |lead: &Series| {
+            lead.ink == series.ink && (series.method != Method::Guide || lead.key == series.key)
+        };
+        is_curve(series) && lead.is_some_and(goes_with)
     };
     for (place, (name, figure)) in figures.iter().enumerate() {
         let (dash, mut tag) = (DASHES[place % DASHES.len()], tag_for(name));

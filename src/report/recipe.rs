@@ -5,7 +5,7 @@ use crate::charts::{self, Ghost, MOST_GHOSTS, Named, Panel};
 use crate::figure::Plate;
 use crate::model::{InputError, choose};
 use crate::numerics::cancel::Cancel;
-use crate::scene::{Chart, CommandLine, Scene};
+use crate::scene::{Chart, CommandLine, Scene, View};
 use crate::study::{split_pair, swept_values};
 
 /// Past these, curves and panels can no longer be told apart.
@@ -69,7 +69,8 @@ impl Recipe {
 
     /// Checks everything that needs no simulation.
     pub fn variations(&self) -> Result<Variations, InputError> {
-        let is_map = self.scene.chart() == Chart::Map;
+        let chart = self.scene.chart();
+        let is_map = chart == Chart::Map;
         self.finishing.check(is_map)?;
         let axes = self.sweeps.iter().map(|sweep| self.axis(sweep));
         let axes = axes.collect::<Result<Vec<_>, _>>()?;
@@ -89,6 +90,15 @@ impl Recipe {
             Some(at) => format!("{} is swept twice; list its values once", axes[at].0),
             _ if is_map && !(of_curves.is_empty() && self.ghosts.is_empty()) => {
                 "maps cannot lie over each other: give one --sweep, and --panels".into()
+            }
+            // One series of these would be a misleading part of the whole.
+            _ if (chart == Chart::Datasets || chart.view() == View::Data)
+                && !of_curves.is_empty() =>
+            {
+                format!(
+                    "the chart '{}' cannot be overlaid: give one --sweep, and --panels",
+                    chart.name()
+                )
             }
             _ if panels > MOST_PANELS => {
                 format!("the sweep has {panels} panels, and the limit is {MOST_PANELS}")

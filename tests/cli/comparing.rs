@@ -76,6 +76,17 @@ fn an_overlay_has_the_curves_of_the_single_plots_and_says_what_it_leaves_out() {
 }
 
 #[test]
+fn an_overlay_compares_a_curve_that_changes_and_no_marker() {
+    for (chart, series) in [("beta", "bound_beta"), ("divergences", "renyi")] {
+        let overlay = plotted(
+            &Folder::new(),
+            &format!("--view {chart} --sweep alpha=0.2,0.8"),
+        );
+        assert!(heights(&overlay, &[("series", series), ("label", "α = 0.8")]).len() > 10);
+    }
+}
+
+#[test]
 fn panels_keep_every_curve() {
     let folder = Folder::new();
     let panels = plotted(&folder, "--sweep d=1,4 --panels");
@@ -108,6 +119,7 @@ fn what_could_not_be_read_is_refused_before_any_work() {
         ("--sweep d=1,2 --sweep D=3", "swept twice"),
         ("--sweep n=10,100", "sweep cursor"),
         ("--view map --sweep d=1,2", "--panels"),
+        ("--view datasets --sweep d=1,2", "--panels"),
         ("--ghost '--set alfa=1'", "--ghost|'alpha'"),
         ("--size 86", "8.6cm"),
         ("--xlim 5..1", "below HIGH"),
