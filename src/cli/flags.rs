@@ -71,6 +71,10 @@ pub struct ScenarioFlags {
     #[arg(long, value_name = "DATA.csv", help_heading = "Your table")]
     pub data: Option<PathBuf>,
 
+    /// With rows, draws observations from the table's own rows, response included [default: model]
+    #[arg(long, value_name = "model|rows", help_heading = "Your table")]
+    truth: Option<String>,
+
     #[command(flatten, next_help_heading = "Your table")]
     table: TableOptions,
 }
@@ -200,6 +204,7 @@ impl ScenarioFlags {
         assign_given(
             scenario,
             [
+                ("truth", &self.truth),
                 ("loss", &self.loss),
                 ("n", &self.n),
                 ("reps", &self.reps),

@@ -142,7 +142,10 @@ fn note_surprises<'a>(scenarios: impl IntoIterator<Item = &'a Scenario>, pairs: 
         .for_each(note);
     if let Some(source) = &first.source {
         source.notes.iter().for_each(note);
-        note("a what-if: the table's rows are the design, and its fit is taken as θ₀");
+        note(match first.setup.resamples_rows {
+            true => "a what-if: observations are drawn from the table's rows, and its fit is θ*",
+            false => "a what-if: the table's rows are the design, and its fit is taken as θ₀",
+        });
     }
     note_idle_settings(&scenarios, pairs);
 }

@@ -19,6 +19,7 @@ mod optimum;
 mod psis;
 mod row_wise;
 mod smc;
+mod squares;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -37,6 +38,7 @@ pub use newton::mode_from;
 pub use optimum::{Family, Optimum};
 pub use psis::{TRUSTED_SHAPE, smooth_tail};
 pub use row_wise::{RowLoss, RowWise, Smoothed};
+pub use squares::Squares;
 pub use survey::{CHAINS, Part, Survey, SurveyMethod, best_gaussian};
 pub use weighted::{
     Method, Weighted, effective_size, interval, normalised, paired_error, resample,

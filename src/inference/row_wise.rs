@@ -12,7 +12,7 @@ const TILE_DRAWS: usize = 256;
 const TILE_ROWS: usize = 48;
 
 /// A convex loss for each row, as a function of its linear predictor η.
-pub trait RowLoss: Sync {
+pub trait RowLoss: Send + Sync {
     /// Adds the loss at each of `etas` to its total. It may overwrite `etas`.
     fn add_losses(&self, row: usize, etas: &mut [f64], totals: &mut [f64]);
 

@@ -8,31 +8,6 @@ use faer::{Col, Mat, MatRef, Side};
 
 const PRECISIONS: [f64; 3] = [0.5, 2.0, 0.1];
 
-/// ½·(η − y)² for each of these y.
-struct Squares(Col<f64>);
-
-impl RowLoss for Squares {
-    fn add_losses(&self, row: usize, etas: &mut [f64], totals: &mut [f64]) {
-        self.add_losses_with_slopes(row, etas, totals);
-    }
-
-    fn add_losses_with_slopes(&self, row: usize, etas: &mut [f64], totals: &mut [f64]) {
-        for (eta, total) in etas.iter_mut().zip(totals) {
-            let at = self.smoothed(row, *eta, 0.0);
-            (*eta, *total) = (at.slope, *total + at.value);
-        }
-    }
-
-    fn smoothed(&self, row: usize, mean: f64, variance: f64) -> Smoothed {
-        let slope = mean - self.0[row];
-        Smoothed {
-            value: 0.5 * (slope * slope + variance),
-            slope,
-            curvature: 1.0,
-        }
-    }
-}
-
 /// A regression that does not say that it is one, in coordinates multiplied by `units`.
 struct Opaque<'a> {
     rows: RowWise<'a>,
@@ -83,7 +58,11 @@ fn with_table(test: impl FnOnce(RowWise, Gaussian, f64)) {
     let log_evidence = 0.5 * (whitened.squared_norm_l2() - response.squared_norm_l2())
         + prior.log_scale()
         - exact.log_scale();
-    let (design, loss, cancel) = (design.as_ref(), &Squares(response), &Cancel::default());
+    let (design, loss, cancel) = (
+        design.as_ref(),
+        &Squares(response.iter().map(|&y| (y, 1.0)).collect()),
+        &Cancel::default(),
+    );
     test(
         RowWise {
             design,

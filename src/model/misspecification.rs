@@ -1,6 +1,6 @@
 //! How a model differs from the law that the data really come from.
 
-use faer::{MatRef, Side};
+use faer::{Mat, MatRef, Side};
 
 /// What an experiment says of itself when the truth P₀ is not in its model.
 ///
@@ -48,6 +48,17 @@ impl Misspecification {
             sandwich_trace: Some(matrix.diagonal().column_vector().sum()),
             kl_floor: None,
         }
+    }
+
+    pub(crate) fn of_matrices(hessian: &Mat<f64>, gradient_variance: &Mat<f64>) -> Self {
+        let entries = |matrix: &Mat<f64>| {
+            Vec::from_iter(matrix.col_iter().flat_map(|column| column.iter().copied()))
+        };
+        Self::new(
+            hessian.nrows(),
+            &entries(hessian),
+            &entries(gradient_variance),
+        )
     }
 
     /// For V = `dispersion` × J, with tr J⁻¹.

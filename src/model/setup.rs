@@ -11,6 +11,8 @@ pub struct Setup {
     /// None where the user has not set one.
     values: Vec<Option<f64>>,
     pub(crate) data: Option<Arc<Dataset>>,
+    /// Whether observations are drawn from the table's own rows, response included.
+    pub(crate) resamples_rows: bool,
 }
 
 /// A user's table, ready for regression.
@@ -27,8 +29,17 @@ impl PartialEq for Setup {
     /// Tables are compared by identity, so that this is instant.
     fn eq(&self, other: &Self) -> bool {
         let table = |setup: &Self| setup.data.as_ref().map(Arc::as_ptr);
-        (self.estimator, &self.values, table(self))
-            == (other.estimator, &other.values, table(other))
+        (
+            self.estimator,
+            &self.values,
+            table(self),
+            self.resamples_rows,
+        ) == (
+            other.estimator,
+            &other.values,
+            table(other),
+            other.resamples_rows,
+        )
     }
 }
 
@@ -40,6 +51,7 @@ impl Setup {
             parameters,
             values,
             data: None,
+            resamples_rows: false,
         }
     }
 
@@ -121,11 +133,6 @@ impl Setup {
             None if matches!(name, "n" | "seed" | "estimator") => None,
             None => named(&format!("model.{name}")),
         })
-    }
-
-    /// Whether observations are drawn from the table's own rows, response included.
-    pub(crate) fn resamples_rows(&self) -> bool {
-        false
     }
 
     /// Sets a parameter from text, checking its own range. The model checks them together.

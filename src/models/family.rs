@@ -1,9 +1,14 @@
-//! The Gaussian family behind each estimator, and the information that it tends to.
+//! The Gaussian family behind each estimator, and what is known of its information.
 
 use crate::inference::Family;
-use crate::model::Estimator;
 use crate::model::facts::regular_mi_limit;
+use crate::model::{Estimator, Value};
 use faer::{Mat, Side};
+
+pub(super) const MI_ONE_UNKNOWN: Value =
+    Value::Unknown("it is of order 1/n, and a simulation could bound it only from below");
+pub(super) const DISCRETE_MI_UNKNOWN: Value =
+    Value::Unknown("it is the entropy of a discrete estimate, whose values are too many to list");
 
 /// The family whose optimum is the estimator, or guides its sampler.
 pub(crate) fn family_of(estimator: Estimator) -> Family {

@@ -93,7 +93,7 @@ impl Scene {
             .into_iter()
             .chain(rest)
             .filter(|pair| pair.0 == "seed" || !is_default(pair));
-        for (key, text) in others.chain(loss) {
+        for (key, text) in others.chain(loss).chain(scenario.truth_setting()) {
             line.add([format!("--{key}"), text]);
         }
         let is_changed = |pair: &(&str, String)| {

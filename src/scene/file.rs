@@ -36,6 +36,7 @@ struct Stored {
     model_text: Option<String>,
     estimator: Entry,
     loss: Entry,
+    truth: Entry,
     n: Entry,
     reps: Entry,
     precision: Entry,
@@ -130,6 +131,7 @@ impl Document {
         let Stored {
             estimator,
             loss,
+            truth,
             n,
             reps,
             precision,
@@ -138,7 +140,7 @@ impl Document {
             view,
             ..
         } = &stored;
-        let settings = [estimator, loss, n, reps, precision, seed]
+        let settings = [estimator, loss, truth, n, reps, precision, seed]
             .into_iter()
             .flatten();
         let strays = settings
@@ -225,6 +227,7 @@ impl Document {
             ));
         }
         let settings = [
+            ("truth", stored.truth),
             ("estimator", stored.estimator),
             ("loss", stored.loss),
             ("n", stored.n),
@@ -380,7 +383,11 @@ impl Scene {
             ("format", FORMAT.to_string()),
             ("model", scenario.model.name().into()),
         ];
-        let mut file = entries(head.into_iter().chain(scenario.run_settings()));
+        let mut file = entries(
+            head.into_iter()
+                .chain(scenario.truth_setting())
+                .chain(scenario.run_settings()),
+        );
         if let Some((path, text)) = scenario
             .model
             .file()

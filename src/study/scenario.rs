@@ -43,6 +43,7 @@ pub(super) fn setting_named(name: &str) -> Option<&'static str> {
         "model",
         "estimator",
         "loss",
+        "truth",
         "n",
         "reps",
         "precision",
@@ -110,6 +111,11 @@ impl Scenario {
             .values()
             .into_iter()
             .try_for_each(|n| self.check_size(n))?;
+        if self.setup.resamples_rows && self.setup.data.is_none() {
+            return Err(InputError::new(
+                "--truth rows draws from a table's rows, so it needs --data DATA.csv",
+            ));
+        }
         self.model.validate(&self.setup)
     }
 
@@ -145,6 +151,7 @@ impl Scenario {
         match key {
             "estimator" => self.set_estimator_named(text)?,
             "loss" => self.loss = choose("loss", text, self.losses(), Quantity::name)?,
+            "truth" => self.set_truth(text)?,
             "n" => self.sizes = Sizes::parse(text)?,
             "reps" => self.effort = Effort::replicates(text)?,
             "precision" => self.effort = Effort::precision(text)?,
@@ -158,6 +165,23 @@ impl Scenario {
             _ => self.set(key, text)?,
         }
         Ok(())
+    }
+
+    /// Drawing rows is far slower than a closed form, so it coarsens a precision that is still the default.
+    fn set_truth(&mut self, text: &str) -> Result<(), InputError> {
+        const ROWS_PRECISION: f64 = 0.02;
+        self.setup.resamples_rows =
+            choose("truth", text, &["model", "rows"], |name| name)? == "rows";
+        let usual = self.model.starting_precision();
+        if self.setup.resamples_rows && self.effort == Effort::Precision(usual) {
+            self.effort = Effort::Precision(usual.max(ROWS_PRECISION));
+        }
+        Ok(())
+    }
+
+    /// The truth as [`assign`](Self::assign) reads it, unless it is the usual one.
+    pub(crate) fn truth_setting(&self) -> Option<(&'static str, String)> {
+        self.setup.resamples_rows.then(|| ("truth", "rows".into()))
     }
 
     /// The same scenario with another value of one parameter, if the model accepts it.
@@ -225,8 +249,9 @@ impl Scenario {
 
     /// The settings of the run, then the stated values.
     pub(crate) fn settings(&self) -> Vec<(&'static str, String)> {
-        self.run_settings()
+        self.truth_setting()
             .into_iter()
+            .chain(self.run_settings())
             .chain(self.stated_values())
             .collect()
     }
@@ -321,10 +346,11 @@ impl Scenario {
                 .file_name()
                 .unwrap_or_default()
                 .to_string_lossy();
-            printable(&format!(
-                "what if the fit to {} were the truth",
-                name.trim_start_matches("builtin:")
-            ))
+            let name = name.trim_start_matches("builtin:");
+            printable(&match self.setup.resamples_rows {
+                true => format!("what if the rows of {name} were the population"),
+                false => format!("what if the fit to {name} were the truth"),
+            })
         });
         let fixed = self
             .parameters()

@@ -3,6 +3,7 @@
 use crate::charts::bounded_loss;
 use crate::fit::temper::Method;
 use crate::model::{InputError, Parameter, Quantity, Role, printable};
+use crate::models::typed::interned;
 use crate::numerics::text::{rounded, shortest};
 use crate::scene::{BETA, Chart, DATASETS, SHIFT, STRETCH, Scene, ViewSettings, opening_loss};
 use crate::study::{Effort, LARGEST_N, PRECISION, Scenario, Sizes, TARGET, TableStudy, parse_size};
@@ -279,7 +280,16 @@ fn parameter_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
             }
             _ => Rank::Folded,
         };
+        // A model file may call its own number beta, as a view does.
+        let is_taken = ViewSettings::default()
+            .settings()
+            .iter()
+            .any(|setting| setting.0 == parameter.name);
         Control {
+            key: match is_taken {
+                true => interned(&format!("model.{}", parameter.name)),
+                false => parameter.name,
+            },
             rank,
             is_automatic: parameter.automatic.is_some() && given.is_none(),
             ..Control::slider(

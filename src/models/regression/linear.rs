@@ -4,7 +4,9 @@
 //! carries the information of the table itself.
 
 use super::least_squares::LeastSquares;
+use super::resampled::{Loss, Regression, Resampled};
 use super::{CORR, PRIOR_VAR, correlation_root, no_truth, theta0, what_if_prior_var};
+use crate::inference::Squares;
 use crate::model::fitting::Fitting;
 use crate::model::{Estimator, Experiment, InputError, Model, Parameter, Quantity, Setup};
 use crate::models::linear_gaussian::{LOSSES, LinearGaussian, Spectrum};
@@ -66,13 +68,28 @@ impl Model for LinearModel {
                 .explicit("noise_var")
                 .map_or_else(|| table.noise_var(), Ok)?;
             let root = fit.root.transpose() / (data.response.len() as f64).sqrt();
-            let prior_var = what_if_prior_var(&fit.widened(noise_var));
-            (
-                root,
-                fit.mean,
-                setup.explicit("prior_var").unwrap_or(prior_var),
-                noise_var,
-            )
+            let prior_var = setup
+                .explicit("prior_var")
+                .unwrap_or(what_if_prior_var(&fit.widened(noise_var)));
+            if setup.resamples_rows {
+                let loss: Loss = Box::new(move |rows| {
+                    Box::new(Squares(
+                        rows.into_iter()
+                            .map(|(y, weight)| (y, weight / noise_var))
+                            .collect(),
+                    ))
+                });
+                let resolved = vec![("prior_var", prior_var), ("noise_var", noise_var)];
+                let regression = Regression {
+                    loss,
+                    is_gaussian: true,
+                    mle: fit.mean,
+                    prior_var,
+                    resolved,
+                };
+                return Ok(Box::new(Resampled::new(setup, data, regression)));
+            }
+            (root, fit.mean, prior_var, noise_var)
         } else {
             let root = correlation_root(setup.count("d"), setup.get("corr"));
             (

@@ -1,11 +1,14 @@
 //! Regression on a synthetic design or on a user's table.
 
+mod information;
 pub mod least_squares;
 pub mod linear;
 pub mod logistic;
+mod resampled;
 
 use crate::inference::Gaussian;
-use crate::model::{Estimator, InputError, Parameter, Setup};
+use crate::model::{Estimator, InputError, Parameter, Quantity, Setup, Values};
+use crate::models::family::{DISCRETE_MI_UNKNOWN, MI_ONE_UNKNOWN};
 use crate::numerics::text::rounded;
 use faer::{Col, Mat};
 
@@ -69,6 +72,16 @@ fn what_if_prior_var(fit: &Gaussian) -> f64 {
     let total = fit.mean.squared_norm_l2() + fit.spread.squared_norm_l2();
     let mean = total / fit.mean.nrows() as f64;
     rounded(mean, 2).parse().unwrap_or(mean)
+}
+
+/// What a simulation of counts of rows cannot give.
+fn simulated_information(estimator: Estimator) -> Values {
+    let values = Values::default().with(Quantity::MiOne, MI_ONE_UNKNOWN);
+    if estimator.is_point() {
+        values.with(Quantity::Mi, DISCRETE_MI_UNKNOWN)
+    } else {
+        values
+    }
 }
 
 fn no_truth(cause: InputError) -> InputError {

@@ -1,20 +1,22 @@
 //! What is known of a typed model without simulating it.
 
 use super::losses::LOSSES;
+use super::prior_mass::MassTable;
 use super::problem::Problem;
 use super::reference::Curvature;
 use super::sampler::{Idle, TypedSampler};
 use super::sliders::name_in_file;
 use crate::model::pictures::Pictures;
 use crate::model::{
-    Estimator, Experiment, Facts, Identity, Misspecification, Parameter, Quantity, Sampler,
-    Sampling, Value, Values,
+    Estimator, Experiment, Facts, Identity, Misspecification, Parameter, PriorMass, Quantity,
+    Sampler, Sampling, Value, Values,
 };
-use crate::models::family::posterior_mi_limit;
+use crate::models::family::{DISCRETE_MI_UNKNOWN, MI_ONE_UNKNOWN, posterior_mi_limit};
 use crate::numerics::random::Streams;
 use crate::numerics::triangle::inverse_of_lower;
 use Quantity::*;
-use faer::{Mat, Side};
+use faer::Side;
+use std::sync::OnceLock;
 
 /// Draws from the prior at which an excess loss is tested for divergence.
 const PROBES: usize = 20;
@@ -24,6 +26,7 @@ pub struct TypedExperiment {
     facts: Facts,
     /// What is infinite or unknown at every n.
     known: Values,
+    prior_mass: OnceLock<Option<MassTable>>,
 }
 
 impl TypedExperiment {
@@ -64,6 +67,7 @@ impl TypedExperiment {
             problem,
             facts,
             known,
+            prior_mass: OnceLock::new(),
         }
     }
 
@@ -96,17 +100,10 @@ fn shape(problem: &Problem) -> Facts {
         let slopes = inverse_of_lower(problem.instance().prior.jacobian(&reference.theta).as_ref());
         let [natural_hessian, natural_variance] =
             [hessian, score_variance].map(|matrix| slopes.transpose() * matrix * &slopes);
-        let entries = |matrix: &Mat<f64>| {
-            Vec::from_iter(matrix.col_iter().flat_map(|column| column.iter().copied()))
-        };
-        wrong = Misspecification::new(
-            size,
-            &entries(&natural_hessian),
-            &entries(&natural_variance),
-        );
+        wrong = Misspecification::of_matrices(&natural_hessian, &natural_variance);
         if truth.is_wrong() {
             let has_limit = matches!(problem.estimator, Estimator::Tempered | Estimator::FullRank)
-                && !reference.has_twin;
+                && reference.twins.is_empty();
             facts.mi_limit = wrong.mi_limit(problem.alpha).filter(|_| has_limit);
         } else {
             let factor = natural_hessian.llt(Side::Lower).ok();
@@ -119,7 +116,7 @@ fn shape(problem: &Problem) -> Facts {
                 posterior_mi_limit(problem.estimator, problem.alpha, hessian).filter(|_| is_exact);
         }
     }
-    facts.unidentified = if reference.has_twin {
+    facts.unidentified = if !reference.twins.is_empty() {
         Some("θ is not identified: another θ fits as well, so only the divergences must fall.")
     } else {
         (reference.curvature.is_none() && !problem.instance().support_moves)
@@ -198,16 +195,11 @@ fn known_values(problem: &Problem) -> Values {
                 true => Value::Infinite(
                     "a point estimate from continuous data has no density given the sample",
                 ),
-                false => Value::Unknown(
-                    "it is the entropy of a discrete estimate, which a formula does not give",
-                ),
+                false => DISCRETE_MI_UNKNOWN,
             },
         );
     }
-    values.with(
-        MiOne,
-        Value::Unknown("it is of order 1/n, and a simulation could bound it only from below"),
-    )
+    values.with(MiOne, MI_ONE_UNKNOWN)
 }
 
 impl Experiment for TypedExperiment {
@@ -234,6 +226,15 @@ impl Experiment for TypedExperiment {
             true => Box::new(Idle),
             false => Box::new(TypedSampler::new(&self.problem, sampling, &self.losses())),
         }
+    }
+
+    /// A variational family would need a search of its own at every t.
+    fn prior_mass(&self) -> Option<&dyn PriorMass> {
+        let table = || {
+            (self.problem.estimator == Estimator::Tempered)
+                .then(|| MassTable::new(&self.problem))?
+        };
+        Some(self.prior_mass.get_or_init(table).as_ref()?)
     }
 
     fn pictures(&self) -> Option<&dyn Pictures> {

@@ -244,6 +244,7 @@ fn summarised(estimate: &Estimate, random: &mut Generator) -> Option<EstimatedLa
         draws: estimate.law.draws(DRAWS, random),
         loss: estimate.loss,
         log_evidence: None,
+        weighted: None,
         converged: estimate.converged,
     })
 }

@@ -14,6 +14,7 @@ mod model;
 mod modes;
 mod pictures;
 mod population;
+mod prior_mass;
 mod problem;
 mod quadrature;
 mod reference;
@@ -25,4 +26,5 @@ mod truth;
 
 pub(crate) use examples::examples;
 pub(crate) use model::TypedModel;
+pub(crate) use sliders::interned;
 pub(crate) use truth::rows_of;

@@ -19,8 +19,8 @@ pub struct Reference {
     pub natural: Vec<f64>,
     /// None unless the model is regular there.
     pub curvature: Option<Curvature>,
-    /// Whether another θ fits the truth as well.
-    pub has_twin: bool,
+    /// If several θ fit the truth equally well, all of them.
+    pub twins: Vec<Vec<f64>>,
     /// The size of the sample that gave θ*, if that is not exact.
     pub drawn_rows: Option<usize>,
 }
@@ -59,8 +59,12 @@ impl Reference {
             },
             &modes,
         );
-        let has_twin =
-            matches!(&minima[..], [best, next, ..] if next.objective - best.objective < TIED);
+        let tied = minima
+            .iter()
+            .filter(|minimum| minimum.objective - minima[0].objective < TIED);
+        let twins = Some(Vec::from_iter(tied.map(|minimum| point_of(&minimum.law))))
+            .filter(|all| all.len() > 1)
+            .unwrap_or_default();
 
         let (mut theta, mut hessian) = (truth.theta.clone(), None);
         if truth.is_wrong() {
@@ -110,7 +114,7 @@ impl Reference {
                 .filter(|found| !instance.support_moves && is_definite(&found.hessian)),
             drawn_rows: (truth.is_wrong() && !fine.is_exact).then_some(fine.rows.weights.len()),
             theta,
-            has_twin,
+            twins,
         })
     }
 }

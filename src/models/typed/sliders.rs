@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 /// Settings of a run and output columns. A file's own of such a name is called `model.NAME`.
-const TAKEN: [&str; 15] = [
+const TAKEN: [&str; 16] = [
     "alpha",
     "order",
     "delta",
@@ -15,6 +15,7 @@ const TAKEN: [&str; 15] = [
     "estimator",
     "model",
     "loss",
+    "truth",
     "reps",
     "precision",
     "quantity",

@@ -137,6 +137,40 @@ fn typed_twins_match_the_exact_values_of_built_in_models() {
 }
 
 #[test]
+fn the_prior_mass_matches_closed_forms() {
+    for (name, settings, twin) in [TWINS[0], TWINS[1], TWINS[2]] {
+        for n in [3, 1_000_000] {
+            let (built_in, typed) = (
+                point(name, &format!("{settings} reps=0"), n),
+                point(twin, "reps=0", n),
+            );
+            for quantity in [BoundOracle, BoundLocalised, DPrior] {
+                assert_close(exact(&typed, quantity), exact(&built_in, quantity), 1e-5);
+            }
+        }
+    }
+    // For large t, exp(−ψ) is Σ π·(2π/t)^(d/2)/√det J over the zeros of K.
+    let tau = std::f64::consts::TAU;
+    let density = |x: f64, sd: f64| crate::numerics::special::normal_density(x, 0.0, sd * sd);
+    let folded = "param m ~ normal(0, 2) = 1.5; model y ~ normal(m^2, 1)";
+    let cases = [
+        (
+            "normal",
+            density(1.0, 2.0) * density(1.5_f64.ln(), 0.5) * tau / 1e9 * 1.5 / 2_f64.sqrt(),
+        ),
+        (folded, 2.0 * density(1.5, 2.0) * (tau / 1e9).sqrt() / 3.0),
+    ];
+    for (text, mass) in cases {
+        let analysis = scenario(text, "").analysis().unwrap();
+        assert_close(
+            analysis.experiment.prior_mass().unwrap().psi(1e9),
+            -mass.ln(),
+            1e-6,
+        );
+    }
+}
+
+#[test]
 fn the_other_estimators_match_their_built_in_twins() {
     let cases = [
         (0, "mean-field"),

@@ -54,7 +54,7 @@ impl Truth {
             None => instance.true_theta()?,
         };
         let truth = Self {
-            is_rows: setup.resamples_rows(),
+            is_rows: setup.resamples_rows && table.is_some(),
             instance,
             theta,
             table,

@@ -33,6 +33,7 @@ pub fn exact() -> Values {
         .with(Quantity::Kl, escapes)
         .with(Quantity::Renyi, undefined)
         .with(Quantity::Mi, undefined)
+        .with(Quantity::MiOne, undefined)
 }
 
 impl Sampler for MleSampler<'_> {

@@ -14,6 +14,7 @@ mod tests;
 pub use sample::{Counts, Sample};
 pub use table::classes;
 
+use super::resampled::{Regression, Resampled};
 use super::{CORR, PRIOR_VAR, correlation_root, what_if_prior_var};
 use crate::inference::{Gaussian, normals};
 use crate::model::fitting::Fitting;
@@ -47,6 +48,7 @@ const PARAMETERS: &[Parameter] = &[
         .scaling(30.0, 1000.0)
         .optional("20 for each predictor")
         .synthetic_only(),
+    Parameter::DELTA,
 ];
 
 pub struct LogisticModel;
@@ -83,6 +85,7 @@ impl Model for LogisticModel {
             Estimator::MeanField,
             Estimator::FullRank,
             Estimator::Mle,
+            Estimator::PosteriorMean,
         ]
     }
 
@@ -107,7 +110,23 @@ impl Model for LogisticModel {
     }
 
     fn build(&self, setup: &Setup) -> Result<Box<dyn Experiment>, InputError> {
-        Ok(Box::new(Logistic::new(setup)?))
+        let model = Logistic::new(setup)?;
+        let Some(data) = setup.data.as_ref().filter(|_| setup.resamples_rows) else {
+            return Ok(Box::new(model));
+        };
+        let (zero, _) = classes(data)?;
+        let counts = move |(y, weight): (f64, f64)| sample::Counts {
+            ones: f64::from(y != zero) * weight,
+            zeros: f64::from(y == zero) * weight,
+        };
+        let regression = Regression {
+            loss: Box::new(move |rows| Box::new(Vec::from_iter(rows.into_iter().map(counts)))),
+            is_gaussian: false,
+            mle: model.population.truth,
+            prior_var: model.prior_precisions[0].recip(),
+            resolved: model.resolved,
+        };
+        Ok(Box::new(Resampled::new(setup, data, regression)))
     }
 
     fn losses(&self, estimator: Estimator) -> &'static [Quantity] {
@@ -221,7 +240,7 @@ impl Experiment for Logistic {
         if self.estimator == Estimator::Mle {
             mle::exact()
         } else {
-            Values::default()
+            super::simulated_information(self.estimator)
         }
     }
 

@@ -19,7 +19,7 @@ impl Pictures for Logistic {
     fn marginal(&self, sampling: Sampling, _localisation: f64) -> Option<Marginal<'_>> {
         let (n, cancel) = (sampling.n, sampling.cancel.clone());
         let (truth, is_posterior) = (self.population.truth[0], self.estimator.is_posterior());
-        let (centre, reach) = if is_posterior {
+        let (centre, reach) = if self.estimator.has_prior() {
             let average = PosteriorSampler::new(self, sampling)
                 .bracket
                 .reference
@@ -126,6 +126,13 @@ impl Logistic {
             });
         }
         let sample = self.draw(n, &mut streams.data);
+        if self.estimator.is_point() {
+            return Fitted::Point(
+                self.fit(&sample, cancel, &mut streams.posterior)
+                    .summary
+                    .mean[0],
+            );
+        }
         let guide = self.guide(&sample, cancel);
         if self.estimator.is_variational() {
             return Fitted::Law(normal_curve(grid, &guide.law));

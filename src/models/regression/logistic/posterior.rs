@@ -2,14 +2,13 @@
 
 use super::Logistic;
 use super::sample::Sample;
-use crate::inference::{self, Bracket, EstimatedLaw, Family, Gaussian, Optimum, Summary, optimise};
+use crate::inference::{self, Bracket, EstimatedLaw, Family, Gaussian, Optimum, optimise};
 use crate::model::{Batch, Estimator, Quantity, Sampler, Sampling};
 use crate::models::family_of;
+use crate::models::regression::information::{bracket, large_sample_average};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::random::{Generator, Streams};
 use rand::SeedableRng;
-
-const PILOT_REPLICATES: usize = 32;
 
 pub struct PosteriorSampler<'a> {
     model: &'a Logistic,
@@ -31,53 +30,43 @@ impl Logistic {
         )
     }
 
-    fn fit(&self, sample: &Sample, cancel: &Cancel, random: &mut Generator) -> EstimatedLaw {
-        let guide = self.guide(sample, cancel);
-        if self.estimator == Estimator::Tempered {
-            let target = sample.target(&self.prior_precisions, cancel);
-            EstimatedLaw::tempered(&target, guide, random)
-        } else {
-            EstimatedLaw::variational(guide, random)
+    pub(super) fn fit(
+        &self,
+        sample: &Sample,
+        cancel: &Cancel,
+        random: &mut Generator,
+    ) -> EstimatedLaw {
+        let (guide, target) = (
+            self.guide(sample, cancel),
+            sample.target(&self.prior_precisions, cancel),
+        );
+        match self.estimator {
+            Estimator::Tempered => EstimatedLaw::tempered(&target, guide, random),
+            Estimator::PosteriorMean => {
+                EstimatedLaw::tempered(&target, guide, random).into_mean(&target)
+            }
+            _ => EstimatedLaw::variational(guide, random),
         }
     }
 
-    /// ρ̄ as n grows: the average sample's fit, widened by nα²·VJV, which is how far the mean
-    /// varies between samples. V is the inverse Hessian and J the Fisher information.
-    fn large_sample_average(&self, n: u64, cancel: &Cancel) -> Option<Gaussian> {
+    pub(super) fn average(&self, n: u64, cancel: &Cancel) -> Option<Gaussian> {
         let sample = self.population.expected(n as f64 * self.alpha);
-        let fit = self.guide(&sample, cancel);
-        let root = sample
-            .target(&self.prior_precisions, cancel)
-            .hessian_root(&fit.law);
-        let inverse = Gaussian::new(fit.law.mean.clone(), root)
-            .summary()
-            .covariance;
-        let scatter = n as f64 * self.alpha.powi(2) * (&inverse * &self.fisher * &inverse);
-        let Summary {
-            mean, covariance, ..
-        } = fit.law.summary();
-        Gaussian::with_covariance(mean, (covariance + scatter).as_ref())
+        let target = sample.target(&self.prior_precisions, cancel);
+        large_sample_average(
+            target,
+            &self.guide(&sample, cancel).law,
+            n,
+            self.alpha,
+            &self.fisher,
+        )
     }
 }
 
 impl<'a> PosteriorSampler<'a> {
     pub fn new(model: &'a Logistic, sampling: Sampling) -> Self {
-        let (n, cancel, mut streams) = (sampling.n, sampling.cancel.clone(), sampling.pilot());
-        // Any π′ gives a valid bracket, so the pilot spares the tempered posterior's sampler.
-        let replicate = |_| {
-            let guide = model.guide(&model.draw(n, &mut streams.data), &cancel);
-            EstimatedLaw::variational(guide, &mut streams.posterior)
-        };
-        let wanted = (0..PILOT_REPLICATES).take_while(|_| !cancel.is_raised());
-        let pilot: Vec<EstimatedLaw> = wanted.map(replicate).collect();
-        let bracket = match cancel.is_raised() {
-            true => Bracket::around(model.prior()),
-            false => Bracket::new(
-                model.prior(),
-                model.large_sample_average(n, &cancel),
-                &pilot,
-            ),
-        };
+        let (n, cancel) = (sampling.n, sampling.cancel.clone());
+        let guide = |random: &mut Generator| model.guide(&model.draw(n, random), &cancel);
+        let bracket = bracket(sampling, model.prior(), guide, || model.average(n, &cancel));
         Self {
             model,
             n,
@@ -90,10 +79,15 @@ impl<'a> PosteriorSampler<'a> {
 impl Sampler for PosteriorSampler<'_> {
     fn quantities(&self) -> Vec<Quantity> {
         use Quantity::*;
-        let losses = [SqError, Kl, Renyi, Hellinger2, Llr];
+        let losses = [SqError, Kl, Renyi, Hellinger2, Llr, UnconvergedShare];
+        let of_a_law = [MiLower, MiUpper, KlPrior, FreeEnergy, Coverage];
         [
-            losses,
-            [UnconvergedShare, MiLower, MiUpper, KlPrior, FreeEnergy],
+            &losses[..],
+            if self.model.estimator.is_point() {
+                &[]
+            } else {
+                &of_a_law
+            },
         ]
         .concat()
     }
@@ -131,6 +125,29 @@ impl Sampler for PosteriorSampler<'_> {
             record(Quantity::KlPrior, fit.summary.divergence_from(&prior));
             // A stream of its own, so that skipping the free energy changes nothing else.
             let random = &mut Generator::from_rng(&mut streams.posterior);
+            if batch.wants(Quantity::Coverage) {
+                batch.record(
+                    replicate,
+                    Quantity::Coverage,
+                    f64::from(fit.covers(population.truth[0])),
+                );
+            }
+            if model.estimator.is_posterior() {
+                batch.record_dataset(replicate, losses.renyi, None);
+            }
+            if let Some(loss) = batch.drawn_loss() {
+                let drawn = fit.some_draws(1, &mut random.clone());
+                let losses = population.losses(drawn.as_ref(), model.order);
+                batch.record_drawn_loss(
+                    replicate,
+                    match loss {
+                        Quantity::Kl => losses.kl,
+                        Quantity::Renyi => losses.renyi,
+                        Quantity::Hellinger2 => losses.hellinger2,
+                        _ => (drawn.row(0).transpose() - &population.truth).squared_norm_l2(),
+                    },
+                );
+            }
             let mut converged = fit.converged;
             if batch.wants(Quantity::FreeEnergy) {
                 let log_evidence = fit.log_evidence.unwrap_or_else(|| {

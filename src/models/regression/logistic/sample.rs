@@ -22,7 +22,7 @@ impl Sample {
     pub fn target<'a>(&'a self, prior_precisions: &'a [f64], cancel: &'a Cancel) -> RowWise<'a> {
         RowWise {
             design: self.design.as_ref(),
-            loss: self,
+            loss: &self.counts,
             prior_precisions,
             cancel,
         }
@@ -50,17 +50,17 @@ impl Counts {
     }
 }
 
-impl RowLoss for Sample {
+impl RowLoss for Vec<Counts> {
     fn add_losses(&self, row: usize, etas: &mut [f64], totals: &mut [f64]) {
-        add_losses(self.counts[row], etas, totals);
+        add_losses(self[row], etas, totals);
     }
 
     fn add_losses_with_slopes(&self, row: usize, etas: &mut [f64], totals: &mut [f64]) {
-        add_losses_with_slopes(self.counts[row], etas, totals);
+        add_losses_with_slopes(self[row], etas, totals);
     }
 
     fn smoothed(&self, row: usize, mean: f64, variance: f64) -> Smoothed {
-        self.counts[row].reflected(mean, smoothing::softplus(-mean.abs(), variance))
+        self[row].reflected(mean, smoothing::softplus(-mean.abs(), variance))
     }
 }
 

@@ -316,3 +316,15 @@ fn the_ratio_of_the_divergences_has_no_spike_at_the_truth() {
         assert_eq!(section.ratio(at, 0.3), None);
     }
 }
+
+#[test]
+fn large_samples_give_the_regular_coverage_quantiles_and_posterior_mean() {
+    let point = simulate(Estimator::Tempered, "d=1 alpha=1", 1_000_000, 600);
+    assert_agrees(&point, Coverage, 0.95);
+    // D_½ at a draw is (1 + 1/α)·χ²/(4n), and the median of χ² is 0.4549.
+    assert_agrees(&point, LossQ50, 0.5e-6 * 0.454_936);
+    assert_eq!(point.simulated(Exceedance).unwrap().value, 0.0);
+    let mean = simulate(Estimator::PosteriorMean, "d=3", 1_000_000, 300);
+    assert_agrees(&mean, Kl, 1.5e-6);
+    assert_agrees(&mean, Llr, -1.5e-6);
+}

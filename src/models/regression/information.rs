@@ -1,0 +1,47 @@
+//! The information bracket of a regression.
+
+use crate::inference::{Bracket, EstimatedLaw, Gaussian, Optimum, RowWise, Summary};
+use crate::model::Sampling;
+use crate::numerics::random::Generator;
+use faer::Mat;
+
+const PILOT_REPLICATES: usize = 32;
+
+/// `guide` draws a dataset and gives its Gaussian fit. `average` approximates ρ̄.
+pub fn bracket(
+    sampling: Sampling,
+    prior: Gaussian,
+    guide: impl Fn(&mut Generator) -> Optimum,
+    average: impl FnOnce() -> Option<Gaussian>,
+) -> Bracket {
+    let mut streams = sampling.pilot();
+    // Any π′ gives a valid bracket, so the pilot spares the tempered posterior's sampler.
+    let replicate = |_| EstimatedLaw::variational(guide(&mut streams.data), &mut streams.posterior);
+    let pilot: Vec<EstimatedLaw> = (0..PILOT_REPLICATES)
+        .take_while(|_| !sampling.cancel.is_raised())
+        .map(replicate)
+        .collect();
+    match sampling.cancel.is_raised() {
+        true => Bracket::around(prior),
+        false => Bracket::new(prior, average(), &pilot),
+    }
+}
+
+/// ρ̄ as n grows: the `fit` of the average sample, widened by nα²·H⁻¹VH⁻¹, which is how far the mean
+/// varies between samples. H is the Hessian, and V the variance of one observation's gradient.
+pub fn large_sample_average(
+    average: RowWise,
+    fit: &Gaussian,
+    n: u64,
+    alpha: f64,
+    score_variance: &Mat<f64>,
+) -> Option<Gaussian> {
+    let inverse = Gaussian::new(fit.mean.clone(), average.hessian_root(fit))
+        .summary()
+        .covariance;
+    let scatter = n as f64 * alpha.powi(2) * (&inverse * score_variance * &inverse);
+    let Summary {
+        mean, covariance, ..
+    } = fit.summary();
+    Gaussian::with_covariance(mean, (covariance + scatter).as_ref())
+}
