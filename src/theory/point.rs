@@ -51,6 +51,9 @@ impl Point {
                     (Some(exact), _) if exact.is_infinite() || !is_written => continue,
                     (_, false) if quantity.is_exceedance() => continue,
                     (_, false) => Term::Unknown("the model's sampler never recorded it"),
+                    (None, true) if estimate.value.is_nan() => Term::Unknown(
+                        "in some replicate it overflowed or was undefined, so it may be infinite",
+                    ),
                     (_, true) => Term::Finite(estimate),
                 };
                 mixed.insert(quantity, term);

@@ -53,7 +53,7 @@ fn regressions_agree_with_their_rows_and_keep_only_what_they_need() {
         ("normal(a + dot(b, x), s)", 0),
         ("lognormal(dot(x, b) * s, 2)", 0),
         ("gamma(s, exp(a))", 0),
-        ("uniform(x[1] - a, x[1] + s)", 0),
+        ("uniform(a - 1, a + s)", 0),
         ("bernoulli(inv_logit(a + dot(b, x)))", 600),
         ("bernoulli(Phi(dot(b, x)))", 600),
         ("poisson(exp(dot(b, x)))", 600),

@@ -224,7 +224,7 @@ impl Sampler for TypedSampler<'_> {
         self.quantities.clone()
     }
 
-    /// A value that overflows is left at 0, and its replicate counts as unconverged.
+    /// A value that overflows makes its quantity unknown.
     fn fill(&self, streams: &mut Streams, batch: &mut Batch) {
         let (fitter, problem) = (&self.fitter, self.fitter.problem());
         for index in batch.replicates() {
@@ -242,10 +242,13 @@ impl Sampler for TypedSampler<'_> {
                 estimate,
                 seed,
             };
-            let (values, mut converged) = self.measure(&replicate, batch, &mut streams.data_detail);
+            let (values, converged) = self.measure(&replicate, batch, &mut streams.data_detail);
             for (quantity, value) in values {
-                converged &= value.is_finite() || !batch.wants(quantity);
-                batch.record(index, quantity, if value.is_finite() { value } else { 0.0 });
+                batch.record(
+                    index,
+                    quantity,
+                    if value.is_finite() { value } else { f64::NAN },
+                );
             }
             batch.record(index, UnconvergedShare, f64::from(!converged));
             let Some(information) = &self.information else {

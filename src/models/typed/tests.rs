@@ -428,7 +428,8 @@ fn no_number_depends_on_what_else_is_wanted() {
         let (mut scenario, cancel) = (scenario(name, "reps=20"), Default::default());
         scenario.set_estimator(estimator).unwrap();
         let (all, analysis) = (scenario.evaluate(10).unwrap(), scenario.analysis().unwrap());
-        assert!(all.simulated(LossQ50).is_some() && all.simulated(Exceedance).is_some());
+        assert!(all.simulated(LossQ50).is_some());
+        assert_eq!(all.simulated(Exceedance).is_none(), all.premises.is_wrong());
         for quantity in [SqError, Renyi, BoundMi, FreeEnergy] {
             let alone = crate::study::Study::new(&scenario, &analysis, &cancel)
                 .only(Some(&[quantity]))
@@ -480,4 +481,41 @@ fn the_pictures_are_densities_on_the_parameters_own_scale() {
             0.01,
         );
     }
+}
+
+#[test]
+fn a_loss_that_overflows_is_absent_and_not_lowered() {
+    let wild = point(
+        "param m ~ lognormal(400, 1) = 1e174; model y ~ normal(log(m), 1)",
+        "reps=8",
+        1,
+    );
+    assert!(wild.simulated(SqError).is_none() && wild.simulated(Renyi).is_some());
+    assert!(wild.why_missing(SqError).unwrap().contains("overflowed"));
+}
+
+#[test]
+fn a_saved_scenario_carries_its_model() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, saved) = (folder.path().join("mine"), folder.path().join("s.toml"));
+    std::fs::write(
+        &path,
+        "# \"\"\" '''\r\nparam alpha ~ normal(0, 1) = 1\r\nmodel y ~ normal(alpha, 1)",
+    )
+    .unwrap();
+    let mut scenario = Scenario::of(TypedModel::read(&path).unwrap());
+    scenario.set("model.alpha", "2").unwrap();
+    std::fs::write(
+        &saved,
+        crate::scene::Scene::from(scenario.clone()).to_toml(folder.path()),
+    )
+    .unwrap();
+    let opened = || {
+        crate::scene::open(&saved, &Catalogue::default())
+            .unwrap()
+            .scenario
+    };
+    assert!(opened().model == scenario.model && opened().model.file().unwrap().notice.is_none());
+    std::fs::remove_file(&path).unwrap();
+    assert!(opened().model == scenario.model && opened().settings() == scenario.settings());
 }
