@@ -2,13 +2,17 @@
 //!
 //! The stored tour's scenes are compared in `src/scene/tests.rs`.
 
-use crate::folder::{Folder, Row, assert_holds, files_under, rows_of};
+use crate::folder::{Folder, Row, assert_holds, files_under, number, rows_of};
 use crate::plot::carried;
 use std::path::Path;
 
 fn stored() -> Folder {
-    let folder = Folder::new();
-    for path in files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/format-1")) {
+    copy_of("format-1")
+}
+
+fn copy_of(samples: &str) -> Folder {
+    let (folder, root) = (Folder::new(), Path::new(env!("CARGO_MANIFEST_DIR")));
+    for path in files_under(&root.join("tests/stored").join(samples)) {
         folder.write(
             path.file_name().unwrap().to_str().unwrap(),
             std::fs::read(&path).unwrap(),
@@ -79,4 +83,21 @@ fn stored_shards_merge_into_their_stored_result() {
 #[test]
 fn the_stored_tour_lacks_only_a_terminal() {
     stored().assert_refuses("tour tour.toml", "needs a terminal");
+}
+
+#[test]
+fn a_stored_model_file_opens_with_its_scenario_and_its_shards() {
+    let folder = copy_of("model-file-1");
+    let merged = rows_of(&folder.text("merged.csv"));
+    assert_eq!(folder.rows("merge 1.shard 2.shard"), merged);
+    let (csv, notes) = folder.streams("run scenario.toml --quantities sq_error,mi --format csv");
+    let again = rows_of(&csv);
+    assert!(notes.is_empty() && again.len() == merged.len(), "{notes}");
+    for (found, stored) in again.iter().zip(&merged) {
+        for column in ["model", "alpha", "model.alpha", "λ", "n", "quantity"] {
+            assert_eq!(found[column], stored[column]);
+        }
+        let change = number(found, "value") - number(stored, "value");
+        assert!(change.abs() < 5.0 * number(stored, "se"));
+    }
 }
