@@ -64,7 +64,8 @@ pub fn with_raw_observations(subjects: &[Subject]) -> Vec<String> {
                     _ => raw::GRID_ERROR,
                 };
             let is_optional = matches!(quantity, MiOne | ExceedanceMi)
-                || case.model.name() == "logistic" && quantity >= Coverage;
+                || (case.model.name(), case.estimator, quantity)
+                    == ("logistic", Estimator::PosteriorMean, Mi);
             let mut is_reported = is_optional || point.simulated(quantity).is_some();
             for found in Measurement::each(&point, quantity) {
                 evidence.equal(what(quantity.name()), found, raw, slack);
