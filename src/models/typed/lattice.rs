@@ -165,8 +165,8 @@ impl Lattice {
         let log_evidence = highest + total.ln();
         weights.iter_mut().for_each(|weight| *weight /= total);
         logs.iter_mut().for_each(|log| *log -= log_evidence);
-        // A jump counts as a bend of this size, which leaves an edge's node a few percent of the mass.
-        let jump = if self.neighbours.len() == 1 { 6.0 } else { 3.0 };
+        // A jump counts as a bend of this size, so an edge's nodes hold under 3% of the mass, or 25% in a plane.
+        let jump = if self.neighbours.len() == 1 { 6.0 } else { 2.0 };
         let roughness = |axis: &Vec<Option<[usize; 2]>>| {
             let bend = |(node, pair): (usize, &Option<[usize; 2]>)| {
                 pair.map_or(0.0, |[before, after]| {

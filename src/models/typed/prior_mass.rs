@@ -16,11 +16,11 @@ use std::f64::consts::TAU;
 
 /// The logarithms of the least and the greatest distance, in units of J^(−½).
 const REACH: [f64; 2] = [-18.0, 11.0];
-const FIRST_STEP: f64 = 0.2;
+const FIRST_STEPS: [f64; 2] = [0.04, 0.2];
 const FIRST_RAYS: usize = 48;
 /// The steps that are tried, each half the last, in one and in two dimensions.
-const TRIES: [i32; 2] = [6, 2];
-/// ψ on every other node must be this near to ψ on all. The error on all is about its square.
+const TRIES: [i32; 2] = [4, 2];
+/// ψ on every other node must be this near to ψ on all. The error on all is far smaller.
 const AGREEMENT: f64 = 2e-3;
 /// Where the prior is this many nats below its height at θ₀, no t up to 1e12 gives it any mass.
 const DEPTH: f64 = 70.0;
@@ -58,7 +58,7 @@ impl MassTable {
     fn with_step(problem: &Problem, frame: &Gaussian, halvings: i32) -> Self {
         let (size, prior) = (problem.dimension(), &problem.instance().prior);
         let (step, rays) = (
-            FIRST_STEP * 0.5_f64.powi(halvings),
+            FIRST_STEPS[size - 1] * 0.5_f64.powi(halvings),
             if size == 1 { 2 } else { FIRST_RAYS << halvings },
         );
         let whitened = |theta: &Vec<f64>| {

@@ -82,7 +82,8 @@ fn the_examples_match_the_reference_values() {
     }
 }
 
-/// Each built-in model that the language can express, with its settings and its typed twin.
+/// Each built-in model that the language can express, with its settings and its typed twin. Under
+/// the vague gamma prior, a sample of zeros carries much of the KL, so it must be common or never occur.
 const TWINS: [(&str, &str, &str); 6] = [
     (
         "gaussian",
@@ -101,8 +102,8 @@ const TWINS: [(&str, &str, &str); 6] = [
     ),
     (
         "poisson",
-        "prior_a=0.001 prior_b=0.001 theta0=0.1",
-        "param r ~ gamma(0.001, 0.001) = 0.1; model y ~ poisson(r)",
+        "prior_a=0.001 prior_b=0.001 theta0=0.3",
+        "param r ~ gamma(0.001, 0.001) = 0.3; model y ~ poisson(r)",
     ),
     (
         "exponential",
@@ -182,7 +183,7 @@ fn the_other_estimators_match_their_built_in_twins() {
     ];
     for (twin, estimator) in cases {
         let (name, settings, twin) = TWINS[twin];
-        let own = if estimator == "full-rank" {
+        let own = if matches!(estimator, "mean-field" | "full-rank") {
             "tempered"
         } else {
             estimator
