@@ -145,7 +145,10 @@ impl Results {
         let slot = self.slots.iter_mut().find(|slot| slot.id == id)?;
         slot.has_reported = true;
         match report {
-            Report::Point(point) => self.curve.insert(point),
+            // A curve that starts again for a costly quantity keeps its simulated points meanwhile.
+            Report::Point(update)
+                if update.progress.is_none() && self.curve.at(update.point.n()).is_some() => {}
+            Report::Point(update) => self.curve.insert(update),
             Report::Panel(panel) => slot.panel = Some(panel),
             Report::Table(table) => self.table = table,
             Report::Answer(answer) => self.answer = Some(answer),
