@@ -58,8 +58,7 @@ pub fn with_raw_observations(subjects: &[Subject]) -> Vec<String> {
             let what = |name: &str| format!("{case}: {name} against raw observations");
             let slack = raw.value.abs()
                 * match quantity {
-                    // These see a grid's cells, or the levels of the first observation, one by one.
-                    LossQ05 if case.estimator == Estimator::Tempered => 0.5,
+                    // The oracle takes a law as flat in each cell, and bins the first observation.
                     LossQ05 | LossQ50 | LossQ95 | MiOne => 0.03,
                     _ => raw::GRID_ERROR,
                 };

@@ -218,8 +218,12 @@ impl<F: Family> Fitter<F> {
                     .filter(|(theta, _)| theta[0] < self.truth[0]);
                 let below: f64 = below.map(|pair| pair.1).sum();
                 values.push((Coverage, (0.025..=0.975).contains(&below).into()));
-                dataset.drawn_loss =
-                    self.chosen(&rows[random.sample(WeightedIndex::new(&law).unwrap())]);
+                // Anywhere in the node's cell, or a low quantile would see the nodes one by one.
+                let at = random.sample(WeightedIndex::new(&law).unwrap());
+                let neighbours = [at.saturating_sub(1), (at + 1).min(grid.len() - 1)];
+                let [low, high] = neighbours.map(|other| grid[at][0].midpoint(grid[other][0]));
+                let theta = low + (high - low) * random.random::<f64>();
+                dataset.drawn_loss = self.chosen(&self.losses(&[theta]));
             }
             Replicate {
                 values,
