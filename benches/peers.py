@@ -68,6 +68,28 @@ def numba_gaussian(random: Generator, replicates: int, d: int) -> Sums:
 
 
 @njit(nogil=True, fastmath=True)
+def numba_gaussian_pair(random: Generator, replicates: int, d: int) -> Sums:
+    """The error and the log-likelihood ratio with their covariance, which is what a bound needs."""
+    total = squares = ratios = ratio_squares = products = 0.0
+    for _ in range(replicates):
+        loss, fit = d * VARIANCE, 0.0
+        for _ in range(d):
+            noise = random.standard_normal()
+            error = BIAS + SPREAD * noise
+            loss += error * error
+            fit += error * noise
+        ratio = loss / 2 - fit / N**0.5
+        total += loss
+        squares += loss * loss
+        ratios += ratio
+        ratio_squares += ratio * ratio
+        products += loss * ratio
+    # Using the other sums keeps the compiler from dropping them.
+    is_finite = ratios + ratio_squares + products < 1e300
+    return total if is_finite else 0.0, squares
+
+
+@njit(nogil=True, fastmath=True)
 def numba_gaussian_by_symmetry(random: Generator, replicates: int, d: int) -> Sums:
     """mib-tui's own algorithm: one normal along θ₀, and one χ² across it."""
     total = squares = 0.0

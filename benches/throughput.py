@@ -32,11 +32,11 @@ class Answer:
 Side = Callable[[int, int], Answer]
 
 
-def scenario(model: str, d: int) -> str:
+def scenario(model: str, d: int, quantities: str = "sq_error") -> str:
     own = (
         f"theta0={peers.RATE} --set prior_a=1 --set prior_b=1" if model == "poisson" else "theta0=1"
     )
-    common = f"--set alpha={peers.ALPHA} --set d={d} --n {peers.N} --quantities sq_error"
+    common = f"--set alpha={peers.ALPHA} --set d={d} --n {peers.N} --quantities {quantities}"
     return f"run --model {model} --set {own} {common}"
 
 
@@ -82,6 +82,13 @@ def compare(model: str, d: int, kernels: list[peers.Kernel]) -> list[str]:
     return [f"`{model}`, d = {d}", f"{own:.0f}", *cells, *["–"] * (3 - len(cells))]
 
 
+def compare_pair() -> list[str]:
+    arguments = scenario("gaussian", 5, "sq_error,llr")
+    numba = partial(peer, peers.numba_gaussian_pair, 5, CORES)
+    other, own = race(arguments, [numba, partial(ours, arguments, CORES)])
+    return ["The same with `llr`", f"{own:.0f}", "–", f"{other:.3g} (**{own / other:.1f}×**)", "–"]
+
+
 def second_thread(model: str, d: int, kernel: peers.Kernel) -> list[str]:
     arguments = scenario(model, d)
     sides: list[Side] = [partial(ours, arguments, threads) for threads in (1, 2)]
@@ -97,7 +104,7 @@ def report() -> None:
     cases = [("gaussian", 5, gaussian), ("gaussian", 100, gaussian), ("poisson", 1, poisson)]
     print_table(
         ["Million replicates a second", "mib-tui", "NumPy", "numba", "numba, by symmetry"],
-        (compare(*case) for case in cases),
+        [compare(*cases[0]), compare_pair(), *(compare(*case) for case in cases[1:])],
     )
     print_table(
         ["Gain from a second thread", "mib-tui", "numba"],

@@ -204,13 +204,13 @@ fn draw(noise: Noise, data: &mut Generator, rows: usize, along: &mut [f64], squa
 
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 fn evaluate(form: &Form, along: &[f64], square: &[f64], values: &mut [f64]) {
-    values.fill(form.constant);
     let modes = along
         .chunks_exact(values.len())
         .zip(square.chunks_exact(values.len()));
-    for (weights, (along, square)) in form.weights.iter().zip(modes) {
+    for (mode, (&weights, (along, square))) in form.weights.iter().zip(modes).enumerate() {
         for (value, (along, square)) in values.iter_mut().zip(along.iter().zip(square)) {
-            *value += weights.0 * along + weights.1 * square;
+            let so_far = if mode == 0 { form.constant } else { *value };
+            *value = so_far + (weights.0 * along + weights.1 * square);
         }
     }
 }
