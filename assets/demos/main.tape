@@ -2,31 +2,26 @@ Output assets/demos/main.gif
 Source assets/demos/look.tape
 
 Hide
-Type "mib-tui --seed 1"
+Type "mib-tui"
 Enter
 Wait+Screen /✓/
 Show
-Sleep 2.5s
+Sleep 4s
 
-# Move α, then multiply by n: only PAC-Bayes keeps climbing.
-Right@200ms 5
-Left@200ms 5
+# α moves the level of the error, and never makes it climb.
+Left@350ms 4
+Sleep 700ms
+Right@300ms 8
+Sleep 700ms
+Left@300ms 4
 Sleep 1s
-Type "s"
-Sleep 3s
 
-# The information levels off.
+# PAC-Bayes climbs, and the information bound does not.
+Type "b"
+Sleep 4s
+Type "b"
+Sleep 500ms
+
+# The reason: the information levels off.
 Type "3"
-Sleep 3s
-
-# β bends the bound flat.
-Type "2"
-Sleep 1.5s
-Right@300ms 9
-Sleep 2s
-
-Type "4"
-Space
-Sleep 3s
-Type "5"
-Sleep 3s
+Sleep 4s

@@ -6,18 +6,30 @@ Type "mib-tui tour"
 Enter
 Wait+Screen /✓/
 Show
-Sleep 2.5s
-Type@500ms "]]]"
-Sleep 1s
-Type@3s "..."
-Left@250ms 5
-Type "."
-Space
-Sleep 3.5s
-Type@3s ".."
-Right@250ms 9
-Sleep 1s
-Type@3s ".."
-Left@250ms 6
+Sleep 3s
 Type "."
 Sleep 3s
+
+# Where log n comes from, and the theorem.
+Hide
+Type@100ms "...."
+Sleep 500ms
+Show
+Sleep 3.5s
+Type "."
+Sleep 3.5s
+
+# Localisation bends the bound flat.
+Type "."
+Sleep 1.5s
+Right@250ms 8
+Sleep 2s
+
+# The answer.
+Hide
+Type "T"
+Down@30ms 20
+Enter
+Sleep 500ms
+Show
+Sleep 4s
