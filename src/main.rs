@@ -2,6 +2,7 @@ use std::process::ExitCode;
 
 /// The explorer frees what its workers allocated. With glibc that takes the worker's lock, and a
 /// key would wait whenever the worker is preempted while it holds it.
+#[cfg(feature = "mimalloc")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
