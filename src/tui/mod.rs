@@ -3,6 +3,7 @@
 mod answer;
 mod ascii;
 mod browse;
+mod control;
 mod controls;
 #[cfg(unix)]
 mod decoder;

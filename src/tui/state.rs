@@ -1,6 +1,7 @@
 //! Everything that the explorer knows.
 
-use super::controls::{Control, controls};
+use super::control::Control;
+use super::controls::controls;
 use super::dialog::Dialog;
 use super::drawn::{Drawn, Pane, Pinned};
 use super::job::Lane;

@@ -1,6 +1,6 @@
 //! How keys and time change the state. Nothing here does input or output.
 
-use super::controls::Control;
+use super::control::Control;
 use super::dialog::{Dialog, Question};
 use super::drawn::Pane;
 use super::effect::{Effect, FileKind};

@@ -1,7 +1,7 @@
 //! The model pane and the parameter pane.
 
 use super::painter::{BOLD, PLAIN, Painter, first_visible, part, split_columns, split_rows};
-use crate::tui::controls::{Control, Rank};
+use crate::tui::control::{Control, Rank};
 use crate::tui::drawn::{Hit, Pane};
 use crate::tui::keys::Action;
 use crate::tui::state::{Entry, State};
