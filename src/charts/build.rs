@@ -142,7 +142,18 @@ pub fn compute(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
         Chart::Objective => finish(posterior::objective(scene, study)),
         Chart::Map => map::map(scene, study, show),
         Chart::Profile => profile::profile(scene, study, &finish),
-        chart => finish(divergences::divergence_chart(chart, study.analysis)),
+        chart @ (Chart::Divergences | Chart::Ratio | Chart::Orders) => {
+            finish(divergences::divergence_chart(chart, study.analysis))
+        }
+        // These are read off the curve along n, or off the user's table.
+        Chart::Rates
+        | Chart::Information
+        | Chart::Mi
+        | Chart::Tightness
+        | Chart::Audit
+        | Chart::Epsilon
+        | Chart::Intervals
+        | Chart::Choice => {}
     }
 }
 

@@ -105,13 +105,13 @@ fn sampled(guide: TableFit, posterior: &Weighted, level: f64) -> TableFit {
         ("draws", draws as f64),
     ];
     let algorithm = match posterior.method {
-        Method::Importance => {
+        Method::IMPORTANCE => {
             diagnostics.push(("effective_draws", posterior.effective_size().round()));
             "importance sampling around the full-rank fit".into()
         }
-        Method::Sequential(stages) => {
+        Method { name, stages } => {
             format!(
-                "sequential Monte Carlo, {} particles in {stages} stages",
+                "{name}, {} particles in {stages} stages",
                 grouped(draws as u64)
             )
         }

@@ -70,7 +70,7 @@ pub fn sample(
         summary,
         loss,
         log_evidence,
-        method: Method::Importance,
+        method: Method::IMPORTANCE,
         converged: true,
     }
 }

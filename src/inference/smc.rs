@@ -84,7 +84,10 @@ pub fn sample(
         log_evidence,
         log_evidence_error: variance.sqrt(),
         controls: vec![0.0; count],
-        method: Method::Sequential(stages),
+        method: Method {
+            name: "sequential Monte Carlo",
+            stages,
+        },
         converged: converged && log_evidence.is_finite(),
     }
 }

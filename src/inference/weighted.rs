@@ -8,11 +8,19 @@ use crate::numerics::special::{log_sum_exp, normal_cdf, normal_density};
 use faer::{Col, ColRef, Mat, MatRef};
 use rand::RngExt;
 
+/// The algorithm that made the draws, as it describes itself.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Method {
-    Importance,
-    /// Sequential Monte Carlo, in this many stages.
-    Sequential(usize),
+pub struct Method {
+    pub name: &'static str,
+    pub stages: usize,
+}
+
+impl Method {
+    /// The one whose draws are independent, and whose proposal has known moments.
+    pub const IMPORTANCE: Self = Self {
+        name: "importance sampling",
+        stages: 1,
+    };
 }
 
 /// A posterior ρ̂ ∝ exp(−h)·π, from random draws.
@@ -126,7 +134,7 @@ impl Weighted {
     /// The mass whose first coordinate is below `bound`. `guide` is the Gaussian that was sampled around.
     pub fn first_below(&self, bound: f64, guide: &Gaussian) -> f64 {
         let below = (0..self.weights.len()).filter(|&s| self.draws[(s, 0)] < bound);
-        let known = if self.method == Method::Importance {
+        let known = if self.method == Method::IMPORTANCE {
             normal_cdf((bound - guide.mean[0]) / guide.sd(0))
         } else {
             0.0

@@ -83,12 +83,14 @@ fn report_basins(fit: &mut TableFit, model: &TypedRows, parts: &[Part], weights:
         1 => "the full-rank fit".into(),
         count => format!("each of {count} modes"),
     };
-    if notable.iter().all(|part| part.method == Method::Importance) {
-        fit.algorithm = format!("importance sampling around {place}");
+    let mut methods = notable.iter().map(|part| part.method);
+    let method = methods
+        .find(|&method| method != Method::IMPORTANCE)
+        .unwrap_or(Method::IMPORTANCE);
+    fit.algorithm = format!("{} around {place}", method.name);
+    if method == Method::IMPORTANCE {
         fit.diagnostics
             .push(("effective_draws", effective_size(weights).round()));
-    } else {
-        fit.algorithm = format!("sequential Monte Carlo around {place}");
     }
     if notable.iter().any(|part| !part.converged) {
         fit.warnings

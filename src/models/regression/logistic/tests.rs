@@ -1,7 +1,7 @@
 use super::sample::Counts;
 use super::*;
 use crate::Scenario;
-use crate::inference::{self, Family, Method, optimise};
+use crate::inference::{self, Family, optimise};
 use crate::model::setup_of;
 use crate::numerics::cancel::Cancel;
 use crate::numerics::special::{log_sum_exp, normal_density};
@@ -219,7 +219,7 @@ fn a_separated_sample_has_a_finite_posterior_which_smc_finds() {
 
     let guide = optimise(&target, Family::FullRank);
     let found = inference::sample(&target, &guide, 4000, &mut Streams::new(1, 0, 0).posterior);
-    assert!(matches!(found.method, Method::Sequential(_)) && found.converged && guide.converged);
+    assert!(found.method.name == "sequential Monte Carlo" && found.converged && guide.converged);
     let log_evidence = total + (1.25_f64.powi(2) * 1e-4 / std::f64::consts::TAU).ln();
     assert!(
         (found.log_evidence - log_evidence).abs() < 0.05,
