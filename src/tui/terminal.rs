@@ -5,7 +5,7 @@ use crate::model::InputError;
 use crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
-use crossterm::terminal::{EnterAlternateScreen, enable_raw_mode};
+use crossterm::terminal::{EndSynchronizedUpdate, EnterAlternateScreen, enable_raw_mode};
 use crossterm::{cursor, execute};
 use ratatui::layout::Size;
 use std::io::{self, IsTerminal, stdout};
@@ -52,6 +52,8 @@ pub fn give_back() {
     if IS_TAKEN.swap(false, Ordering::SeqCst) {
         let _ = execute!(
             stdout(),
+            // A panic on another thread can come in the middle of a frame.
+            EndSynchronizedUpdate,
             DisableMouseCapture,
             cursor::Show,
             DisableBracketedPaste
