@@ -41,10 +41,11 @@ PICTURE_GOAL = 0.05
 
 def key_times(arguments: str) -> list[float]:
     with Explorer(f"{arguments} {FULL_LOAD}") as explorer:
-        lines = lines_of(explorer.await_frame(bool))
+        # The rows settle once the model is built.
+        lines = lines_of(explorer.await_frame(bool) + explorer.watch(0.4))
         row = 1 + next(at for at, line in enumerate(lines) if re.match("[ ▸](α|M|bins) ", line))
         explorer.send(f"\x1b[<0;3;{row}M")
-        explorer.watch(0.3)
+        explorer.watch(0.1)
         # Only a key changes that row of the sidebar.
         is_answer = re.compile(rb"\x1b\[%d;[12]?\dH" % row).search
         times = []

@@ -57,10 +57,10 @@ class Explorer:
                 return frame
         raise SystemExit(f"{self.process.args!r} never drew the awaited frame")
 
-    def watch(self, seconds: float) -> None:
+    def watch(self, seconds: float) -> bytes:
+        """The frames of that time."""
         deadline = time.perf_counter() + seconds
-        while self.next_frame(deadline) is not None:
-            pass
+        return b"".join(iter(lambda: self.next_frame(deadline), None))
 
     def cpu_seconds(self) -> float:
         threads = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
@@ -71,7 +71,7 @@ class Explorer:
         return int(pages) * os.sysconf("SC_PAGESIZE") / 2**20
 
 
-def lines_of(first_frame: bytes) -> list[str]:
+def lines_of(frames_from_the_first: bytes) -> list[str]:
     screen = pyte.Screen(COLUMNS, ROWS)
-    pyte.ByteStream(screen).feed(first_frame)
+    pyte.ByteStream(screen).feed(frames_from_the_first)
     return screen.display
