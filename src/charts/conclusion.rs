@@ -72,7 +72,7 @@ pub fn conclude(builder: &mut ChartBuilder, scene: &Scene, curve: &Curve, premis
         }
     };
     let axes = if builder.subject.is_times_n {
-        "log–log "
+        "before multiplying by n, log–log "
     } else {
         ""
     };

@@ -229,9 +229,16 @@ fn orders(section: &Section, order: f64) -> ChartBuilder {
     );
     builder.y_includes.push(0.0);
     builder.cursor = Some(order);
-    builder
-        .notes
-        .push("As its order a nears 1, Dₐ(P_θ‖P₀) rises to KL(P_θ‖P₀).".into());
+    let is_level = (section.at)(theta, 0.1).renyi >= (1.0 - 1e-9) * here.reverse_kl;
+    builder.notes.push(match is_level {
+        true => "Here Dₐ(P_θ‖P₀) equals KL(P_θ‖P₀) at every order a.".into(),
+        false => "As its order a nears 1, Dₐ(P_θ‖P₀) rises to KL(P_θ‖P₀).".into(),
+    });
+    if here.kl.is_infinite() {
+        builder
+            .notes
+            .push("KL(P₀‖P_θ) is infinite, and is not drawn.".into());
+    }
     builder
         .asides
         .push("Alquier's talk prints the other direction.".into());

@@ -92,10 +92,10 @@ fn sentence(name: &str, chosen: &[Datum], best: &[Datum]) -> String {
 /// n·B(β) against n.
 pub fn against_n(scene: &Scene, study: &Study) -> ChartBuilder {
     let (beta, curve) = (scene.view.beta, study.exact_curve());
-    let title = format!(
-        "Bounds on the Rényi divergence, times n, at β = {}",
-        shortest(beta)
-    );
+    let mut title = String::from("Bounds on the Rényi divergence, times n");
+    if beta > 0.0 {
+        title += &format!(", with B(β) at β = {}", shortest(beta));
+    }
     let mut builder = ChartBuilder::along_n(scene, title, ("n × bound", Scale::Linear));
     let times_n = |(n, bound): (u64, f64)| Datum::exact(n as f64, n as f64 * bound);
     let chosen: Vec<_> = study
@@ -108,7 +108,7 @@ pub fn against_n(scene: &Scene, study: &Study) -> ChartBuilder {
         0.0 => (BoundOracle.label(), "the oracle bound", Ink::Classical),
         _ => ("B(β)", "B(β)", Ink::Explicit),
     };
-    let trace = Trace::new("bound_beta", "B(β)", chosen.clone())
+    let trace = Trace::new("bound_beta", tag, chosen.clone())
         .ink(ink)
         .tag(tag);
     builder.add(

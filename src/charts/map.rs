@@ -119,8 +119,15 @@ pub fn map(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
             .reduce(f64::min)
             .zip(values.clone().reduce(f64::max));
         builder.notes.extend(ends.map(|(least, most)| {
+            let is_noisy = cells.iter().any(|cell| {
+                matches!(cell, HeatCell::Value { value, se: Some(se) } if *value == least && least + 4.0 * se >= 1.0)
+            });
+            let remark = match least < 1.0 && is_noisy {
+                true => "Below 1× is the simulation's noise",
+                false => "1× would mean no slack",
+            };
             format!(
-                "The bound is {} to {} times the loss. At 1 it would have no slack.",
+                "The bound is {} to {} times the loss. {remark}.",
                 rounded(least, 3),
                 rounded(most, 3)
             )

@@ -247,7 +247,7 @@ pub fn ellipses(scene: &Scene, study: &Study) -> ChartBuilder {
     let Some(plane) = study.plane(scene.cursor(), scene.view.datasets) else {
         return ChartBuilder::empty(
             &title,
-            "Ellipses need d ≥ 2 and a Gaussian or regression model; try correlated.",
+            "Ellipses need d ≥ 2 and a Gaussian or regression model; try the correlated mean.",
         );
     };
     let mut builder = ChartBuilder::new(
@@ -261,8 +261,8 @@ pub fn ellipses(scene: &Scene, study: &Study) -> ChartBuilder {
         } else {
             Method::Exact
         };
-        let trace = estimator_trace(ellipse.estimator, |name| {
-            Trace::of_pairs(name, name, outline(ellipse))
+        let trace = estimator_trace(ellipse.estimator, |key, title| {
+            Trace::of_pairs(key, title, outline(ellipse))
         });
         // In a Gaussian model it is the tempered posterior itself.
         let is_repeat = ellipse.estimator == Estimator::FullRank
@@ -294,7 +294,8 @@ pub fn ellipses(scene: &Scene, study: &Study) -> ChartBuilder {
         ));
     } else {
         builder.notes.push(
-            "This model has no variational posterior to set beside it; try correlated.".into(),
+            "This model has no variational posterior to set beside it; try the correlated mean."
+                .into(),
         );
     }
     builder
@@ -320,7 +321,7 @@ pub fn objective(scene: &Scene, study: &Study) -> ChartBuilder {
     let Some(objective) = study.objective(scene.cursor(), scene.view.datasets) else {
         return ChartBuilder::empty(
             &title,
-            "The posterior is Gaussian only in the linear-Gaussian models; try gaussian.",
+            "The posterior is Gaussian only in the linear-Gaussian models; try the Gaussian mean.",
         );
     };
     let x = ("shift of ρ, in sd", Scale::Linear);

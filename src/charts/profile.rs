@@ -155,6 +155,10 @@ fn course(line: &[Datum], quantity: Quantity, symbol: &str) -> Option<String> {
     let is_valley = [start, end]
         .iter()
         .all(|side| side.y - reach(side) > least.y + reach(least));
+    let level = rounded(start.y, 3);
+    if finite().all(|point| rounded(point.y, 3) == level) {
+        return Some(format!("{} stays at {level}.", words::subject(quantity)));
+    }
     let [start, end, least] = [start, end, least].map(|point| {
         format!(
             "{} at {symbol} = {}",

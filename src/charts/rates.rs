@@ -271,7 +271,10 @@ fn add_guides(
 }
 
 /// An estimator looks the same in every chart.
-pub fn estimator_trace(estimator: Estimator, trace: impl FnOnce(&'static str) -> Trace) -> Trace {
+pub fn estimator_trace(
+    estimator: Estimator,
+    trace: impl FnOnce(&'static str, &'static str) -> Trace,
+) -> Trace {
     let (ink, dash) = match estimator {
         Estimator::Tempered | Estimator::Erm => (Ink::Risk, Dash::Solid),
         Estimator::MeanField | Estimator::Gibbs => (Ink::Explicit, Dash::Long),
@@ -280,7 +283,7 @@ pub fn estimator_trace(estimator: Estimator, trace: impl FnOnce(&'static str) ->
         Estimator::PosteriorMean => (Ink::Individual, Dash::Short),
         _ => (Ink::Guide, Dash::Dotted),
     };
-    trace(estimator.name())
+    trace(estimator.name(), estimator.title())
         .line(ink, dash)
         .about(estimator.about())
 }
@@ -296,13 +299,13 @@ pub fn estimators(
     let read = |point: &Point| Some(point.reading(loss)?.times(scale(point)));
     let mut at_cursor = Vec::new();
     for variant in variants {
-        let (name, points) = (variant.change.name(), variant.points());
+        let (name, points) = (variant.change.title(), variant.points());
         let here = points
             .iter()
             .find(|point| point.n() == scene.cursor())
             .and_then(read);
-        let trace = estimator_trace(variant.change, |name| {
-            Trace::new(name, name, along_n(points.iter(), read))
+        let trace = estimator_trace(variant.change, |key, title| {
+            Trace::new(key, title, along_n(points.iter(), read))
         });
         builder.add(trace.tagged().reading(here));
         at_cursor.extend(
@@ -314,7 +317,7 @@ pub fn estimators(
         let why = refusal.or(missing.map(|missing| words::missing(&[loss], missing)));
         builder
             .notes
-            .extend(why.map(|why| format!("{name}: {why}.")));
+            .extend(why.map(|why| format!("For {name}: {why}.")));
     }
     builder.keep_few();
     at_cursor.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -323,7 +326,7 @@ pub fn estimators(
         let (place, ratio) = (words::size(scene.cursor()), rounded(most / least, 2));
         let sentence = match &ratio[..] {
             "1" => format!("At {place} the estimators differ by under 5%."),
-            _ => format!("At {place} the loss of {worst} is {ratio} times that of {best}."),
+            _ => format!("At {place} {worst} has {ratio} times the loss of {best}."),
         };
         builder.notes.insert(0, sentence);
     }

@@ -49,7 +49,9 @@ pub fn tightness(scene: &Scene, curve: &Curve) -> ChartBuilder {
     let label = format!("bound ÷ {}", loss.label());
     let mut builder = ChartBuilder::along_n(scene, "How tight each bound is", (&label, Scale::Log));
     builder.subject.quantity = Some(loss);
-    let bounds = premises.map_or(Vec::new(), |premises| premises.bounds_on(loss));
+    let mut bounds = premises.map_or(Vec::new(), |premises| premises.bounds_on(loss));
+    // The tightest comes first, so that it is among the few that are drawn.
+    bounds.sort_by_key(|bound| bound.0 != BoundIndividual);
     let is_posterior = premises.is_some_and(|premises| premises.estimator.is_posterior());
     let mut at_cursor = Vec::new();
     for &(bound, factor) in &bounds {

@@ -219,7 +219,7 @@ impl Pictures for Classifier {
                 .collect()
         };
         Some(Marginal {
-            axis: "x (each bin's chance of label 1)".into(),
+            axis: "x".into(),
             grid: (0..self.bins.len())
                 .map(|j| (j as f64 + 0.5) * self.width())
                 .collect(),

@@ -104,6 +104,10 @@ impl TypedModel {
         let heading = program.title().map_or(String::new(), |title| {
             format!("{}. ", title.trim_end_matches('.'))
         });
+        let title = program
+            .title()
+            .filter(|title| title.chars().count() <= TITLE_WIDTH);
+        let title = title.as_deref().unwrap_or(name.trim_end_matches(".model"));
         let method = match size {
             ..=2 => "Each posterior is integrated on a grid.",
             _ => "Each posterior is sampled, and the information is bracketed.",
@@ -111,7 +115,7 @@ impl TypedModel {
         Ok(Self {
             name,
             title: interned(&String::from_iter(
-                name.trim_end_matches(".model").chars().take(TITLE_WIDTH),
+                printable(title).chars().take(TITLE_WIDTH),
             )),
             about: interned(&format!("{heading}It is typed in a model file. {method}")),
             file: ModelFile {

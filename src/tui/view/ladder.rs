@@ -65,7 +65,7 @@ pub fn lines(painter: &Painter, point: &Point, chosen: Quantity, area: Rect) -> 
         None => "exact".into(),
     };
     let instead = substitution.map_or(String::new(), |_| {
-        format!("; none on {}", loss_label(&point.premises, chosen))
+        format!("; no bound on {}", loss_label(&point.premises, chosen))
     });
     let has_value = |bound: &(Quantity, f64)| point.reading(bound.0).is_some();
     let sources: Vec<_> = point
@@ -81,12 +81,16 @@ pub fn lines(painter: &Painter, point: &Point, chosen: Quantity, area: Rect) -> 
         "; † not in the talk"
     };
     lines[0].push((
-        format!(
-            "at n = {}, {method}{instead}{dagger}",
-            shortest(point.n() as f64)
-        ),
+        format!("at n = {}, {method}", shortest(point.n() as f64)),
         theme.muted(),
     ));
+    let remarks = instead + dagger;
+    let used: u16 = lines[0].iter().map(|span| painter.width(&span.0)).sum();
+    if used + painter.width(&remarks) < width {
+        lines[0].push((remarks, theme.muted()));
+    } else if let Some(remarks) = remarks.strip_prefix("; ") {
+        lines.push(vec![(remarks.into(), theme.muted())]);
+    }
     if point.is_excess_bound_empty() && loss != Quantity::Hellinger2 {
         lines.extend(painter.hang(("!", theme.doubtful()), 2, EMPTY_BOUND, width));
     }

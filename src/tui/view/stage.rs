@@ -60,9 +60,12 @@ fn draw_view(
         (View::Bound, None) => vec![Vec::new(); state.drawn.ladder_rows.into()],
         _ => Vec::new(),
     };
-    let charts = [Shown::new(state, Lane::MainChart, &state.scene)]
-        .into_iter()
-        .chain(side);
+    let main = Shown::new(state, Lane::MainChart, &state.scene);
+    // Two charts can have the same stand-in.
+    let title = |chart: &Shown| Some(chart.panel.as_ref()?.figure.title.clone());
+    let side = side
+        .filter(|side| view == View::Rates || title(side).is_none() || title(side) != title(&main));
+    let charts = [main].into_iter().chain(side);
     draw_charts(painter, area, indent, state, charts.collect(), ladder)
 }
 
@@ -112,11 +115,22 @@ fn draw_charts(
     (painter.drawn.text_rows, painter.drawn.ladder_rows) = (text_rows, ladder_rows);
 
     let chart_rows = area.height - text_rows - ladder_rows;
-    for ((chart, mut text), area) in charts.into_iter().zip(texts).zip([left, right]) {
-        if text.len() > text_rows.into() && text_rows > 0 && state.tour.is_none() {
-            text[usize::from(text_rows) - 1].push((" …?".into(), painter.theme.accent()));
+    for ((chart, text), area) in charts.into_iter().zip(texts).zip([left, right]) {
+        let is_cut = text.len() > text_rows.into() && text_rows > 0 && state.tour.is_none();
+        let below = part(area, 1, chart_rows, area.width, text_rows);
+        painter.put_lines(below, &text);
+        if is_cut {
+            let last = &text[usize::from(text_rows) - 1];
+            let end: u16 = last.iter().map(|span| painter.width(&span.0)).sum();
+            // Over the line's own end, if it leaves no room.
+            let column = end.min(below.width.saturating_sub(painter.width(" …?")));
+            painter.put(
+                below,
+                (column, text_rows - 1),
+                " …?",
+                painter.theme.accent(),
+            );
         }
-        painter.put_lines(part(area, 1, chart_rows, area.width, text_rows), &text);
         chart.draw(
             painter,
             part(area, indent, gap, area.width, chart_rows - gap),
