@@ -39,6 +39,10 @@ def cases() -> list[tuple[str, str, str, str]]:
             )
             for model in ("bernoulli", "poisson", "exponential")
         ),
+        *(
+            (f"A default `run`: `gaussian` → `{model}`", "--model {}", "gaussian", model)
+            for model in ("histogram", "logistic")
+        ),
         (
             "`correlated` at d = 500, 2 → 2,000 replicates",
             "--model correlated --set d=500 --n 1e3 --reps {}",

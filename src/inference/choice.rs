@@ -10,6 +10,8 @@ use crate::numerics::random::Generator;
 /// Importance sampling is trusted if this share of its draws is effective, or this number.
 const TRUSTED_SHARE: f64 = 0.7;
 const TRUSTED_COUNT: f64 = 8_000.0;
+/// The variance of log-weights that just leaves the trusted share of draws effective.
+const VARIANCE_FOR_ALL_DRAWS: f64 = 0.36;
 
 /// The best law of `family`, near the mode that is reached from the target's start.
 pub fn optimise(target: &dyn LogDensity, family: Family) -> Optimum {
@@ -31,8 +33,23 @@ pub fn sample(
     count: usize,
     random: &mut Generator,
 ) -> Weighted {
-    let weighted = importance::sample(target, guide, count, random);
-    if weighted.effective_size() >= (TRUSTED_SHARE * count as f64).min(TRUSTED_COUNT) {
+    sample_nearly_gaussian(target, guide, count, f64::INFINITY, random)
+}
+
+/// The same, for a posterior whose log-ratio to its guide has at most about this `variance`. The
+/// weights' error goes as their variance ÷ their number, so one nearer its guide gets fewer draws.
+pub fn sample_nearly_gaussian(
+    target: &dyn LogDensity,
+    guide: &Optimum,
+    count: usize,
+    variance: f64,
+    random: &mut Generator,
+) -> Weighted {
+    let share = (variance / VARIANCE_FOR_ALL_DRAWS).clamp(1e-4, 1.0);
+    // Whole eighths keep antithetic pairs together.
+    let draws = (count * (8.0 * share).ceil() as usize).div_ceil(8);
+    let weighted = importance::sample_with_tails(target, guide, draws, share, random);
+    if weighted.effective_size() >= (TRUSTED_SHARE * draws as f64).min(TRUSTED_COUNT) {
         weighted
     } else {
         smc::sample(target, &guide.law, count, random)

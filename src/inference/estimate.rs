@@ -44,6 +44,10 @@ impl EstimatedLaw {
     /// The posterior itself, sampled around `guide`.
     pub fn tempered(target: &dyn LogDensity, guide: Optimum, random: &mut Generator) -> Self {
         let posterior = sample(target, &guide, Self::WEIGHTED_DRAWS, random);
+        Self::sampled(posterior, guide, random)
+    }
+
+    pub fn sampled(posterior: Weighted, guide: Optimum, random: &mut Generator) -> Self {
         Self {
             draws: posterior.resampled(Self::DRAWS, random),
             summary: posterior.summary.clone(),

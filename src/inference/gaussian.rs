@@ -2,7 +2,7 @@
 
 use crate::numerics::random::Generator;
 use crate::numerics::triangle::inverse_of_lower;
-use faer::{Col, Mat, MatRef, Side};
+use faer::{Col, ColMut, ColRef, Mat, MatRef, Side, unzip, zip};
 use rand_distr::{Distribution, StandardNormal};
 
 /// N(mean, (LLᵀ)⁻¹). Densities and entropies here all leave out the constant (d/2)·log 2π.
@@ -35,12 +35,15 @@ impl Gaussian {
     /// The centred law with independent coordinates of these precisions.
     pub fn independent(precisions: &[f64]) -> Self {
         let size = precisions.len();
-        let root = Mat::from_fn(
-            size,
-            size,
-            |i, j| if i == j { precisions[i].sqrt() } else { 0.0 },
-        );
-        Self::new(Col::zeros(size), root)
+        let (mut root, mut spread) = (Mat::zeros(size, size), Mat::zeros(size, size));
+        for (j, precision) in precisions.iter().enumerate() {
+            (root[(j, j)], spread[(j, j)]) = (precision.sqrt(), precision.sqrt().recip());
+        }
+        Self {
+            mean: Col::zeros(size),
+            root,
+            spread,
+        }
     }
 
     /// None unless `covariance` is positive definite.
@@ -61,12 +64,12 @@ impl Gaussian {
 
     /// The law with the moments of the weighted rows of `points`, unless they are degenerate.
     pub fn matching(points: MatRef<f64>, weights: &[f64]) -> Option<Self> {
-        let weights = faer::ColRef::from_slice(weights);
+        let weights = ColRef::from_slice(weights);
         let mean = points.transpose() * weights;
         let centred = Mat::from_fn(points.nrows(), points.ncols(), |s, j| {
             points[(s, j)] - mean[j]
         });
-        let covariance = centred.transpose() * (weights.as_diagonal() * &centred);
+        let covariance = centred.transpose() * scaled_rows(centred.as_ref(), weights);
         Self::with_covariance(mean, covariance.as_ref()).filter(|law| law.root.is_all_finite())
     }
 
@@ -178,10 +181,17 @@ pub fn mirrored_normals(rows: usize, columns: usize, random: &mut Generator) -> 
 pub fn squared_lengths(rows: MatRef<f64>) -> Vec<f64> {
     let mut squares = vec![0.0; rows.nrows()];
     for column in rows.col_iter() {
-        squares
-            .iter_mut()
-            .zip(column.iter())
-            .for_each(|(square, x)| *square += x * x);
+        zip!(ColMut::from_slice_mut(&mut squares), column)
+            .for_each(|unzip!(square, x)| *square += *x * *x);
     }
     squares
+}
+
+/// diag(`factors`)·`rows`. Unlike faer's product with a diagonal, it vectorises.
+pub fn scaled_rows(rows: MatRef<f64>, factors: ColRef<f64>) -> Mat<f64> {
+    let mut scaled = Mat::zeros(rows.nrows(), rows.ncols());
+    for (to, from) in scaled.col_iter_mut().zip(rows.col_iter()) {
+        zip!(to, from, factors).for_each(|unzip!(to, x, factor)| *to = *factor * *x);
+    }
+    scaled
 }

@@ -5,7 +5,7 @@
 //! the posterior's distance from g.
 
 use super::density::LogDensity;
-use super::gaussian::{mirrored_normals, squared_lengths};
+use super::gaussian::{mirrored_normals, scaled_rows, squared_lengths};
 use super::optimum::Optimum;
 use super::weighted::{Method, Weighted, moments, normalised, paired_error, summarise};
 use crate::numerics::random::Generator;
@@ -18,8 +18,20 @@ pub fn sample(
     count: usize,
     random: &mut Generator,
 ) -> Weighted {
+    sample_with_tails(target, guide, count, 1.0, random)
+}
+
+/// With lighter `tails`, from 1 down towards 0, where it is the guide. The variance that the
+/// proposal adds to the weights is about proportional to them.
+pub fn sample_with_tails(
+    target: &dyn LogDensity,
+    guide: &Optimum,
+    count: usize,
+    tails: f64,
+    random: &mut Generator,
+) -> Weighted {
     let (law, dimension) = (&guide.law, target.dimension() as f64);
-    let freedom = 3.0 * dimension + 6.0;
+    let freedom = (3.0 * dimension + 6.0) / tails.sqrt();
     let points = student_points(count, target.dimension(), freedom, random);
     let squares = squared_lengths(points.as_ref());
     let draws = law.transform(points.as_ref());
@@ -82,5 +94,8 @@ fn student_points(count: usize, columns: usize, freedom: f64, random: &mut Gener
     let scales: Vec<f64> = (0..count.div_ceil(2))
         .map(|_| (freedom / chi_squared.sample(random)).sqrt())
         .collect();
-    Mat::from_fn(count, columns, |s, j| points[(s, j)] * scales[s / 2])
+    scaled_rows(
+        points.as_ref(),
+        Col::from_fn(count, |s| scales[s / 2]).as_ref(),
+    )
 }

@@ -27,13 +27,14 @@ mod weighted;
 
 pub use bracket::Bracket;
 pub use chains::Mixing;
-pub use choice::{optimise, sample, sample_cheaply};
+pub use choice::{optimise, sample, sample_cheaply, sample_nearly_gaussian};
 pub use cubature::{Cubature, variational_from};
 pub use density::{Energies, LogDensity};
 pub use estimate::EstimatedLaw;
 pub use gaussian::{Gaussian, Summary, normals};
 pub use mixture::{Mixture, ModeShare};
 pub use modes::Modes;
+pub use natural_gradient::{guide_from, optimise_from};
 pub use newton::mode_from;
 pub use optimum::{Family, Optimum};
 pub use psis::{TRUSTED_SHAPE, smooth_tail};

@@ -13,6 +13,9 @@ const MOST_STEPS: usize = 2_000;
 const MOST_HALVINGS: usize = 60;
 /// The squared length of the last step, in standard deviations.
 const TOLERANCE: f64 = 1e-10;
+/// The same for a law that only guides a sampler or starts another search. It is then about 0.005
+/// nats from the best.
+const ROUGH_TOLERANCE: f64 = 1e-2;
 /// The relative rounding error that the objective may carry.
 const ROUNDING: f64 = 1e-13;
 
@@ -31,27 +34,49 @@ struct Iterate {
 
 /// The best law of `family`. A variational search starts from the Laplace approximation.
 pub fn optimise(target: RowWise, family: Family) -> Optimum {
-    let best = descend(target, family);
-    Optimum {
-        law: best.law,
-        loss: best.loss,
-        objective: best.objective,
-        steps: best.steps,
-        converged: best.converged,
+    optimise_from(target, family, &Col::zeros(target.design.ncols()))
+}
+
+/// The same law, which is found sooner if its mean is near `start`.
+pub fn optimise_from(target: RowWise, family: Family, start: &Col<f64>) -> Optimum {
+    let mut best = Optimum::from(descend(target, family, start, TOLERANCE));
+    if family == Family::Mode {
+        best.law = Gaussian::new(best.law.mean, best.law.root);
+    }
+    best
+}
+
+/// A Gaussian near enough to the best one to guide a sampler.
+pub fn guide_from(target: RowWise, start: &Col<f64>) -> Optimum {
+    descend(target, Family::FullRank, start, ROUGH_TOLERANCE).into()
+}
+
+impl From<Iterate> for Optimum {
+    fn from(best: Iterate) -> Self {
+        Self {
+            law: best.law,
+            loss: best.loss,
+            objective: best.objective,
+            steps: best.steps,
+            converged: best.converged,
+        }
     }
 }
 
-fn descend(target: RowWise, family: Family) -> Iterate {
-    let (mean, weights) = if family == Family::Mode {
-        (
-            Col::zeros(target.design.ncols()),
+fn descend(target: RowWise, family: Family, start: &Col<f64>, tolerance: f64) -> Iterate {
+    let mut best = if family == Family::Mode {
+        assess(
+            target,
+            family,
+            start.clone(),
             Col::zeros(target.design.nrows()),
+            None,
         )
     } else {
-        let mode = descend(target, Family::Mode);
-        (mode.law.mean, mode.curvatures)
+        let mode = descend(target, Family::Mode, start, ROUGH_TOLERANCE);
+        let root = mode.converged.then_some(&mode.law.root);
+        assess(target, family, mode.law.mean, mode.curvatures, root)
     };
-    let mut best = assess(target, family, mean, weights);
     let mut length = 1.0_f64;
     for steps in 0..MOST_STEPS {
         let hessian_root = target.precision_root(&best.curvatures);
@@ -63,10 +88,14 @@ fn descend(target: RowWise, family: Family) -> Iterate {
             }
             Family::FullRank => mismatch(&best.law, &hessian_root),
         };
+        // One Newton step leaves an error that shrinks as the posterior nears a Gaussian. A start that
+        // is only lucky does not, so it is held to the full tolerance.
+        let is_start = steps == 0 && family == Family::Mode;
+        let tolerance = if is_start { TOLERANCE } else { tolerance };
+        (best.steps, best.converged) = (steps, decrement + mismatch < tolerance);
         if family == Family::Mode {
-            best.law = Gaussian::new(best.law.mean, hessian_root);
+            best.law.root = hessian_root.clone();
         }
-        (best.steps, best.converged) = (steps, decrement + mismatch < TOLERANCE);
         if best.converged || target.cancel.is_raised() {
             break;
         }
@@ -79,6 +108,7 @@ fn descend(target: RowWise, family: Family) -> Iterate {
                 family,
                 &best.law.mean - length * &direction,
                 weights,
+                (length == 1.0).then_some(&hessian_root),
             );
             let wanted = 0.25 * length * rate.min(1.0) - ROUNDING * (1.0 + best.objective.abs());
             (best.objective - next.objective >= wanted).then_some((length, next))
@@ -117,35 +147,41 @@ fn mismatch(law: &Gaussian, root: &Mat<f64>) -> f64 {
         .squared_norm_l2()
 }
 
-fn assess(target: RowWise, family: Family, mean: Col<f64>, weights: Col<f64>) -> Iterate {
-    let rows = target.design.nrows();
-    let law = match family {
-        Family::Mode => Gaussian {
-            mean,
-            root: Mat::new(),
-            spread: Mat::new(),
-        },
-        Family::MeanField => Gaussian::new(mean, target.diagonal_precision_root(&weights)),
-        Family::FullRank => Gaussian::new(mean, target.precision_root(&weights)),
+/// `root` is that of the full precision at these `weights`, if it is at hand.
+fn assess(
+    target: RowWise,
+    family: Family,
+    mean: Col<f64>,
+    weights: Col<f64>,
+    root: Option<&Mat<f64>>,
+) -> Iterate {
+    let (law, variances) = match family {
+        Family::Mode => {
+            let (root, spread) = (Mat::new(), Mat::new());
+            (Gaussian { mean, root, spread }, vec![0.0; weights.nrows()])
+        }
+        Family::MeanField => {
+            let law = Gaussian::new(mean, target.diagonal_precision_root(&weights));
+            let variances = target.independent_variances(&law);
+            (law, variances)
+        }
+        Family::FullRank => {
+            let root = root
+                .cloned()
+                .unwrap_or_else(|| target.precision_root(&weights));
+            let law = Gaussian::new(mean, root);
+            let variances = target.variances(&law);
+            (law, variances)
+        }
     };
-    let (variances, penalty) = if family == Family::Mode {
-        (
-            vec![0.0; rows],
-            target.penalties(law.mean.transpose().as_mat())[0],
-        )
-    } else {
-        (
-            target.variances(&law),
-            law.summary().divergence_from(&target.prior()),
-        )
+    let penalty = match family {
+        Family::Mode => target.penalties(law.mean.transpose().as_mat())[0],
+        _ => target.divergence_from_prior(&law),
     };
-    let means = target.design * &law.mean;
-    let (mut loss, mut slopes, mut curvatures) = (0.0, Col::zeros(rows), Col::zeros(rows));
-    for row in 0..rows {
-        let smoothed = target.loss.smoothed(row, means[row], variances[row]);
-        loss += smoothed.value;
-        (slopes[row], curvatures[row]) = (smoothed.slope, smoothed.curvature);
-    }
+    let rows = target.smoothed(&law.mean, &variances);
+    let loss = rows.iter().map(|row| row.value).sum();
+    let slopes = Col::from_fn(rows.len(), |row| rows[row].slope);
+    let curvatures = Col::from_fn(rows.len(), |row| rows[row].curvature);
     let objective = loss + penalty;
     Iterate {
         law,

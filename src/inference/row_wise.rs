@@ -1,10 +1,11 @@
 //! Regressions: h(θ) = Σ lossᵢ(xᵢᵀθ) with convex losses, and a centred Gaussian prior.
 
-use super::gaussian::{Gaussian, squared_lengths};
+use super::gaussian::{Gaussian, scaled_rows, squared_lengths};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::triangle::Triangle;
 use faer::linalg::matmul::matmul;
-use faer::{Accum, Col, Mat, MatRef, Par, Side};
+use faer::linalg::matmul::triangular::{self, BlockStructure::*};
+use faer::{Accum, Col, Mat, MatRef, Par, Side, unzip, zip};
 use rayon::prelude::*;
 
 /// Draws × rows are worked through in tiles of this size, which stay in the cache.
@@ -19,8 +20,8 @@ pub trait RowLoss: Send + Sync {
     /// Adds the losses likewise, and replaces each η by the slope there.
     fn add_losses_with_slopes(&self, row: usize, etas: &mut [f64], totals: &mut [f64]);
 
-    /// The averages over η ~ N(`mean`, `variance`). The variance may be zero.
-    fn smoothed(&self, row: usize, mean: f64, variance: f64) -> Smoothed;
+    /// Each row's averages over its η ~ N(mean, variance). A variance may be zero.
+    fn smoothed(&self, means: &[f64], variances: &[f64]) -> Vec<Smoothed>;
 }
 
 /// The averages of a loss and of its first two derivatives.
@@ -121,8 +122,19 @@ impl RowWise<'_> {
     /// A lower-triangular L with LLᵀ = the prior's precision + Xᵀ·diag(`weights`)·X.
     pub fn precision_root(&self, weights: &Col<f64>) -> Mat<f64> {
         let roots = Col::from_fn(weights.nrows(), |i| weights[i].sqrt());
-        let scaled = roots.as_diagonal() * self.design;
-        let mut precision = scaled.transpose() * &scaled;
+        let scaled = scaled_rows(self.design, roots.as_ref());
+        let mut precision = Mat::zeros(scaled.ncols(), scaled.ncols());
+        triangular::matmul(
+            &mut precision,
+            TriangularLower,
+            Accum::Replace,
+            scaled.transpose(),
+            Rectangular,
+            &scaled,
+            Rectangular,
+            1.0,
+            Par::Seq,
+        );
         for (j, prior) in self.prior_precisions.iter().enumerate() {
             precision[(j, j)] += prior;
         }
@@ -141,13 +153,20 @@ impl RowWise<'_> {
 
     /// That root at the average curvatures under `law`: the energy's average Hessian.
     pub fn hessian_root(&self, law: &Gaussian) -> Mat<f64> {
-        let (means, variances) = (self.design * &law.mean, self.variances(law));
-        let curvature = |row| {
-            self.loss
-                .smoothed(row, means[row], variances[row])
-                .curvature
-        };
-        self.precision_root(&Col::from_fn(self.design.nrows(), curvature))
+        let rows = self.smoothed(&law.mean, &self.variances(law));
+        self.precision_root(&Col::from_fn(rows.len(), |row| rows[row].curvature))
+    }
+
+    /// Each row's averages, when θ has this `mean` and gives the linear predictors these `variances`.
+    pub fn smoothed(&self, mean: &Col<f64>, variances: &[f64]) -> Vec<Smoothed> {
+        let means = self.design * mean.as_mat();
+        self.loss.smoothed(means.col_as_slice(0), variances)
+    }
+
+    /// h at one θ.
+    pub fn loss_at(&self, theta: &Col<f64>) -> f64 {
+        let rows = self.smoothed(theta, &vec![0.0; self.design.nrows()]);
+        rows.iter().map(|row| row.value).sum()
     }
 
     /// The variance of each row's linear predictor under `law`.
@@ -155,15 +174,23 @@ impl RowWise<'_> {
         squared_lengths((self.design * law.spread.transpose()).as_ref())
     }
 
+    /// The same for a law with independent coordinates, without the product of matrices.
+    pub fn independent_variances(&self, law: &Gaussian) -> Vec<f64> {
+        let mut variances = vec![0.0; self.design.nrows()];
+        for (j, column) in self.design.col_iter().enumerate() {
+            let sd = law.spread[(j, j)];
+            zip!(faer::ColMut::from_slice_mut(&mut variances), column)
+                .for_each(|unzip!(variance, x)| *variance += (sd * *x).powi(2));
+        }
+        variances
+    }
+
     /// The square root of the precision's diagonal, as a matrix.
     pub fn diagonal_precision_root(&self, weights: &Col<f64>) -> Mat<f64> {
         let mut root = Mat::zeros(self.design.ncols(), self.design.ncols());
+        let weighted = scaled_rows(self.design, weights.as_ref());
         for (j, column) in self.design.col_iter().enumerate() {
-            let data: f64 = column
-                .iter()
-                .zip(weights.iter())
-                .map(|(x, w)| w * x * x)
-                .sum();
+            let data = column.transpose() * weighted.col(j);
             root[(j, j)] = (self.prior_precisions[j] + data).sqrt();
         }
         root
@@ -178,6 +205,21 @@ impl RowWise<'_> {
             }
         }
         penalties
+    }
+
+    /// KL(`law`‖π).
+    pub fn divergence_from_prior(&self, law: &Gaussian) -> f64 {
+        let coordinate = |(j, precision): (usize, &f64)| {
+            let variance: f64 = law.spread.col_as_slice(j).iter().map(|x| x * x).sum();
+            precision * (law.mean[j].powi(2) + variance) - 1.0
+                + (law.root[(j, j)].powi(2) / precision).ln()
+        };
+        0.5 * self
+            .prior_precisions
+            .iter()
+            .enumerate()
+            .map(coordinate)
+            .sum::<f64>()
     }
 
     pub fn prior(&self) -> Gaussian {

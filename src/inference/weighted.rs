@@ -1,10 +1,10 @@
 //! A posterior as weighted draws, whichever sampler made them.
 
 use super::density::LogDensity;
-use super::gaussian::{Gaussian, Summary};
+use super::gaussian::{Gaussian, Summary, scaled_rows};
 use crate::numerics::moments::dot;
 use crate::numerics::random::Generator;
-use crate::numerics::special::{log_sum_exp, normal_cdf, normal_density};
+use crate::numerics::special::{normal_cdf, normal_density};
 use faer::{Col, ColRef, Mat, MatRef};
 use rand::RngExt;
 
@@ -57,7 +57,7 @@ pub fn paired_error(count: usize, term: impl Fn(usize) -> f64) -> f64 {
 pub fn moments(points: MatRef<f64>, weights: ColRef<f64>) -> (Col<f64>, Mat<f64>) {
     (
         points.transpose() * weights,
-        points.transpose() * (weights.as_diagonal() * points),
+        points.transpose() * scaled_rows(points, weights),
     )
 }
 
@@ -87,9 +87,19 @@ pub fn summarise(
 
 /// Weights that add up to 1, from their logarithms; and the logarithm of their former total.
 pub fn normalised(mut logs: Vec<f64>) -> (Vec<f64>, f64) {
-    let log_total = log_sum_exp(&logs);
-    logs.iter_mut().for_each(|x| *x = (*x - log_total).exp());
-    (logs, log_total)
+    let largest = logs.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    logs.iter_mut().for_each(|x| *x = (*x - largest).exp());
+    let total: f64 = logs.iter().sum();
+    logs.iter_mut().for_each(|x| *x /= total);
+    (
+        logs,
+        largest
+            + if largest.is_infinite() {
+                0.0
+            } else {
+                total.ln()
+            },
+    )
 }
 
 /// Kish's effective sample size of normalised weights.

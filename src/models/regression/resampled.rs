@@ -71,7 +71,7 @@ impl Resampled {
     pub fn new(setup: &Setup, data: &Arc<Dataset>, regression: Regression) -> Self {
         let (rows, etas) = (data.response.len(), &data.design * &regression.mle);
         let loss = (regression.loss)(data.response.iter().map(|&y| (y, 1.0)).collect());
-        let at_best = Vec::from_iter((0..rows).map(|row| loss.smoothed(row, etas[row], 0.0)));
+        let at_best = loss.smoothed(&Vec::from_iter(etas.iter().copied()), &vec![0.0; rows]);
         let gram = |weight: &dyn Fn(usize) -> f64| {
             data.design.transpose()
                 * (Col::from_fn(rows, |row| weight(row) / rows as f64).as_diagonal() * &data.design)

@@ -2,22 +2,24 @@
 
 use super::sample::{Counts, Sample};
 use super::smoothing;
-use crate::numerics::branchless::{exp, exp_m1, positive_part, softplus_excess};
+use crate::numerics::branchless::{exp, exp_m1, positive_part, softplus_excess, unit_ln_1p};
+use crate::numerics::moments::dot;
 use crate::numerics::random::Generator;
 use faer::{Col, Mat, MatRef};
-use rand::RngExt;
-use rand_distr::{Binomial, Distribution};
+use rand::Rng;
+use rand_distr::{Distribution, Poisson};
 
 /// Up to this many observations a row, drawing each is quicker than drawing the counts.
-const FEW: u64 = 8;
+const FEW: u64 = 32;
 const BLOCK_ROWS: usize = 256;
 
 pub struct Population {
     pub design: Mat<f64>,
     pub truth: Col<f64>,
     true_etas: Col<f64>,
-    /// P₀(Y = 1) at each row.
-    chances: Vec<f64>,
+    /// P₀(Y = 0) and P₀(Y = 1) at each row, and their logarithms.
+    chances: Vec<[f64; 2]>,
+    log_chances: Vec<[f64; 2]>,
 }
 
 /// Divergences between P_θ and P₀, averaged over some values of θ.
@@ -28,11 +30,12 @@ pub struct Losses {
     pub hellinger2: f64,
 }
 
-/// For each θ, sums over the rows of KL and of two affinities Σ p^a·p₀^(1−a) − 1.
+/// For one θ, sums over the rows of KL and of two affinities Σ p^a·p₀^(1−a) − 1.
+#[derive(Clone, Copy, Default)]
 struct Sums {
-    kl: Vec<f64>,
-    at_order: Vec<f64>,
-    at_half: Vec<f64>,
+    kl: f64,
+    at_order: f64,
+    at_half: f64,
 }
 
 impl Population {
@@ -40,46 +43,75 @@ impl Population {
         let true_etas = &design * &truth;
         let chances = true_etas
             .iter()
-            .map(|&eta| smoothing::at(eta).slope)
+            .map(|&eta| [-eta, eta].map(|eta| smoothing::at(eta).slope))
+            .collect();
+        let log_chances = true_etas
+            .iter()
+            .map(|&eta| log_chances(eta, softplus_excess(eta)))
             .collect();
         Self {
             design,
             truth,
             true_etas,
             chances,
+            log_chances,
         }
+    }
+
+    /// How many of `n` observations fall on each row with each response.
+    ///
+    /// Independent Poisson counts are multinomial given their total. So rounds of them, each a little
+    /// short of what is left, are exact if one that overshoots is drawn again.
+    pub fn tallies(&self, n: u64, random: &mut Generator) -> Vec<[u64; 2]> {
+        let rows = self.chances.len();
+        let (mut tallies, mut left) = (vec![[0; 2]; rows], n);
+        while left > FEW * rows as u64 {
+            let each = (left as f64 - 2.0 * (left as f64).sqrt()) / rows as f64;
+            let mut count = |chance: f64| {
+                let law = Poisson::new(each * chance).expect("no chance is 0");
+                law.sample(random) as u64
+            };
+            let round = Vec::from_iter(
+                self.chances
+                    .as_flattened()
+                    .iter()
+                    .map(|&chance| count(chance)),
+            );
+            if let Some(rest) = left.checked_sub(round.iter().sum()) {
+                let cells = tallies.as_flattened_mut().iter_mut().zip(round);
+                cells.for_each(|(tally, count)| *tally += count);
+                left = rest;
+            }
+        }
+        for _ in 0..left {
+            // The whole part of a uniform number times the rows is a row, and the fraction is uniform again.
+            let product = u128::from(random.next_u64()) * rows as u128;
+            let (row, fraction) = (
+                (product >> 64) as usize,
+                (product as u64 >> 11) as f64 / (1_u64 << 53) as f64,
+            );
+            tallies[row][usize::from(fraction < self.chances[row][1])] += 1;
+        }
+        tallies
     }
 
     /// `n` observations, each counted `power` times. Only the rows that occur are kept.
     pub fn draw(&self, n: u64, power: f64, random: &mut Generator) -> Sample {
-        let rows = self.chances.len();
-        let mut tallies = vec![[0_u64; 2]; rows];
-        if n <= FEW * rows as u64 {
-            for _ in 0..n {
-                let row = random.random_range(0..rows);
-                tallies[row][usize::from(random.random::<f64>() < self.chances[row])] += 1;
-            }
-        } else {
-            let mut binomial = |trials: u64, chance: f64| {
-                Binomial::new(trials, chance)
-                    .expect("a chance is in [0, 1]")
-                    .sample(random)
-            };
-            let mut left = n;
-            for (row, tally) in tallies.iter_mut().enumerate() {
-                let count = binomial(left, 1.0 / (rows - row) as f64);
-                let ones = binomial(count, self.chances[row]);
-                (*tally, left) = ([count - ones, ones], left - count);
-            }
-        }
-        let seen: Vec<usize> = (0..rows).filter(|&row| tallies[row] != [0, 0]).collect();
+        let tallies = self.tallies(n, random);
+        let seen: Vec<usize> = (0..tallies.len())
+            .filter(|&row| tallies[row] != [0, 0])
+            .collect();
         let counts = seen
             .iter()
             .map(|&row| tallies[row].map(|tally| power * tally as f64));
+        let mut design = Mat::zeros(seen.len(), self.design.ncols());
+        for j in 0..design.ncols() {
+            let column = self.design.col_as_slice(j);
+            let entries = design.col_as_slice_mut(j).iter_mut().zip(&seen);
+            entries.for_each(|(entry, &row)| *entry = column[row]);
+        }
         Sample {
-            design: Mat::from_fn(seen.len(), self.truth.nrows(), |i, j| {
-                self.design[(seen[i], j)]
-            }),
+            design,
             counts: counts.map(|[zeros, ones]| Counts { ones, zeros }).collect(),
         }
     }
@@ -87,13 +119,13 @@ impl Population {
     /// The average sample of this total count.
     pub fn expected(&self, total: f64) -> Sample {
         let each = total / self.chances.len() as f64;
-        let counts = |&eta: &f64| Counts {
-            ones: each * smoothing::at(eta).slope,
-            zeros: each * smoothing::at(-eta).slope,
+        let counts = |&[zero, one]: &[f64; 2]| Counts {
+            ones: each * one,
+            zeros: each * zero,
         };
         Sample {
             design: self.design.clone(),
-            counts: self.true_etas.iter().map(counts).collect(),
+            counts: self.chances.iter().map(counts).collect(),
         }
     }
 
@@ -107,76 +139,82 @@ impl Population {
     /// The divergences of Rényi order `order`, averaged over the rows of `draws`.
     pub fn losses(&self, draws: MatRef<f64>, order: f64) -> Losses {
         let (count, rows) = (draws.nrows(), self.chances.len());
-        let zeros = vec![0.0; count];
-        let mut sums = Sums {
-            kl: zeros.clone(),
-            at_order: zeros.clone(),
-            at_half: zeros,
-        };
+        let mut sums = vec![Sums::default(); count];
         for first in (0..rows).step_by(BLOCK_ROWS) {
-            let etas = draws
-                * self
-                    .design
-                    .subrows(first, BLOCK_ROWS.min(rows - first))
-                    .transpose();
-            for i in 0..etas.ncols() {
-                add_row(
-                    self.true_etas[first + i],
-                    etas.col_as_slice(i),
-                    order,
-                    &mut sums,
-                );
-            }
+            let block = first..rows.min(first + BLOCK_ROWS);
+            let etas = self.design.subrows(first, block.len()) * draws.transpose();
+            let truth = (&self.chances[block.clone()], &self.log_chances[block]);
+            add_rows(truth, &etas, order, &mut sums);
         }
-        let average = |sums: &[f64], of: &dyn Fn(f64) -> f64| {
-            sums.iter().map(|sum| of(sum / rows as f64)).sum::<f64>() / count as f64
-        };
+        let average = |of: &dyn Fn(&Sums) -> f64| sums.iter().map(of).sum::<f64>() / count as f64;
+        let rows = rows as f64;
         Losses {
-            kl: average(&sums.kl, &|kl| kl),
-            renyi: average(&sums.at_order, &|affinity| affinity.ln_1p() / (order - 1.0)),
-            hellinger2: average(&sums.at_half, &|affinity| -affinity),
+            kl: average(&|sums| sums.kl / rows),
+            renyi: average(&|sums| (sums.at_order / rows).ln_1p() / (order - 1.0)),
+            hellinger2: average(&|sums| -sums.at_half / rows),
         }
     }
 }
 
-/// log P(Y = 0) and log P(Y = 1).
+/// log P(Y = 0) and log P(Y = 1), from η and its `softplus_excess`.
 #[inline(always)]
-fn log_chances(eta: f64) -> [f64; 2] {
-    let excess = softplus_excess(eta);
+fn log_chances(eta: f64, excess: f64) -> [f64; 2] {
     [-positive_part(eta) - excess, -positive_part(-eta) - excess]
 }
 
-/// Σ q·((r/q)^power − 1) over both responses, from q and log(r/q). It keeps its digits as the
-/// power tends to 0, so the smaller of a and 1−a is the one to pass.
+/// Σ q·((r/q)^power − 1), from q and log(r/q). It keeps its digits as the power tends to 0, so the
+/// smaller of a and 1−a is the one to pass.
 #[inline(always)]
-fn affinity(chances: [f64; 2], log_ratios: [f64; 2], power: f64) -> f64 {
-    // A larger exponent means q < e⁻⁷⁰⁰, past the range of `exp`, and a term below e⁻³⁵⁰.
-    let term = |y: usize| chances[y] * exp_m1((power * log_ratios[y]).min(350.0));
-    term(0) + term(1)
+fn affinity(chances: &[f64], log_ratios: &[f64], power: f64, terms: &mut [f64]) -> f64 {
+    for (term, log_ratio) in terms.iter_mut().zip(log_ratios) {
+        // A larger exponent means q < e⁻⁷⁰⁰, past the range of `exp`, and a term below e⁻³⁵⁰.
+        *term = exp_m1((power * log_ratio).min(350.0));
+    }
+    dot(chances, terms)
 }
 
+/// Adds some rows to the `sums` of each θ, which has a column of `etas`. Each step has a loop of its
+/// own, because shorter chains of dependent operations overlap better.
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn add_row(true_eta: f64, etas: &[f64], order: f64, sums: &mut Sums) {
-    let true_logs = log_chances(true_eta);
-    let truth = true_logs.map(exp);
-    let each = sums
-        .kl
-        .iter_mut()
-        .zip(&mut sums.at_order)
-        .zip(&mut sums.at_half)
-        .zip(etas);
-    for (((kl, at_order), at_half), &eta) in each {
-        let logs = log_chances(eta);
-        let ratios = [logs[0] - true_logs[0], logs[1] - true_logs[1]];
-        let half = affinity(truth, ratios, 0.5);
-        *kl -= truth[0] * ratios[0] + truth[1] * ratios[1];
-        *at_half += half;
-        *at_order += if order == 0.5 {
+fn add_rows(
+    (truth, true_logs): (&[[f64; 2]], &[[f64; 2]]),
+    etas: &Mat<f64>,
+    order: f64,
+    sums: &mut [Sums],
+) {
+    let (rows, truth) = (etas.nrows(), truth.as_flattened());
+    let (mut odds, mut ratios, mut terms) =
+        (vec![0.0; rows], vec![[0.0; 2]; rows], vec![0.0; 2 * rows]);
+    for (column, sums) in sums.iter_mut().enumerate() {
+        let etas = etas.col_as_slice(column);
+        for (odds, eta) in odds.iter_mut().zip(etas) {
+            *odds = exp(-eta.abs());
+        }
+        for ((ratios, true_logs), (&eta, &odds)) in
+            ratios.iter_mut().zip(true_logs).zip(etas.iter().zip(&odds))
+        {
+            let logs = log_chances(eta, unit_ln_1p(odds));
+            *ratios = [logs[0] - true_logs[0], logs[1] - true_logs[1]];
+        }
+        let ratios = ratios.as_flattened();
+        let half = affinity(truth, ratios, 0.5, &mut terms);
+        sums.kl -= dot(truth, ratios);
+        sums.at_half += half;
+        sums.at_order += if order == 0.5 {
             half
         } else if order < 0.5 {
-            affinity(truth, ratios, order)
+            affinity(truth, ratios, order, &mut terms)
         } else {
-            affinity([exp(logs[0]), exp(logs[1])], ratios, order - 1.0)
+            let mut chances = vec![[0.0; 2]; rows];
+            for (chances, (&eta, &odds)) in chances.iter_mut().zip(etas.iter().zip(&odds)) {
+                let larger = 1.0 / (1.0 + odds);
+                *chances = if eta > 0.0 {
+                    [odds * larger, larger]
+                } else {
+                    [larger, odds * larger]
+                };
+            }
+            affinity(chances.as_flattened(), ratios, order - 1.0, &mut terms)
         };
     }
 }

@@ -2,7 +2,10 @@
 
 use super::Logistic;
 use super::sample::Sample;
-use crate::inference::{self, Bracket, EstimatedLaw, Family, Gaussian, Optimum, optimise};
+use crate::inference::{
+    Bracket, EstimatedLaw, Gaussian, Optimum, RowWise, Weighted, guide_from, optimise_from,
+    sample_nearly_gaussian,
+};
 use crate::model::{Batch, Estimator, Quantity, Sampler, Sampling};
 use crate::models::family_of;
 use crate::models::regression::information::{bracket, large_sample_average};
@@ -24,10 +27,14 @@ impl Logistic {
 
     /// The variational fit that is, or guides, the estimator's law.
     pub(super) fn guide(&self, sample: &Sample, cancel: &Cancel) -> Optimum {
-        optimise(
-            &sample.target(&self.prior_precisions, cancel),
-            family_of(self.estimator),
-        )
+        let (target, start) = (
+            sample.target(&self.prior_precisions, cancel),
+            &self.population.truth,
+        );
+        match self.estimator.is_variational() {
+            true => optimise_from(target, family_of(self.estimator), start),
+            false => guide_from(target, start),
+        }
     }
 
     pub(super) fn fit(
@@ -40,12 +47,13 @@ impl Logistic {
             self.guide(sample, cancel),
             sample.target(&self.prior_precisions, cancel),
         );
+        if self.estimator.is_variational() {
+            return EstimatedLaw::variational(guide, random);
+        }
+        let law = EstimatedLaw::sampled(weighted_draws(target, &guide, random), guide, random);
         match self.estimator {
-            Estimator::Tempered => EstimatedLaw::tempered(&target, guide, random),
-            Estimator::PosteriorMean => {
-                EstimatedLaw::tempered(&target, guide, random).into_mean(&target)
-            }
-            _ => EstimatedLaw::variational(guide, random),
+            Estimator::PosteriorMean => law.into_mean(&target),
+            _ => law,
         }
     }
 
@@ -54,12 +62,26 @@ impl Logistic {
         let target = sample.target(&self.prior_precisions, cancel);
         large_sample_average(
             target,
-            &self.guide(&sample, cancel).law,
+            &optimise_from(target, family_of(self.estimator), &self.population.truth).law,
             n,
             self.alpha,
             &self.fisher,
         )
     }
+}
+
+/// The softplus has a third derivative no larger than its second. So the cubic term of the posterior's
+/// log-ratio to its guide has a variance of at most v·d/6, where v is the largest variance of a row's η.
+fn weighted_draws(target: RowWise, guide: &Optimum, random: &mut Generator) -> Weighted {
+    let widest = target.variances(&guide.law).into_iter().fold(0.0, f64::max);
+    let variance = widest * target.design.ncols() as f64 / 6.0;
+    sample_nearly_gaussian(
+        &target,
+        guide,
+        EstimatedLaw::WEIGHTED_DRAWS,
+        variance,
+        random,
+    )
 }
 
 impl<'a> PosteriorSampler<'a> {
@@ -108,7 +130,7 @@ impl Sampler for PosteriorSampler<'_> {
             }
             let losses = population.losses(fit.draws.as_ref(), model.order);
             let target = sample.target(&model.prior_precisions, &self.cancel);
-            let true_loss = target.losses(population.truth.transpose().as_mat())[0];
+            let true_loss = target.loss_at(&population.truth);
             let mut record = |quantity, value| batch.record(replicate, quantity, value);
             record(
                 Quantity::SqError,
@@ -151,9 +173,8 @@ impl Sampler for PosteriorSampler<'_> {
             let mut converged = fit.converged;
             if batch.wants(Quantity::FreeEnergy) {
                 let log_evidence = fit.log_evidence.unwrap_or_else(|| {
-                    let guide = optimise(&target, Family::FullRank);
-                    let posterior =
-                        inference::sample(&target, &guide, EstimatedLaw::WEIGHTED_DRAWS, random);
+                    let guide = guide_from(target, &fit.summary.mean);
+                    let posterior = weighted_draws(target, &guide, random);
                     converged &= posterior.converged;
                     posterior.log_evidence
                 });

@@ -1,6 +1,6 @@
 //! A logistic sample, as the counts of each response at each row of its design.
 
-use super::smoothing;
+use super::smoothing::{self, LANES};
 use crate::inference::{RowLoss, RowWise, Smoothed};
 use crate::numerics::branchless::{exp, positive_part, unit_ln_1p};
 use crate::numerics::cancel::Cancel;
@@ -59,8 +59,19 @@ impl RowLoss for Vec<Counts> {
         add_losses_with_slopes(self[row], etas, totals);
     }
 
-    fn smoothed(&self, row: usize, mean: f64, variance: f64) -> Smoothed {
-        self[row].reflected(mean, smoothing::softplus(-mean.abs(), variance))
+    fn smoothed(&self, means: &[f64], variances: &[f64]) -> Vec<Smoothed> {
+        let mut smoothed = Vec::with_capacity(self.len());
+        let moments = means.chunks(LANES).zip(variances.chunks(LANES));
+        for (counts, (means, variances)) in self.chunks(LANES).zip(moments) {
+            let padded = |values: &[f64]| -> [f64; LANES] {
+                std::array::from_fn(|lane| values.get(lane).copied().unwrap_or(0.0))
+            };
+            let tails =
+                smoothing::softplus(padded(means).map(|mean| -mean.abs()), padded(variances));
+            let rows = counts.iter().zip(means).zip(tails);
+            smoothed.extend(rows.map(|((counts, &mean), tail)| counts.reflected(mean, tail)));
+        }
+        smoothed
     }
 }
 

@@ -2,31 +2,39 @@
 
 use crate::inference::Smoothed;
 use crate::numerics::branchless::{exp, positive_part, unit_ln_1p};
-use crate::numerics::quadrature::hermite;
-use crate::numerics::special::normal_cdf;
+use crate::numerics::linear_grid;
+use crate::numerics::quadrature::{Node, hermite};
+use crate::numerics::special::{normal_cdf, normal_density};
 use std::f64::consts::TAU;
 use std::sync::LazyLock;
 
-/// Up to these variances the softplus is smooth enough for each Gauss–Hermite rule.
-const NARROW: f64 = 0.36;
-const MODERATE: f64 = 2.5;
-static NARROW_RULE: LazyLock<Hermite<16>> = LazyLock::new(Hermite::new);
-static MODERATE_RULE: LazyLock<Hermite<64>> = LazyLock::new(Hermite::new);
+/// Rows are averaged this many at a time, which fills a vector register.
+pub const LANES: usize = 8;
 
-/// A quadrature rule for N(0, 1).
-struct Hermite<const N: usize> {
-    nodes: [f64; N],
-    weights: [f64; N],
-}
+/// Rules for N(0, 1), each with the largest variance at which the softplus is smooth enough for it.
+/// Once its poles at ±iπ are near, the trapezoid rule takes fewer nodes than Gauss–Hermite.
+static RULES: LazyLock<[(f64, Vec<Node>); 6]> = LazyLock::new(|| {
+    [
+        (0.0, hermite(1)),
+        (0.005, hermite(4)),
+        (0.08, hermite(8)),
+        (0.36, hermite(16)),
+        (2.8, trapezoid(32)),
+        (11.0, trapezoid(64)),
+    ]
+});
 
-impl<const N: usize> Hermite<N> {
-    fn new() -> Self {
-        let rule = hermite(N);
-        Self {
-            nodes: std::array::from_fn(|k| rule[k].at),
-            weights: std::array::from_fn(|k| rule[k].weight),
-        }
-    }
+fn trapezoid(nodes: usize) -> Vec<Node> {
+    const REACH: f64 = 7.0;
+    let step = 2.0 * REACH / (nodes - 1) as f64;
+    let node = |at| Node {
+        at,
+        weight: step * normal_density(at, 0.0, 1.0),
+    };
+    linear_grid(-REACH, REACH, nodes)
+        .into_iter()
+        .map(node)
+        .collect()
 }
 
 /// The logistic law is N(0, 4K²) with K from Kolmogorov's law. These are the variances and
@@ -44,22 +52,28 @@ static MIXTURE: LazyLock<Vec<(f64, f64)>> = LazyLock::new(|| {
     (-9..=10).map(node).collect()
 });
 
-/// The averages over η ~ N(`mean`, `variance`). For `mean` ≤ 0 the small tail keeps its digits.
-pub fn softplus(mean: f64, variance: f64) -> Smoothed {
-    if variance == 0.0 {
-        at(mean)
-    } else if variance <= NARROW {
-        by_quadrature(mean, variance.sqrt(), &NARROW_RULE)
-    } else if variance <= MODERATE {
-        by_quadrature(mean, variance.sqrt(), &MODERATE_RULE)
-    } else {
-        by_mixture(mean, variance)
-    }
+/// The averages over each η ~ N(mean, variance). For a mean ≤ 0 the small tail keeps its digits.
+pub fn softplus(means: [f64; LANES], variances: [f64; LANES]) -> [Smoothed; LANES] {
+    let widest = variances.into_iter().fold(0.0, f64::max);
+    let [values, slopes, curvatures] = match RULES.iter().find(|rule| widest <= rule.0) {
+        Some((_, rule)) => by_quadrature(means, variances, rule),
+        None => return std::array::from_fn(|lane| by_mixture(means[lane], variances[lane])),
+    };
+    std::array::from_fn(|lane| Smoothed {
+        value: values[lane],
+        slope: slopes[lane],
+        curvature: curvatures[lane],
+    })
 }
 
 #[inline(always)]
 pub fn at(eta: f64) -> Smoothed {
-    let odds = exp(-eta.abs());
+    with_odds(eta, exp(-eta.abs()))
+}
+
+/// From η and e^(−|η|).
+#[inline(always)]
+fn with_odds(eta: f64, odds: f64) -> Smoothed {
     let larger = 1.0 / (1.0 + odds);
     Smoothed {
         value: positive_part(eta) + unit_ln_1p(odds),
@@ -68,29 +82,30 @@ pub fn at(eta: f64) -> Smoothed {
     }
 }
 
+/// The values, the slopes and the curvatures.
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn by_quadrature<const N: usize>(mean: f64, sd: f64, rule: &Hermite<N>) -> Smoothed {
-    let (mut values, mut slopes, mut curvatures) = (rule.weights, rule.weights, rule.weights);
-    for k in 0..N {
-        let point = at(mean + sd * rule.nodes[k]);
-        values[k] *= point.value;
-        slopes[k] *= point.slope;
-        curvatures[k] *= point.curvature;
+fn by_quadrature(means: [f64; LANES], variances: [f64; LANES], rule: &[Node]) -> [[f64; LANES]; 3] {
+    let sds = variances.map(f64::sqrt);
+    let [mut values, mut slopes, mut curvatures] = [[0.0; LANES]; 3];
+    // The exponentials have a loop of their own, because shorter chains of dependent operations overlap better.
+    let mut odds = [[0.0; LANES]; 8];
+    for nodes in rule.chunks(odds.len()) {
+        let eta = |node: &Node, lane: usize| means[lane] + sds[lane] * node.at;
+        for (odds, node) in odds.iter_mut().zip(nodes) {
+            for (lane, odds) in odds.iter_mut().enumerate() {
+                *odds = exp(-eta(node, lane).abs());
+            }
+        }
+        for (odds, node) in odds.iter().zip(nodes) {
+            for lane in 0..LANES {
+                let point = with_odds(eta(node, lane), odds[lane]);
+                values[lane] += node.weight * point.value;
+                slopes[lane] += node.weight * point.slope;
+                curvatures[lane] += node.weight * point.curvature;
+            }
+        }
     }
-    Smoothed {
-        value: total(values),
-        slope: total(slopes),
-        curvature: total(curvatures),
-    }
-}
-
-/// The sum of 2ᵏ terms, by halves, which vectorises.
-#[inline(always)]
-fn total<const N: usize>(mut terms: [f64; N]) -> f64 {
-    for half in (0..N.ilog2()).rev().map(|power| 1 << power) {
-        (0..half).for_each(|k| terms[k] += terms[k + half]);
-    }
-    terms[0]
+    [values, slopes, curvatures]
 }
 
 /// softplus(η) = E (η − L)₊ for a logistic L, and η − L is a mixture of Gaussians.
@@ -110,12 +125,11 @@ fn by_mixture(mean: f64, variance: f64) -> Smoothed {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::numerics::linear_grid;
-    use crate::numerics::special::normal_density;
 
     #[test]
     fn all_rules_match_a_fine_grid() {
-        for variance in [1e-6, 0.1, NARROW, 0.37, MODERATE, 2.51, 9.0, 900.0] {
+        let edges = RULES[1..].iter().flat_map(|rule| [rule.0, 1.01 * rule.0]);
+        for variance in edges.chain([1e-6, 900.0]) {
             for mean in [-30.0, -6.0, -1.0, 0.0, 2.5] {
                 let reach = 10.0 * f64::sqrt(variance);
                 let grid = linear_grid(mean - reach, mean + reach, 4001);
@@ -125,7 +139,7 @@ mod tests {
                         .map(|&x| f(x) * normal_density(x, mean, variance));
                     terms.sum::<f64>() * reach / 2000.0
                 };
-                let found = softplus(mean, variance);
+                let found = softplus([mean; LANES], [variance; LANES])[0];
                 let errors = [
                     found.value - average(&|x| x.exp().ln_1p()),
                     found.slope - average(&|x| 1.0 / (1.0 + (-x).exp())),

@@ -41,6 +41,77 @@ fn the_synthetic_design_has_exactly_its_correlation() {
 }
 
 #[test]
+fn the_tallies_are_multinomial_by_single_draws_and_by_rounds() {
+    const SAMPLES: usize = 20_000;
+    let population = model("d=1 rows=3 theta0=3").population;
+    let cell = |k: usize| chance([-3.0, 3.0][k % 2] * population.design[(k / 2, 0)]) / 3.0;
+    let random = &mut Streams::new(1, 0, 0).data;
+    for n in [50, 100, 5_000, 1_000_000_000] {
+        let (mut deviations, mut pearson) = ([0.0; 6], 0.0);
+        for _ in 0..SAMPLES {
+            let tallies = population.tallies(n, random).concat();
+            assert_eq!(tallies.iter().sum::<u64>(), n);
+            for (k, tally) in tallies.into_iter().enumerate() {
+                let deviation = (tally as f64 - n as f64 * cell(k)) / (n as f64 * cell(k)).sqrt();
+                deviations[k] += deviation / (SAMPLES as f64).sqrt();
+                pearson += deviation * deviation / SAMPLES as f64;
+            }
+        }
+        assert!(
+            deviations.iter().all(|z| z.abs() < 4.0),
+            "{n} {deviations:?}"
+        );
+        // Pearson's statistic for six cells has this variance, and a mean of 5.
+        let variance = 10.0 + ((0..6).map(|k| 1.0 / cell(k)).sum::<f64>() - 46.0) / n as f64;
+        assert!(
+            (pearson - 5.0).abs() < 4.0 * (variance / SAMPLES as f64).sqrt(),
+            "{n} {pearson}"
+        );
+    }
+}
+
+/// The posterior of one coefficient is integrated on a grid, for samples that get few draws.
+#[test]
+fn few_draws_around_a_rough_guide_give_the_posterior_of_a_large_sample() {
+    let (model, never) = (model("d=1 theta0=5 prior_var=25"), &Cancel::default());
+    let streams = &mut Streams::new(1, 0, 0);
+    for n in [1_000, 3_000, 100_000] {
+        let (mut error_ratio, mut divergence_gap, mut draws) = (0.0, 0.0, 0);
+        for _ in 0..200 {
+            let sample = model.draw(n, &mut streams.data);
+            let fit = model.fit(&sample, never, &mut streams.posterior);
+            let (mean, sd) = (fit.guide.mean[0], fit.guide.sd(0));
+            let grid = linear_grid(mean - 10.0 * sd, mean + 10.0 * sd, 81);
+            let losses = sample
+                .target(&[0.04], never)
+                .losses(Mat::from_fn(81, 1, |s, _| grid[s]).as_ref());
+            let log_mass =
+                |s: usize| (0.25 * sd * normal_density(grid[s], 0.0, 25.0)).ln() - losses[s];
+            let log_evidence = log_sum_exp(&Vec::from_iter((0..81).map(log_mass)));
+            let average = |f: &dyn Fn(usize) -> f64| {
+                (0..81)
+                    .map(|s| (log_mass(s) - log_evidence).exp() * f(s))
+                    .sum::<f64>()
+            };
+            error_ratio += fit.summary.squared_error(&model.population.truth)
+                / average(&|s| (grid[s] - 5.0).powi(2))
+                / 200.0;
+            divergence_gap += (fit.summary.divergence_from(&model.prior())
+                + log_evidence
+                + average(&|s| losses[s]))
+                / 200.0;
+            draws += fit.weighted.unwrap().weights.len();
+        }
+        assert!(
+            draws < 200 * inference::EstimatedLaw::WEIGHTED_DRAWS,
+            "{n} {draws}"
+        );
+        assert_close(error_ratio, 1.0, 0.005);
+        assert!(divergence_gap.abs() < 0.002, "{n} {divergence_gap}");
+    }
+}
+
+#[test]
 fn the_divergences_match_their_definitions_at_every_order() {
     let population = model("d=2").population;
     let losses = |theta: [f64; 2], order| {
