@@ -64,10 +64,10 @@ fn range(first: &str, rest: &str, is_whole: bool) -> Result<Vec<String>, InputEr
         let share = step as f64 / (count - 1) as f64;
         let value = match is_log {
             true => first.powf(1.0 - share) * last.powf(share),
-            false => first + (last - first) * share,
+            false => first * (1.0 - share) + last * share,
         };
         // Rounding would leave 1e-17 where the range crosses 0.
-        let is_zero = first * last < 0.0 && value.abs() < 1e-12 * (last - first).abs();
+        let is_zero = first * last < 0.0 && value.abs() < 1e-12 * (last * share).abs();
         match is_whole {
             true => (value.round() as i64).to_string(),
             false => rounded(if is_zero { 0.0 } else { value }, 12),
@@ -83,6 +83,8 @@ fn range(first: &str, rest: &str, is_whole: bool) -> Result<Vec<String>, InputEr
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    const END: &str = "-?([0-9]{1,3}|[0-9]\\.[0-9]{1,3}|[1-9]e-?[0-9]{1,3}|nan|inf)";
 
     #[test]
     fn ranges_give_the_values_that_one_would_type() {
@@ -110,6 +112,25 @@ mod tests {
         ] {
             let error = swept_values(text, is_whole).unwrap_err().to_string();
             assert!(error.contains(cause), "{error}");
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::numerics::seeded_cases(3000))]
+        #[test]
+        fn a_range_is_refused_or_runs_in_order_from_end_to_end(
+            first in END,
+            last in END,
+            count in "|:(log)?([0-9]{1,2}|1e[6-9]|-1|0\\.5|\\PC)",
+            is_whole: bool,
+        ) {
+            if let Ok(values) = swept_values(&format!("{first}..{last}{count}"), is_whole) {
+                let values = Vec::from_iter(values.iter().map(|value| value.parse::<f64>().unwrap()));
+                let [first, last] = [first, last].map(|end| end.parse::<f64>().unwrap());
+                crate::numerics::assert_close(values[0], first, 1e-11);
+                crate::numerics::assert_close(values[values.len() - 1], last, 1e-11);
+                assert!(values.is_sorted_by(|a, b| (a < b) == (first < last) && a != b), "{values:?}");
+            }
         }
     }
 }
