@@ -5,6 +5,7 @@
 use crossterm::event::{Event, KeyCode};
 
 const ESCAPE: u8 = 0x1b;
+const CTRL_C: u8 = 0x03;
 /// How the replies that are strings begin. Their first two bytes could also be a key with Alt.
 const OPENINGS: [&[u8]; 3] = [b"\x1b_G", b"\x1b]11;", b"\x1bP>|"];
 const PASTE: &[u8] = b"\x1b[200~";
@@ -45,6 +46,10 @@ impl Decoder {
     fn push(&mut self, byte: u8) {
         if byte == ESCAPE {
             self.pause();
+        }
+        // A sequence that was cut short must not swallow the way out.
+        if byte == CTRL_C && !self.unfinished.starts_with(PASTE) {
+            self.unfinished.clear();
         }
         self.unfinished.push(byte);
         let so_far = &self.unfinished[..];
@@ -116,6 +121,23 @@ mod tests {
                 key(KeyCode::Esc),
             ];
             assert_eq!(decoder.heard, expected);
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::numerics::seeded_cases(20_000))]
+        #[test]
+        fn ctrl_c_is_heard_after_any_garbled_sequence(
+            noise in proptest::string::bytes_regex(
+                r"(?-u)(\x1b(\[[<?M]?|O|_G|\]11;|P>\|)?([0-9]{0,6}[;:]?){0,4}[\x00-\xff]{0,3}){1,3}",
+            ).unwrap(),
+        ) {
+            let mut decoder = Decoder::default();
+            decoder.feed(&noise);
+            decoder.heard.clear();
+            decoder.feed(&[CTRL_C]);
+            let ctrl_c = crossterm::event::KeyEvent::new(KeyCode::Char('c'), crossterm::event::KeyModifiers::CONTROL);
+            assert_eq!(decoder.heard, [Heard::Event(Event::Key(ctrl_c))]);
         }
     }
 }
