@@ -177,3 +177,41 @@ impl fmt::Display for Limits {
         write!(f, "{low}..{high}{scale}")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    const END: &str = "|-?([0-9]{1,3}|1\\.0{8,15}1|[1-9]e-?[0-9]{1,3}|nan|inf)|\\PC";
+
+    proptest! {
+        #![proptest_config(crate::numerics::seeded_cases(3000))]
+
+        #[test]
+        fn limits_are_refused_or_read_back_and_give_an_axis_with_ticks(
+            low in END,
+            high in END,
+            scale in "|:log|:linear|:\\PC",
+        ) {
+            let Ok(limits) = Limits::parse(&format!("{low}..{high}{scale}")) else {
+                return Ok(());
+            };
+            prop_assert_eq!(Limits::parse(&limits.to_string()), Ok(limits.clone()));
+            if let Ok(axis) = limits.on(&Axis::spanning("n", Scale::Log, [1.0, 1e3])) {
+                let ticks = axis.ticks(6);
+                prop_assert!(!ticks.is_empty() && ticks.iter().all(|tick| axis.holds(tick.value)), "{axis:?}");
+            }
+        }
+
+        #[test]
+        fn a_size_is_refused_or_fits_a_page(
+            text in "((-?[0-9.]{1,3}|1e9|nan|inf|İ) ?(mm|cm|in|pc|PT|\\PC)?[x×]?){1,3}",
+        ) {
+            if let Ok(PageSize { width, height }) = text.parse() {
+                let centimetres = [width, height.unwrap_or(width)].map(|points| points * 2.54 / 72.0);
+                prop_assert!(centimetres.iter().all(|side| (1.99..60.01).contains(side)));
+            }
+        }
+    }
+}

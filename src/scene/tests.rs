@@ -5,10 +5,36 @@ use std::path::Path;
 
 const SCENARIO: &str = include_str!("../../tests/stored/format-1/scenario.toml");
 const TOUR: &str = include_str!("../../tests/stored/format-1/tour.toml");
+/// What the stored samples do not use.
+const NEWER_SETTINGS: &str = r#"format = 1
+model = "linear"
+estimator = "posterior-mean"
+data = "builtin:anes96"
+truth = "rows"
+[set]
+delta = 0.1
+[table]
+response = "popul"
+predictors = ["age", "educ"]
+[view]
+chart = "data"
+curves = "few"
+quantiles = true
+term = "age"
+method = "loo"
+"#;
 
 /// A scene as the command that gives it, which names every setting that is not a default.
 fn flags(scene: &Scene) -> String {
     scene.command(None).to_string()
+}
+
+#[test]
+fn the_newer_settings_are_read() {
+    let scene = Document::embedded("", NEWER_SETTINGS)
+        .scene(&Catalogue::default())
+        .unwrap();
+    assert!(scene.scenario.setup.resamples_rows && scene.view.has_quantiles);
 }
 
 #[test]
@@ -87,12 +113,12 @@ proptest! {
     #![proptest_config(crate::numerics::seeded_cases(1500))]
     #[test]
     fn an_edited_file_is_refused_in_a_line_or_survives_saving(
-        is_tour: bool,
+        file in prop::sample::select(&[SCENARIO, TOUR, NEWER_SETTINGS]),
         at in 0..1000usize,
         how in 0..4,
         text in r#"-?[0-9]{1,20}|0\.[0-9]|1e[0-9]{1,3}|nan|inf|true|\[\]|\{\}|"\PC{0,4}"|\[{1,200}|\[\[?(set|view|table|scene|scene\.scene)\]\]?|.{0,6}"#,
     ) {
-        let mut lines: Vec<String> = if is_tour { TOUR } else { SCENARIO }.lines().map(From::from).collect();
+        let mut lines: Vec<String> = file.lines().map(From::from).collect();
         let at = at % lines.len();
         match how {
             0 => lines.insert(at, text),

@@ -1,6 +1,7 @@
 use super::number::DecimalMark;
 use super::*;
 use clap::Parser;
+use proptest::prelude::*;
 
 const CLEAN: &str =
     "dose,arm,cured\n1.5,b,yes\n-2,a,no\n1250.25,c,yes\n0.125,a,no\n3,b,no\n4,c,yes\n";
@@ -437,4 +438,32 @@ fn codes_units_and_events_are_read_by_their_value() {
         (&[1.5, 4.0][..], &[1.0, 0.0][..])
     );
     assert_refused(text, "--drop-missing --event 1", "no third");
+}
+
+proptest! {
+    #![proptest_config(crate::numerics::seeded_cases(4000))]
+    #[test]
+    fn an_edited_table_is_refused_in_a_line_or_loses_no_row_in_silence(
+        delimiter in "[,;\t ]",
+        edits in prop::collection::vec(
+            (0..CLEAN.len(), r#"["',;\t |#%$().e\r\n\x00\x1b\u{feff}\u{a0}−é-]|""|NA|nan|inf|1e999|-99|Total"#),
+            1..4,
+        ),
+        flags in "|--drop-missing|--missing=-99|--keep-case|--standardize|--baseline arm=b|--event no",
+    ) {
+        let mut text = Vec::from_iter(CLEAN.replace(',', &delimiter).chars().map(String::from));
+        for (at, inserted) in &edits {
+            text[*at].insert_str(0, inserted);
+        }
+        let text = text.concat();
+        match read(&text, &flags) {
+            Err(error) => prop_assert!(!error.to_string().contains(char::is_control), "{error}"),
+            Ok(Loaded { dataset, lines, remarks }) => {
+                prop_assert!(dataset.design.is_all_finite() && dataset.response.iter().all(|y| y.is_finite()));
+                prop_assert_eq!([lines.len(), dataset.design.nrows()], [dataset.response.len(); 2]);
+                let said = format!("{remarks:?}");
+                prop_assert!(lines.len() >= 6 || said.contains("line"), "{text:?} {said}");
+            }
+        }
+    }
 }

@@ -1,8 +1,7 @@
-//! Random keys, mouse events and resizes through every model and view.
+//! Random keys, mouse events, pastes and resizes through every model and view.
 
 use super::driver::{Driver, work};
-use crate::model::Model;
-use crate::models::MODELS;
+use crate::models::Catalogue;
 use crate::numerics::random::Generator;
 use crate::scene::{Scene, View};
 use crate::study::{Scenario, Sizes};
@@ -45,7 +44,13 @@ fn random_event(random: &mut Generator, keys: &[KeyCode], size: Size) -> Event {
             row: random.random_range(0..=size.height),
             modifiers: KeyModifiers::NONE,
         }),
-        7 => typed,
+        7 if random.random_bool(0.8) => typed,
+        7 => Event::Paste(
+            ["0.3", "q\nx\n", "1e999", "\x1b[2J字"]
+                .choose(random)
+                .unwrap()
+                .to_string(),
+        ),
         8..14 => arrow,
         _ => bound,
     }
@@ -63,11 +68,27 @@ fn is_quick(task: &Task) -> bool {
     scenario.sizes.values().len() <= 3 && !["d", "predictors", "bins"].into_iter().any(is_large)
 }
 
+/// Every model and example file as it opens, and the two that `dispersion` makes wrong in different ways.
+fn scenarios() -> Vec<Scenario> {
+    let mut all = Vec::from_iter(Catalogue::default().iter().cloned().map(Scenario::of));
+    for name in ["gaussian", "poisson"] {
+        let right = all.iter().find(|scenario| scenario.model.name() == name);
+        let mut wrong = right.unwrap().clone();
+        wrong.set("dispersion", "4").unwrap();
+        all.push(wrong);
+    }
+    all
+}
+
 /// The number of events sent, and of frames drawn with results in them.
-fn wander(model: &'static dyn Model, view: View, random: &mut Generator) -> (usize, usize) {
-    let mut scenario = Scenario::new(model);
+fn wander(
+    mut scenario: Scenario,
+    view: View,
+    episodes: usize,
+    random: &mut Generator,
+) -> (usize, usize) {
     scenario.sizes = Sizes::parse("10,100,1000").unwrap();
-    if view == View::Data && model.takes_data() {
+    if view == View::Data && ["linear", "logistic"].contains(&scenario.model.name()) {
         let folder = tempfile::tempdir().unwrap();
         let rows = (0..40).map(|row| format!("{},{}\n", row % 7, row * row % 3));
         std::fs::write(
@@ -82,7 +103,6 @@ fn wander(model: &'static dyn Model, view: View, random: &mut Generator) -> (usi
     }
     let (keys, charts) = (all_keys(), view.charts(&scenario));
     let mut known: HashMap<String, Vec<Report>> = HashMap::new();
-    let episodes = EVENTS.div_ceil(EPISODE * MODELS.len() * View::ALL.len());
     let mut full_frames = 0;
     for episode in 0..episodes {
         let mut scene = Scene::from(scenario.clone());
@@ -127,15 +147,21 @@ fn wander(model: &'static dyn Model, view: View, random: &mut Generator) -> (usi
 
 #[test]
 fn random_input_brings_no_panic_no_nan_and_no_stale_result() {
-    let starts: Vec<_> = MODELS
-        .iter()
-        .flat_map(|&model| View::ALL.map(|view| (model, view)))
+    let starts: Vec<_> = scenarios()
+        .into_iter()
+        .flat_map(|scenario| View::ALL.map(|view| (scenario.clone(), view)))
         .collect();
+    let episodes = EVENTS.div_ceil(EPISODE * starts.len());
     let (events, full_frames) = starts
         .into_par_iter()
         .enumerate()
-        .map(|(seed, (model, view))| {
-            wander(model, view, &mut Generator::seed_from_u64(seed as u64))
+        .map(|(seed, (scenario, view))| {
+            wander(
+                scenario,
+                view,
+                episodes,
+                &mut Generator::seed_from_u64(seed as u64),
+            )
         })
         .reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
     assert!(events >= EVENTS);
