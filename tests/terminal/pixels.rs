@@ -38,6 +38,17 @@ fn text_comes_first_and_pixels_once_the_terminal_answers() {
 }
 
 #[test]
+fn the_recorder_vhs_gets_text_until_pixels_are_asked_for() {
+    let mut session = Session::open("--reps 0");
+    session.settled();
+    session
+        .send("\x1b[6;16;8t\x1b[?62;4;9;22cs")
+        .wait_for("log axes");
+    assert!(has_braille(&session.settled()) && !session.output().contains(SIXEL));
+    brings(&mut session, "P", SIXEL);
+}
+
+#[test]
 fn kittys_images_are_removed_on_the_way_out() {
     let mut session = Session::open("--reps 0");
     brings(&mut session, KITTY_TERMINAL, "a=T,f=100,i=1");

@@ -23,6 +23,10 @@ pub const PROTOCOLS: [(&Protocol, IsOffered); 3] = [
     }),
 ];
 
+/// How the terminal inside the recorder VHS ends its answers. It takes sixel images, but they never
+/// reach the recording.
+pub const RECORDER: &str = "\x1b[?62;4;9;22c";
+
 pub const CELL_QUESTION: &str = "\x1b[16t";
 
 /// Every terminal answers the last, and they answer in order, so its answer ends them.

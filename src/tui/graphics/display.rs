@@ -1,6 +1,6 @@
 //! Whether charts are in pixels, and the images that are on the screen.
 
-use super::detection::{Answers, CELL_QUESTION, PROTOCOLS, QUESTIONS, is_multiplexed};
+use super::detection::{Answers, CELL_QUESTION, PROTOCOLS, QUESTIONS, RECORDER, is_multiplexed};
 use super::easel::{Deliver, Easel};
 use super::image::Protocol;
 use super::painting::{Manner, Painting};
@@ -94,6 +94,7 @@ impl Graphics {
 
     pub fn hear(&mut self, reply: &str) {
         self.answers.hear(reply);
+        self.is_on &= reply != RECORDER || self.forced.is_some();
     }
 
     /// None while charts are text.
