@@ -157,8 +157,8 @@ pub fn compute(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
     }
 }
 
-/// The scene's chart, with every simulation run to its end unless it is cancelled. A chart along n
-/// tells `progress` the share that is done.
+/// The scene's chart, with every simulation run to its end unless it is cancelled. It tells
+/// `progress` the share that is done.
 pub fn finished(
     scene: &Scene,
     cancel: &Cancel,
@@ -170,7 +170,9 @@ pub fn finished(
         ));
     }
     let panel = match scene.chart().view() {
-        View::Data => table::from_table(scene, &scene.scenario.study_table(cancel, |_| {})),
+        View::Data => {
+            table::from_table(scene, &scene.scenario.study_table(cancel, progress, |_| {}))
+        }
         _ => simulated_to_the_end(scene, cancel, progress)?,
     };
     if panel.figure.series.is_empty() && panel.figure.heat.is_none() {
@@ -188,10 +190,12 @@ fn simulated_to_the_end(
     progress: &(dyn Fn(f64) + Sync),
 ) -> Result<Panel, InputError> {
     let analysis = scene.scenario.analysis()?;
-    let study = Study::new(&scene.scenario, &analysis, cancel).also(also_needed(scene));
+    let study = Study::new(&scene.scenario, &analysis, cancel)
+        .also(also_needed(scene))
+        .watched_by(progress);
     let outline = Curve::from_iter([study.exact(scene.cursor())]);
     let panel = if from_curve(scene, &outline).is_some() {
-        let curve = study.watched_curve(progress);
+        let curve = study.curve();
         let mut panel = from_curve(scene, &curve).unwrap_or_default();
         let target = scene.view.target.filter(|_| scene.chart() == Chart::Rates);
         panel
@@ -207,4 +211,36 @@ fn simulated_to_the_end(
         latest.into_inner().expect("no holder panics")
     };
     Ok(panel)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::models::MODELS;
+    use crate::study::{Effort, Scenario};
+
+    #[test]
+    fn a_chart_of_many_points_tells_its_progress_to_the_end() {
+        for chart in [
+            Chart::Rates,
+            Chart::Estimators,
+            Chart::Map,
+            Chart::Profile,
+            Chart::Coverage,
+        ] {
+            let mut scene = Scene::from(Scenario::new(MODELS[0]));
+            (scene.scenario.effort, scene.view.chart) = (Effort::Replicates(4), chart);
+            let shares = Mutex::new(Vec::new());
+            finished(&scene, &Cancel::default(), &|share| {
+                shares.lock().unwrap().push(share)
+            })
+            .unwrap();
+            let shares = shares.into_inner().unwrap();
+            assert!(
+                shares.len() > 8 && shares.is_sorted(),
+                "{chart:?} {shares:?}"
+            );
+            assert_eq!(shares.last(), Some(&1.0), "{chart:?}");
+        }
+    }
 }

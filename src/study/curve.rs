@@ -98,17 +98,12 @@ impl Study<'_> {
 
     /// The finished curve.
     pub fn curve(&self) -> Curve {
-        self.watched_curve(&|_| {})
-    }
-
-    /// The same, telling `progress` the share that is done.
-    pub fn watched_curve(&self, progress: &(dyn Fn(f64) + Sync)) -> Curve {
         let sizes = self.scenario.sizes.values().len();
         let curve = std::sync::Mutex::new(Curve::default());
         self.trace(|update| {
             let mut curve = curve.lock().expect("no holder panics");
             curve.insert(update);
-            progress(curve.progress(sizes));
+            (self.progress)(curve.progress(sizes));
         });
         curve.into_inner().expect("no holder panics")
     }

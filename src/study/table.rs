@@ -82,26 +82,34 @@ impl Scenario {
         crate::fit::fit(&*self.model, &other.setup, data, settings)
     }
 
-    /// Fits the table from α = 1 downwards, then chooses α. `report` gets the study as it grows.
-    pub(crate) fn study_table(&self, cancel: &Cancel, report: impl Fn(&TableStudy)) -> TableStudy {
+    /// Fits the table from α = 1 downwards, then chooses α. `report` gets the study as it grows,
+    /// and `progress` the share that is done, of which each part counts for half.
+    pub(crate) fn study_table(
+        &self,
+        cancel: &Cancel,
+        progress: &(dyn Fn(f64) + Sync),
+        report: impl Fn(&TableStudy),
+    ) -> TableStudy {
         let mut study = TableStudy::default();
         let (Some(bare), Some(data)) = (self.for_table_study(), &self.setup.data) else {
             return study;
         };
         let fit = |alpha: f64| (alpha, bare.fit_table(data, Estimator::Tempered, alpha));
         study.mle = bare.fit_table(data, Estimator::Mle, 1.0).ok().map(Arc::new);
-        for alphas in Parameter::ALPHA
-            .stops()
+        let stops = Parameter::ALPHA.stops();
+        for alphas in stops
             .rchunks(FITS_PER_REPORT)
             .take_while(|_| !cancel.is_raised())
         {
             let fits: Vec<_> = alphas.par_iter().copied().map(fit).collect();
             fits.into_iter()
                 .for_each(|(alpha, fit)| study.add(alpha, fit));
+            progress(0.5 * study.fits.len() as f64 / stops.len() as f64);
             report(&study);
         }
+        let advance = |share: f64| progress(0.5 + 0.5 * share);
         let choices = crate::fit::row_model(&*self.model, &bare.setup, data)
-            .and_then(|rows| Ok(Tempering::new(&*rows)?.choices(self.seed, cancel, &|_| {})));
+            .and_then(|rows| Ok(Tempering::new(&*rows)?.choices(self.seed, cancel, &advance)));
         if let Some((_, alpha)) = choices.as_deref().ok().and_then(for_intervals) {
             study.add(alpha, fit(alpha).1);
         }

@@ -4,6 +4,7 @@ use super::{Curve, Scenario, Study};
 use crate::model::{Estimator, InputError, Parameter, Quantity};
 use crate::theory::{Analysis, Point};
 use rayon::prelude::*;
+use std::sync::Mutex;
 
 /// So many points are computed between two reports, at least.
 const POINTS_PER_REPORT: usize = 4;
@@ -23,6 +24,16 @@ impl<T> Variant<T> {
 impl Study<'_> {
     fn is_live(&self) -> bool {
         !self.cancel.is_raised()
+    }
+
+    /// A function to call as each of so many `points` is done.
+    fn counter(&self, points: usize) -> impl Fn() + Sync {
+        let done = Mutex::new(0.0);
+        move || {
+            let mut done = done.lock().expect("no holder panics");
+            *done += 1.0;
+            (self.progress)(*done / points as f64);
+        }
     }
 
     /// A point of another scenario, at an effort fit for a chart of many.
@@ -50,12 +61,14 @@ impl Study<'_> {
         wanted: &[Quantity],
         report: impl Fn(&[Variant<f64>]),
     ) {
+        let count = self.counter(values.len() * sizes.len());
         let points = |value| {
             let other = self.scenario.varied(parameter, value)?;
             let analysis = other.analysis()?;
             Ok(sizes
                 .par_iter()
                 .map(|&n| self.coarse_point(&other, &analysis, n, wanted))
+                .inspect(|_| count())
                 .collect())
         };
         let mut done = Vec::new();
@@ -102,13 +115,9 @@ impl Study<'_> {
             });
             others.push((other, analysis));
         }
-        for n in self
-            .scenario
-            .sizes
-            .values()
-            .into_iter()
-            .take_while(|_| self.is_live())
-        {
+        let sizes = self.scenario.sizes.values();
+        let count = self.counter(others.len() * sizes.len());
+        for n in sizes.into_iter().take_while(|_| self.is_live()) {
             variants
                 .par_iter_mut()
                 .zip(&others)
@@ -117,6 +126,7 @@ impl Study<'_> {
                         let loss = analysis.premises.followed(self.scenario.loss);
                         points.push(self.coarse_point(other, analysis, n, &[loss]));
                     }
+                    count();
                 });
             report(&variants);
         }

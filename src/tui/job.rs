@@ -80,7 +80,9 @@ impl Task {
         ) {
             // A table can be fitted even if its what-if is refused.
             (Self::Table(scenario), _) => {
-                _ = scenario.study_table(cancel, |study| report(Report::Table(study.clone())))
+                _ = scenario.study_table(cancel, &|_| {}, |study| {
+                    report(Report::Table(study.clone()))
+                })
             }
             (_, Err(error)) => report(Report::Refused(error.clone())),
             (Self::Curve(_, also), Ok(study)) => {

@@ -41,6 +41,8 @@ pub struct Study<'a> {
     wanted: Option<&'a [Quantity]>,
     /// Costly ones that are wanted as well.
     extra: &'a [Quantity],
+    /// Hears the share that is done, of a curve or of a chart's many points.
+    pub(super) progress: &'a (dyn Fn(f64) + Sync),
 }
 
 impl<'a> Study<'a> {
@@ -51,7 +53,12 @@ impl<'a> Study<'a> {
             cancel,
             wanted: None,
             extra: &[],
+            progress: &|_| {},
         }
+    }
+
+    pub fn watched_by(self, progress: &'a (dyn Fn(f64) + Sync)) -> Self {
+        Self { progress, ..self }
     }
 
     /// Skips the work for other quantities. The values of these do not change.
