@@ -126,12 +126,8 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
     }
 
     let export = Export::new(&args.output, args.format, args.force)?;
-    let points = scenes.len() * recipe.scene.scenario.sizes.values().len();
-    let progress = Mutex::new(Progress::new(points));
-    let advance = |share: f64| {
-        let mut progress = progress.lock().expect("no holder panics");
-        progress.update(share * points as f64);
-    };
+    let progress = Mutex::new(Progress::new(1));
+    let advance = |share: f64| progress.lock().expect("no holder panics").update(share);
     let caption = export.write(&recipe, &Cancel::default(), &advance);
     drop(progress);
     for line in caption? {

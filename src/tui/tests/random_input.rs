@@ -87,7 +87,9 @@ fn wander(
     episodes: usize,
     random: &mut Generator,
 ) -> (usize, usize) {
-    scenario.sizes = Sizes::parse("10,100,1000").unwrap();
+    // A model file draws every observation.
+    let sizes = scenario.model.file().map_or("10,100,1000", |_| "10,30");
+    scenario.sizes = Sizes::parse(sizes).unwrap();
     if view == View::Data && ["linear", "logistic"].contains(&scenario.model.name()) {
         let folder = tempfile::tempdir().unwrap();
         let rows = (0..40).map(|row| format!("{},{}\n", row % 7, row * row % 3));
