@@ -6,6 +6,7 @@ busy. A key moves the model's first parameter, which restarts all the work, at a
 
 import re
 import time
+from itertools import chain
 from statistics import median
 
 import numpy as np
@@ -33,6 +34,8 @@ MODELS = [
     "histogram",
 ]
 LARGE = ["gaussian --set d=10000", "sequence --set d=10000"]
+# Charts that no view opens on, and the view of a table.
+OTHERS = ["--view datasets", "--show quantiles=true", "wrong", "anes96 --view data"]
 # A black terminal with cells of 10×20 pixels: its replies, and how each protocol's image starts.
 TERMINAL = "\x1b]11;rgb:00/00/00\x07\x1b[6;20;10t\x1b[?62;4c"
 IMAGE_STARTS = {"sixel": b"\x1bP0;1q", "kitty": b"\x1b_Ga=T", "iterm2": b"\x1b]1337;File"}
@@ -106,8 +109,12 @@ def key_row(model: str) -> list[str]:
     times = np.array([key_times(f"--model {model} --view {view}") for view in VIEWS])
     tails = np.percentile(times, 99, axis=1)
     slowest = f"{in_frames(tails.max())}, {VIEWS[tails.argmax()]}"
-    name = model.replace(" --set d=10000", "`, d = `10000")
-    return [f"`{name}`", in_frames(float(np.median(times))), slowest]
+    return [f"`{model}`", in_frames(float(np.median(times))), slowest]
+
+
+def other_row(arguments: str) -> list[str]:
+    times = key_times(arguments)
+    return [f"`{arguments}`", in_frames(median(times)), in_frames(float(np.percentile(times, 99)))]
 
 
 def time_to_show(arguments: str, text: str) -> float:
@@ -142,7 +149,7 @@ def report() -> None:
     )
     print_table(
         ["Key to frame (60 Hz frames)", "Median", "99th percentile of the slowest view"],
-        map(key_row, MODELS + LARGE),
+        chain(map(key_row, MODELS + LARGE), map(other_row, OTHERS)),
     )
     print_table(
         ["Pixel charts", "Key to text", "Key to picture", "The slowest view (share of 50 ms)"],

@@ -25,6 +25,14 @@ pub struct Drawn {
     pub command: Option<(u16, String)>,
     /// The charts whose cells were left blank for an image.
     pub pictures: Vec<Picture>,
+    pub stage: Stage,
+}
+
+/// Where the results are drawn: all of `area` but the `sidebar`.
+#[derive(Clone, Copy, Default)]
+pub struct Stage {
+    pub area: Rect,
+    pub sidebar: Rect,
 }
 
 #[derive(Clone, Debug, PartialEq)]

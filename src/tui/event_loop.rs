@@ -107,9 +107,12 @@ impl Explorer {
             let is_ready = |(time, is_answer)| {
                 time <= now || (is_answer && !self.state.results.is_incomplete())
             };
-            if due.is_some_and(is_ready) {
+            let is_released = self.screen.hold.until.is_some()
+                && !self.state.results.is_taking_shape(&self.state.scene);
+            if is_released || due.is_some_and(is_ready) {
                 self.screen.draw(&mut self.state)?;
-                (due, last_frame) = (None, now);
+                due = self.screen.hold.until.map(|time| (time, false));
+                last_frame = now;
             }
             let deadline = self.state.deadline();
             let wake = deadline

@@ -14,6 +14,7 @@ mod effect;
 mod event_loop;
 mod files;
 mod graphics;
+mod hold;
 mod input;
 mod job;
 mod keys;

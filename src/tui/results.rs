@@ -170,6 +170,15 @@ impl Results {
         self.is_busy(Lane::Curve) || is_silent(Lane::MainChart) || is_silent(Lane::SideChart)
     }
 
+    /// Whether the charts still lack some of their points, and not only precision.
+    pub fn is_taking_shape(&self, scene: &Scene) -> bool {
+        let is_simulated = |n| self.curve.at(n).is_some_and(|point| point.replicates() > 0);
+        let lacks_points = || !scene.scenario.sizes.values().into_iter().all(is_simulated);
+        (self.is_busy(Lane::Curve) && lacks_points())
+            || self.is_busy(Lane::MainChart)
+            || self.is_busy(Lane::SideChart)
+    }
+
     /// The point at the cursor or, until it arrives, a stale one: for laying out, never for drawing.
     pub fn outline(&self, scene: &Scene) -> Option<&Point> {
         self.curve.at(scene.cursor()).or(self.previous.as_ref())

@@ -2,6 +2,7 @@
 
 use super::dialog::Dialog;
 use super::graphics::{Graphics, Painting};
+use super::hold::Hold;
 use super::state::State;
 use super::{terminal, view};
 use crossterm::cursor::{Hide, MoveTo};
@@ -14,11 +15,13 @@ use ratatui::layout::{Position, Rect};
 use ratatui::{Terminal, TerminalOptions, Viewport};
 use std::io::{self, BufWriter, Stdout, Write};
 use std::mem::ManuallyDrop;
+use std::time::Instant;
 
 pub struct Screen {
     /// Dropping it prints to standard error if the terminal is dead, which can panic.
     terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
     pub graphics: Graphics,
+    pub hold: Hold,
     /// What the terminal shows, unless it is to be drawn anew.
     shown: Option<LastFrame>,
 }
@@ -40,6 +43,7 @@ impl Screen {
         Ok(Self {
             terminal: ManuallyDrop::new(terminal),
             graphics,
+            hold: Hold::default(),
             shown: None,
         })
     }
@@ -73,7 +77,9 @@ impl Screen {
             self.terminal.resize(area)?;
         }
         state.has_pixels = self.graphics.protocol().is_some();
-        compose(state, self.terminal.current_buffer_mut());
+        let buffer = self.terminal.current_buffer_mut();
+        compose(state, buffer);
+        self.hold.apply(state, buffer, Instant::now());
         let pictures = std::mem::take(&mut state.drawn.pictures);
         self.graphics
             .want(pictures, state.theme, self.terminal.backend_mut())?;

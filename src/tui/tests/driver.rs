@@ -7,6 +7,7 @@ use crate::scene::Scene;
 use crate::study::{Effort, Scenario};
 use crate::theory::Premises;
 use crate::tui::effect::Effect;
+use crate::tui::hold::Hold;
 use crate::tui::job::{Job, Lane, Report, Task};
 use crate::tui::state::State;
 use crate::tui::{Theme, view};
@@ -120,9 +121,15 @@ impl Driver {
     }
 
     pub fn screen(&mut self) -> String {
+        self.held_screen(&mut Hold::default())
+    }
+
+    /// The screen, with whatever `hold` keeps of earlier ones.
+    pub fn held_screen(&mut self, hold: &mut Hold) -> String {
         let Size { width, height } = self.state.size;
         let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
         self.state.drawn = view::draw(&self.state, &mut buffer);
+        hold.apply(&mut self.state, &mut buffer, self.now);
         let rows = buffer.content.chunks(width.max(1).into());
         rows.flat_map(|row| row.iter().map(|cell| cell.symbol()).chain(["\n"]))
             .collect()

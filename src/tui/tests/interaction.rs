@@ -7,6 +7,7 @@ use crate::scene::{CHARTS, Chart, PRESETS, Scene, guided_tour, preset};
 use crate::study::Scenario;
 use crate::tui::ascii::spell;
 use crate::tui::drawn::Hit;
+use crate::tui::hold::Hold;
 use crate::tui::keys::BINDINGS;
 use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Rect, Size};
@@ -367,4 +368,21 @@ fn every_symbol_of_the_help_has_an_ascii_spelling() {
             "{text}"
         );
     }
+}
+
+#[test]
+fn a_chart_stays_for_a_moment_while_the_next_takes_shape() {
+    const READOUT: &str = "exact 14.98";
+    let (mut driver, hold) = (launched(), &mut Hold::default());
+    assert!(driver.held_screen(hold).contains(READOUT));
+    // Each key is a tenth of a second after the last.
+    for (alpha, is_held) in [("0.55", true), ("0.6", true), ("0.65", false)] {
+        driver.press(KeyCode::Right);
+        let screen = driver.held_screen(hold);
+        assert!(screen.contains(alpha), "{screen}");
+        assert_eq!(screen.contains(READOUT), is_held, "{screen}");
+    }
+    assert!(driver.settle().held_screen(hold).contains("at n = 1000"));
+    driver.press(KeyCode::Char('4'));
+    assert!(!driver.held_screen(hold).contains("at n = 1000"));
 }

@@ -5,6 +5,7 @@ use crate::models::Catalogue;
 use crate::numerics::random::Generator;
 use crate::scene::{Scene, View};
 use crate::study::{Scenario, Sizes};
+use crate::tui::hold::Hold;
 use crate::tui::job::{Report, Task};
 use crate::tui::keys::all_keys;
 use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
@@ -111,6 +112,7 @@ fn wander(
         scene.view.chart = charts[episode % charts.len()];
         let mut driver = Driver::new(scene, Size::new(80, 24));
         driver.state.theme.ascii = episode % 5 == 4;
+        let mut hold = Hold::default();
         for step in 0..EPISODE {
             let may_compute = step == 0 || random.random_bool(COMPUTED);
             // The newest first, so that the cancelled ones report late.
@@ -132,7 +134,7 @@ fn wander(
             }
             if step == 0 || random.random_bool(DRAWN) {
                 driver.assert_nothing_is_stale();
-                let screen = driver.screen();
+                let screen = driver.held_screen(&mut hold);
                 assert!(
                     !screen.contains("NaN"),
                     "{:?}\n{screen}",

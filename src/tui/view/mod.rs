@@ -20,7 +20,7 @@ mod sidebar;
 mod stage;
 mod tour;
 
-use super::drawn::{Drawn, Pane};
+use super::drawn::{Drawn, Pane, Stage};
 use super::state::State;
 use painter::{Painter, part, split_rows};
 use ratatui::buffer::Buffer;
@@ -43,6 +43,7 @@ pub fn draw(state: &State, buffer: &mut Buffer) -> Drawn {
         Some(tour) if state.focus != Pane::Models => {
             let stage = tour::draw(&mut painter, body, state, tour);
             stage::draw(&mut painter, stage, 0, state);
+            painter.drawn.stage.area = stage;
         }
         _ => draw_panes(&mut painter, body, state),
     }
@@ -67,5 +68,10 @@ fn draw_panes(painter: &mut Painter, area: Rect, state: &State) {
         _ => 30,
     };
     let rows = stage::draw(painter, body, sidebar_width, state);
-    sidebar::draw(painter, part(body, 0, 0, sidebar_width, rows), state);
+    let sidebar = part(body, 0, 0, sidebar_width, rows);
+    sidebar::draw(painter, sidebar, state);
+    painter.drawn.stage = Stage {
+        area: body,
+        sidebar,
+    };
 }
