@@ -17,8 +17,10 @@ Ctrl+D
 Sleep 1s
 Type "mib-tui --model mine.model"
 Sleep 500ms
+Hide
 Enter
 Wait+Screen /✓/
+Show
 Sleep 4s
 
 # Give the noise heavy tails. The explorer reloads the file when it is saved.
@@ -29,7 +31,14 @@ Ctrl+K
 Type@60ms "model y ~ cauchy(mu, 1)"
 Sleep 1s
 Ctrl+S
+Hide
 Ctrl+X
+Wait+Screen /Reloaded/
+Sleep 500ms
+Show
 Sleep 5s
+Hide
 Type "4"
+Sleep 500ms
+Show
 Sleep 3s

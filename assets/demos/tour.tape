@@ -7,7 +7,10 @@ Enter
 Wait+Screen /✓/
 Show
 Sleep 3s
+Hide
 Type "."
+Sleep 500ms
+Show
 Sleep 3s
 
 # Where log n comes from, and the theorem.
@@ -16,11 +19,17 @@ Type@100ms "...."
 Sleep 500ms
 Show
 Sleep 3.5s
+Hide
 Type "."
+Sleep 500ms
+Show
 Sleep 3.5s
 
 # Localisation bends the bound flat.
+Hide
 Type "."
+Sleep 500ms
+Show
 Sleep 1.5s
 Right@250ms 8
 Sleep 2s
