@@ -68,7 +68,9 @@ def picture_times(protocol: str, view: str) -> tuple[list[float], list[float]]:
     """
     with Explorer(f"--graphics {protocol} --view {view} --reps 0") as explorer:
         lines = lines_of(explorer.await_frame(bool))
-        row = 1 + next(at for at, line in enumerate(lines) if re.match("[ ▸]α ", line))
+        # The map already has every α, so a step of α may leave its picture as it is.
+        moved = "d" if view == "map" else "α"
+        row = 1 + next(at for at, line in enumerate(lines) if re.match(f"[ ▸]{moved} ", line))
         explorer.send(f"{TERMINAL}\x1b[<0;3;{row}M")
         explorer.watch(0.5)
         is_answer = re.compile(rb"\x1b\[%d;[12]?\dH" % row).search

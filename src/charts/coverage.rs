@@ -69,6 +69,13 @@ fn arrange(n: u64, variants: &[Variant<f64>], current: f64, safe: Option<f64>) -
     builder.add(
         Trace::of_quantity(Coverage, line).readout(at(current).map(|here| here.text(3) + "%")),
     );
+    let marker = Trace::new("chosen", "your α", at(current).map(|here| here.at(current)));
+    builder.add(
+        marker
+            .shape(Shape::Marker)
+            .ink(Ink::Explicit)
+            .about("The coverage at the α that is set."),
+    );
     let promise = Trace::of_pairs("promised", "95%", [(0.0, PROMISED), (1.0, PROMISED)]);
     builder.add(
         promise
