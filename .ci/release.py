@@ -50,7 +50,11 @@ def notices(packages: list[Package]) -> str:
         for path in sorted(Path(package["manifest_path"]).parent.rglob("*")):
             if LICENCE_FILE.match(path.name) and path.is_file() and path.suffix != ".rs":
                 covered[path.read_text(encoding="utf-8", errors="replace").strip()].append(name)
-    parts = ["mib-tui contains these packages. `dejavu` holds its fonts.\n\n" + "\n".join(listed)]
+    opening = (
+        "mib-tui contains these packages. `dejavu` holds its fonts. A package that ships no\n"
+        "licence text is its authors' copyright, under the standard text of the licence named.\n"
+    )
+    parts = ["\n".join([opening, *listed])]
     parts += [f"For {', '.join(dict.fromkeys(names))}:\n\n{t}" for t, names in covered.items()]
     parts.append((ROOT / "assets/data/README.md").read_text(encoding="utf-8"))
     return f"\n\n{'-' * 80}\n\n".join(parts)
