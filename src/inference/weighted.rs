@@ -91,15 +91,11 @@ pub fn normalised(mut logs: Vec<f64>) -> (Vec<f64>, f64) {
     logs.iter_mut().for_each(|x| *x = (*x - largest).exp());
     let total: f64 = logs.iter().sum();
     logs.iter_mut().for_each(|x| *x /= total);
-    (
-        logs,
-        largest
-            + if largest.is_infinite() {
-                0.0
-            } else {
-                total.ln()
-            },
-    )
+    let log_total = match largest.is_infinite() {
+        true => largest,
+        false => largest + total.ln(),
+    };
+    (logs, log_total)
 }
 
 /// Kish's effective sample size of normalised weights.

@@ -16,7 +16,6 @@ const BLOCK_ROWS: usize = 256;
 pub struct Population {
     pub design: Mat<f64>,
     pub truth: Col<f64>,
-    true_etas: Col<f64>,
     /// P₀(Y = 0) and P₀(Y = 1) at each row, and their logarithms.
     chances: Vec<[f64; 2]>,
     log_chances: Vec<[f64; 2]>,
@@ -43,7 +42,7 @@ impl Population {
         let true_etas = &design * &truth;
         let chances = true_etas
             .iter()
-            .map(|&eta| [-eta, eta].map(|eta| smoothing::at(eta).slope))
+            .map(|&eta| chances(eta, exp(-eta.abs())))
             .collect();
         let log_chances = true_etas
             .iter()
@@ -52,7 +51,6 @@ impl Population {
         Self {
             design,
             truth,
-            true_etas,
             chances,
             log_chances,
         }
@@ -132,7 +130,7 @@ impl Population {
     /// The Fisher information of one observation.
     pub fn fisher(&self) -> Mat<f64> {
         let rows = self.chances.len();
-        let weight = |row: usize| smoothing::at(self.true_etas[row]).curvature / rows as f64;
+        let weight = |row: usize| self.chances[row][0] * self.chances[row][1] / rows as f64;
         self.design.transpose() * (Col::from_fn(rows, weight).as_diagonal() * &self.design)
     }
 
@@ -154,6 +152,15 @@ impl Population {
             hellinger2: average(&|sums| -sums.at_half / rows),
         }
     }
+}
+
+/// P(Y = 0) and P(Y = 1), from η and e^(−|η|).
+#[inline(always)]
+fn chances(eta: f64, odds: f64) -> [f64; 2] {
+    [
+        smoothing::with_odds(-eta, odds).slope,
+        smoothing::with_odds(eta, odds).slope,
+    ]
 }
 
 /// log P(Y = 0) and log P(Y = 1), from η and its `softplus_excess`.
@@ -205,16 +212,12 @@ fn add_rows(
         } else if order < 0.5 {
             affinity(truth, ratios, order, &mut terms)
         } else {
-            let mut chances = vec![[0.0; 2]; rows];
-            for (chances, (&eta, &odds)) in chances.iter_mut().zip(etas.iter().zip(&odds)) {
-                let larger = 1.0 / (1.0 + odds);
-                *chances = if eta > 0.0 {
-                    [odds * larger, larger]
-                } else {
-                    [larger, odds * larger]
-                };
-            }
-            affinity(chances.as_flattened(), ratios, order - 1.0, &mut terms)
+            let own = Vec::from_iter(
+                etas.iter()
+                    .zip(&odds)
+                    .map(|(&eta, &odds)| chances(eta, odds)),
+            );
+            affinity(own.as_flattened(), ratios, order - 1.0, &mut terms)
         };
     }
 }

@@ -73,7 +73,7 @@ pub fn at(eta: f64) -> Smoothed {
 
 /// From η and e^(−|η|).
 #[inline(always)]
-fn with_odds(eta: f64, odds: f64) -> Smoothed {
+pub fn with_odds(eta: f64, odds: f64) -> Smoothed {
     let larger = 1.0 / (1.0 + odds);
     Smoothed {
         value: positive_part(eta) + unit_ln_1p(odds),
