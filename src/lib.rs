@@ -22,28 +22,28 @@
 
 mod charts;
 mod cli;
+mod contract;
 mod figure;
 mod fit;
 mod inference;
 mod language;
-mod model;
 mod models;
 mod numerics;
 mod render;
 mod report;
 mod scene;
-mod study;
+mod simulation;
 mod table;
 mod theory;
 mod tui;
 
 pub use cli::run_command_line;
-pub use model::{
+pub use contract::{
     Batch, Cover, Divergences, Ellipse, Estimator, Experiment, Facts, Fitted, Identity, InputError,
     Marginal, Misspecification, Model, Objective, Parameter, Pictures, Plane, PriorMass, Quantity,
     Role, Sampler, Sampling, Section, Setup, Value, Values,
 };
 pub use models::MODELS;
 pub use numerics::random::{Generator, Streams};
-pub use study::Scenario;
+pub use simulation::Scenario;
 pub use theory::{Finding, Point, Simulated, Verdict};

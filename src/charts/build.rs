@@ -6,10 +6,10 @@ use super::{
     cover, coverage, datasets, divergences, information, localisation, map, posterior, profile,
     rates, table, tightness,
 };
-use crate::model::{InputError, Quantity};
+use crate::contract::{InputError, Quantity};
 use crate::numerics::cancel::Cancel;
 use crate::scene::{Chart, Scene, View, ViewSettings};
-use crate::study::{Curve, Study};
+use crate::simulation::{Curve, Study};
 use std::sync::Mutex;
 
 /// The scene's chart, if it can be read off `curve`. This is instant.
@@ -217,7 +217,7 @@ fn simulated_to_the_end(
 mod tests {
     use super::*;
     use crate::models::MODELS;
-    use crate::study::{Effort, Scenario};
+    use crate::simulation::{Effort, Scenario};
 
     #[test]
     fn a_chart_of_many_points_tells_its_progress_to_the_end() {

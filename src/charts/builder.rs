@@ -3,8 +3,8 @@
 use super::panel::{Across, Panel, Subject};
 use super::trace::Trace;
 use super::words;
+use crate::contract::Quantity;
 use crate::figure::{Axis, Datum, ERROR_BAR, Figure, Method, Scale, Shape};
-use crate::model::Quantity;
 use crate::scene::{Chart, Scene};
 use crate::theory::{BOUNDS, Point};
 

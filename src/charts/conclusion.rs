@@ -2,15 +2,15 @@
 
 use super::builder::ChartBuilder;
 use super::words;
-use crate::model::Quantity;
+use crate::contract::Quantity;
 use crate::numerics::text::{rounded, shortest, with_error};
 use crate::scene::Scene;
-use crate::study::{Curve, Effort};
+use crate::simulation::{Curve, Effort};
 use crate::theory::{Observation, Point, Premises, Rate, RateFit};
 
 /// Notes which rate the simulated points support, and how one sees it on these axes.
 pub fn conclude(builder: &mut ChartBuilder, scene: &Scene, curve: &Curve, premises: &Premises) {
-    let loss = premises.followed(scene.scenario.loss);
+    let loss = premises.excess_if_misspecified(scene.scenario.loss);
     let observe = |point: &Point| {
         point.simulated(loss).map(|s| Observation {
             n: point.n() as f64,

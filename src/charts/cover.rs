@@ -4,12 +4,12 @@ use super::builder::ChartBuilder;
 use super::panel::Across;
 use super::trace::{Trace, along_n};
 use super::words;
+use crate::contract::{Quantity::*, Role};
 use crate::figure::{Dash, Datum, Ink, Scale, Shape};
-use crate::model::{Quantity::*, Role};
 use crate::numerics::log_grid;
 use crate::numerics::text::shortest;
 use crate::scene::Scene;
-use crate::study::{Curve, Study};
+use crate::simulation::{Curve, Study};
 use crate::theory::Point;
 
 fn best_cells(point: &Point) -> String {

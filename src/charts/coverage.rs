@@ -4,12 +4,12 @@ use super::builder::ChartBuilder;
 use super::panel::Across;
 use super::trace::Trace;
 use super::words;
+use crate::contract::Quantity::{Coverage, SafeAlpha};
+use crate::contract::Role;
 use crate::figure::{Dash, Datum, Ink, Scale, Shape};
-use crate::model::Quantity::{Coverage, SafeAlpha};
-use crate::model::Role;
 use crate::numerics::text::rounded;
 use crate::scene::Scene;
-use crate::study::{Study, Variant};
+use crate::simulation::{Study, Variant};
 use crate::theory::Point;
 
 const PROMISED: f64 = 95.0;

@@ -3,11 +3,11 @@
 use super::builder::ChartBuilder;
 use super::trace::Trace;
 use super::words;
+use crate::contract::{Quantity, Role};
 use crate::figure::{Dash, Ink, Method, Scale, Shape};
-use crate::model::{Quantity, Role};
 use crate::numerics::text::{grouped, rounded, shortest};
 use crate::scene::Scene;
-use crate::study::{Effort, Study};
+use crate::simulation::{Effort, Study};
 
 /// Enough to show a share of 1%, and few enough to tell apart.
 const MOST_DATASETS: u64 = 1000;

@@ -1,6 +1,6 @@
 //! Names for scenes that are shown together, from what differs between them.
 
-use crate::model::printable;
+use crate::contract::printable;
 use crate::numerics::text::{rounded, shortest};
 use crate::scene::{BETA, DATASETS, SHIFT, STRETCH, Scene};
 

@@ -2,9 +2,9 @@
 
 use super::builder::ChartBuilder;
 use super::trace::Trace;
+use crate::contract::Value;
+use crate::contract::pictures::Section;
 use crate::figure::{Dash, Ink, Scale};
-use crate::model::Value;
-use crate::model::pictures::Section;
 use crate::numerics::divergence::hellinger2_of_renyi;
 use crate::numerics::linear_grid;
 use crate::numerics::text::rounded;

@@ -2,11 +2,11 @@
 
 use super::builder::ChartBuilder;
 use super::trace::{Trace, along_n, exact, simulated};
+use crate::contract::Quantity::{self, *};
 use crate::figure::{Dash, ERROR_BAR, Ink, Scale};
-use crate::model::Quantity::{self, *};
 use crate::numerics::text::{rounded, shortest};
 use crate::scene::Scene;
-use crate::study::Curve;
+use crate::simulation::Curve;
 use crate::theory::Point;
 
 /// The information has levelled off if a tenfold n moves it by less than this share, or its noise.

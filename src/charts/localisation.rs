@@ -3,12 +3,12 @@
 use super::builder::ChartBuilder;
 use super::trace::{Trace, along_n};
 use super::words;
+use crate::contract::Quantity::*;
 use crate::figure::{Dash, Datum, Ink, Scale, Shape};
-use crate::model::Quantity::*;
 use crate::numerics::linear_grid;
 use crate::numerics::text::{rounded, shortest};
 use crate::scene::Scene;
-use crate::study::Study;
+use crate::simulation::Study;
 use crate::theory::Point;
 
 const ABOUT_BETA: &str =

@@ -4,11 +4,11 @@ use super::builder::ChartBuilder;
 use super::panel::Panel;
 use super::tightness::bounded_loss;
 use super::words;
+use crate::contract::{Parameter, Quantity, Value};
 use crate::figure::{Axis, ERROR_BAR, HeatCell, HeatMap, Scale};
-use crate::model::{Parameter, Quantity, Value};
 use crate::numerics::text::rounded;
 use crate::scene::Scene;
-use crate::study::{Study, Variant};
+use crate::simulation::{Study, Variant};
 use crate::theory::{Point, Reading};
 
 /// As many as an 80×24 terminal has lines for.

@@ -1,7 +1,7 @@
 //! Finished charts of one subject, laid over each other or side by side.
 
-use crate::figure::{Axis, Dash, ERROR_BAR, Figure, Ink, Method, Plate, Scale, Series, Shape};
-use crate::model::InputError;
+use crate::contract::InputError;
+use crate::figure::{Axis, Dash, ERROR_BAR, Figure, FigureGrid, Ink, Method, Scale, Series, Shape};
 use unicode_width::UnicodeWidthStr;
 
 pub(super) const DASHES: [Dash; 6] = [
@@ -114,7 +114,7 @@ pub fn overlaid(figures: &[Named], varied: &str) -> Figure {
 }
 
 /// Each figure under its name, on the same axes and the same scale of colours.
-pub fn side_by_side(figures: &[Named], varied: &str) -> Result<Plate, InputError> {
+pub fn side_by_side(figures: &[Named], varied: &str) -> Result<FigureGrid, InputError> {
     let ([x, y], first) = (shared_axes(figures, Scale::Log), &figures[0].1);
     let maps = || figures.iter().filter_map(|named| named.1.heat.as_ref());
     if let Some(own) = &first.heat
@@ -142,7 +142,7 @@ pub fn side_by_side(figures: &[Named], varied: &str) -> Result<Plate, InputError
         true => first.title.clone(),
         false => format!("{} against {}", y.label, x.label),
     };
-    Ok(Plate {
+    Ok(FigureGrid {
         title,
         subtitle: common_subtitle(figures),
         panels: figures.iter().map(panel).collect(),

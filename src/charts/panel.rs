@@ -1,7 +1,7 @@
 //! A figure, with what only the screen needs to know of it.
 
+use crate::contract::Quantity;
 use crate::figure::{Figure, HeatCell};
-use crate::model::Quantity;
 use crate::scene::Chart;
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -4,13 +4,13 @@ use super::builder::ChartBuilder;
 use super::rates::estimator_trace;
 use super::trace::Trace;
 use super::words;
+use crate::contract::pictures::{Ellipse, Fitted, Marginal};
+use crate::contract::{Estimator, Quantity};
 use crate::figure::{Dash, Ink, Method, Scale, Shape};
-use crate::model::pictures::{Ellipse, Fitted, Marginal};
-use crate::model::{Estimator, Quantity};
 use crate::numerics::linear_grid;
 use crate::numerics::text::{rounded, shortest};
 use crate::scene::Scene;
-use crate::study::Study;
+use crate::simulation::Study;
 use std::f64::consts::TAU;
 
 /// Earlier posteriors than these are only in the average.

@@ -6,11 +6,11 @@ use super::panel::Across;
 use super::tightness::why_bounds_are_absent;
 use super::trace::Trace;
 use super::words;
+use crate::contract::Quantity::{self, *};
 use crate::figure::{Dash, Datum, ERROR_BAR, Ink, Scale};
-use crate::model::Quantity::{self, *};
 use crate::numerics::text::rounded;
 use crate::scene::Scene;
-use crate::study::{Study, Variant};
+use crate::simulation::{Study, Variant};
 use crate::theory::{Point, Premises};
 
 const MOST_STOPS: usize = 40;
@@ -18,7 +18,7 @@ const MOST_STOPS: usize = 40;
 /// `show` gets the chart as it grows.
 pub fn profile(scene: &Scene, study: &Study, show: &(dyn Fn(ChartBuilder) + Sync)) {
     let premises = &study.analysis.premises;
-    let loss = premises.followed(scene.scenario.loss);
+    let loss = premises.excess_if_misspecified(scene.scenario.loss);
     let bounds = premises.bounds_on(loss).into_iter().map(|bound| bound.0);
     let quantities = match scene.view.quantity {
         Some(quantity) => vec![quantity],

@@ -3,11 +3,11 @@
 use super::builder::ChartBuilder;
 use super::trace::{Trace, along_n, exact, simulated};
 use super::{conclusion, tightness, words};
+use crate::contract::{Estimator, Quantity};
 use crate::figure::{Dash, Ink, Method, Scale};
-use crate::model::{Estimator, Quantity};
 use crate::numerics::text::rounded;
 use crate::scene::Scene;
-use crate::study::{Curve, Variant};
+use crate::simulation::{Curve, Variant};
 use crate::theory::{Point, Premises, Rate, Reading};
 
 /// On a linear axis, a curve this many times as high as d log n / n would hide its climb.
@@ -31,7 +31,7 @@ fn loss_frame(
     beside: &str,
 ) -> (ChartBuilder, impl Fn(&Point) -> f64 + Copy + use<>) {
     let (chosen, times_n) = (scene.scenario.loss, is_times_n(scene, premises));
-    let loss = premises.map_or(chosen, |premises| premises.followed(chosen));
+    let loss = premises.map_or(chosen, |premises| premises.excess_if_misspecified(chosen));
     let label = premises.map_or(loss.label(), |premises| words::loss_label(premises, loss));
     let (factor, manner) = if times_n {
         ("n × ", "times n")
@@ -64,7 +64,7 @@ pub fn rates(scene: &Scene, curve: &Curve) -> ChartBuilder {
         return builder;
     };
     let (loss, cursor) = (
-        premises.followed(scene.scenario.loss),
+        premises.excess_if_misspecified(scene.scenario.loss),
         curve.at(scene.cursor()),
     );
     let trace = |read: &dyn Fn(&Point) -> Option<Reading>| {
@@ -192,7 +192,7 @@ fn add_guides(
     premises: &Premises,
     scale: impl Fn(&Point) -> f64,
 ) {
-    let loss = premises.followed(scene.scenario.loss);
+    let loss = premises.excess_if_misspecified(scene.scenario.loss);
     let line = |rate: Rate, factor: f64| -> Vec<(f64, f64)> {
         let at = |point: &Point| {
             (
@@ -294,7 +294,7 @@ pub fn estimators(
     premises: &Premises,
     variants: &[Variant<Estimator>],
 ) -> ChartBuilder {
-    let loss = premises.followed(scene.scenario.loss);
+    let loss = premises.excess_if_misspecified(scene.scenario.loss);
     let (mut builder, scale) = loss_frame(scene, Some(premises), "by estimator");
     let read = |point: &Point| Some(point.reading(loss)?.times(scale(point)));
     let mut at_cursor = Vec::new();

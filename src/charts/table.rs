@@ -3,13 +3,13 @@
 use super::builder::ChartBuilder;
 use super::panel::{Across, Panel};
 use super::trace::Trace;
+use crate::contract::fitting::FittedTerm;
+use crate::contract::{InputError, Parameter, printable};
 use crate::figure::{self, Dash, Datum, Ink, Scale, Shape};
 use crate::fit::temper::{Choice, Method, for_intervals};
-use crate::model::fitting::FittedTerm;
-use crate::model::{InputError, Parameter, printable};
 use crate::numerics::text::rounded;
 use crate::scene::{Chart, Scene};
-use crate::study::TableStudy;
+use crate::simulation::TableStudy;
 
 /// Standard errors from the centre of a 95% interval to its ends.
 const REACH: f64 = figure::ERROR_BAR;

@@ -3,21 +3,21 @@
 use super::builder::ChartBuilder;
 use super::trace::{Trace, along_n};
 use super::words;
+use crate::contract::Quantity::{self, *};
 use crate::figure::Scale;
-use crate::model::Quantity::{self, *};
 use crate::numerics::text::rounded;
 use crate::scene::Scene;
-use crate::study::Curve;
+use crate::simulation::Curve;
 use crate::theory::{Point, Premises};
 
 /// The `chosen` loss if the bounds carry over to it. Otherwise the theorem's own, with the reason.
 pub fn bounded_loss(premises: &Premises, chosen: Quantity) -> (Quantity, Option<String>) {
     let own = if premises.has_likelihood() {
-        premises.followed(Renyi)
+        premises.excess_if_misspecified(Renyi)
     } else {
         GenGap
     };
-    let chosen = premises.followed(chosen);
+    let chosen = premises.excess_if_misspecified(chosen);
     // The rate bound is finite only where the others carry over too.
     let is_unbounded = premises
         .bounds_on(chosen)

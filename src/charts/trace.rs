@@ -1,8 +1,8 @@
 //! One series under construction, and the style that each quantity has in every chart.
 
 use super::panel::Caption;
+use crate::contract::Quantity;
 use crate::figure::{Dash, Datum, Ink, Method, Series, Shape};
-use crate::model::Quantity;
 use crate::numerics::text::{rounded, with_error};
 use crate::scene::series_named;
 use crate::theory::{Bound, BoundStyle, Point, Reading};

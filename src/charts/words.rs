@@ -1,6 +1,6 @@
 //! Phrases that several charts share.
 
-use crate::model::Quantity::{self, *};
+use crate::contract::Quantity::{self, *};
 use crate::numerics::text::shortest;
 use crate::theory::{Absence, AbsenceKind, Bound, Premises};
 

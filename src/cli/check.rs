@@ -3,11 +3,11 @@
 use super::flags::ScenarioFlags;
 use super::output::OutputFlags;
 use super::progress::Progress;
-use crate::model::{InputError, Quantity};
+use crate::contract::{InputError, Quantity};
 use crate::models::Catalogue;
 use crate::numerics::cancel::Cancel;
 use crate::report::{Audited, write_audit};
-use crate::study::{Effort, Scenario, Sizes, Study, split_pair};
+use crate::simulation::{Effort, Scenario, Sizes, Study, split_pair};
 use crate::theory::judge_together;
 use std::process::ExitCode;
 
@@ -134,5 +134,5 @@ fn one_of(
     choices: impl Iterator<Item = &'static str>,
 ) -> Result<&'static str, InputError> {
     let distinct: std::collections::BTreeSet<_> = choices.collect();
-    crate::model::choose(kind, name, &Vec::from_iter(distinct), |choice| choice)
+    crate::contract::choose(kind, name, &Vec::from_iter(distinct), |choice| choice)
 }

@@ -1,11 +1,11 @@
 //! The flags that describe a scenario, and how it is looked at.
 
 use super::output::note;
-use crate::model::{InputError, ModelRef};
+use crate::contract::{InputError, ModelRef};
 use crate::models::Catalogue;
 use crate::numerics::text::parse_count;
 use crate::scene::{self, Scene};
-use crate::study::{Scenario, split_pair};
+use crate::simulation::{Scenario, split_pair};
 use crate::table::TableOptions;
 use color_eyre::eyre::eyre;
 use std::path::PathBuf;

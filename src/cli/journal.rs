@@ -1,7 +1,7 @@
 //! The finished points of a long run, kept on disk so that the same command can resume it.
 
 use super::output::note;
-use crate::model::InputError;
+use crate::contract::InputError;
 use crate::report::{Header, Record, ShardFile, as_private_as, cache_path, shard_line};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -141,9 +141,9 @@ fn finished_points(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Quantity;
+    use crate::contract::Quantity;
     use crate::models::MODELS;
-    use crate::study::{Scenario, Shard};
+    use crate::simulation::{Scenario, Shard};
     use proptest::prelude::*;
 
     proptest! {
@@ -154,7 +154,7 @@ mod tests {
             scenario.set_replicates(0).unwrap();
             let point = scenario.evaluate(10).unwrap();
             let records = [0, 1, 2].map(|i| Record::new(i, &scenario, &point, &[Quantity::Kl]));
-            let header = Header::new("run".into(), &crate::study::Scenario::new(MODELS[0]), 3, Shard::WHOLE);
+            let header = Header::new("run".into(), &crate::simulation::Scenario::new(MODELS[0]), 3, Shard::WHOLE);
             let text = shard_line(&header) + &shard_line(&records[0]) + &shard_line(&records[1]);
             let kept = &text.as_bytes()[..at % text.len()];
             let folder = tempfile::tempdir().unwrap();

@@ -2,7 +2,7 @@
 
 use super::args::Arguments;
 use super::output::print;
-use crate::model::InputError;
+use crate::contract::InputError;
 use clap::CommandFactory;
 use clap_complete::Shell;
 

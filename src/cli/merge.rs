@@ -1,7 +1,7 @@
 //! `mib-tui merge`: shards into the output of one unbroken run.
 
 use super::output::OutputFlags;
-use crate::model::InputError;
+use crate::contract::InputError;
 use crate::report::{ShardFile, merge};
 use std::fs::File;
 use std::io::BufReader;

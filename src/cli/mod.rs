@@ -18,10 +18,10 @@ mod run;
 mod table_fit;
 mod temper;
 
-use crate::model::{InputError, Model};
+use crate::contract::{InputError, Model};
 use crate::models::Catalogue;
 use crate::scene::{self, PRESETS, Scene};
-use crate::study::Scenario;
+use crate::simulation::Scenario;
 use args::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 use flags::{ScenarioFlags, ViewFlags};

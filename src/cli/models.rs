@@ -1,6 +1,6 @@
 //! `mib-tui models`: everything that has a name.
 
-use crate::model::{InputError, Model, Parameter, Quantity, choose};
+use crate::contract::{InputError, Model, Parameter, Quantity, choose};
 use crate::models::Catalogue;
 use crate::numerics::text::shortest;
 use crate::report::write_aligned;

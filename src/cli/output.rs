@@ -1,6 +1,6 @@
 //! Where results and notes go.
 
-use crate::model::InputError;
+use crate::contract::InputError;
 use crate::render::FigureFormat;
 use crate::report::{Destination, Format};
 use std::io::{self, Write};

@@ -3,9 +3,9 @@
 use super::interrupt::Interrupt;
 use super::output::Output;
 use super::progress::Progress;
-use crate::model::{InputError, Quantity};
+use crate::contract::{InputError, Quantity};
 use crate::report::write_replicates;
-use crate::study::{Effort, Scenario, Study};
+use crate::simulation::{Effort, Scenario, Study};
 use std::io;
 use std::process::ExitCode;
 

@@ -3,11 +3,11 @@
 use super::flags::{ScenarioFlags, ViewFlags};
 use super::output::note;
 use super::progress::Progress;
-use crate::model::InputError;
+use crate::contract::InputError;
 use crate::models::Catalogue;
 use crate::numerics::cancel::Cancel;
 use crate::render::FigureFormat;
-use crate::report::{Export, Finishing, Recipe};
+use crate::report::{Export, PaperOptions, Recipe};
 use crate::scene::{Chart, Scene, View};
 use clap::Parser;
 use std::path::PathBuf;
@@ -51,7 +51,7 @@ pub struct Args {
     ghost: Vec<String>,
 
     #[command(flatten)]
-    finishing: Finishing,
+    paper: PaperOptions,
 }
 
 #[derive(Debug, clap::Parser)]
@@ -111,7 +111,7 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
         sweeps: args.sweep.clone(),
         has_panels: args.panels,
         ghosts: ghosts.collect::<Result<_, _>>()?,
-        finishing: args.finishing.clone(),
+        paper: args.paper.clone(),
     };
     let scenes = recipe.variations()?.scenes.concat();
     let pairs = [&args.scenario.common.set[..], &args.sweep].concat();

@@ -5,13 +5,13 @@ use super::interrupt::Interrupt;
 use super::journal::Journal;
 use super::output::{OutputFlags, note};
 use super::progress::Progress;
-use crate::model::{InputError, Quantity};
+use crate::contract::{InputError, Quantity};
 use crate::models::Catalogue;
 use crate::numerics::cancel::Cancel;
 use crate::report::{
     Format, Header, Record, shard_line, write_for_reading, write_results, write_wide_cells,
 };
-use crate::study::{Scenario, Shard, Study, Sweep, TARGET};
+use crate::simulation::{Scenario, Shard, Study, Sweep, TARGET};
 use crate::theory::Analysis;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};

@@ -2,12 +2,12 @@
 
 use super::flags::ModelFlags;
 use super::output::{OutputFlags, note};
-use crate::model::fitting::FitSettings;
-use crate::model::{Dataset, InputError, Parameter};
+use crate::contract::fitting::FitSettings;
+use crate::contract::{Dataset, InputError, Parameter};
 use crate::models::Catalogue;
 use crate::numerics::text::grouped;
 use crate::scene::CommandLine;
-use crate::study::Scenario;
+use crate::simulation::Scenario;
 use crate::table::{self, Loaded, TableOptions};
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -2,8 +2,8 @@
 
 mod axis;
 mod data;
-mod plate;
+mod grid;
 
 pub use axis::{Axis, Scale, tick_labels};
 pub use data::{Dash, Datum, ERROR_BAR, Figure, HeatCell, HeatMap, Ink, Method, Series, Shape};
-pub use plate::Plate;
+pub use grid::FigureGrid;

@@ -1,6 +1,6 @@
 //! What the regressions share: a row's likelihood depends on θ only through η = xᵀθ.
 
-use crate::model::Dataset;
+use crate::contract::Dataset;
 use faer::{Col, ColRef, Mat, MatRef};
 
 /// These rows of the design.

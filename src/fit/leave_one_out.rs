@@ -2,8 +2,8 @@
 //!
 //! Leaving row i out of a tempered posterior reweights its draws by p(yᵢ∣θ)^(−α).
 
+use crate::contract::fitting::{LeaveOneOut, RowModel, RowScore, TableFit};
 use crate::inference::{TRUSTED_SHAPE, smooth_tail};
-use crate::model::fitting::{LeaveOneOut, RowModel, RowScore, TableFit};
 use crate::numerics::branchless::exp;
 use crate::numerics::cancel::Cancel;
 use crate::numerics::moments::fold_lanes;

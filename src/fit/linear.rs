@@ -2,11 +2,11 @@
 
 use super::linear_posterior::Noise;
 use super::linear_rows::LinearRows;
-use super::terms::{gaussian_terms, mean_field_warning, normal_reach};
+use super::terms::{critical_value, gaussian_terms, mean_field_warning};
 use super::{leave_one_out, sandwich, student};
+use crate::contract::fitting::{FitSettings, Fitting, RowModel, TableFit};
+use crate::contract::{Dataset, Estimator, InputError, Setup};
 use crate::inference::Gaussian;
-use crate::model::fitting::{FitSettings, Fitting, RowModel, TableFit};
-use crate::model::{Dataset, Estimator, InputError, Setup};
 use crate::models::regression::least_squares::LeastSquares;
 use crate::models::regression::linear::LinearModel;
 use crate::numerics::text::rounded;
@@ -52,7 +52,7 @@ fn posterior(model: &LinearRows, setup: &Setup, level: f64) -> Result<TableFit, 
     let (posterior, log_evidence) =
         table.posterior(model.noise_var, alpha, &model.prior.precisions);
     let mut fit = TableFit {
-        terms: gaussian_terms(names, &posterior, normal_reach(level)),
+        terms: gaussian_terms(names, &posterior, critical_value(level)),
         algorithm: "closed form".into(),
         diagnostics: vec![
             ("noise_var", model.noise_var),
@@ -67,7 +67,7 @@ fn posterior(model: &LinearRows, setup: &Setup, level: f64) -> Result<TableFit, 
             mean: posterior.mean.clone(),
             ..Gaussian::independent(&precisions)
         };
-        fit.terms = gaussian_terms(names, &law, normal_reach(level));
+        fit.terms = gaussian_terms(names, &law, critical_value(level));
         let elbo = log_evidence - law.log_scale() + posterior.log_scale();
         fit.diagnostics.push(("elbo", elbo));
         fit.warnings
@@ -114,12 +114,12 @@ fn least_squares(
 ) -> Result<TableFit, InputError> {
     let estimate = table.estimate()?;
     let (noise_var, reach, freedom) = match setup.explicit("noise_var") {
-        Some(known) => (known, normal_reach(level), None),
+        Some(known) => (known, critical_value(level), None),
         None => {
             let (variance, freedom) = table.residual_variance()?;
             (
                 variance,
-                student::reach(level, freedom),
+                student::t_quantile(level, freedom),
                 Some(("residual_df", freedom as f64)),
             )
         }

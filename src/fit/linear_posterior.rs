@@ -4,12 +4,12 @@
 //! posterior is a mixture over log τ, which the trapezoid rule integrates. One singular value
 //! decomposition of the design, in the prior's units, makes every component diagonal.
 
-use crate::model::InputError;
-use crate::model::fitting::FittedTerm;
+use crate::contract::InputError;
+use crate::contract::fitting::FittedTerm;
 use crate::numerics::optimise::bisection;
 use crate::numerics::quadrature::DEPTH;
 use crate::numerics::special::{log_sum_exp, normal_cdf};
-use crate::numerics::triangle::Triangle;
+use crate::numerics::triangular::TriangularFactor;
 use faer::{Col, Mat, RowRef};
 use std::f64::consts::TAU;
 
@@ -53,7 +53,7 @@ struct Spectrum {
 impl LinearPosterior {
     /// `triangle` is the factor of the design with the response as one more column.
     pub fn new(
-        triangle: &Triangle,
+        triangle: &TriangularFactor,
         rows: usize,
         alpha: f64,
         precisions: &[f64],

@@ -4,10 +4,10 @@ use super::design::{design_rows, linear_predictors, scores};
 use super::linear_posterior::{LinearPosterior, Noise};
 use super::prior::Prior;
 use super::student;
-use super::terms::normal_reach;
+use super::terms::critical_value;
+use crate::contract::fitting::{Refit, RowModel, RowScore};
+use crate::contract::{Dataset, InputError, Setup};
 use crate::inference::Gaussian;
-use crate::model::fitting::{Refit, RowModel, RowScore};
-use crate::model::{Dataset, InputError, Setup};
 use crate::models::regression::least_squares::LeastSquares;
 use crate::numerics::cancel::Cancel;
 use crate::numerics::moments::mean_and_sd;
@@ -160,9 +160,9 @@ impl RowModel for LinearRows<'_> {
     }
 
     /// With unknown noise the posterior is Student's, with α·n − d degrees of freedom.
-    fn reach(&self, alpha: f64, level: f64) -> f64 {
+    fn critical_value(&self, alpha: f64, level: f64) -> f64 {
         if matches!(self.noise, Noise::Known(_)) {
-            return normal_reach(level);
+            return critical_value(level);
         }
         let (rows, terms) = (self.rows() as f64, self.data.terms.len() as f64);
         let freedom = (alpha * rows - terms).max(1.0);

@@ -1,11 +1,11 @@
 //! The MLE and the posteriors of a table with a two-valued response.
 
 use super::logistic_rows::LogisticRows;
-use super::terms::{check_draws, gaussian_terms, mean_field_warning, normal_reach, optimised};
+use super::terms::{check_draws, critical_value, gaussian_terms, mean_field_warning, optimised};
 use super::{leave_one_out, sandwich};
+use crate::contract::fitting::{FitSettings, Fitting, RowModel, TableFit};
+use crate::contract::{Dataset, Estimator, InputError, Setup};
 use crate::inference::{self, Gaussian, Method, Weighted};
-use crate::model::fitting::{FitSettings, Fitting, RowModel, TableFit};
-use crate::model::{Dataset, Estimator, InputError, Setup};
 use crate::models::family_of;
 use crate::models::regression::logistic::{LogisticModel, Sample, classes};
 use crate::numerics::cancel::Cancel;
@@ -25,7 +25,7 @@ impl Fitting for LogisticModel {
         let mut fit = if setup.estimator() == Estimator::Mle {
             let mle = mle.as_ref().map_err(Clone::clone)?;
             optimised(
-                gaussian_terms(&data.terms, &mle.law, normal_reach(settings.level)),
+                gaussian_terms(&data.terms, &mle.law, critical_value(settings.level)),
                 mle,
                 None,
             )
@@ -65,7 +65,7 @@ fn posterior(
     let (prior, cancel) = (&model.prior, Cancel::default());
     let target = sample.target(&prior.precisions, &cancel);
     let guide = inference::optimise(&target, family_of(setup.estimator()));
-    let terms = gaussian_terms(&data.terms, &guide.law, normal_reach(settings.level));
+    let terms = gaussian_terms(&data.terms, &guide.law, critical_value(settings.level));
     let mut fit = optimised(
         terms,
         &guide,

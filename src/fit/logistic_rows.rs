@@ -2,9 +2,9 @@
 
 use super::design::{design_rows, linear_predictors, scores};
 use super::prior::Prior;
+use crate::contract::fitting::{Refit, RowModel};
+use crate::contract::{Dataset, InputError, Setup};
 use crate::inference::{Family, Gaussian, Optimum, optimise};
-use crate::model::fitting::{Refit, RowModel};
-use crate::model::{Dataset, InputError, Setup};
 use crate::models::regression::logistic::{Counts, Sample, classes};
 use crate::numerics::branchless::{exp, positive_part, unit_ln_1p};
 use crate::numerics::cancel::Cancel;

@@ -7,15 +7,15 @@ mod linear_posterior;
 mod linear_rows;
 mod logistic;
 mod logistic_rows;
+mod model_file;
 mod prior;
 mod sandwich;
 mod student;
 pub mod temper;
 mod terms;
-mod typed;
 
-use crate::model::fitting::{FitSettings, RowModel, TableFit};
-use crate::model::{Dataset, Estimator, InputError, Model, Setup};
+use crate::contract::fitting::{FitSettings, RowModel, TableFit};
+use crate::contract::{Dataset, Estimator, InputError, Model, Setup};
 
 pub fn fit(
     model: &dyn Model,

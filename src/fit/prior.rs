@@ -1,8 +1,8 @@
 //! The prior of a fit, and whether it outweighs the data.
 
+use crate::contract::fitting::TableFit;
+use crate::contract::{Dataset, Setup};
 use crate::inference::Gaussian;
-use crate::model::fitting::TableFit;
-use crate::model::{Dataset, Setup};
 use crate::numerics::moments::mean_and_sd;
 use crate::numerics::text::shortest;
 use crate::numerics::triangle::listed;

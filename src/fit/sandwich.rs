@@ -1,9 +1,9 @@
 //! The spread of the MLE when the model may be wrong: J⁻¹VJ⁻¹/n, where J is the mean Hessian of a
 //! row's loss and V the variance of its gradient.
 
+use crate::contract::fitting::{RowModel, TableFit};
+use crate::contract::{Estimator, Setup};
 use crate::inference::Gaussian;
-use crate::model::fitting::{RowModel, TableFit};
-use crate::model::{Estimator, Setup};
 use crate::numerics::text::rounded;
 use crate::numerics::triangle::listed;
 use faer::Mat;

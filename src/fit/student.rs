@@ -4,17 +4,18 @@ use crate::numerics::optimise::golden_minimum;
 use std::f64::consts::FRAC_PI_2;
 
 /// The t ≥ 0 with P(|T| ≤ t) = `level`.
-pub fn reach(level: f64, freedom: usize) -> f64 {
+pub fn t_quantile(level: f64, freedom: usize) -> f64 {
     let miss = |angle: f64| (within(angle, freedom) - level).abs();
     // The search starts close, because the probability is flat at 1 far beyond the quantile.
-    let widest = (2.0 * super::terms::normal_reach(level) / (freedom as f64).sqrt()).min(FRAC_PI_2);
+    let widest =
+        (2.0 * super::terms::critical_value(level) / (freedom as f64).sqrt()).min(FRAC_PI_2);
     (freedom as f64).sqrt() * golden_minimum(miss, 0.0, widest, 75).0.tan()
 }
 
 /// The same for any `freedom` ≥ 1, by the Cornish–Fisher series. At the 95% level it is 11% low
 /// for one degree of freedom, and within 1% from two.
 pub fn rough_reach(level: f64, freedom: f64) -> f64 {
-    let z = super::terms::normal_reach(level);
+    let z = super::terms::critical_value(level);
     let polynomial = |coefficients: &[f64]| coefficients.iter().fold(0.0, |sum, c| sum * z * z + c);
     let terms = [
         polynomial(&[79.0, 776.0, 1482.0, -1920.0, -945.0]) / 92_160.0,
@@ -55,7 +56,7 @@ mod tests {
             (0.999, 30, 3.645958635),
             (0.95, 1999000, 1.959965171),
         ] {
-            assert_close(super::reach(level, freedom), expected, 1e-8);
+            assert_close(super::t_quantile(level, freedom), expected, 1e-8);
             if level == 0.95 && freedom > 1 {
                 assert_close(super::rough_reach(level, freedom as f64), expected, 0.01);
             }

@@ -1,8 +1,8 @@
 //! What every fit shares: Gaussian terms, and the report of an optimiser.
 
+use crate::contract::InputError;
+use crate::contract::fitting::{FittedTerm, TableFit};
 use crate::inference::{Gaussian, Optimum};
-use crate::model::InputError;
-use crate::model::fitting::{FittedTerm, TableFit};
 use crate::numerics::special::two_sided_normal_quantile;
 use crate::numerics::text::rounded;
 use crate::numerics::triangle::listed;
@@ -53,7 +53,7 @@ pub fn gaussian_terms(names: &[String], law: &Gaussian, reach: f64) -> Vec<Fitte
     names.iter().enumerate().map(term).collect()
 }
 
-pub fn normal_reach(level: f64) -> f64 {
+pub fn critical_value(level: f64) -> f64 {
     two_sided_normal_quantile(1.0 - level)
 }
 

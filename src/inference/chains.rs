@@ -4,13 +4,13 @@ use crate::numerics::moments::{dot, mean_and_sd};
 use crate::numerics::special::two_sided_normal_quantile;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Mixing {
+pub struct ChainDiagnostics {
     /// The spread of all the draws over that within half a chain. It tends to 1.
     pub r_hat: f64,
     pub effective_draws: f64,
 }
 
-impl Mixing {
+impl ChainDiagnostics {
     /// `values` holds `chains` of one even length, end to end.
     pub fn of(values: &[f64], chains: usize) -> Self {
         let length = values.len() / (2 * chains);

@@ -10,7 +10,7 @@ use crate::numerics::descent::minimise;
 use crate::numerics::moments::dot;
 use crate::numerics::quadrature::hermite;
 use crate::numerics::random::{Generator, Streams};
-use crate::numerics::triangle::Triangle;
+use crate::numerics::triangular::TriangularFactor;
 use faer::{Col, Mat};
 use std::f64::consts::FRAC_1_SQRT_2;
 use std::sync::LazyLock;
@@ -40,7 +40,7 @@ impl Cubature {
     /// An even `count` of normal draws, with their moments made exact to the third order.
     pub fn drawn(count: usize, dimension: usize, random: &mut Generator) -> Self {
         let mut points = mirrored_normals(count, dimension, random);
-        let root = Triangle::of(points.as_ref()).0;
+        let root = TriangularFactor::of(points.as_ref()).0;
         root.solve_lower_triangular_in_place(points.transpose_mut());
         Self {
             points: (count as f64).sqrt() * points,

@@ -26,7 +26,7 @@ mod tests;
 mod weighted;
 
 pub use bracket::Bracket;
-pub use chains::Mixing;
+pub use chains::ChainDiagnostics;
 pub use choice::{optimise, sample, sample_cheaply, sample_nearly_gaussian};
 pub use cubature::{Cubature, variational_from};
 pub use density::{Energies, LogDensity};

@@ -6,7 +6,7 @@
 use super::density::LogDensity;
 use super::gaussian::Gaussian;
 use super::optimum::Optimum;
-use crate::numerics::triangle::Triangle;
+use crate::numerics::triangular::TriangularFactor;
 use faer::{Col, Mat, MatRef, Side};
 
 const MOST_STEPS: usize = 200;
@@ -188,6 +188,6 @@ fn lower_point(
 
 /// The Gaussian whose covariance is AᵀA, for the rows A of `axes`.
 fn with_axes(mean: Col<f64>, axes: MatRef<f64>) -> Gaussian {
-    let factor = Triangle::of(axes.reverse_cols()).0;
+    let factor = TriangularFactor::of(axes.reverse_cols()).0;
     Gaussian::with_spread(mean, factor.reverse_rows_and_cols().transpose().to_owned())
 }

@@ -2,7 +2,7 @@
 
 use super::gaussian::{Gaussian, scaled_rows, squared_lengths};
 use crate::numerics::cancel::Cancel;
-use crate::numerics::triangle::Triangle;
+use crate::numerics::triangular::TriangularFactor;
 use faer::linalg::matmul::matmul;
 use faer::linalg::matmul::triangular::{self, BlockStructure::*};
 use faer::{Accum, Col, Mat, MatRef, Par, Side, unzip, zip};
@@ -147,7 +147,7 @@ impl RowWise<'_> {
             .map(|factor| factor.L().to_owned());
         cholesky.filter(keeps_digits).unwrap_or_else(|| {
             let ridge = self.prior_precisions.iter().map(|prior| prior.sqrt());
-            Triangle::of(scaled.as_ref()).with_ridge(ridge).0
+            TriangularFactor::of(scaled.as_ref()).with_ridge(ridge).0
         })
     }
 

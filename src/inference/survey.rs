@@ -1,7 +1,7 @@
 //! One posterior, sampled with care: every mode that was found, by the fastest method that passes
 //! its own diagnostics.
 
-use super::chains::Mixing;
+use super::chains::ChainDiagnostics;
 use super::density::LogDensity;
 use super::gaussian::Gaussian;
 use super::mixture::ModeShare;
@@ -16,7 +16,7 @@ use faer::{Col, Mat};
 use rayon::prelude::*;
 
 pub const CHAINS: usize = 4;
-/// A draw of a chain costs many evaluations, so the chains make one for this many that were asked for.
+/// NUTS makes a fifth of `--draws`, since each of its draws costs many evaluations.
 const CHAIN_ECONOMY: usize = 5;
 /// A mode is left out if its Laplace mass is this many nats below the greatest.
 const NEGLIGIBLE: f64 = 14.0;
@@ -38,12 +38,9 @@ pub struct Survey {
 
 pub enum SurveyMethod {
     /// The draws of each mode follow those of the one before.
-    Basins {
-        parts: Vec<Part>,
-        log_evidence: f64,
-    },
+    Basins { parts: Vec<Part>, log_evidence: f64 },
     Chains {
-        mixing: Mixing,
+        mixing: ChainDiagnostics,
         divergences: usize,
     },
 }
@@ -177,9 +174,12 @@ impl Survey {
         let draws = Mat::from_fn(CHAINS * length, target.dimension(), |s, j| {
             chains[s / length].draws[(s % length, j)]
         });
-        let mixings = (0..draws.ncols()).map(|j| Mixing::of_ranks(draws.col_as_slice(j), CHAINS));
+        let mixings =
+            (0..draws.ncols()).map(|j| ChainDiagnostics::of_ranks(draws.col_as_slice(j), CHAINS));
         let method = SurveyMethod::Chains {
-            mixing: mixings.reduce(Mixing::worse).expect("θ has a coordinate"),
+            mixing: mixings
+                .reduce(ChainDiagnostics::worse)
+                .expect("θ has a coordinate"),
             divergences: chains.iter().map(|chain| chain.divergences).sum(),
         };
         Self {
@@ -195,7 +195,7 @@ impl Survey {
         let deviations = Vec::from_iter(values.iter().map(|x| x - mean));
         let SurveyMethod::Basins { parts, .. } = &self.method else {
             let variance = dot(&deviations, &deviations) / values.len() as f64;
-            return (variance / Mixing::of(values, CHAINS).effective_draws).sqrt();
+            return (variance / ChainDiagnostics::of(values, CHAINS).effective_draws).sqrt();
         };
         let variance = |part: &Part| {
             let (own, weights) = (

@@ -5,7 +5,7 @@ use super::density::{Case, Conditional, Formula, Strictness};
 use super::lowering::{Lowered, Setting};
 use super::prior::Prior;
 use super::syntax::{Mistake, Source, Span};
-use crate::model::InputError;
+use crate::contract::InputError;
 use crate::numerics::random::{Generator, Streams};
 use crate::numerics::text::{rounded, shortest};
 use std::sync::Arc;

@@ -4,7 +4,7 @@ use super::algebra::Graph;
 use super::instance::Instance;
 use super::lowering::{Choices, Lowered};
 use super::syntax::{Source, Statement, parse};
-use crate::model::InputError;
+use crate::contract::InputError;
 use std::sync::Arc;
 
 pub struct Program {

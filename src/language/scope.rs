@@ -4,7 +4,7 @@ use super::algebra::{Expr, FUNCTIONS, Graph, Leaf};
 use super::density::{Formula, Shape};
 use super::laws::{Domain, LAWS, unlinked};
 use super::syntax::{Expression, Form, LawCall, LawForm, Limits, Mistake, Name, Span};
-use crate::model::InputError;
+use crate::contract::InputError;
 use crate::numerics::text::{grouped, shortest};
 use std::cell::Cell;
 

@@ -1,7 +1,7 @@
 //! The list of models.
 
-use super::typed::{TypedModel, examples};
-use crate::model::{InputError, Model, ModelRef, choose};
+use super::model_file::{FileModel, examples};
+use crate::contract::{InputError, Model, ModelRef, choose};
 use std::path::Path;
 
 /// The built-in models, in the order of the model pane.
@@ -73,7 +73,7 @@ impl Catalogue {
         let example = name
             .strip_suffix(".model")
             .filter(|&stem| !path.exists() && examples().iter().any(|model| model.name() == stem));
-        TypedModel::read(path).map_err(|error| match example {
+        FileModel::read(path).map_err(|error| match example {
             Some(stem) => InputError::new(format!(
                 "{error}; the example of that name is --model {stem}"
             )),

@@ -1,8 +1,8 @@
 //! The Gaussian family behind each estimator, and what is known of its information.
 
+use crate::contract::facts::regular_mi_limit;
+use crate::contract::{Estimator, Value};
 use crate::inference::Family;
-use crate::model::facts::regular_mi_limit;
-use crate::model::{Estimator, Value};
 use faer::{Mat, Side};
 
 pub(super) const MI_ONE_UNKNOWN: Value =

@@ -6,10 +6,10 @@ mod categorical;
 mod conjugate;
 mod family;
 mod linear_gaussian;
+pub(crate) mod model_file;
 #[cfg(test)]
 pub(crate) mod probe;
 pub(crate) mod regression;
-pub(crate) mod typed;
 mod uniform;
 
 pub(crate) use catalogue::Catalogue;

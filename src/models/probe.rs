@@ -1,7 +1,7 @@
 //! Checks that the tests of several models share.
 
-use crate::model::pictures::Fitted;
-use crate::model::{Batch, Estimator, Experiment, Model, Quantity, Sampling, setup_of};
+use crate::contract::pictures::Fitted;
+use crate::contract::{Batch, Estimator, Experiment, Model, Quantity, Sampling, setup_of};
 use crate::numerics::assert_close;
 use crate::numerics::cancel::Cancel;
 use crate::numerics::moments::Moments;

@@ -15,7 +15,7 @@ pub mod special;
 pub mod stirling;
 pub mod strips;
 pub mod text;
-pub mod triangle;
+pub mod triangular;
 
 /// `count` ≥ 2 evenly spaced values from `low` to `high`, both included.
 pub fn linear_grid(low: f64, high: f64, count: usize) -> Vec<f64> {

@@ -4,7 +4,7 @@ use super::font::LEADING;
 use super::page::Place;
 use super::scripts::{Level, runs};
 use super::style::{Style, Symbol};
-use crate::model::printable;
+use crate::contract::printable;
 use colorous::Color;
 use std::f64::consts::TAU;
 

@@ -1,6 +1,6 @@
 //! The figure's numbers: a row for each point or cell, then a row for each piece of its text.
 
-use crate::figure::{Figure, HeatCell, Method, Plate};
+use crate::figure::{Figure, FigureGrid, HeatCell, Method};
 use crate::numerics::text::spreadsheet_text;
 use serde::Serialize;
 use std::borrow::Cow;
@@ -91,20 +91,20 @@ fn write_numbers(table: &mut csv::Writer<Vec<u8>>, figure: &Figure) -> csv::Resu
     Ok(())
 }
 
-pub(super) fn write(plate: &Plate, command: &str) -> color_eyre::Result<Vec<u8>> {
-    let (mut table, figure) = (csv::Writer::from_writer(Vec::new()), &plate.panels[0]);
-    for panel in &plate.panels {
+pub(super) fn write(figure_grid: &FigureGrid, command: &str) -> color_eyre::Result<Vec<u8>> {
+    let (mut table, figure) = (csv::Writer::from_writer(Vec::new()), &figure_grid.panels[0]);
+    for panel in &figure_grid.panels {
         write_numbers(&mut table, panel)?;
     }
     let headings = [
-        ("title", &plate.title),
-        ("subtitle", &plate.subtitle),
+        ("title", &figure_grid.title),
+        ("subtitle", &figure_grid.subtitle),
         ("x_axis", &figure.x.label),
         ("y_axis", &figure.y.label),
     ];
     let texts = headings
         .into_iter()
-        .chain(plate.notes.iter().map(|note| ("note", note)));
+        .chain(figure_grid.notes.iter().map(|note| ("note", note)));
     for (series, text) in texts
         .map(|(kind, text)| (kind, &text[..]))
         .chain([("command", command)])

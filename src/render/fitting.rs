@@ -5,8 +5,8 @@ use super::page::{FrameGrid, Page};
 use super::size::PageSize;
 use super::style::Palette;
 use super::svg::Drawing;
-use crate::figure::Plate;
-use crate::model::InputError;
+use crate::contract::InputError;
+use crate::figure::FigureGrid;
 
 /// The frame of a lone chart, and of each panel, when no size is asked for.
 const LONE_FRAME: [f64; 2] = [260.0, 175.0];
@@ -15,21 +15,24 @@ const LEAST_FRAME: [f64; 2] = [45.0, 35.0];
 pub(super) const MARGIN: f64 = 3.0;
 
 pub(super) fn fit<'a>(
-    plate: &'a Plate,
+    figure_grid: &'a FigureGrid,
     palette: Palette<'a>,
     size: Option<PageSize>,
 ) -> Result<Drawing<'a>, InputError> {
     let draw = |grid| {
-        let mut drawing = Drawing::of(Page::of(plate, palette, grid));
+        let mut drawing = Drawing::of(Page::of(figure_grid, palette, grid));
         let [near, far] = drawing.layout.extent;
         drawing.layout.extent = [near.map(|at| at - MARGIN), far.map(|at| at + MARGIN)];
         drawing
     };
-    let mut grid = first_grid(plate, &palette, size);
+    let mut grid = first_grid(figure_grid, &palette, size);
     let Some(PageSize { width, height }) = size else {
         return Ok(draw(grid));
     };
-    let counts = [grid.columns, plate.panels.len().div_ceil(grid.columns)];
+    let counts = [
+        grid.columns,
+        figure_grid.panels.len().div_ceil(grid.columns),
+    ];
     let shape = grid.frame[1] / grid.frame[0];
     // The text around the frames depends on their size, through its ticks and line breaks. After
     // a few rounds they only shrink, so that two layouts cannot take turns for ever.
@@ -67,8 +70,8 @@ pub(super) fn fit<'a>(
     ))
 }
 
-fn first_grid(plate: &Plate, palette: &Palette, size: Option<PageSize>) -> FrameGrid {
-    let (count, first) = (plate.panels.len(), &plate.panels[0]);
+fn first_grid(figure_grid: &FigureGrid, palette: &Palette, size: Option<PageSize>) -> FrameGrid {
+    let (count, first) = (figure_grid.panels.len(), &figure_grid.panels[0]);
     let width = size.map_or(f64::INFINITY, |size| size.width);
     let most_columns = ((width - 30.0) / 95.0).clamp(1.0, 4.0) as usize;
     let rows = match count {

@@ -1,7 +1,7 @@
 //! Text with mathematical symbols as LaTeX. Nothing in the text can become a command.
 
 use super::scripts::{Level, runs};
-use crate::model::printable;
+use crate::contract::printable;
 
 /// Each raised or lowered character, above the one that it stands for.
 const SUPERSCRIPTS: [&str; 2] = ["⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵃᵈʰᵀᵅ", "0123456789+−()niadhTα"];

@@ -22,8 +22,8 @@ pub use pixels::{Cursor, rasterise};
 pub use size::PageSize;
 pub use style::Palette;
 
-use crate::figure::Plate;
-use crate::model::{InputError, choose, printable};
+use crate::contract::{InputError, choose, printable};
+use crate::figure::FigureGrid;
 use std::path::Path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -58,23 +58,23 @@ impl FigureFormat {
     }
 }
 
-/// The bytes of `plate` as a file, with the `command` that rebuilds it.
+/// The bytes of `figure_grid` as a file, with the `command` that rebuilds it.
 pub fn render(
-    plate: &Plate,
+    figure_grid: &FigureGrid,
     palette: Palette,
     size: Option<PageSize>,
     command: &str,
     format: FigureFormat,
 ) -> color_eyre::Result<Vec<u8>> {
-    let drawing = || fitting::fit(plate, palette, size);
-    let (title, svg) = (printable(&plate.title), || {
+    let drawing = || fitting::fit(figure_grid, palette, size);
+    let (title, svg) = (printable(&figure_grid.title), || {
         drawing().map(|d| d.document(command))
     });
     Ok(match format {
         FigureFormat::Svg => svg()?.into_bytes(),
         FigureFormat::Png => png::write(&font::typeset(&svg()?)?, command)?,
         FigureFormat::Pdf => pdf::write(&font::typeset(&svg()?)?, &title, command)?,
-        FigureFormat::Csv => csv::write(plate, command)?,
+        FigureFormat::Csv => csv::write(figure_grid, command)?,
         FigureFormat::Tex => pgfplots::write(&drawing()?, &printable(command)).into_bytes(),
     })
 }

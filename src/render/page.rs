@@ -6,8 +6,8 @@ use super::font::{LINE, TEXT_SIZE};
 use super::geometry::{Block, Marks, Spot, band_between, cell_block};
 use super::ruler::Ruler;
 use super::style::{Palette, Style};
-use crate::figure::{Figure, HeatCell, Ink, Plate, Series, Shape};
-use crate::model::printable;
+use crate::contract::printable;
+use crate::figure::{Figure, FigureGrid, HeatCell, Ink, Series, Shape};
 use colorous::Color;
 
 /// Right and down, from the first frame's top left corner.
@@ -24,7 +24,7 @@ pub(super) struct FrameGrid {
 }
 
 pub(super) struct Page<'a> {
-    pub plate: &'a Plate,
+    pub figure_grid: &'a FigureGrid,
     pub palette: Palette<'a>,
     pub grid: FrameGrid,
     pub x: Ruler<'a>,
@@ -67,8 +67,8 @@ pub(super) struct Tag {
 }
 
 impl<'a> Page<'a> {
-    pub fn of(plate: &'a Plate, palette: Palette<'a>, grid: FrameGrid) -> Self {
-        let (panels, [width, height], columns) = (&plate.panels, grid.frame, grid.columns);
+    pub fn of(figure_grid: &'a FigureGrid, palette: Palette<'a>, grid: FrameGrid) -> Self {
+        let (panels, [width, height], columns) = (&figure_grid.panels, grid.frame, grid.columns);
         let (first, heat) = (&panels[0], panels[0].heat.as_ref());
         let x = Ruler::level(&first.x, heat.map(|heat| &heat.xs[..]), width);
         let pitch = [width + x.label_width().max(10.0), height + LINE + 9.0];
@@ -88,7 +88,7 @@ impl<'a> Page<'a> {
         let last = origin(columns - 1, (panels.len() - 1) / columns);
         let corner = [last[0] + width, last[1] + height];
         Self {
-            plate,
+            figure_grid,
             palette,
             grid,
             x,

@@ -337,21 +337,22 @@ impl TikzPicture<'_> {
 
     /// The title and the notes, and then the corners, which give the picture its size.
     fn surroundings(&mut self) {
-        let (plate, layout, (left, room)) = (self.page.plate, self.layout, self.text_block());
+        let (figure_grid, layout, (left, room)) =
+            (self.page.figure_grid, self.layout, self.text_block());
         let block = format!("text width={room:.1}pt, align=flush left, inner sep=0pt");
         let (large, small) = (font(TITLE_SIZE), font(NOTE_SIZE) + r"\color{black!70}");
-        if !(plate.title.is_empty() && plate.subtitle.is_empty()) {
+        if !(figure_grid.title.is_empty() && figure_grid.subtitle.is_empty()) {
             let (title, at) = (
-                from_text(&plate.title),
+                from_text(&figure_grid.title),
                 point([left, layout.heading_bottom]),
             );
-            let subtitle = from_text(&plate.subtitle).replace(" = ", "~=~");
+            let subtitle = from_text(&figure_grid.subtitle).replace(" = ", "~=~");
             self.add(format!(
                 "\\node[above right, {block}] at {at}\n  {{{{{large} {title}\\par}}{{{small} {subtitle}\\par}}}};"
             ));
         }
-        if !plate.notes.is_empty() {
-            let notes = Vec::from_iter(plate.notes.iter().map(|note| from_text(note)));
+        if !figure_grid.notes.is_empty() {
+            let notes = Vec::from_iter(figure_grid.notes.iter().map(|note| from_text(note)));
             self.add(format!(
                 "\\node[below right, yshift=-3pt, {block}]\n  at ({left:.2}pt,0 |- current bounding box.south)\n  {{{small} {}\\par}};",
                 notes.join("\\par\n  ")

@@ -3,7 +3,7 @@
 use super::font::{self, TEXT_SIZE};
 use super::geometry::cell_block;
 use super::{PageSize, Palette, fitting};
-use crate::figure::{Figure, Plate};
+use crate::figure::{Figure, FigureGrid};
 use resvg::tiny_skia::{Pixmap, Transform};
 
 /// What the user is pointing at.
@@ -30,15 +30,15 @@ pub fn rasterise(
     text_size: f64,
 ) -> Option<PixelChart> {
     let scale = text_size / TEXT_SIZE;
-    let plate = Plate {
-        panels: Plate::from(figure.clone()).panels,
-        ..Plate::default()
+    let figure_grid = FigureGrid {
+        panels: FigureGrid::from(figure.clone()).panels,
+        ..FigureGrid::default()
     };
     let size = PageSize {
         width: f64::from(width) / scale,
         height: Some(f64::from(height) / scale),
     };
-    let mut drawing = fitting::fit(&plate, palette, Some(size)).ok()?;
+    let mut drawing = fitting::fit(&figure_grid, palette, Some(size)).ok()?;
     match (cursor, &figure.heat) {
         (Some(Cursor::Along { x, is_line }), _) if figure.x.holds(x) => {
             let at = figure.x.position(x)?;

@@ -1,6 +1,6 @@
 //! The size of a whole figure, in the units that journals use.
 
-use crate::model::InputError;
+use crate::contract::InputError;
 use std::str::FromStr;
 
 /// Each unit in points.

@@ -6,8 +6,8 @@ use super::geometry::{Block, Marks, Spot};
 use super::page::{Entry, Page, PanelFrame, Place};
 use super::ruler::Ruler;
 use super::style::{ERROR_BAR_WIDTH, Style};
+use crate::contract::printable;
 use crate::figure::Shape;
-use crate::model::printable;
 use colorous::Color;
 
 /// The length of a legend's sample, and of the space after it.
@@ -60,7 +60,7 @@ impl<'a> Drawing<'a> {
         let [[x, y], [right, bottom]] = self.layout.extent;
         let [x, y, width, height] =
             [x, y, right - x, bottom - y].map(|v| (v * 100.0).round() / 100.0);
-        let (title, command) = (escaped(&self.page.plate.title), escaped(command));
+        let (title, command) = (escaped(&self.page.figure_grid.title), escaped(command));
         let paper = if self.page.palette.is_screen {
             "none"
         } else {
@@ -99,7 +99,7 @@ impl Artist<'_> {
     }
 
     fn page(&mut self) -> TextLayout {
-        let (page, plate) = (self.page, self.page.plate);
+        let (page, figure_grid) = (self.page, self.page.figure_grid);
         page.frames.iter().for_each(|frame| self.frame(frame));
         let (y_label_x, left) = self.upright_label(&page.y, 0.0, -1.0);
         let right = match &page.colour_bar {
@@ -121,8 +121,8 @@ impl Artist<'_> {
         };
 
         let (title, subtitle) = (
-            wrap(&plate.title, TITLE_SIZE),
-            wrap(&plate.subtitle, NOTE_SIZE),
+            wrap(&figure_grid.title, TITLE_SIZE),
+            wrap(&figure_grid.subtitle, NOTE_SIZE),
         );
         let heading_bottom = -4.0
             - if page.frames[0].heading.is_empty() {
@@ -145,7 +145,7 @@ impl Artist<'_> {
         if !page.legend.is_empty() {
             (bottom, legend_columns) = self.legend([left, legend_top], right - left);
         }
-        for note in &plate.notes {
+        for note in &figure_grid.notes {
             let lines = wrap(note, NOTE_SIZE);
             bottom = self.canvas.paragraph(&lines, [left, bottom + 2.0], small);
         }
@@ -334,7 +334,7 @@ impl Artist<'_> {
     fn inner_tags(&mut self) {
         let (page, frame) = (self.page, &self.page.frames[0]);
         let mut taken: Vec<[f64; 3]> = Vec::new();
-        let layers = page.plate.panels[0]
+        let layers = page.figure_grid.panels[0]
             .series
             .iter()
             .zip(frame.layers.iter().rev());

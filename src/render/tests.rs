@@ -3,10 +3,10 @@
 use super::fitting::fit;
 use super::geometry::Marks;
 use super::{FigureFormat, PageSize, Palette, font, latex, render};
+use crate::contract::Quantity;
 use crate::figure::{
-    Axis, Dash, Datum, Figure, HeatCell, HeatMap, Ink, Method, Plate, Scale, Series, Shape,
+    Axis, Dash, Datum, Figure, FigureGrid, HeatCell, HeatMap, Ink, Method, Scale, Series, Shape,
 };
-use crate::model::Quantity;
 use crate::models::MODELS;
 use std::path::Path;
 
@@ -178,7 +178,7 @@ fn the_pdf_is_vectors_with_an_embedded_font_and_the_png_has_ink() {
 
 #[test]
 fn nothing_is_drawn_beyond_the_page() {
-    let panels = Plate {
+    let panels = FigureGrid {
         panels: vec![
             Figure {
                 title: "α = 0.5".into(),
@@ -188,13 +188,13 @@ fn nothing_is_drawn_beyond_the_page() {
         ],
         ..rates().into()
     };
-    let plates = [rates().into(), map().into(), awkward().into(), panels];
+    let figure_grids = [rates().into(), map().into(), awkward().into(), panels];
     let sizes = [None, "8.6cm".parse().ok(), "7x5in".parse().ok()];
-    for (plate, asked) in plates
+    for (figure_grid, asked) in figure_grids
         .iter()
-        .flat_map(|plate| sizes.map(|size| (plate, size)))
+        .flat_map(|figure_grid| sizes.map(|size| (figure_grid, size)))
     {
-        let drawing = fit(plate, Palette::PRINT, asked).unwrap();
+        let drawing = fit(figure_grid, Palette::PRINT, asked).unwrap();
         let tree = font::typeset(&drawing.document("")).unwrap();
         let (drawn, size) = (tree.root().abs_bounding_box(), tree.size());
         if let Some(PageSize { width, height }) = asked {
@@ -214,8 +214,8 @@ fn nothing_is_drawn_beyond_the_page() {
 
 #[test]
 fn the_legend_says_how_each_series_was_obtained() {
-    let plate = rates().into();
-    let page = fit(&plate, Palette::PRINT, None).unwrap().page;
+    let figure_grid = rates().into();
+    let page = fit(&figure_grid, Palette::PRINT, None).unwrap().page;
     assert_eq!(page.legend[0].text, "E‖θ̂−θ₀‖² (simulated)");
     assert_eq!(page.legend[1].text, "√(I/2n) (exact)");
     let labels: Vec<&str> = page.x.ticks.iter().map(|tick| &tick.1[..]).collect();
@@ -226,8 +226,8 @@ fn the_legend_says_how_each_series_was_obtained() {
 fn the_tags_of_curves_that_meet_part_evenly() {
     let mut figure = rates();
     figure.series[2].points = figure.series[1].points.clone();
-    let plate = figure.clone().into();
-    let page = fit(&plate, Palette::PRINT, None).unwrap().page;
+    let figure_grid = figure.clone().into();
+    let page = fit(&figure_grid, Palette::PRINT, None).unwrap().page;
     let [low, high] = [0, 1].map(|i| page.tags[i].height);
     assert!((high - low - font::TEXT_SIZE / page.grid.frame[1]).abs() < 1e-12);
     assert!((low.midpoint(high) - figure.y.position(18e-5).unwrap()).abs() < 1e-12);

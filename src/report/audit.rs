@@ -2,7 +2,7 @@
 
 use super::text::{Format, Number, write_aligned, write_cells};
 use crate::numerics::text::{rounded, shortest};
-use crate::study::Scenario;
+use crate::simulation::Scenario;
 use crate::theory::{Finding, Verdict};
 use serde_json::json;
 use std::io::{self, Write};

@@ -1,7 +1,7 @@
 //! A figure as a file, for both `plot` and the explorer.
 
 use super::{Destination, Recipe};
-use crate::model::InputError;
+use crate::contract::InputError;
 use crate::numerics::cancel::Cancel;
 use crate::render::{FigureFormat, render};
 use std::ffi::OsString;
@@ -57,17 +57,23 @@ impl Export {
         cancel: &Cancel,
         advance: &(dyn Fn(f64) + Sync),
     ) -> color_eyre::Result<Vec<String>> {
-        let plate = recipe.plate(cancel, advance);
+        let figure_grid = recipe.figure_grid(cancel, advance);
         if cancel.is_raised() {
             return Err(Cancelled.into());
         }
-        let (mut plate, finishing) = (plate?, &recipe.finishing);
+        let (mut figure_grid, paper) = (figure_grid?, &recipe.paper);
         if self.format != FigureFormat::Csv {
-            plate.notes.extend(plate.reading_notes());
+            figure_grid.notes.extend(figure_grid.reading_notes());
         }
-        let caption = finishing.apply(&mut plate)?;
-        let (palette, size) = (finishing.palette(), finishing.size()?);
-        let bytes = render(&plate, palette, size, &self.command(recipe), self.format)?;
+        let caption = paper.apply(&mut figure_grid)?;
+        let (palette, size) = (paper.palette(), paper.size()?);
+        let bytes = render(
+            &figure_grid,
+            palette,
+            size,
+            &self.command(recipe),
+            self.format,
+        )?;
         self.destination.write(|out| out.write_all(&bytes))?;
         Ok(caption)
     }

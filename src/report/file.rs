@@ -1,7 +1,7 @@
 //! Where `-o` leads: a file, written whole or not at all and never over another unasked, or a stream.
 
 use super::name_lock::NameLock;
-use crate::model::{InputError, printable};
+use crate::contract::{InputError, printable};
 use color_eyre::eyre::{WrapErr, eyre};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};

@@ -1,7 +1,7 @@
 //! The output of `fit`.
 
 use super::text::{Format, Number, write_aligned, write_cells};
-use crate::model::fitting::{FittedTerm, TableFit};
+use crate::contract::fitting::{FittedTerm, TableFit};
 use crate::numerics::text::rounded;
 use serde_json::json;
 use std::io::{self, Write};

@@ -1,12 +1,12 @@
 //! All that fixes a figure, which is also what its command says.
 
-use super::finishing::Finishing;
+use super::paper::PaperOptions;
 use crate::charts::{self, Ghost, MOST_GHOSTS, Named, Panel};
-use crate::figure::Plate;
-use crate::model::{InputError, choose};
+use crate::contract::{InputError, choose};
+use crate::figure::FigureGrid;
 use crate::numerics::cancel::Cancel;
 use crate::scene::{Chart, CommandLine, Scene, View};
-use crate::study::{split_pair, swept_values};
+use crate::simulation::{split_pair, swept_values};
 
 /// Past these, curves and panels can no longer be told apart.
 const MOST_CURVES: usize = 8;
@@ -31,7 +31,7 @@ pub struct Recipe {
     /// Whether the first sweep gives panels. The others give curves.
     pub has_panels: bool,
     pub ghosts: Vec<Scene>,
-    pub finishing: Finishing,
+    pub paper: PaperOptions,
 }
 
 /// A recipe's scenes: for each panel, one for each of its curves.
@@ -48,7 +48,7 @@ impl From<Scene> for Recipe {
             sweeps: Vec::new(),
             has_panels: false,
             ghosts: Vec::new(),
-            finishing: Finishing::default(),
+            paper: PaperOptions::default(),
         }
     }
 }
@@ -63,7 +63,7 @@ impl Recipe {
         for ghost in &self.ghosts {
             command.add_joined("ghost", ghost.command(Some("plot")).flags());
         }
-        self.finishing.add_flags(&mut command);
+        self.paper.add_flags(&mut command);
         command
     }
 
@@ -71,7 +71,7 @@ impl Recipe {
     pub fn variations(&self) -> Result<Variations, InputError> {
         let chart = self.scene.chart();
         let is_map = chart == Chart::Map;
-        self.finishing.check(is_map)?;
+        self.paper.check(is_map)?;
         let axes = self.sweeps.iter().map(|sweep| self.axis(sweep));
         let axes = axes.collect::<Result<Vec<_>, _>>()?;
         let (of_panels, of_curves) =
@@ -147,11 +147,11 @@ impl Recipe {
     }
 
     /// Runs every simulation to its end. `advance` is told the share that is done.
-    pub fn plate(
+    pub fn figure_grid(
         &self,
         cancel: &Cancel,
         advance: &(dyn Fn(f64) + Sync),
-    ) -> Result<Plate, InputError> {
+    ) -> Result<FigureGrid, InputError> {
         let Variations {
             scenes,
             panel_keys,

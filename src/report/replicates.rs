@@ -1,8 +1,8 @@
 //! The output of `run --per-replicate`.
 
 use super::text::{Format, Number, write_cells};
-use crate::model::Quantity;
-use crate::study::{Replicate, Scenario};
+use crate::contract::Quantity;
+use crate::simulation::{Replicate, Scenario};
 use serde_json::json;
 use std::io::{self, Write};
 

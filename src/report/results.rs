@@ -1,9 +1,9 @@
 //! The output of `run` and `merge`.
 
 use super::text::{Format, Number, write_aligned, write_cells};
-use crate::model::{Quantity, Value};
+use crate::contract::{Quantity, Value};
 use crate::numerics::text::{grouped, rounded, shortest, with_error};
-use crate::study::{Effort, LARGEST_N, Needed, Scenario};
+use crate::simulation::{Effort, LARGEST_N, Needed, Scenario};
 use crate::theory::{Bound, Point, Simulated};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -158,9 +158,12 @@ fn simulation_notes(
             .is_partly_exact(quantity)
             .then(|| "some of its inputs are exact".into()),
         missed.then(|| "stopped short of the precision asked for".into()),
-        quantity
-            .quantile_level()
-            .map(|_| format!("of {}", point.premises.followed(scenario.loss).name())),
+        quantity.quantile_level().map(|_| {
+            format!(
+                "of {}",
+                point.premises.excess_if_misspecified(scenario.loss).name()
+            )
+        }),
         point.unconverged_note(),
         unidentified.map(|_| "θ is not identified".into()),
         scenario.source.as_ref().map(|_| "what-if".into()),

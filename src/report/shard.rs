@@ -4,8 +4,8 @@
 //! header, and each later one is a point.
 
 use super::Record;
-use crate::model::InputError;
-use crate::study::{Scenario, Shard};
+use crate::contract::InputError;
+use crate::simulation::{Scenario, Shard};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -224,7 +224,7 @@ pub fn merge(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Quantity;
+    use crate::contract::Quantity;
     use crate::models::MODELS;
     use crate::report::{Format, write_results};
     use proptest::prelude::*;

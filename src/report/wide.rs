@@ -4,7 +4,7 @@ use super::booktabs::{self, write_tabular};
 use super::results::{Record, Row, setting_cells};
 use super::shard::Header;
 use super::text::{Format, write_aligned, write_cells};
-use crate::model::{Quantity, printable};
+use crate::contract::{Quantity, printable};
 use crate::models::MODELS;
 use crate::numerics::text::{rounded, shortest, with_error};
 use crate::render::latex_text;

@@ -1,7 +1,7 @@
 //! The views, and the charts in each.
 
-use crate::model::{Estimator, InputError, Role, choose};
-use crate::study::Scenario;
+use crate::contract::{Estimator, InputError, Role, choose};
+use crate::simulation::Scenario;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum View {

@@ -1,8 +1,8 @@
 //! A scene as the command line that gives it.
 
 use super::{Scene, ViewSettings, opening_loss};
-use crate::model::printable;
-use crate::study::Scenario;
+use crate::contract::printable;
+use crate::simulation::Scenario;
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 

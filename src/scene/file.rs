@@ -1,10 +1,10 @@
 //! Scenario files and tours: TOML with a format version.
 
 use super::{Scene, ViewSettings};
-use crate::model::{InputError, Model, choose, printable};
+use crate::contract::{InputError, Model, choose, printable};
 use crate::models::Catalogue;
-use crate::models::typed::TypedModel;
-use crate::study::Scenario;
+use crate::models::model_file::FileModel;
+use crate::simulation::Scenario;
 use crate::table::TableOptions;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -197,8 +197,8 @@ impl Document {
                 .iter()
                 .any(|model| model.file().is_none() && model.name() == name.as_ref());
             match &stored.model_text {
-                Some(text) => TypedModel::saved(&path, text),
-                None if Catalogue::is_path(name.as_ref()) && !is_listed => TypedModel::read(&path),
+                Some(text) => FileModel::saved(&path, text),
+                None if Catalogue::is_path(name.as_ref()) && !is_listed => FileModel::read(&path),
                 None => models.find(name.as_ref()),
             }
             .map_err(|e| self.at(name.span(), e))

@@ -17,8 +17,8 @@ pub use opening::opening_loss;
 pub use presets::{PRESETS, guided_tour, is_bare_name, open, preset};
 pub use view_settings::{BETA, DATASETS, SHIFT, STRETCH, ViewSettings, series_named};
 
-use crate::model::{Parameter, Role};
-use crate::study::Scenario;
+use crate::contract::{Parameter, Role};
+use crate::simulation::Scenario;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {

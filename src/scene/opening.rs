@@ -1,8 +1,8 @@
 //! How the explorer first shows a scenario. Files and `plot` start from every curve instead.
 
 use super::{Scene, ViewSettings};
-use crate::model::Quantity::{self, SqError, SqErrorUnseparated};
-use crate::study::Scenario;
+use crate::contract::Quantity::{self, SqError, SqErrorUnseparated};
+use crate::simulation::Scenario;
 
 /// The squared error if the model has a θ, and otherwise its first loss.
 pub fn opening_loss(scenario: &Scenario) -> Quantity {

@@ -1,7 +1,7 @@
 //! The scenarios and the tour that are built into the program.
 
 use super::{Document, Scene, Stop};
-use crate::model::InputError;
+use crate::contract::InputError;
 use crate::models::Catalogue;
 use std::path::Path;
 
@@ -66,7 +66,7 @@ pub fn is_bare_name(path: &Path) -> bool {
 
 pub fn preset(name: &str, models: &Catalogue) -> Result<Scene, InputError> {
     let (name, _, text) =
-        crate::model::choose("scenario file or preset", name, &PRESETS, |preset| preset.0)?;
+        crate::contract::choose("scenario file or preset", name, &PRESETS, |preset| preset.0)?;
     Document::embedded(name, text).scene(models)
 }
 

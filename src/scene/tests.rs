@@ -94,7 +94,7 @@ fn a_scene_survives_saving_after_a_change_of_model() {
     for &model in MODELS {
         let scenario = stored
             .scenario
-            .switched(crate::model::ModelRef::Static(model), |_| true);
+            .switched(crate::contract::ModelRef::Static(model), |_| true);
         let scene = Scene {
             scenario,
             view: stored.view.clone(),

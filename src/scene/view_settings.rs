@@ -1,11 +1,11 @@
 //! How a scenario is looked at. None of this changes a result.
 
 use super::Chart;
+use crate::contract::{InputError, Parameter, Quantity, choose};
 use crate::fit::temper::Method;
-use crate::model::{InputError, Parameter, Quantity, choose};
 use crate::models::MODELS;
 use crate::numerics::text::shortest;
-use crate::study::{Scenario, TARGET, parse_size};
+use crate::simulation::{Scenario, TARGET, parse_size};
 use crate::theory::BOUNDS;
 
 pub const BETA: Parameter = Parameter::real("beta", 0.0, 0.0, 1.0).described(

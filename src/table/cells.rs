@@ -7,8 +7,8 @@ use super::number::{DecimalMark, without_sign};
 use super::rows::rows;
 use super::summaries::SummaryLabels;
 use super::{Remarks, TableOptions, check_size};
-use crate::model::InputError;
-use crate::model::fitting::Variables;
+use crate::contract::InputError;
+use crate::contract::fitting::Variables;
 use csv::StringRecord;
 
 /// The cells of the predictors, followed by those of the response.

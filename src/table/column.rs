@@ -3,7 +3,7 @@
 use super::Remarks;
 use super::names::quoted;
 use super::number::{DecimalMark, LARGEST, without_sign};
-use crate::model::InputError;
+use crate::contract::InputError;
 use crate::numerics::text::shortest;
 use csv::StringRecord;
 use std::collections::BTreeSet;

@@ -3,7 +3,7 @@
 use super::layout::Layout;
 use super::names::is_unnamed;
 use super::{TableOptions, source};
-use crate::model::InputError;
+use crate::contract::InputError;
 use std::path::Path;
 
 pub fn column_names(path: &Path) -> Result<Vec<String>, InputError> {

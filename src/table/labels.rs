@@ -3,7 +3,7 @@
 use super::Remarks;
 use super::column::RawColumn;
 use super::names::{normalised, quoted};
-use crate::model::{InputError, printable};
+use crate::contract::{InputError, printable};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// A column with more labels than this is taken for an identifier, unless declared categorical.

@@ -3,7 +3,7 @@
 use super::TableOptions;
 use super::names::key;
 use super::rows::{Row, SPACES, rows, single_spaced};
-use crate::model::{InputError, printable};
+use crate::contract::{InputError, printable};
 use std::cmp::Reverse;
 
 const OPENING_ROWS: usize = 50;

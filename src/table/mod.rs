@@ -18,8 +18,8 @@ mod tests;
 pub use header::column_names;
 pub use options::TableOptions;
 
-use crate::model::fitting::{Fitting, Variables};
-use crate::model::{Dataset, InputError, Model};
+use crate::contract::fitting::{Fitting, Variables};
+use crate::contract::{Dataset, InputError, Model};
 use std::path::Path;
 
 /// The path of the embedded sample table.
@@ -117,7 +117,7 @@ fn parse(
     let cells = cells::read(text, options, variables, &mut remarks)?;
     let (dataset, lines) = design::build(cells, options, variables, &mut remarks)?;
     for text in remarks.notes.iter_mut().chain(&mut remarks.warnings) {
-        *text = crate::model::printable(text);
+        *text = crate::contract::printable(text);
     }
     Ok(Loaded {
         dataset,

@@ -1,8 +1,8 @@
 //! Finds the columns that the user names.
 
 use super::{TableOptions, check_size};
-use crate::model::fitting::Variables;
-use crate::model::{InputError, printable};
+use crate::contract::fitting::Variables;
+use crate::contract::{InputError, printable};
 use unicode_normalization::UnicodeNormalization;
 
 /// The positions of the predictors and then the response.

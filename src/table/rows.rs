@@ -1,6 +1,6 @@
 //! From text to rows of cells.
 
-use crate::model::InputError;
+use crate::contract::InputError;
 use csv::StringRecord;
 
 /// As a delimiter, it stands for any run of spaces and tabs.

@@ -1,7 +1,7 @@
 //! From a path to text.
 
 use super::{MAX_BYTES, STANDARD_INPUT};
-use crate::model::InputError;
+use crate::contract::InputError;
 use encoding_rs::Encoding;
 use std::io::Read;
 use std::path::Path;

@@ -6,8 +6,8 @@ use super::point::Point;
 use super::premises::Premises;
 use super::sample::Sample;
 use super::terms::Context;
-use crate::model::Quantity::{self, *};
-use crate::model::{Experiment, InputError, Model, Setup, Value};
+use crate::contract::Quantity::{self, *};
+use crate::contract::{Experiment, InputError, Model, Setup, Value};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
 

@@ -2,7 +2,7 @@
 
 use super::premises::Premises;
 use super::terms::{Term, Terms};
-use crate::model::{Estimator, Quantity};
+use crate::contract::{Estimator, Quantity};
 use crate::numerics::text::rounded;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

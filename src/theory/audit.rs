@@ -7,7 +7,7 @@ use super::estimate::{Estimate, ROUNDING};
 use super::identities::RELATIONS;
 use super::point::{Point, Reading};
 use super::terms::{Term, Terms};
-use crate::model::Quantity;
+use crate::contract::Quantity;
 use crate::numerics::special::two_sided_normal_quantile;
 
 /// The chance that noise alone gives a wrong verdict anywhere in one audit.

@@ -1,7 +1,7 @@
 //! A result of the theory, as a comparison of two sides.
 
 use super::premises::Premises;
-use crate::model::{Identity, Quantity};
+use crate::contract::{Identity, Quantity};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

@@ -3,7 +3,7 @@
 use super::estimate::Estimate;
 use super::premises::Premises;
 use super::terms::Context;
-use crate::model::{Batch, Quantity};
+use crate::contract::{Batch, Quantity};
 
 pub const NO_DATASET_TERMS: &str = "the model does not give each dataset's own ρ̂(Dₐ) and ρ̂(LRₙ)";
 

@@ -3,7 +3,7 @@
 use super::bounds::BOUNDS;
 use super::estimate::Estimate;
 use super::terms::{Context, Formula, Term, Terms};
-use crate::model::Quantity::{self, *};
+use crate::contract::Quantity::{self, *};
 
 /// Besides the bounds, for a model with a likelihood.
 const WITH_LIKELIHOOD: &[(Quantity, Formula)] = &[

@@ -1,6 +1,6 @@
 //! Numbers that remember which simulated means they came from, so that errors are paired.
 
-use crate::model::Quantity::{self, FreeEnergy, KlPrior, Mi, MiLower, MiUpper};
+use crate::contract::Quantity::{self, FreeEnergy, KlPrior, Mi, MiLower, MiUpper};
 use std::ops::{Add, Div, Mul, Sub};
 
 /// Exact values are good to this, relative to the terms that they are made of.

@@ -6,7 +6,7 @@ use super::datasets::NO_DATASET_TERMS;
 use super::derived::{inputs_of, needs};
 use super::point::Point;
 use super::terms::Term;
-use crate::model::{Quantity, Value};
+use crate::contract::{Quantity, Value};
 use crate::numerics::text::{rounded, shortest};
 
 /// Why a quantity has no finite value.
@@ -87,13 +87,13 @@ impl Point {
             MiOne | BoundIndividual => self
                 .given
                 .lacks_mi_one
-                .then_some(Bound::of(BoundIndividual)?.lacking),
+                .then_some(Bound::of(BoundIndividual)?.missing_reason),
             _ if quantity.quantile_level().is_some() => (details.drawn_loss.is_some()
                 && self.simulated(quantity).is_none())
             .then_some("the model does not draw this loss, as where its average is infinite"),
             _ => bound
                 .filter(|bound| is_simulated || bound.recipe.formula().is_none())
-                .map(|bound| bound.lacking),
+                .map(|bound| bound.missing_reason),
         }
     }
 
@@ -196,7 +196,7 @@ impl Bound {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Estimator, setup_of};
+    use crate::contract::{Estimator, setup_of};
     use crate::models::MODELS;
     use crate::theory::{Analysis, BOUNDS};
 

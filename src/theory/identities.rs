@@ -2,9 +2,9 @@
 
 use super::assumptions::Assumption::{self, *};
 use super::claims::{Claim, Kind, Setting, Side};
-use crate::model::Estimator;
-use crate::model::Identity::{DonskerVaradhan, PriorMismatch as Mismatch};
-use crate::model::Quantity::*;
+use crate::contract::Estimator;
+use crate::contract::Identity::{DonskerVaradhan, PriorMismatch as Mismatch};
+use crate::contract::Quantity::*;
 
 /// Each with its assumptions.
 pub const RELATIONS: &[(Claim, &[Assumption])] = &[
@@ -78,7 +78,7 @@ pub const RELATIONS: &[(Claim, &[Assumption])] = &[
 
 fn overfitting(s: &Setting) -> [Side; 2] {
     let (strength, information) = (s.n * s.premises.alpha, if s.has_mi { Mi } else { MiLower });
-    let [kl, llr] = [Kl, Llr].map(|quantity| s.premises.followed(quantity));
+    let [kl, llr] = [Kl, Llr].map(|quantity| s.premises.excess_if_misspecified(quantity));
     [
         vec![(1.0, information)],
         vec![(strength, kl), (-strength, llr)],
@@ -91,7 +91,7 @@ const fn donsker_varadhan(statement: &'static str) -> Claim {
         let fit = if s.premises.estimator == Estimator::Gibbs {
             TrainRisk
         } else {
-            s.premises.followed(Llr)
+            s.premises.excess_if_misspecified(Llr)
         };
         [
             vec![(1.0, FreeEnergy)],

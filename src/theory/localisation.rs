@@ -1,6 +1,6 @@
 //! Rates for tempered and variational posteriors, from the prior's mass near θ₀.
 
-use crate::model::{PriorMass, Value};
+use crate::contract::{PriorMass, Value};
 use crate::numerics::log_grid;
 use crate::numerics::optimise::{golden_minimum, grid_minimum};
 
@@ -85,7 +85,7 @@ pub fn prior_dimension(mass: &dyn PriorMass, is_variational: bool) -> Value {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Estimator;
+    use crate::contract::Estimator;
     use crate::models::MODELS;
     use crate::models::probe::build;
 

@@ -6,7 +6,7 @@ use super::estimate::Estimate;
 use super::premises::Premises;
 use super::sample::{Sample, Simulated};
 use super::terms::{Context, Term, Terms, information};
-use crate::model::{Quantity, Value};
+use crate::contract::{Quantity, Value};
 use std::sync::Arc;
 
 /// The exact and simulated values of a scenario at one sample size.

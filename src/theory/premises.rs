@@ -1,6 +1,6 @@
 //! What decides which results apply to an experiment.
 
-use crate::model::{Estimator, Facts, Parameter, Quantity, Role, Setup};
+use crate::contract::{Estimator, Facts, Parameter, Quantity, Role, Setup};
 
 /// The settings and facts that the theory reads. They do not depend on n.
 #[derive(Clone, Debug)]
@@ -47,7 +47,7 @@ impl Premises {
     }
 
     /// What falls to 0 with n in place of `loss`: in a wrong model, its excess over θ*'s.
-    pub fn followed(&self, loss: Quantity) -> Quantity {
+    pub fn excess_if_misspecified(&self, loss: Quantity) -> Quantity {
         if self.is_wrong() { loss.excess() } else { loss }
     }
 

@@ -1,7 +1,7 @@
 //! Which rate a simulation supports.
 
 use super::premises::Premises;
-use crate::model::Quantity;
+use crate::contract::Quantity;
 use crate::numerics::text::rounded;
 
 /// A curve may stray from its rate by this share, for terms of lower order.
@@ -175,7 +175,7 @@ mod tests {
 
     #[test]
     fn the_guides_unit_is_what_the_mle_attains() {
-        use crate::model::{Estimator, setup_of};
+        use crate::contract::{Estimator, setup_of};
         use crate::models::{MODELS, probe};
         use crate::theory::Analysis;
         let n = 1_000_000;

@@ -1,7 +1,7 @@
 //! The replicates of a point, and how far their standard errors can be trusted.
 
 use super::estimate::{self, Estimate};
-use crate::model::{Details, Quantity, Value, Values};
+use crate::contract::{Details, Quantity, Value, Values};
 use crate::numerics::moments::Moments;
 use crate::numerics::sketch::Sketch;
 

@@ -2,7 +2,7 @@
 
 use super::estimate::Estimate;
 use super::premises::Premises;
-use crate::model::{Quantity, Value};
+use crate::contract::{Quantity, Value};
 use std::collections::BTreeMap;
 
 /// What the formulas need besides quantities.

@@ -35,7 +35,7 @@ impl State {
         let hidden = self.scene.view.hide.iter().map(|key| {
             (
                 key.clone(),
-                crate::model::Quantity::with_labels(key).replace('_', " "),
+                crate::contract::Quantity::with_labels(key).replace('_', " "),
             )
         });
         Dialog::Curves {

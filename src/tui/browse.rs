@@ -3,7 +3,7 @@
 use super::dialog::Dialog;
 use super::drawn::Pane;
 use super::state::{Entry, State, Tour};
-use crate::model::ModelRef;
+use crate::contract::ModelRef;
 use crate::scene::{self, Scene, Stop, ViewSettings};
 use std::path::Path;
 

@@ -1,9 +1,9 @@
 //! A row of the parameter pane, which sets something from text.
 
-use crate::model::{InputError, Parameter, printable};
+use crate::contract::{InputError, Parameter, printable};
 use crate::numerics::text::{rounded, shortest};
 use crate::scene::{Scene, ViewSettings, opening_loss};
-use crate::study::{Scenario, Sizes, parse_size};
+use crate::simulation::{Scenario, Sizes, parse_size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Owner {

@@ -2,12 +2,12 @@
 
 use super::control::{Control, Options, Owner, Rank};
 use crate::charts::bounded_loss;
+use crate::contract::{Parameter, Quantity, Role, printable};
 use crate::fit::temper::Method;
-use crate::model::{Parameter, Quantity, Role, printable};
-use crate::models::typed::interned;
+use crate::models::model_file::interned;
 use crate::numerics::text::rounded;
 use crate::scene::{BETA, Chart, DATASETS, SHIFT, STRETCH, Scene, ViewSettings};
-use crate::study::{Effort, LARGEST_N, PRECISION, TARGET, TableStudy};
+use crate::simulation::{Effort, LARGEST_N, PRECISION, TARGET, TableStudy};
 use crate::theory::Point;
 
 /// A model has at most this many main parameters, and never these, nor one that has a

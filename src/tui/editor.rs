@@ -1,7 +1,7 @@
 //! The user's own editor, on the file of the running model.
 
 use super::terminal;
-use crate::model::InputError;
+use crate::contract::InputError;
 use std::io;
 use std::path::Path;
 use std::process::Command;

@@ -126,7 +126,7 @@ impl Explorer {
                 .recv_timeout(wake.saturating_duration_since(Instant::now()))
             {
                 Ok(Message::EndOfInput(ticket)) => _ = ticket.send(()),
-                Ok(Message::Painted(painting)) => self.screen.hang(painting, &mut self.state)?,
+                Ok(Message::Painted(painting)) => self.screen.show(painting, &mut self.state)?,
                 Ok(message) => {
                     let is_answer = !matches!(message, Message::Report(..) | Message::Writing(..));
                     let time = if is_answer {

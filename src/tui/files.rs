@@ -6,14 +6,14 @@ use super::message::Message;
 use super::picker::{Offer, typed_path};
 use super::reload::carried;
 use super::state::State;
-use super::worker::patient_pool;
-use crate::model::InputError;
+use super::worker::low_priority_pool;
+use crate::contract::InputError;
 use crate::models::Catalogue;
-use crate::models::typed::TypedModel;
+use crate::models::model_file::FileModel;
 use crate::numerics::cancel::Cancel;
 use crate::report::{Cancelled, Destination, Export, Recipe};
 use crate::scene::{self, PRESETS, Scene};
-use crate::study::Scenario;
+use crate::simulation::Scenario;
 use crate::table::{TableOptions, column_names};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
@@ -60,7 +60,7 @@ pub fn write(
         written
             .map_err(|error| state.complain(format_args!("{error:#}")))
             .ok()?;
-        state.reload(TypedModel::read(&path));
+        state.reload(FileModel::read(&path));
         return Some(path);
     }
     let ((id, cancel), recipe) = (state.writes.start(path.clone()), state.recipe());
@@ -85,7 +85,7 @@ fn write_now(
     }
     if file == FileKind::Figure {
         let export = Export::new(path, None, may_replace)?;
-        return patient_pool()?.install(|| export.write(recipe, cancel, advance).map(drop));
+        return low_priority_pool()?.install(|| export.write(recipe, cancel, advance).map(drop));
     }
     let text = match recipe.scene.scenario.model.file() {
         Some(model) if file == FileKind::Model => model.text.clone(),
@@ -128,7 +128,7 @@ pub fn open(state: &State, path: PathBuf, response: Option<String>, messages: Se
 /// Some mistakes show only when a model is built, which may take a while.
 pub fn reload(running: Scenario, path: PathBuf, messages: Sender<Message>) {
     std::thread::spawn(move || {
-        let read = TypedModel::read(&path).and_then(|model| {
+        let read = FileModel::read(&path).and_then(|model| {
             if model != running.model {
                 carried(&running, model.clone())?.analysis()?;
             }
@@ -156,7 +156,7 @@ fn read(path: PathBuf, response: Option<String>, models: &Catalogue) -> Message 
                 .extension()
                 .is_some_and(|own| own.eq_ignore_ascii_case("model")) =>
         {
-            TypedModel::read(&path).map(|model| Scene::opening(Scenario::of(model)))
+            FileModel::read(&path).map(|model| Scene::opening(Scenario::of(model)))
         }
         Err(_) if may_be_table => match column_names(&path) {
             Ok(names) => return Message::Columns(path, names),

@@ -2,7 +2,7 @@
 
 use super::drawn::{Picture, Stage};
 use super::state::State;
-use crate::model::ModelRef;
+use crate::contract::ModelRef;
 use crate::scene::Chart;
 use ratatui::buffer::Buffer;
 use std::time::{Duration, Instant};

@@ -1,10 +1,10 @@
 //! The work that the screen asks for, and what comes back.
 
 use crate::charts::{self, Panel};
-use crate::model::{InputError, Quantity};
+use crate::contract::{InputError, Quantity};
 use crate::numerics::cancel::Cancel;
 use crate::scene::Scene;
-use crate::study::{Curve, CurvePoint, Scenario, Study, TableStudy, find_counterexample};
+use crate::simulation::{Curve, CurvePoint, Scenario, Study, TableStudy, find_counterexample};
 use crate::theory::Analysis;
 
 /// Each lane runs one job at a time, and a newer job cancels the one before.

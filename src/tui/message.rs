@@ -2,7 +2,7 @@
 
 use super::graphics::Painting;
 use super::job::Report;
-use crate::model::{InputError, ModelRef};
+use crate::contract::{InputError, ModelRef};
 use crate::scene::Scene;
 use crossterm::event::Event;
 use std::path::PathBuf;

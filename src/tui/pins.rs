@@ -57,7 +57,7 @@ impl State {
             && Some(locked.subject) == subject
             && self.scene.chart() != crate::scene::Chart::Map
         {
-            [recipe.finishing.xlim, recipe.finishing.ylim] =
+            [recipe.paper.xlim, recipe.paper.ylim] =
                 locked.item.each_ref().map(|axis| Some(Limits::of(axis)));
         }
         recipe

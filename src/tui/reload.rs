@@ -3,8 +3,8 @@
 use super::dialog::Question;
 use super::effect::{Effect, FileKind};
 use super::state::State;
-use crate::model::{InputError, ModelRef};
-use crate::study::Scenario;
+use crate::contract::{InputError, ModelRef};
+use crate::simulation::Scenario;
 
 impl State {
     /// An example is first copied to a file of the user's own.

@@ -2,9 +2,9 @@
 
 use super::job::{Job, LANES, Lane, Report, Task};
 use crate::charts::{self, Panel};
-use crate::model::{InputError, Quantity};
+use crate::contract::{InputError, Quantity};
 use crate::scene::{Scene, View};
-use crate::study::{Curve, Scenario, TableStudy};
+use crate::simulation::{Curve, Scenario, TableStudy};
 use crate::theory::Point;
 
 /// What a lane was last asked for.

@@ -108,10 +108,10 @@ impl Screen {
         execute!(out, EndSynchronizedUpdate)
     }
 
-    pub fn hang(&mut self, painting: Painting, state: &mut State) -> io::Result<()> {
+    pub fn show(&mut self, painting: Painting, state: &mut State) -> io::Result<()> {
         let out = self.terminal.backend_mut();
         queue!(out, BeginSynchronizedUpdate)?;
-        self.graphics.hang(painting, out)?;
+        self.graphics.show(painting, out)?;
         if let Some(shown) = &self.shown {
             state.drawn.hits.truncate(shown.text_hits);
             state.drawn.hits.extend(self.graphics.hits());

@@ -1,7 +1,7 @@
 //! The terminal: taking it over, giving it back, and its signals.
 
 use super::message::Message;
-use crate::model::InputError;
+use crate::contract::InputError;
 use crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };

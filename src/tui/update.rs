@@ -8,10 +8,10 @@ use super::job::{Lane, Report, Task};
 use super::keys::{Action, action_of};
 use super::state::State;
 use crate::charts::map_rows;
-use crate::model::Role;
+use crate::contract::Role;
 use crate::numerics::text::shortest;
 use crate::scene::{Chart, DATASETS, Scene, View, ViewSettings};
-use crate::study::Scenario;
+use crate::simulation::Scenario;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 use std::time::{Duration, Instant};
 

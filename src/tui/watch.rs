@@ -3,7 +3,7 @@
 //! It asks for the file's time and size a few times a second, which works on any file system and
 //! with editors that save by renaming.
 
-use crate::model::ModelRef;
+use crate::contract::ModelRef;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 

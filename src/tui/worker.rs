@@ -2,9 +2,9 @@
 
 use super::job::{Job, LANES, Lane, Report};
 use super::message::Message;
-use crate::model::InputError;
+use crate::contract::InputError;
 use crate::numerics::cancel::Cancel;
-use crate::study::{CurvePoint, Scenario};
+use crate::simulation::{CurvePoint, Scenario};
 use crate::theory::Analysis;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Sender, channel};
@@ -73,7 +73,7 @@ impl Workers {
     fn spawn(&self) -> color_eyre::Result<Sender<(Job, SharedAnalysis, Cancel)>> {
         let (sender, jobs) = channel::<(Job, SharedAnalysis, Cancel)>();
         let (messages, paused) = (self.messages.clone(), Arc::clone(&self.paused));
-        let pool = patient_pool()?;
+        let pool = low_priority_pool()?;
         std::thread::spawn(move || {
             give_way_to_keys();
             for (job, analysis, cancel) in jobs.iter().filter(|(_, _, cancel)| !cancel.is_raised())
@@ -102,7 +102,7 @@ impl Workers {
 }
 
 /// A pool whose threads give way to the main one.
-pub fn patient_pool() -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
+pub fn low_priority_pool() -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
     pool.start_handler(|_| give_way_to_keys()).build()
 }

@@ -125,7 +125,10 @@ impl<'a> Bootstrap<'a> {
 
     /// The share of the intervals that hold the table's MLE, over the terms and the resamples.
     fn coverage_at(&self, alpha: f64) -> CurvePoint {
-        let (truth, reach) = (&self.work.mle.mean, self.work.model.reach(alpha, LEVEL));
+        let (truth, reach) = (
+            &self.work.mle.mean,
+            self.work.model.critical_value(alpha, LEVEL),
+        );
         let share = |resample: &Resample| {
             let covers = |&j: &usize| {
                 let (mean, sd) = resample.posterior.marginal(j, alpha);

@@ -1,7 +1,7 @@
 //! The tempered posterior at every α at once, with the likelihood and the prior taken as Gaussian.
 
+use crate::contract::fitting::RowModel;
 use crate::inference::Gaussian;
-use crate::model::fitting::RowModel;
 use faer::{Col, Mat, Side};
 
 /// Minus the log prior as ½·zᵀPz + gᵀz, in the standard coordinates z of the table's MLE.

@@ -2,9 +2,9 @@
 
 use super::choice::Answer;
 use super::search::{Work, best_score, within_one_error};
+use crate::contract::fitting::RowScore;
 use crate::fit::leave_one_out::{BLOCK_ROWS, row_scores};
 use crate::inference::Gaussian;
-use crate::model::fitting::RowScore;
 use crate::numerics::random::Streams;
 use faer::{Col, MatRef};
 use rand::seq::SliceRandom;

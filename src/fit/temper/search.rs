@@ -1,8 +1,8 @@
 //! What the methods work with, and the search for the α with the best score.
 
 use super::choice::{Answer, CurvePoint};
+use crate::contract::fitting::RowModel;
 use crate::inference::Gaussian;
-use crate::model::fitting::RowModel;
 use crate::numerics::cancel::Cancel;
 use crate::numerics::log_grid;
 use crate::numerics::moments::mean_and_sd;

@@ -4,10 +4,10 @@ use super::bootstrap::{Bootstrap, sandwich_alone};
 use super::choice::{Choice, Method};
 use super::prediction::{leave_one_out, safe_bayes};
 use super::search::Work;
+use crate::contract::InputError;
+use crate::contract::fitting::RowModel;
 use crate::fit::sandwich::Sandwich;
 use crate::inference::Gaussian;
-use crate::model::InputError;
-use crate::model::fitting::RowModel;
 use crate::numerics::cancel::Cancel;
 
 const LEAST_ROWS: usize = 10;

@@ -1,11 +1,11 @@
 use super::bootstrap::Bootstrap;
 use super::search::Work;
 use super::*;
+use crate::contract::fitting::{FitSettings, RowModel};
+use crate::contract::{Dataset, Estimator, Model, Setup};
 use crate::fit::leave_one_out::row_scores;
 use crate::fit::{fit, row_model};
 use crate::inference::{self, Family, normals};
-use crate::model::fitting::{FitSettings, RowModel};
-use crate::model::{Dataset, Estimator, Model, Setup};
 use crate::models::regression::linear::LinearModel;
 use crate::models::regression::logistic::{LogisticModel, Sample};
 use crate::numerics::assert_close;

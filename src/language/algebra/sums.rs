@@ -27,7 +27,7 @@ pub struct RowSum {
 /// How the next columns become statistics.
 enum Summary {
     /// The factor R of this many.
-    Triangle(usize),
+    TriangularFactor(usize),
     Least,
 }
 
@@ -100,7 +100,7 @@ impl RowSum {
                     closed = closed + term.factor * entry.square();
                 }
                 of_rows.extend(root.iter().map(|part| part.rest));
-                summaries.push(Summary::Triangle(root.len()));
+                summaries.push(Summary::TriangularFactor(root.len()));
             } else if let Some((of_theta, of_row)) = edge(term.rest) {
                 closed = closed + term.factor * zero.within(of_theta + statistic());
                 of_rows.push(of_row);
@@ -156,7 +156,7 @@ impl RowSum {
             .collect();
         for summary in &self.summaries {
             match *summary {
-                Summary::Triangle(width) => {
+                Summary::TriangularFactor(width) => {
                     add_triangle(computed.by_ref().take(width).collect(), &mut statistics)
                 }
                 Summary::Least => statistics.push(

@@ -3,7 +3,7 @@
 use super::lexer::{Token, tokens};
 use super::source::{Mistake, Span};
 use super::tree::{Declared, Expression, Form, LawCall, LawForm, Limits, Name, Statement};
-use crate::model::InputError;
+use crate::contract::InputError;
 
 const DEEPEST_NESTING: usize = 50;
 const STATEMENTS: [&str; 6] = ["const", "param", "input", "let", "model", "truth"];

@@ -1,6 +1,6 @@
 //! The text of a model file, and mistakes at a place in it.
 
-use crate::model::{InputError, printable};
+use crate::contract::{InputError, printable};
 use unicode_width::UnicodeWidthStr;
 
 /// A long line is shown to this many characters on each side of a mistake's start.

@@ -1,7 +1,7 @@
 //! A mistake names its cause and its place.
 
 use super::{random, try_instance};
-use crate::model::InputError;
+use crate::contract::InputError;
 
 /// Everything that a simulation checks.
 pub fn checked(lines: &str) -> Result<(), InputError> {

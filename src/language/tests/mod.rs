@@ -4,8 +4,8 @@ mod meaning;
 mod mistakes;
 
 use super::{Choices, Instance, Program};
+use crate::contract::InputError;
 use crate::inference::LogDensity;
-use crate::model::InputError;
 use crate::numerics::cancel::Cancel;
 use crate::numerics::random::{Generator, Streams};
 use faer::Mat;

@@ -2,8 +2,8 @@
 
 use super::race::{self, Group, RaceOutcome};
 use super::{ERM_INVERSE_TEMP, ESTIMATORS, INVERSE_TEMP, LOSSES, Rule, binomial, divergence};
-use crate::model::pictures::{Fitted, Marginal, Pictures};
-use crate::model::{
+use crate::contract::pictures::{Fitted, Marginal, Pictures};
+use crate::contract::{
     Batch, Estimator, Experiment, Facts, Identity, InputError, Model, Parameter, Quantity, Sampler,
     Sampling, Setup, Value, Values,
 };

@@ -2,8 +2,8 @@
 
 use super::vote::{self, Average, BinTerms, Law};
 use super::{ESTIMATORS, INVERSE_TEMP, LOSSES, Rule, binomial, divergence};
-use crate::model::pictures::{Fitted, Marginal, Pictures};
-use crate::model::{
+use crate::contract::pictures::{Fitted, Marginal, Pictures};
+use crate::contract::{
     Batch, Estimator, Experiment, Facts, InputError, Model, Parameter, Quantity, Sampler, Sampling,
     Setup, Values,
 };

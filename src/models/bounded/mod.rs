@@ -8,7 +8,7 @@ mod vote;
 pub(super) use finite::Finite;
 pub(super) use histogram::Histogram;
 
-use crate::model::{Estimator, Facts, Parameter, Quantity, Setup};
+use crate::contract::{Estimator, Facts, Parameter, Quantity, Setup};
 use crate::numerics::counts::Count;
 use crate::numerics::divergence::deviance;
 use std::f64::consts::LN_2;

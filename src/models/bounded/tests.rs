@@ -1,10 +1,10 @@
 //! Exact values against sums over every sample, the reference table and large-n limits.
 
 use super::{Finite, Histogram};
-use crate::model::Estimator::{self, Erm, Gibbs};
-use crate::model::Quantity::{self, FreeEnergy, KlPrior, Mi, MiLower, MiUpper, Risk, TrainRisk};
-use crate::model::pictures::Fitted;
-use crate::model::{Batch, Experiment, Model, Sampling, Setup, setup_of};
+use crate::contract::Estimator::{self, Erm, Gibbs};
+use crate::contract::Quantity::{self, FreeEnergy, KlPrior, Mi, MiLower, MiUpper, Risk, TrainRisk};
+use crate::contract::pictures::Fitted;
+use crate::contract::{Batch, Experiment, Model, Sampling, Setup, setup_of};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::random::Streams;
 use crate::numerics::{assert_close, special::normal_cdf};

@@ -1,7 +1,7 @@
 //! Averages under a Dirichlet posterior, class by class.
 
 use super::Group;
-use crate::model::Quantity::{self, FreeEnergy, Hellinger2, Kl, KlPrior, Llr, SqError};
+use crate::contract::Quantity::{self, FreeEnergy, Hellinger2, Kl, KlPrior, Llr, SqError};
 use crate::numerics::divergence::{deviance, exp_excess, ln_ratio};
 use crate::numerics::optimise::golden_minimum;
 use crate::numerics::quadrature::integrate;

@@ -10,9 +10,9 @@ mod sampler;
 mod tests;
 
 use super::conjugate::{one_class, prior_shape};
-use crate::model::facts::regular_mi_limit;
-use crate::model::pictures::{Marginal, Pictures, Section};
-use crate::model::{
+use crate::contract::facts::regular_mi_limit;
+use crate::contract::pictures::{Marginal, Pictures, Section};
+use crate::contract::{
     Estimator, Experiment, Facts, InputError, Model, Parameter, PriorMass, Quantity, Sampler,
     Sampling, Setup, Value, Values,
 };

@@ -2,8 +2,8 @@
 
 use super::dirichlet::{Reference, SUMS, Update};
 use super::{Classes, POINT_SUMS};
-use crate::model::Quantity::{self, Hellinger2, Kl, MiLower, MiUpper, Renyi, SqError};
-use crate::model::{Batch, Sampler};
+use crate::contract::Quantity::{self, Hellinger2, Kl, MiLower, MiUpper, Renyi, SqError};
+use crate::contract::{Batch, Sampler};
 use crate::numerics::counts::Count;
 use crate::numerics::divergence::{exp_excess, ln_ratio, renyi_of_terms, renyi_term};
 use crate::numerics::draws::{CountSampler, ln_gamma_ratio};

@@ -1,8 +1,8 @@
 use super::Categorical;
 use super::sampler::CANDIDATES;
-use crate::model::Estimator::{Mle, Tempered};
-use crate::model::Quantity::*;
-use crate::model::Value;
+use crate::contract::Estimator::{Mle, Tempered};
+use crate::contract::Quantity::*;
+use crate::contract::Value;
 use crate::models::conjugate::BERNOULLI;
 use crate::models::probe::{
     assert_marginal_is_consistent, assert_simulation_agrees, build, exact, simulate,

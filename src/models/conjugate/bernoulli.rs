@@ -6,7 +6,7 @@ use super::statistic::Statistic;
 use super::{
     CELLS, COORDINATES, Conjugate, Family, PointEstimator, Tempered, lower, prior_shape, upper,
 };
-use crate::model::{Experiment, Parameter, Quantity, Setup};
+use crate::contract::{Experiment, Parameter, Quantity, Setup};
 use crate::numerics::counts::Count;
 use crate::numerics::divergence::{bernoulli_kl, renyi_of_terms, renyi_term};
 

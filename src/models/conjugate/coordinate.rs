@@ -5,7 +5,7 @@ use super::dispersed::Dispersed;
 use super::law::Law;
 use super::scale::Scale;
 use super::statistic::Statistic;
-use crate::model::{Facts, Misspecification, Quantity, Setup, Value, Values};
+use crate::contract::{Facts, Misspecification, Quantity, Setup, Value, Values};
 use crate::numerics::divergence::hellinger2_of_renyi;
 use crate::numerics::linear_grid;
 use crate::numerics::optimise::grid_minimum;

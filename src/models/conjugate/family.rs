@@ -3,7 +3,7 @@
 use super::dispersed::Dispersed;
 use super::scale::Scale;
 use super::statistic::Statistic;
-use crate::model::Quantity;
+use crate::contract::Quantity;
 
 /// An exponential family with its θ₀. Parameters are given as offsets x on its [`Scale`].
 ///

@@ -29,7 +29,7 @@ pub(super) use exponential::EXPONENTIAL;
 pub(super) use poisson::POISSON;
 pub(super) use sampler::rarely_varies;
 
-use crate::model::{Estimator, Experiment, InputError, Model, Parameter, Role, Setup};
+use crate::contract::{Estimator, Experiment, InputError, Model, Parameter, Role, Setup};
 use crate::numerics::text::shortest;
 use coordinate::Coordinate;
 use family::Family;

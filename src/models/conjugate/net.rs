@@ -1,7 +1,7 @@
 //! Equal cells that tile Θ, and the choice of the most likely centre.
 
 use super::coordinate::Coordinate;
-use crate::model::Cover;
+use crate::contract::Cover;
 
 /// Cells are numbered from 0, as floats because a cover may have 1e12 of them.
 #[derive(Clone, Copy)]

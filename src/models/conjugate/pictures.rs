@@ -3,8 +3,8 @@
 use super::coordinate::Coordinate;
 use super::statistic::Statistic;
 use super::{PointEstimator, Tempered};
-use crate::model::Sampling;
-use crate::model::pictures::{Divergences, Fitted, Marginal, Pictures, Section};
+use crate::contract::Sampling;
+use crate::contract::pictures::{Divergences, Fitted, Marginal, Pictures, Section};
 use crate::numerics::linear_grid;
 
 const GRID_POINTS: usize = 240;

@@ -5,8 +5,8 @@ use super::net::{Net, tie_margin};
 use super::one_observation::Split;
 use super::sampler::{CoordinateEstimator, CoordinateFit, CoordinateSampler, EstimateLaw};
 use super::statistic::{Statistic, followed_power};
-use crate::model::pictures::Pictures;
-use crate::model::{Cover, Experiment, Facts, Quantity, Sampler, Sampling, Value, Values};
+use crate::contract::pictures::Pictures;
+use crate::contract::{Cover, Experiment, Facts, Quantity, Sampler, Sampling, Value, Values};
 use crate::numerics::quadrature::{Node, integrate};
 use Quantity::{ExcessRenyi, Hellinger2, Kl, Llr, Mi, MiOne, Renyi, SqError};
 

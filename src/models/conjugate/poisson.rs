@@ -4,7 +4,7 @@ use super::dispersed::{Dispersed, SpreadCounts};
 use super::scale::Scale;
 use super::statistic::Statistic;
 use super::{Conjugate, Family, gamma_parameters, positive_truth, prior_shape};
-use crate::model::{Parameter, Quantity};
+use crate::contract::{Parameter, Quantity};
 use crate::numerics::counts::Count;
 use crate::numerics::divergence::{exp_excess, renyi_term};
 

@@ -3,7 +3,7 @@
 use super::Tempered;
 use super::law::{Law, is_narrow};
 use super::mixture::Mixture;
-use crate::model::{PriorMass, Value};
+use crate::contract::{PriorMass, Value};
 use crate::numerics::linear_grid;
 use crate::numerics::optimise::grid_minimum;
 use crate::numerics::quadrature::{DEPTH, Node, bisected, follows, integrate};

@@ -3,7 +3,7 @@
 use super::coordinate::Coordinate;
 use super::law::Law;
 use super::statistic::{Source, Statistic};
-use crate::model::{Batch, Quantity, Sampler};
+use crate::contract::{Batch, Quantity, Sampler};
 use crate::numerics::divergence::hellinger2_of_renyi;
 use crate::numerics::random::{Generator, Streams};
 use Quantity::{Coverage, ExcessRenyi, FreeEnergy, Hellinger2, Kl, KlPrior, Llr, Renyi, SqError};

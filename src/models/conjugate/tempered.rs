@@ -8,9 +8,9 @@ use super::one_observation::Split;
 use super::sampler::{
     CoordinateEstimator, CoordinateFit, CoordinateSampler, DatasetTerms, EstimateLaw,
 };
-use crate::model::facts::regular_mi_limit;
-use crate::model::pictures::Pictures;
-use crate::model::{
+use crate::contract::facts::regular_mi_limit;
+use crate::contract::pictures::Pictures;
+use crate::contract::{
     Experiment, Facts, Identity, PriorMass, Quantity, Sampler, Sampling, Value, Values,
 };
 use crate::numerics::quadrature::{NOT_CONVERGED, follows, integrate};

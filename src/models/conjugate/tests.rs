@@ -1,8 +1,8 @@
 use super::{BERNOULLI, EXPONENTIAL, POISSON};
-use crate::model::Estimator::{Mle, NetMle, Tempered};
-use crate::model::Quantity::*;
-use crate::model::pictures::Fitted;
-use crate::model::{Experiment, Model, Setup, Value};
+use crate::contract::Estimator::{Mle, NetMle, Tempered};
+use crate::contract::Quantity::*;
+use crate::contract::pictures::Fitted;
+use crate::contract::{Experiment, Model, Setup, Value};
 use crate::models::probe::{
     assert_marginal_is_consistent, assert_simulation_agrees, build, exact, sampling, simulate,
 };

@@ -2,8 +2,8 @@
 
 use super::forms::hellinger_from_exponent;
 use super::{LinearGaussian, one_observation};
-use crate::model::pictures::{Fitted, Marginal, Pictures, Section};
-use crate::model::{
+use crate::contract::pictures::{Fitted, Marginal, Pictures, Section};
+use crate::contract::{
     Batch, Cover, Estimator, Experiment, Facts, Quantity, Sampler, Sampling, Setup, Value, Values,
 };
 use crate::numerics::linear_grid;

@@ -1,7 +1,7 @@
 //! What takes more than a quadratic form in a dataset's noise: a draw θ̂, and one coordinate.
 
 use super::estimator::{AtSize, Interval};
-use crate::model::Quantity;
+use crate::contract::Quantity;
 use crate::numerics::random::Generator;
 use faer::Col;
 use rand::RngExt;

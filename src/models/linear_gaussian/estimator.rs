@@ -5,9 +5,9 @@ use super::mean_field::MeanField;
 
 use super::spectrum::{Mode, Rotation, Spectrum};
 use super::truth::Truth;
-use crate::model::facts::regular_mi_limit;
+use crate::contract::facts::regular_mi_limit;
 
-use crate::model::{Estimator, Facts, Misspecification, Quantity, Setup};
+use crate::contract::{Estimator, Facts, Misspecification, Quantity, Setup};
 use crate::numerics::special::{normal_between, two_sided_normal_quantile};
 
 /// One observation has precision A, so K(θ) = ½(θ−θ₀)ᵀA(θ−θ₀) and Dₐ = aK. The prior is N(0, Λ).

@@ -2,7 +2,7 @@
 
 use super::LinearGaussian;
 use super::sampler::FormSampler;
-use crate::model::{
+use crate::contract::{
     Experiment, Facts, Pictures, PriorMass, Quantity, Sampler, Sampling, Value, Values,
 };
 

@@ -3,7 +3,7 @@
 //! Evaluating a form on drawn noise simulates the quantity; its mean is the exact value.
 
 use super::spectrum::Mode;
-use crate::model::Quantity;
+use crate::contract::Quantity;
 use crate::numerics::divergence::hellinger2_of_renyi;
 use crate::numerics::special::x_minus_ln_1p;
 

@@ -14,7 +14,7 @@ mod sampler;
 mod spectrum;
 mod truth;
 
-use crate::model::Quantity;
+use crate::contract::Quantity;
 pub use estimator::LinearGaussian;
 pub use models::{Correlated, Gaussian, Sequence};
 pub use spectrum::Spectrum;

@@ -3,7 +3,7 @@
 use super::boxed::BoxedMle;
 use super::spectrum::Mode;
 use super::{LOSSES, LinearGaussian, Spectrum};
-use crate::model::{Estimator, Experiment, InputError, Model, Parameter, Quantity, Role, Setup};
+use crate::contract::{Estimator, Experiment, InputError, Model, Parameter, Quantity, Role, Setup};
 use crate::numerics::text::shortest;
 use faer::Mat;
 

@@ -3,8 +3,8 @@
 use super::LinearGaussian;
 use super::forms::Shrinkage;
 use super::spectrum::Mode;
-use crate::model::pictures::{Ellipse, Fitted, Marginal, Objective, Pictures, Plane, Section};
-use crate::model::{Estimator, Quantity, Sampling};
+use crate::contract::pictures::{Ellipse, Fitted, Marginal, Objective, Pictures, Plane, Section};
+use crate::contract::{Estimator, Quantity, Sampling};
 use crate::numerics::linear_grid;
 use crate::numerics::random::Streams;
 use crate::numerics::special::normal_density;

@@ -2,7 +2,7 @@
 
 use super::LinearGaussian;
 use super::spectrum::Mode;
-use crate::model::{PriorMass, Value};
+use crate::contract::{PriorMass, Value};
 
 impl LinearGaussian {
     /// Σ over modes of `term`(multiplicity, t·A·Λ, θ₀²/Λ), halved.

@@ -5,7 +5,7 @@ use super::estimator::AtSize;
 use super::forms::Form;
 use super::mean_field::DenseForm;
 use super::spectrum::Noise;
-use crate::model::{Batch, Quantity, Sampler};
+use crate::contract::{Batch, Quantity, Sampler};
 use crate::numerics::random::{Generator, Streams};
 use faer::MatRef;
 

@@ -1,6 +1,6 @@
 //! A linear-Gaussian model in the basis where its precision A and prior covariance Λ are diagonal.
 
-use crate::model::InputError;
+use crate::contract::InputError;
 use crate::numerics::random::Streams;
 use crate::numerics::strips::Strips;
 use faer::{Mat, MatRef};

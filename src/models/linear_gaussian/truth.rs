@@ -3,8 +3,8 @@
 //! Each is a function of K = ½(θ−θ₀)ᵀA(θ−θ₀), which is KL(P₀‖P_θ) less its floor.
 
 use super::forms::hellinger_from_exponent;
-use crate::model::Divergences;
-use crate::model::Quantity::{self, *};
+use crate::contract::Divergences;
+use crate::contract::Quantity::{self, *};
 use crate::numerics::divergence::{exp_excess, renyi_of_rates};
 
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! The information bracket of a regression.
 
+use crate::contract::Sampling;
 use crate::inference::{Bracket, EstimatedLaw, Gaussian, Optimum, RowWise, Summary};
-use crate::model::Sampling;
 use crate::numerics::random::Generator;
 use faer::Mat;
 

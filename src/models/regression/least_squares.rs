@@ -1,14 +1,14 @@
 //! A table's linear model, in closed form.
 
+use crate::contract::{Dataset, InputError};
 use crate::inference::Gaussian;
-use crate::model::{Dataset, InputError};
-use crate::numerics::triangle::Triangle;
+use crate::numerics::triangular::TriangularFactor;
 use faer::Mat;
 
 /// The triangular factor of the design with the response as one more column.
 pub struct LeastSquares<'a> {
     data: &'a Dataset,
-    pub triangle: Triangle,
+    pub triangle: TriangularFactor,
 }
 
 impl<'a> LeastSquares<'a> {
@@ -23,7 +23,7 @@ impl<'a> LeastSquares<'a> {
         };
         Self {
             data,
-            triangle: Triangle::from_fn(rows, terms + 1, entry),
+            triangle: TriangularFactor::from_fn(rows, terms + 1, entry),
         }
     }
 
@@ -76,7 +76,7 @@ impl<'a> LeastSquares<'a> {
     /// The posterior with the likelihood to the power `alpha`, and log ∫ likelihoodᵅ dπ.
     pub fn posterior(&self, noise_var: f64, alpha: f64, precisions: &[f64]) -> (Gaussian, f64) {
         let scaled: Mat<f64> = (alpha / noise_var).sqrt() * &self.triangle.0;
-        let triangle = Triangle(scaled).with_ridge(precisions.iter().map(|p| p.sqrt()));
+        let triangle = TriangularFactor(scaled).with_ridge(precisions.iter().map(|p| p.sqrt()));
         let (law, last) = (solve(&triangle), precisions.len());
         let rows = self.data.response.len() as f64;
         let fit = triangle.0[(last, last)].powi(2)
@@ -88,7 +88,7 @@ impl<'a> LeastSquares<'a> {
 }
 
 /// The law ∝ exp(−½‖Xθ − y‖²), from the factor of [X y].
-fn solve(triangle: &Triangle) -> Gaussian {
+fn solve(triangle: &TriangularFactor) -> Gaussian {
     let terms = triangle.0.nrows() - 1;
     Gaussian::new(
         triangle.regress(terms),

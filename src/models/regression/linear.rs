@@ -6,9 +6,9 @@
 use super::least_squares::LeastSquares;
 use super::resampled::{Loss, Regression, Resampled};
 use super::{CORR, PRIOR_VAR, correlation_root, no_truth, theta0, what_if_prior_var};
+use crate::contract::fitting::Fitting;
+use crate::contract::{Estimator, Experiment, InputError, Model, Parameter, Quantity, Setup};
 use crate::inference::Squares;
-use crate::model::fitting::Fitting;
-use crate::model::{Estimator, Experiment, InputError, Model, Parameter, Quantity, Setup};
 use crate::models::linear_gaussian::{LOSSES, LinearGaussian, Spectrum};
 
 const NOISE_VAR: Parameter = Parameter::real("noise_var", 1.0, 1e-15, 1e15)
@@ -126,7 +126,7 @@ impl Model for LinearModel {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Dataset, setup_of};
+    use crate::contract::{Dataset, setup_of};
     use crate::numerics::assert_close;
 
     fn squared_error(setup: &Setup, n: u64) -> f64 {

@@ -6,8 +6,8 @@ pub mod linear;
 pub mod logistic;
 mod resampled;
 
+use crate::contract::{Estimator, InputError, Parameter, Quantity, Setup, Values};
 use crate::inference::Gaussian;
-use crate::model::{Estimator, InputError, Parameter, Quantity, Setup, Values};
 use crate::models::family::{DISCRETE_MI_UNKNOWN, MI_ONE_UNKNOWN};
 use crate::numerics::text::rounded;
 use faer::{Col, Mat};

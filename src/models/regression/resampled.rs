@@ -4,13 +4,13 @@
 //! row was drawn, so the cost stops growing with n.
 
 use super::information::{bracket, large_sample_average};
-use crate::inference::{
-    Bracket, EstimatedLaw, Family, Gaussian, Optimum, RowLoss, RowWise, optimise,
-};
-use crate::model::pictures::{Fitted, Marginal, Pictures};
-use crate::model::{
+use crate::contract::pictures::{Fitted, Marginal, Pictures};
+use crate::contract::{
     Batch, Dataset, Estimator, Experiment, Facts, Identity, Misspecification, Quantity, Sampler,
     Sampling, Setup, Value, Values,
+};
+use crate::inference::{
+    Bracket, EstimatedLaw, Family, Gaussian, Optimum, RowLoss, RowWise, optimise,
 };
 use crate::models::family_of;
 use crate::numerics::cancel::Cancel;

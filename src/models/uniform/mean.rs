@@ -4,8 +4,8 @@
 //! c − y, where c = −log(1 − 1/A), and y is the lesser of the gap and L = log(θ₀/`prior_b`).
 
 use super::{INFINITE_KL, ONE_CAN_FIX_IT, draw_gap};
-use crate::model::Quantity::{self, Hellinger2, Kl, Llr, Mi, MiOne, Renyi, SqError};
-use crate::model::{
+use crate::contract::Quantity::{self, Hellinger2, Kl, Llr, Mi, MiOne, Renyi, SqError};
+use crate::contract::{
     Batch, Experiment, Facts, Fitted, Marginal, Pictures, Sampler, Sampling, Section, Setup, Value,
     Values,
 };

@@ -1,9 +1,9 @@
 //! The MLE of the uniform model, which is the largest observation.
 
 use super::{INFINITE_KL, ONE_CAN_FIX_IT, draw_gap};
-use crate::model::Quantity::{self, Hellinger2, Kl, Llr, Mi, Renyi, SqError};
-use crate::model::pictures::{Fitted, Marginal, Pictures, Section};
-use crate::model::{Batch, Experiment, Facts, Sampler, Sampling, Value, Values};
+use crate::contract::Quantity::{self, Hellinger2, Kl, Llr, Mi, Renyi, SqError};
+use crate::contract::pictures::{Fitted, Marginal, Pictures, Section};
+use crate::contract::{Batch, Experiment, Facts, Sampler, Sampling, Value, Values};
 use crate::numerics::divergence::{hellinger2_of_renyi, ln_ratio};
 use crate::numerics::random::Streams;
 

@@ -10,8 +10,8 @@ mod pareto;
 mod tests;
 
 use super::conjugate::{positive_truth, prior_shape};
-use crate::model::pictures::{Divergences, Section};
-use crate::model::{
+use crate::contract::pictures::{Divergences, Section};
+use crate::contract::{
     Estimator, Experiment, Facts, InputError, Model, Parameter, Quantity, Setup, Value,
 };
 use crate::numerics::divergence::{hellinger2_of_renyi, ln_ratio};

@@ -4,11 +4,13 @@
 //! posterior, x + y is exponential with rate A = `shape` + αn, where y is the lesser of L and the gap.
 
 use super::{INFINITE_KL, draw_gap};
-use crate::model::Quantity::{
+use crate::contract::Quantity::{
     self, Coverage, FreeEnergy, Hellinger2, Kl, KlPrior, Llr, Mi, Renyi, SqError,
 };
-use crate::model::pictures::{Fitted, Marginal, Pictures, Section};
-use crate::model::{Batch, Experiment, Facts, PriorMass, Sampler, Sampling, Setup, Value, Values};
+use crate::contract::pictures::{Fitted, Marginal, Pictures, Section};
+use crate::contract::{
+    Batch, Experiment, Facts, PriorMass, Sampler, Sampling, Setup, Value, Values,
+};
 use crate::models::conjugate::rarely_varies;
 use crate::numerics::divergence::{exp_excess, exp_slope, ln_ratio, renyi_term};
 use crate::numerics::quadrature::{DEPTH, NOT_CONVERGED, Node, bisected, integrate};

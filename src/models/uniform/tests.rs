@@ -1,7 +1,7 @@
 use super::Uniform;
-use crate::model::Estimator::{Mle, Tempered};
-use crate::model::Quantity::*;
-use crate::model::{Model, Setup, Value};
+use crate::contract::Estimator::{Mle, Tempered};
+use crate::contract::Quantity::*;
+use crate::contract::{Model, Setup, Value};
 use crate::models::probe::{
     assert_marginal_is_consistent, assert_simulation_agrees, build, exact, sampling,
 };

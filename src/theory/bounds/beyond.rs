@@ -1,7 +1,7 @@
 //! Bounds that are not in the talk: for one observation, a wrong model and a single dataset.
 
 use super::record::{Bound, BoundStyle, Recipe, Scope};
-use crate::model::Quantity::*;
+use crate::contract::Quantity::*;
 use crate::theory::claims::Claim;
 use crate::theory::terms::Formula;
 
@@ -11,14 +11,14 @@ pub const BOUNDS: &[Bound] = &[
         loss: Renyi,
         style: BoundStyle::Individual,
         formula: "({a}·{llr} + {mi_one})/{(1−a)}",
-        price: "one change of measure, for one observation",
+        slack_note: "one change of measure, for one observation",
         source: Some("the device of Bu, Zou and Veeravalli (2020), in the main theorem's proof"),
         scope: Scope::Likelihood,
         assumptions: &[],
         recipe: Recipe::Formula(Formula([Llr, MiOne], |c, llr, mi_one| {
             c.renyi_bound(llr, mi_one * c.n)
         })),
-        lacking: "I(θ̂;X₁) has no closed form or quadrature for this model and estimator",
+        missing_reason: "I(θ̂;X₁) has no closed form or quadrature for this model and estimator",
         claims: &[
             Claim::new(
                 "one-point bound",
@@ -39,14 +39,14 @@ pub const BOUNDS: &[Bound] = &[
         loss: ExcessRenyi,
         style: BoundStyle::Information,
         formula: "({a}·{excess_llr} + {mi}/{n})/{(1−a)}",
-        price: "one change of measure",
+        slack_note: "one change of measure",
         source: Some("the main theorem's proof, with θ* in place of the truth"),
         scope: Scope::WrongModel,
         assumptions: &[],
         recipe: Recipe::Formula(Formula([ExcessLlr, Mi], |c, llr, mi| {
             c.renyi_bound(llr, mi)
         })),
-        lacking: "the model gives no information for this estimator",
+        missing_reason: "the model gives no information for this estimator",
         claims: &[Claim::new(
             "excess bound",
             "excess_renyi ≤ bound_excess",
@@ -59,14 +59,14 @@ pub const BOUNDS: &[Bound] = &[
         loss: Renyi,
         style: BoundStyle::Explicit,
         formula: "({a}·{llr} + ({kl_prior} + {log(1/δ)})/{n})/{(1−a)}",
-        price: "log(1/δ), to hold on nearly every dataset",
+        slack_note: "log(1/δ), to hold on nearly every dataset",
         source: Some("PAC-Bayes with Markov's inequality in place of the average"),
         scope: Scope::Posterior,
         assumptions: &[],
         recipe: Recipe::Formula(Formula([Llr, KlPrior], |c, llr, kl| {
             c.probable_bound(llr, kl)
         })),
-        lacking: "it needs the estimator's divergence from a prior",
+        missing_reason: "it needs the estimator's divergence from a prior",
         claims: &[Claim::weighted("single datasets", "exceedance ≤ δ", |_| {
             [vec![(1.0, Exceedance)], vec![]]
         })

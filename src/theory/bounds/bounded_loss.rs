@@ -1,8 +1,8 @@
 //! Bounds on the generalisation gap of a loss in [0, 1].
 
 use super::record::{Bound, BoundStyle, Recipe, Scope, Worksheet};
-use crate::model::Quantity::*;
-use crate::model::{Estimator, Value};
+use crate::contract::Quantity::*;
+use crate::contract::{Estimator, Value};
 use crate::theory::assumptions::Assumption::BoundedLoss;
 use crate::theory::claims::Claim;
 use crate::theory::estimate::Estimate;
@@ -16,12 +16,12 @@ pub const BOUNDS: &[Bound] = &[
         loss: GenGap,
         style: BoundStyle::Information,
         formula: "√({mi}/(2·{n}))",
-        price: "Hoeffding's inequality",
+        slack_note: "Hoeffding's inequality",
         source: None,
         scope: Scope::BoundedLoss,
         assumptions: &[BoundedLoss],
         recipe: Recipe::Formula(Formula([Mi, Mi], |c, mi, _| c.root_bound(mi))),
-        lacking: NOT_GIVEN,
+        missing_reason: NOT_GIVEN,
         claims: &[Claim::new(
             "information bound",
             "|gen_gap| ≤ bound_gen",
@@ -34,12 +34,12 @@ pub const BOUNDS: &[Bound] = &[
         loss: GenGap,
         style: BoundStyle::PacBayes,
         formula: "√({kl_prior}/(2·{n}))",
-        price: "the prior's mismatch",
+        slack_note: "the prior's mismatch",
         source: None,
         scope: Scope::BoundedLoss,
         assumptions: &[BoundedLoss],
         recipe: Recipe::Formula(Formula([KlPrior, KlPrior], |c, kl, _| c.root_bound(kl))),
-        lacking: NOT_GIVEN,
+        missing_reason: NOT_GIVEN,
         claims: &[Claim::new(
             "PAC-Bayes",
             "|gen_gap| ≤ bound_gen_pac_bayes",
@@ -52,12 +52,12 @@ pub const BOUNDS: &[Bound] = &[
         loss: GenGap,
         style: BoundStyle::Classical,
         formula: "√({log M}/(2·{n}))",
-        price: "every predictor as if equally likely",
+        slack_note: "every predictor as if equally likely",
         source: None,
         scope: Scope::BoundedLoss,
         assumptions: &[BoundedLoss],
         recipe: Recipe::Exact(finite_class),
-        lacking: NOT_GIVEN,
+        missing_reason: NOT_GIVEN,
         claims: &[Claim::new(
             "finite class",
             "|gen_gap| ≤ bound_gen_finite",
@@ -70,12 +70,12 @@ pub const BOUNDS: &[Bound] = &[
         loss: Risk,
         style: BoundStyle::Classical,
         formula: "{min R} + √({log M}/(2·{n}))",
-        price: "the best predictor's own luck",
+        slack_note: "the best predictor's own luck",
         source: None,
         scope: Scope::Only(Estimator::Erm),
         assumptions: &[BoundedLoss],
         recipe: Recipe::Exact(erm),
-        lacking: NOT_GIVEN,
+        missing_reason: NOT_GIVEN,
         claims: &[Claim::new("ERM bound", "risk ≤ bound_erm", Risk, BoundErm)],
     },
 ];

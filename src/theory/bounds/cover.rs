@@ -1,8 +1,8 @@
 //! Bounds for the MLE through a finite cover of Θ.
 
 use super::record::{Bound, BoundStyle, Recipe, Scope, Worksheet};
-use crate::model::Quantity::*;
-use crate::model::{Cover, Estimator, Value};
+use crate::contract::Quantity::*;
+use crate::contract::{Cover, Estimator, Value};
 use crate::numerics::log_grid;
 use crate::numerics::optimise::grid_minimum;
 use crate::theory::assumptions::Assumption::*;
@@ -20,12 +20,12 @@ pub const BOUNDS: &[Bound] = &[
         loss: Renyi,
         style: BoundStyle::PacBayes,
         formula: "({a}·{min K} + {log_cover}/{n})/{(1−a)}",
-        price: "every cell as if equally likely",
+        slack_note: "every cell as if equally likely",
         source: None,
         scope: Scope::Only(Estimator::NetMle),
         assumptions: &[WellSpecified, BoundedTheta],
         recipe: Recipe::Exact(on_centres),
-        lacking: NO_COVER,
+        missing_reason: NO_COVER,
         claims: &[
             Claim::new("entropy of a cover", "mi ≤ log_cover", Mi, LogCover),
             Claim::new("cover bound", "bound_mi ≤ bound_cover", BoundMi, BoundCover),
@@ -36,12 +36,12 @@ pub const BOUNDS: &[Bound] = &[
         loss: Renyi,
         style: BoundStyle::Classical,
         formula: "{Lε} + ({a}·{K} + {log_cover}/{n})/{(1−a)}",
-        price: "moving ε from the cover",
+        slack_note: "moving ε from the cover",
         source: None,
         scope: Scope::Only(Estimator::Mle),
         assumptions: &[WellSpecified, BoundedTheta],
         recipe: Recipe::Exact(on_chosen_cover),
-        lacking: NO_COVER,
+        missing_reason: NO_COVER,
         claims: &[Claim::new(
             "MLE bound",
             "renyi ≤ bound_mle",
@@ -54,12 +54,12 @@ pub const BOUNDS: &[Bound] = &[
         loss: Renyi,
         style: BoundStyle::Localised,
         formula: "the same at ε = {best_epsilon}",
-        price: "a log n, for the finer cover",
+        slack_note: "a log n, for the finer cover",
         source: None,
         scope: Scope::Only(Estimator::Mle),
         assumptions: &[WellSpecified, BoundedTheta],
         recipe: Recipe::Exact(on_best_cover),
-        lacking: NO_COVER,
+        missing_reason: NO_COVER,
         claims: &[Claim::new(
             "best MLE bound",
             "renyi ≤ bound_mle_best",

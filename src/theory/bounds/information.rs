@@ -1,7 +1,7 @@
 //! The main theorem and its two corollaries, which hold for every estimator.
 
 use super::record::{Bound, BoundStyle, Recipe, Scope};
-use crate::model::Quantity::*;
+use crate::contract::Quantity::*;
 use crate::theory::claims::Claim;
 use crate::theory::terms::Formula;
 
@@ -13,12 +13,12 @@ pub const BOUNDS: &[Bound] = &[
         loss: Renyi,
         style: BoundStyle::Information,
         formula: "({a}·{llr} + {mi}/{n})/{(1−a)}",
-        price: "one change of measure",
+        slack_note: "one change of measure",
         source: None,
         scope: Scope::Likelihood,
         assumptions: &[],
         recipe: Recipe::Formula(Formula([Llr, Mi], |c, llr, mi| c.renyi_bound(llr, mi))),
-        lacking: NO_INFORMATION,
+        missing_reason: NO_INFORMATION,
         claims: &[Claim::new(
             "main theorem",
             "renyi ≤ bound_mi",
@@ -31,12 +31,12 @@ pub const BOUNDS: &[Bound] = &[
         loss: Hellinger2,
         style: BoundStyle::Information,
         formula: "{llr} + 2·{mi}/{n}",
-        price: "one change of measure",
+        slack_note: "one change of measure",
         source: None,
         scope: Scope::Likelihood,
         assumptions: &[],
         recipe: Recipe::Formula(Formula([Llr, Mi], |c, llr, mi| llr + mi * (2.0 / c.n))),
-        lacking: NO_INFORMATION,
+        missing_reason: NO_INFORMATION,
         claims: &[
             Claim::new(
                 "Hellinger corollary",
@@ -58,12 +58,12 @@ pub const BOUNDS: &[Bound] = &[
         loss: Renyi,
         style: BoundStyle::PacBayes,
         formula: "({a}·{llr} + {kl_prior}/{n})/{(1−a)}",
-        price: "the prior's mismatch: the log n",
+        slack_note: "the prior's mismatch: the log n",
         source: None,
         scope: Scope::Likelihood,
         assumptions: &[],
         recipe: Recipe::Formula(Formula([Llr, KlPrior], |c, llr, kl| c.renyi_bound(llr, kl))),
-        lacking: "it needs the estimator's divergence from a prior",
+        missing_reason: "it needs the estimator's divergence from a prior",
         claims: &[Claim::new(
             "PAC-Bayes",
             "renyi ≤ bound_pac_bayes",

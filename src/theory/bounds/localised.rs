@@ -1,8 +1,8 @@
 //! Rates for tempered and variational posteriors, with the sample averaged out.
 
 use super::record::{Bound, BoundStyle, Recipe, Scope, Worksheet};
-use crate::model::Quantity::*;
-use crate::model::Value;
+use crate::contract::Quantity::*;
+use crate::contract::Value;
 use crate::theory::assumptions::Assumption::*;
 use crate::theory::claims::Claim;
 use crate::theory::localisation::{LocalisedBound, prior_dimension};
@@ -13,12 +13,12 @@ pub const BOUNDS: &[Bound] = &[
         loss: Renyi,
         style: BoundStyle::Localised,
         formula: "({ψ(nα)} − {ψ_D(nβ)})/({n}·{(1−α−β)})",
-        price: "nothing: it wins the log n back",
+        slack_note: "nothing: it wins the log n back",
         source: None,
         scope: Scope::Posterior,
         assumptions: &[WellSpecified, Tempering],
         recipe: Recipe::Exact(localised),
-        lacking: "the model cannot work out its prior's mass near θ₀ in the Rényi divergence here",
+        missing_reason: "the model cannot work out its prior's mass near θ₀ in the Rényi divergence here",
         claims: &[
             Claim::new(
                 "localised bound",
@@ -41,12 +41,12 @@ pub const BOUNDS: &[Bound] = &[
         loss: Renyi,
         style: BoundStyle::Classical,
         formula: "{ψ(nα)}/({n}·{(1−a)})",
-        price: "fitting each sample",
+        slack_note: "fitting each sample",
         source: None,
         scope: Scope::Posterior,
         assumptions: &[WellSpecified, Tempering],
         recipe: Recipe::Exact(oracle),
-        lacking: "the model cannot work out its prior's mass near θ₀",
+        missing_reason: "the model cannot work out its prior's mass near θ₀",
         claims: &[Claim::new(
             "oracle bound",
             "bound_pac_bayes ≤ bound_oracle",
@@ -59,12 +59,12 @@ pub const BOUNDS: &[Bound] = &[
         loss: Kl,
         style: BoundStyle::Explicit,
         formula: "{α}·(2·{c_alpha}/{(1−a)})²·{d_prior}/{n}",
-        price: "worst-case constants",
+        slack_note: "worst-case constants",
         source: None,
         scope: Scope::Posterior,
         assumptions: &[WellSpecified, Tempering, Comparable, PriorMass],
         recipe: Recipe::Exact(rate),
-        lacking: "the model has no formula for the constants of Assumptions 1 and 2",
+        missing_reason: "the model has no formula for the constants of Assumptions 1 and 2",
         claims: &[Claim::new("d/n rate", "kl ≤ bound_rate", Kl, BoundRate)],
     },
     Bound {
@@ -72,12 +72,12 @@ pub const BOUNDS: &[Bound] = &[
         loss: SqError,
         style: BoundStyle::Explicit,
         formula: "{v(4d + ‖θ₀‖²/2σ²)/(α(1−α)²)}/{n}",
-        price: "round constants",
+        slack_note: "round constants",
         source: None,
         scope: Scope::GaussianMean,
         assumptions: &[WellSpecified],
         recipe: Recipe::Exact(gaussian),
-        lacking: "it is for the Gaussian mean",
+        missing_reason: "it is for the Gaussian mean",
         claims: &[Claim::new(
             "Gaussian bound",
             "sq_error ≤ bound_gaussian",

@@ -8,7 +8,7 @@ mod localised;
 mod record;
 mod transfer;
 
-use crate::model::Quantity;
+use crate::contract::Quantity;
 pub use record::{Bound, BoundStyle, Given, Recipe, Worksheet};
 use std::sync::LazyLock;
 

@@ -1,6 +1,6 @@
 //! What there is to say of a bound.
 
-use crate::model::{Estimator, Experiment, Quantity, Value, Values};
+use crate::contract::{Estimator, Experiment, Quantity, Value, Values};
 use crate::theory::assumptions::Assumption;
 use crate::theory::claims::Claim;
 use crate::theory::premises::Premises;
@@ -15,14 +15,14 @@ pub struct Bound {
     /// In braces stand quantities, a, α, n, (1−a), and the terms that its recipe [names](Worksheet::name).
     pub formula: &'static str,
     /// What it gives away over the bound that it comes from.
-    pub price: &'static str,
+    pub slack_note: &'static str,
     /// Where it comes from, if it is not in the talk.
     pub source: Option<&'static str>,
     pub scope: Scope,
     pub assumptions: &'static [Assumption],
     pub recipe: Recipe,
     /// Why it has no value although it applies, where nothing says more.
-    pub lacking: &'static str,
+    pub missing_reason: &'static str,
     /// What the audit checks, under its assumptions.
     pub claims: &'static [Claim],
 }

@@ -2,8 +2,8 @@
 
 use super::BOUNDS;
 use super::record::Bound;
-use crate::model::Estimator;
-use crate::model::Quantity::{self, *};
+use crate::contract::Estimator;
+use crate::contract::Quantity::{self, *};
 use crate::theory::premises::Premises;
 
 impl Premises {
@@ -27,7 +27,7 @@ impl Premises {
             (_, Kl) if self.is_wrong() => None,
             (_, Hellinger2) if bound.loss == Renyi => self.per_renyi(loss).ok(),
             (_, Hellinger2 | Renyi) => None,
-            _ if bound.loss == self.followed(Renyi) => self.per_renyi(loss).ok(),
+            _ if bound.loss == self.excess_if_misspecified(Renyi) => self.per_renyi(loss).ok(),
             _ => None,
         }
     }

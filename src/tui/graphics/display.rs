@@ -1,9 +1,9 @@
 //! Whether charts are in pixels, and the images that are on the screen.
 
 use super::detection::{Answers, CELL_QUESTION, PROTOCOLS, QUESTIONS, RECORDER, is_multiplexed};
-use super::easel::{Deliver, Easel};
 use super::image::Protocol;
-use super::painting::{Manner, Painting};
+use super::painting::{ImageSettings, Painting};
+use super::slot::{Deliver, ImageSlot};
 use crate::tui::drawn::{Hit, Picture};
 use crate::tui::theme::Theme;
 use clap::builder::PossibleValue;
@@ -49,7 +49,7 @@ pub struct Graphics {
     has_asked: bool,
     answers: Answers,
     /// The main chart, and the one beside it.
-    easels: [Easel; 2],
+    slots: [ImageSlot; 2],
     deliver: Deliver,
 }
 
@@ -63,7 +63,7 @@ impl Graphics {
             is_on: choice != GraphicsChoice::Text,
             has_asked: false,
             answers: Answers::default(),
-            easels: Default::default(),
+            slots: Default::default(),
             deliver: Arc::new(deliver),
         }
     }
@@ -126,27 +126,27 @@ impl Graphics {
         out: &mut impl Write,
     ) -> io::Result<()> {
         let mut pictures = pictures.into_iter();
-        for slot in 0..self.easels.len() {
+        for slot in 0..self.slots.len() {
             let wanted = pictures
                 .next()
                 .zip(self.protocol())
                 .map(|(picture, protocol)| {
-                    let manner = self.manner(protocol, picture.area, theme);
-                    (picture, manner)
+                    let settings = self.settings(protocol, picture.area, theme);
+                    (picture, settings)
                 });
-            self.easels[slot].want(slot, wanted, out)?;
-            self.easels[slot].order(slot, &self.deliver);
+            self.slots[slot].want(slot, wanted, out)?;
+            self.slots[slot].order(slot, &self.deliver);
         }
         Ok(())
     }
 
-    fn manner(&self, protocol: &'static Protocol, mut area: Rect, theme: Theme) -> Manner {
+    fn settings(&self, protocol: &'static Protocol, mut area: Rect, theme: Theme) -> ImageSettings {
         let cell = self.answers.cell().unwrap_or(USUAL_CELL);
         if let Some(largest) = self.answers.largest_sixel.filter(|_| !protocol.is_scaled) {
             let most = |side: usize| (largest[side] / cell[side]).try_into().unwrap_or(u16::MAX);
             (area.width, area.height) = (area.width.min(most(0)), area.height.min(most(1)));
         }
-        Manner {
+        ImageSettings {
             protocol,
             area,
             cell,
@@ -155,14 +155,14 @@ impl Graphics {
         }
     }
 
-    pub fn hang(&mut self, painting: Painting, out: &mut impl Write) -> io::Result<()> {
-        let (slot, easel) = (painting.slot, &mut self.easels[painting.slot]);
-        easel.hang(painting, out)?;
-        easel.order(slot, &self.deliver);
+    pub fn show(&mut self, painting: Painting, out: &mut impl Write) -> io::Result<()> {
+        let (slot, image_slot) = (painting.slot, &mut self.slots[painting.slot]);
+        image_slot.show(painting, out)?;
+        image_slot.order(slot, &self.deliver);
         Ok(())
     }
 
     pub fn hits(&self) -> impl Iterator<Item = (Rect, Hit)> {
-        self.easels.iter().flat_map(Easel::hits)
+        self.slots.iter().flat_map(ImageSlot::hits)
     }
 }

@@ -5,12 +5,12 @@
 
 mod detection;
 mod display;
-mod easel;
 mod image;
 mod iterm2;
 mod kitty;
 mod painting;
 mod sixel;
+mod slot;
 #[cfg(test)]
 mod tests;
 

@@ -13,7 +13,7 @@ const TYPE_PER_CELL: f64 = 0.76;
 
 /// All but the chart that an image depends on.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Manner {
+pub struct ImageSettings {
     pub protocol: &'static Protocol,
     pub area: Rect,
     /// In pixels.
@@ -25,26 +25,26 @@ pub struct Manner {
 pub struct Painting {
     /// Which of the screen's charts it is, from 0.
     pub slot: usize,
-    pub manner: Manner,
+    pub settings: ImageSettings,
     /// Empty if the chart does not fit.
     pub bytes: Vec<u8>,
     /// The corners of the chart's frame, in columns and rows of the screen.
     pub frame: [[f64; 2]; 2],
 }
 
-pub fn paint(slot: usize, picture: &Picture, manner: Manner) -> Painting {
-    let Manner {
+pub fn paint(slot: usize, picture: &Picture, settings: ImageSettings) -> Painting {
+    let ImageSettings {
         area,
         cell,
         palette,
         ..
-    } = manner;
+    } = settings;
     let guess = [if palette == theme::Palette::Light {
         255
     } else {
         0
     }; 3];
-    let ground = manner.ground.unwrap_or(guess);
+    let ground = settings.ground.unwrap_or(guess);
     let ink = |ink| ink_colour(ink, palette, ground);
     let muted = ink(Ink::Guide);
     let colours = Palette {
@@ -73,13 +73,16 @@ pub fn paint(slot: usize, picture: &Picture, manner: Manner) -> Painting {
             cells: area.as_size(),
             number: slot + 1,
             ground: mixed(ground, ground, 0.0),
-            is_ground_known: manner.ground.is_some(),
+            is_ground_known: settings.ground.is_some(),
         };
-        ((manner.protocol.encode)(&image), raster.frame.map(in_cells))
+        (
+            (settings.protocol.encode)(&image),
+            raster.frame.map(in_cells),
+        )
     });
     Painting {
         slot,
-        manner,
+        settings,
         bytes,
         frame,
     }

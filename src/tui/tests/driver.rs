@@ -4,7 +4,7 @@ use crate::charts::to_compute;
 use crate::models::Catalogue;
 use crate::numerics::cancel::Cancel;
 use crate::scene::Scene;
-use crate::study::{Effort, Scenario};
+use crate::simulation::{Effort, Scenario};
 use crate::theory::Premises;
 use crate::tui::effect::Effect;
 use crate::tui::hold::Hold;

@@ -4,7 +4,7 @@ use super::driver::Driver;
 use crate::figure::Shape;
 use crate::models::{Catalogue, MODELS};
 use crate::scene::{CHARTS, Chart, PRESETS, Scene, guided_tour, preset};
-use crate::study::Scenario;
+use crate::simulation::Scenario;
 use crate::tui::ascii::spell;
 use crate::tui::drawn::Hit;
 use crate::tui::hold::Hold;
@@ -157,7 +157,7 @@ fn the_opening_has_the_error_and_the_two_true_rates_and_a_key_adds_the_bounds() 
 
 #[test]
 fn every_view_of_every_estimator_opens_on_few_curves_with_a_sentence_and_no_identifier() {
-    let identifiers = crate::model::Quantity::ALL
+    let identifiers = crate::contract::Quantity::ALL
         .iter()
         .map(|quantity| quantity.name());
     let identifiers: Vec<_> = identifiers.filter(|name| name.contains('_')).collect();
@@ -346,7 +346,7 @@ fn every_symbol_of_the_help_has_an_ascii_spelling() {
                 .flat_map(|model| [model.title(), model.about()]),
         )
         .chain(
-            crate::model::Quantity::ALL
+            crate::contract::Quantity::ALL
                 .iter()
                 .flat_map(|q| [q.label(), q.about()]),
         )

@@ -4,7 +4,7 @@ use super::driver::{Driver, work};
 use crate::models::Catalogue;
 use crate::numerics::random::Generator;
 use crate::scene::{Scene, View};
-use crate::study::{Scenario, Sizes};
+use crate::simulation::{Scenario, Sizes};
 use crate::tui::hold::Hold;
 use crate::tui::job::{Report, Task};
 use crate::tui::keys::all_keys;

@@ -2,7 +2,7 @@
 
 use super::painter::{BOLD, PLAIN, Painter, Spans, first_visible, part, split_rows};
 use super::sidebar;
-use crate::model::Quantity;
+use crate::contract::Quantity;
 use crate::numerics::text::shortest;
 use crate::theory::{Finding, Point, Verdict};
 use crate::tui::drawn::{Hit, Pane};

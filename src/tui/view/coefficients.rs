@@ -2,8 +2,8 @@
 
 use super::painter::{BOLD, PLAIN, Painter, Spans, first_visible};
 use crate::charts::{chosen_term, robust_interval};
-use crate::model::fitting::FittedTerm;
-use crate::model::{Parameter, printable};
+use crate::contract::fitting::FittedTerm;
+use crate::contract::{Parameter, printable};
 use crate::numerics::text::rounded;
 use crate::tui::state::State;
 

@@ -1,7 +1,7 @@
 //! What is drawn about files: those that can be opened, are being written, or hold a mistake.
 
 use super::painter::{BOLD, PLAIN, Painter, Spans, first_visible, split_rows};
-use crate::model::{InputError, printable};
+use crate::contract::{InputError, printable};
 use crate::tui::picker::Picker;
 use crate::tui::writes::{PendingWrite, Writes};
 use ratatui::layout::Rect;

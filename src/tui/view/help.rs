@@ -1,7 +1,7 @@
 //! The help: this chart, the keys, the parameters, and where the formulas depart from the talk.
 
 use super::painter::{BOLD, PLAIN, Painter, Spans};
-use crate::model::Quantity;
+use crate::contract::Quantity;
 use crate::scene::Chart;
 use crate::tui::keys::BINDINGS;
 use crate::tui::state::State;

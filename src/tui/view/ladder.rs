@@ -2,8 +2,8 @@
 
 use super::painter::{BOLD, PLAIN, Painter, Spans};
 use crate::charts::{EMPTY_BOUND, bounded_loss, loss_label, source, style_of};
+use crate::contract::Quantity;
 use crate::figure::Ink;
-use crate::model::Quantity;
 use crate::numerics::text::{rounded, shortest};
 use crate::theory::{Bound, Point, Status};
 use ratatui::layout::Rect;
@@ -48,7 +48,7 @@ pub fn lines(painter: &Painter, point: &Point, chosen: Quantity, area: Rect) -> 
                 theme.muted(),
             ),
             (scaled(symbols), PLAIN),
-            (bound.price.into(), theme.muted()),
+            (bound.slack_note.into(), theme.muted()),
         ])
     };
     let mut rows = vec![vec![

@@ -2,7 +2,7 @@
 
 use super::painter::{BOLD, PLAIN, Painter, Spans, first_visible, part};
 use super::{files, help};
-use crate::model::printable;
+use crate::contract::printable;
 use crate::tui::dialog::{Dialog, Question};
 use crate::tui::effect::FileKind;
 use crate::tui::state::{Notice, State};

@@ -2,8 +2,8 @@
 
 use super::Logistic;
 use super::sample::Sample;
+use crate::contract::{Batch, Quantity, Sampler, Value, Values};
 use crate::inference::{Family, Optimum, optimise};
-use crate::model::{Batch, Quantity, Sampler, Value, Values};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::random::Streams;
 

@@ -16,16 +16,16 @@ pub use table::classes;
 
 use super::resampled::{Regression, Resampled};
 use super::{CORR, PRIOR_VAR, correlation_root, what_if_prior_var};
-use crate::inference::{Gaussian, normals};
-use crate::model::fitting::Fitting;
-use crate::model::pictures::Pictures;
-use crate::model::{
+use crate::contract::fitting::Fitting;
+use crate::contract::pictures::Pictures;
+use crate::contract::{
     Estimator, Experiment, Facts, InputError, Model, Parameter, Quantity, Sampler, Sampling, Setup,
     Value, Values,
 };
+use crate::inference::{Gaussian, normals};
 use crate::models::family::posterior_mi_limit;
 use crate::numerics::random::Streams;
-use crate::numerics::triangle::Triangle;
+use crate::numerics::triangular::TriangularFactor;
 use faer::{Mat, Side};
 use population::Population;
 
@@ -164,7 +164,7 @@ fn rows(setup: &Setup) -> usize {
 /// Gaussian rows from a fixed stream, adjusted so that XᵀX/rows is exactly the correlation matrix.
 fn synthetic_design(rows: usize, d: usize, corr: f64) -> Mat<f64> {
     let mut columns = normals(d, rows, &mut Streams::new(0, 0, 0).data);
-    Triangle::of(columns.transpose())
+    TriangularFactor::of(columns.transpose())
         .0
         .solve_lower_triangular_in_place(columns.as_mut());
     (rows as f64).sqrt() * (columns.transpose() * correlation_root(d, corr))
@@ -225,7 +225,7 @@ impl Experiment for Logistic {
         let eigenvalues = self.fisher.self_adjoint_eigenvalues(Side::Lower).ok();
         facts.inverse_fisher_trace = eigenvalues.map(|all| all.iter().map(|x| x.recip()).sum());
         if self.estimator == Estimator::Tempered {
-            facts = facts.with_simulated_through(crate::model::Identity::DonskerVaradhan);
+            facts = facts.with_simulated_through(crate::contract::Identity::DonskerVaradhan);
         }
         if self.estimator.is_posterior() {
             facts.mi_limit = posterior_mi_limit(self.estimator, self.alpha, &self.fisher);

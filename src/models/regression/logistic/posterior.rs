@@ -2,11 +2,11 @@
 
 use super::Logistic;
 use super::sample::Sample;
+use crate::contract::{Batch, Estimator, Quantity, Sampler, Sampling};
 use crate::inference::{
     Bracket, EstimatedLaw, Gaussian, Optimum, RowWise, Weighted, guide_from, optimise_from,
     sample_nearly_gaussian,
 };
-use crate::model::{Batch, Estimator, Quantity, Sampler, Sampling};
 use crate::models::family_of;
 use crate::models::regression::information::{bracket, large_sample_average};
 use crate::numerics::cancel::Cancel;

@@ -7,7 +7,7 @@
 
 use super::sample::Sample;
 use crate::numerics::cancel::Cancel;
-use crate::numerics::triangle::Triangle;
+use crate::numerics::triangular::TriangularFactor;
 use faer::{Col, Mat};
 
 /// A row this little on the wrong side of a unit θ, in orthonormal columns, is on the hyperplane.
@@ -27,7 +27,7 @@ impl Sample {
         let signed: Vec<(usize, f64)> = signed.collect();
         let entry = |j: usize, i: usize| signed[i].1 * self.design[(signed[i].0, j)];
         let mut points = Mat::from_fn(dimension, signed.len(), entry);
-        let triangle = Triangle::of(points.transpose());
+        let triangle = TriangularFactor::of(points.transpose());
         if let Some(last) = triangle.first_dependent(dimension) {
             // Every row lies on one hyperplane.
             let others = triangle.regress(last);
@@ -83,7 +83,7 @@ fn settle(points: &Mat<f64>, base: &Col<f64>, raised: &mut Vec<(usize, f64)>) {
     loop {
         let count = raised.len();
         let entry = |j: usize, k: usize| raised.get(k).map_or(-base[j], |&(i, _)| points[(j, i)]);
-        let best = Triangle::from_fn(points.nrows(), count + 1, entry).regress(count);
+        let best = TriangularFactor::from_fn(points.nrows(), count + 1, entry).regress(count);
         let reach = |k: usize| (k, raised[k].1 / (raised[k].1 - best[k]));
         let blocked = (0..count).filter(|&k| best[k] < 0.0).map(reach);
         let first = blocked.min_by(|a, b| a.1.total_cmp(&b.1));

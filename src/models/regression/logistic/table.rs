@@ -2,11 +2,11 @@
 
 use super::mle::NO_MLE;
 use super::sample::{Counts, Sample};
+use crate::contract::{Dataset, InputError};
 use crate::inference::{Family, Optimum, optimise};
-use crate::model::{Dataset, InputError};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::text::shortest;
-use crate::numerics::triangle::{Triangle, listed};
+use crate::numerics::triangular::{TriangularFactor, listed};
 use faer::Mat;
 
 /// The two values of the response: those that stand for 0 and for 1.
@@ -63,7 +63,7 @@ impl Sample {
     pub fn obstacle(&self, terms: &[String]) -> Option<String> {
         let never = &Cancel::default();
         let direction = self.separating_direction(never)?;
-        let triangle = Triangle::of(self.design.as_ref());
+        let triangle = TriangularFactor::of(self.design.as_ref());
         if let Some(collinearity) = triangle.collinearity(terms, self.counts.len()) {
             return Some(format!("no MLE: {collinearity}"));
         }

@@ -1,8 +1,8 @@
 use super::sample::Counts;
 use super::*;
 use crate::Scenario;
+use crate::contract::setup_of;
 use crate::inference::{self, Family, optimise};
-use crate::model::setup_of;
 use crate::numerics::cancel::Cancel;
 use crate::numerics::special::{log_sum_exp, normal_density};
 use crate::numerics::{assert_close, linear_grid};
@@ -350,7 +350,7 @@ fn the_pictures_agree_with_each_other() {
         cancel: &cancel,
     };
     let marginal = model.marginal(sampling, 0.0).unwrap();
-    let crate::model::pictures::Fitted::Law(heights) =
+    let crate::contract::pictures::Fitted::Law(heights) =
         (marginal.draw)(&mut Streams::new(1, 200, 0))
     else {
         panic!("a posterior is a law");

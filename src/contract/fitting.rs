@@ -1,0 +1,146 @@
+//! What a model offers `fit` and `temper`, and what a fit consists of.
+
+use super::{Dataset, InputError, Setup};
+use crate::inference::Gaussian;
+use crate::numerics::cancel::Cancel;
+use crate::numerics::special::two_sided_normal_quantile;
+use faer::{ColRef, Mat, MatRef};
+
+/// A model that can be fitted to a user's table.
+pub trait Fitting: Sync {
+    /// The columns that it reads. None for a regression, which takes any, and an intercept.
+    fn variables(&self) -> Option<Variables> {
+        None
+    }
+
+    fn fit(
+        &self,
+        setup: &Setup,
+        data: &Dataset,
+        settings: FitSettings,
+    ) -> Result<TableFit, InputError>;
+
+    fn row_model<'a>(
+        &'a self,
+        setup: &Setup,
+        data: &'a Dataset,
+    ) -> Result<Box<dyn RowModel + 'a>, InputError>;
+}
+
+/// The names that a model file gives to a row's cells.
+pub struct Variables {
+    pub response: String,
+    /// Each input, and whether it is a vector.
+    pub inputs: Vec<(String, bool)>,
+}
+
+/// A model of a table's rows: all that robust spreads, leave-one-out and the choice of α need.
+///
+/// θ has a coordinate for each term, and ranges over all of ℝᵈ. `draws` have one θ in each row.
+/// `rows` are positions in the table, and may repeat.
+pub trait RowModel: Sync {
+    fn terms(&self) -> &[String];
+
+    fn rows(&self) -> usize;
+
+    /// The MLE with the inverse Hessian as its covariance, or why there is none.
+    fn mle(&self) -> Result<Gaussian, InputError>;
+
+    /// The same on `rows`; or given `alpha`, the Gaussian at the mode of their tempered posterior.
+    fn refit(&self, rows: &[usize], alpha: Option<f64>, start: &Gaussian, cancel: &Cancel)
+    -> Refit;
+
+    /// A Gaussian close to the whole table's tempered posterior.
+    fn proposal(&self, alpha: f64, start: &Gaussian, cancel: &Cancel) -> Gaussian {
+        self.refit(&Vec::from_iter(0..self.rows()), Some(alpha), start, cancel)
+            .law
+    }
+
+    /// log p(yᵢ∣θ) for each of `draws`, with a column for each of `rows`.
+    fn log_likelihoods(&self, rows: &[usize], draws: MatRef<f64>) -> Mat<f64>;
+
+    /// The gradient of log p(yᵢ∣θ) for each of `rows`, at their own `mle`.
+    fn scores(&self, rows: &[usize], mle: ColRef<f64>) -> Mat<f64>;
+
+    /// The log density of the prior at each of `draws`, but for a constant.
+    fn log_priors(&self, draws: MatRef<f64>) -> Vec<f64>;
+
+    fn has_proper_prior(&self) -> bool {
+        true
+    }
+
+    /// How each term (a column) changes along each standard coordinate of `law` (a row).
+    fn natural_slopes(&self, law: &Gaussian) -> Mat<f64> {
+        law.spread.clone()
+    }
+
+    /// How many standard deviations of its Gaussian approximation a posterior's interval reaches.
+    fn critical_value(&self, _alpha: f64, level: f64) -> f64 {
+        two_sided_normal_quantile(1.0 - level)
+    }
+
+    /// Each row's score under the tempered posterior, if that needs no draws.
+    fn exact_row_scores(&self, _alpha: f64) -> Option<Vec<RowScore>> {
+        None
+    }
+}
+
+pub struct Refit {
+    pub law: Gaussian,
+    pub converged: bool,
+}
+
+/// The logarithm of a row's predictive density.
+#[derive(Clone, Copy, Debug)]
+pub struct RowScore {
+    /// Given the other rows.
+    pub left_out: f64,
+    /// Given all the rows.
+    pub included: f64,
+    pub is_reliable: bool,
+}
+
+#[derive(Debug)]
+pub struct LeaveOneOut {
+    /// Σ log p(yᵢ∣the other rows).
+    pub elpd: f64,
+    /// Σ log p(yᵢ∣all the rows), less that.
+    pub effective_terms: f64,
+    pub unreliable_rows: Vec<usize>,
+}
+
+/// What a fit needs besides the table and the model's setup.
+#[derive(Clone, Copy, Debug)]
+pub struct FitSettings {
+    /// The probability of each interval.
+    pub level: f64,
+    /// For a posterior that has to be sampled.
+    pub draws: usize,
+    pub seed: u64,
+}
+
+#[derive(Debug, Default)]
+pub struct TableFit {
+    pub terms: Vec<FittedTerm>,
+    /// How the numbers were obtained.
+    pub algorithm: String,
+    pub diagnostics: Vec<(&'static str, f64)>,
+    pub leave_one_out: Option<LeaveOneOut>,
+    pub notes: Vec<String>,
+    /// Reasons to distrust the numbers.
+    pub warnings: Vec<String>,
+}
+
+/// One coefficient. For `mle`, `mean` is the estimate and `sd` its standard error.
+#[derive(Debug, Default)]
+pub struct FittedTerm {
+    pub name: String,
+    pub mean: f64,
+    pub sd: f64,
+    pub interval: (f64, f64),
+    /// The Monte Carlo standard error of a simulated mean.
+    pub se: Option<f64>,
+    pub prior_sd: Option<f64>,
+    /// The standard error of the MLE, whether or not the model is right.
+    pub robust_sd: Option<f64>,
+}

@@ -1,0 +1,190 @@
+//! Each estimator of a model file, on a table.
+
+use super::posterior::{self, drawn_term};
+use super::rows::{TypedRows, values_of};
+use super::search::{all_modes, moved, obstacle};
+use crate::contract::fitting::{FitSettings, FittedTerm, Fitting, RowModel, TableFit, Variables};
+use crate::contract::{Dataset, Estimator, InputError, Setup};
+use crate::fit::sandwich;
+use crate::fit::terms::{
+    check_draws, critical_value, gaussian_terms, mean_field_warning, optimised,
+};
+use crate::inference::{
+    Gaussian, LogDensity, Modes, Optimum, Survey, paired_error, variational_from,
+};
+use crate::language::columns_of;
+use crate::models::family_of;
+use crate::models::model_file::FileModel;
+use crate::numerics::cancel::Cancel;
+use crate::numerics::random::Streams;
+use rand::RngExt;
+
+/// Optima whose objectives are this close are tied.
+const TIED: f64 = 1e-3;
+
+impl Fitting for FileModel {
+    fn variables(&self) -> Option<Variables> {
+        let inputs = self
+            .program()
+            .inputs()
+            .map(|(name, is_vector)| (name.into(), is_vector));
+        Some(Variables {
+            response: self.program().response()?.into(),
+            inputs: inputs.collect(),
+        })
+    }
+
+    fn fit(
+        &self,
+        setup: &Setup,
+        data: &Dataset,
+        settings: FitSettings,
+    ) -> Result<TableFit, InputError> {
+        let model = TypedRows::new(self.instance(setup)?, data)?;
+        check_draws(settings.draws, model.terms().len())?;
+        let (mut fit, start) = match setup.estimator() {
+            Estimator::Mle => maximum_likelihood(&model, settings)?,
+            _ => with_prior(&model, setup, settings)?,
+        };
+        if let Some(mle) = start.and_then(|start| model.mle_near(&start)) {
+            sandwich::report(&mut fit, &model, &mle, setup);
+        }
+        Ok(fit)
+    }
+
+    fn row_model<'a>(
+        &'a self,
+        setup: &Setup,
+        data: &'a Dataset,
+    ) -> Result<Box<dyn RowModel + 'a>, InputError> {
+        Ok(Box::new(TypedRows::new(self.instance(setup)?, data)?))
+    }
+}
+
+/// A fit, and the Gaussian at its mode if it has one.
+type Located = (TableFit, Option<Gaussian>);
+
+/// The intervals are Wald's on the unconstrained scale, so they stay inside each term's range.
+fn maximum_likelihood(model: &TypedRows, settings: FitSettings) -> Result<Located, InputError> {
+    let (best, warning) = best_of(model.maxima(settings.seed)?, settings.seed);
+    let prior = &model.instance.prior;
+    let reach = critical_value(settings.level);
+    let [lower, upper] =
+        [-reach, reach].map(|reach| prior.naturals(&columns_of(moved(&best.law, reach).as_ref())));
+    let (estimate, slopes) = (
+        prior.natural(&values_of(best.law.mean.as_ref())),
+        model.natural_slopes(&best.law),
+    );
+    let term = |(j, name): (usize, &String)| FittedTerm {
+        name: name.clone(),
+        mean: estimate[j],
+        sd: slopes.col(j).norm_l2(),
+        interval: (lower[j][j].min(upper[j][j]), lower[j][j].max(upper[j][j])),
+        ..FittedTerm::default()
+    };
+    let mut fit = optimised(
+        model.terms().iter().enumerate().map(term).collect(),
+        &best,
+        None,
+    );
+    fit.warnings.extend(warning);
+    if !model.instance.is_smooth {
+        fit.warnings.push("the model has kinks or edges, so sd and the intervals are rough: prefer --estimator tempered".into());
+    }
+    Ok((fit, Some(best.law)))
+}
+
+fn with_prior(
+    model: &TypedRows,
+    setup: &Setup,
+    settings: FitSettings,
+) -> Result<Located, InputError> {
+    let (instance, never) = (&model.instance, Cancel::default());
+    let target = instance.posterior(&model.observations, setup.alpha(), &never);
+    let modes = all_modes(instance, &target, model.rows(), settings.seed);
+    let end = modes
+        .beyond(TIED)
+        .or(modes.found.first())
+        .ok_or_else(|| model.impossibility())?;
+    let flat = Vec::from_iter((0..model.terms().len()).filter(|&j| instance.prior.is_flat(j)));
+    if let Some(cause) = obstacle(instance, &model.columns, &target, end, &flat) {
+        return Err(InputError::new(format!(
+            "with a flat prior there is no posterior, since {cause}: use a proper one, such as normal(0, 10)"
+        )));
+    }
+    let mode = modes.found.first().map(|mode| mode.law.clone());
+    if let Some(mode) = &mode {
+        model.check_at(mode.mean.as_ref())?;
+    }
+    if setup.estimator().is_variational() {
+        return Ok((
+            variational(model, &target, &modes, setup.estimator(), settings),
+            mode,
+        ));
+    }
+    let survey = Survey::new(&target, &modes, settings.draws, settings.seed);
+    let mut fit = posterior::report(model, &survey, settings.level);
+    posterior::add_leave_one_out(&mut fit, model, &survey, setup.alpha());
+    Ok((fit, mode))
+}
+
+/// The law is Gaussian on the unconstrained scale. A term with a bound is summarised by draws.
+fn variational(
+    model: &TypedRows,
+    target: &dyn LogDensity,
+    modes: &Modes,
+    estimator: Estimator,
+    settings: FitSettings,
+) -> TableFit {
+    let mut starts = Vec::from_iter(modes.found.iter().map(|mode| mode.law.clone()));
+    if starts.is_empty() {
+        starts.push(target.start());
+    }
+    let optima = starts
+        .iter()
+        .map(|start| variational_from(target, family_of(estimator), start));
+    let (best, warning) = best_of(optima.collect(), settings.seed);
+    let mut terms = gaussian_terms(model.terms(), &best.law, critical_value(settings.level));
+    let count = settings.draws.next_multiple_of(2);
+    let draws = columns_of(
+        best.law
+            .draws(count, &mut Streams::new(settings.seed, 0, 0).posterior)
+            .as_ref(),
+    );
+    let (naturals, weights) = (
+        model.instance.prior.naturals(&draws),
+        vec![1.0 / count as f64; count],
+    );
+    for (j, term) in terms.iter_mut().enumerate().filter(|_| naturals != draws) {
+        if naturals[j] != draws[j] {
+            *term = drawn_term(&term.name, &naturals[j], &weights, settings.level);
+        }
+        let error = paired_error(count, |s| weights[s] * (naturals[j][s] - term.mean));
+        term.se = Some(if naturals[j] == draws[j] { 0.0 } else { error });
+    }
+    let mut fit = optimised(terms, &best, Some("quasi-Newton descent, by cubature"));
+    fit.warnings.extend(warning);
+    if let Some(mode) = modes
+        .found
+        .first()
+        .filter(|_| estimator == Estimator::MeanField)
+    {
+        fit.warnings
+            .extend(mean_field_warning(model.terms(), &best.law, &mode.law));
+    }
+    fit
+}
+
+/// The optimum of least objective, chosen at random among ties, with a warning if there are any.
+fn best_of(mut optima: Vec<Optimum>, seed: u64) -> (Optimum, Option<String>) {
+    optima.sort_by(|a, b| a.objective.total_cmp(&b.objective));
+    let tied = optima
+        .partition_point(|optimum| optimum.objective < optima[0].objective + TIED)
+        .max(1);
+    let chosen = Streams::new(seed, 5, 0).posterior.random_range(0..tied);
+    let is_elsewhere = |other: &Optimum| optima[chosen].law.squared_distance(&other.law.mean) > 1.0;
+    let warning = optima[..tied].iter().any(is_elsewhere).then(|| {
+        "several optima fit equally well, so the parameters are not identified: this one was chosen at random".into()
+    });
+    (optima.swap_remove(chosen), warning)
+}

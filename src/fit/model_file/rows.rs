@@ -1,0 +1,168 @@
+//! A model file, row by row. θ is on the language's unconstrained scale.
+
+use super::search::{all_modes, level_terms, obstacle};
+use crate::contract::fitting::{Refit, RowModel};
+use crate::contract::{Dataset, InputError};
+use crate::inference::{Gaussian, Modes, Optimum, best_gaussian, mode_from};
+use crate::language::{Columns, Instance, Observations, columns_of, matrix_of};
+use crate::models::model_file::rows_of;
+use crate::numerics::cancel::Cancel;
+use faer::{ColRef, Mat, MatRef};
+
+pub struct TypedRows {
+    pub instance: Instance,
+    /// The inputs, and then the response.
+    pub columns: Columns,
+    pub observations: Observations,
+}
+
+impl TypedRows {
+    /// It fails if the model could not give the responses, or a law's argument can leave its domain.
+    pub fn new(instance: Instance, data: &Dataset) -> Result<Self, InputError> {
+        let columns = rows_of(data);
+        instance.check_responses(&columns)?;
+        instance.check_over_prior(&columns[..instance.inputs.len()])?;
+        Ok(Self {
+            observations: instance.observe(&columns),
+            instance,
+            columns,
+        })
+    }
+
+    /// Fails if at `theta` an argument is outside its domain, or a density does not integrate to 1.
+    pub fn check_at(&self, theta: ColRef<f64>) -> Result<(), InputError> {
+        self.instance.check_at(
+            &values_of(theta),
+            &self.columns[..self.instance.inputs.len()],
+        )
+    }
+
+    /// Why no search found a θ at which the table is possible.
+    pub fn impossibility(&self) -> InputError {
+        let centre = self.instance.prior.centre();
+        let cause = "no value of the parameters was found at which every row is possible: check the laws' ranges, or try --standardize";
+        self.check_at(ColRef::from_slice(&centre))
+            .err()
+            .unwrap_or_else(|| InputError::new(cause))
+    }
+
+    /// The maxima of the likelihood, the highest first; or why it has none.
+    pub fn maxima(&self, seed: u64) -> Result<Vec<Optimum>, InputError> {
+        let never = Cancel::default();
+        let target = self.instance.likelihood(&self.observations, &never);
+        let modes: Modes = all_modes(&self.instance, &target, self.rows(), seed);
+        let beyond = modes.beyond(1e-3);
+        let end = beyond
+            .or(modes.found.first())
+            .ok_or_else(|| self.impossibility())?;
+        let everything = Vec::from_iter(0..self.terms().len());
+        let unsettled = || {
+            beyond.map(|_| {
+                "the likelihood has no single maximum inside the parameters' ranges".into()
+            })
+        };
+        match obstacle(&self.instance, &self.columns, &target, end, &everything).or_else(unsettled)
+        {
+            Some(cause) => Err(InputError::new(format!("no MLE: {cause}"))),
+            None => self.check_at(end.law.mean.as_ref()).map(|()| modes.found),
+        }
+    }
+
+    /// The MLE that is reached from `start`, if it is a regular one.
+    pub fn mle_near(&self, start: &Gaussian) -> Option<Gaussian> {
+        let never = Cancel::default();
+        let target = self.instance.likelihood(&self.observations, &never);
+        let end = (!self.instance.support_moves).then(|| mode_from(&target, start))?;
+        let everything = Vec::from_iter(0..self.terms().len());
+        let is_regular = end.converged
+            && level_terms(&target, &end).is_empty()
+            && obstacle(&self.instance, &self.columns, &target, &end, &everything).is_none();
+        is_regular.then_some(end.law)
+    }
+
+    fn subset(&self, rows: &[usize]) -> Columns {
+        let column = |whole: &Vec<f64>| rows.iter().map(|&row| whole[row]).collect();
+        self.columns.iter().map(column).collect()
+    }
+}
+
+pub fn values_of(theta: ColRef<f64>) -> Vec<f64> {
+    theta.iter().copied().collect()
+}
+
+impl RowModel for TypedRows {
+    fn terms(&self) -> &[String] {
+        &self.instance.terms
+    }
+
+    fn rows(&self) -> usize {
+        self.columns[0].len()
+    }
+
+    fn mle(&self) -> Result<Gaussian, InputError> {
+        if self.instance.support_moves {
+            return Err(InputError::new(
+                "the model's support depends on a parameter, so its MLE is not near Gaussian",
+            ));
+        }
+        Ok(self.maxima(0)?.swap_remove(0).law)
+    }
+
+    fn refit(
+        &self,
+        rows: &[usize],
+        alpha: Option<f64>,
+        start: &Gaussian,
+        cancel: &Cancel,
+    ) -> Refit {
+        let data = self.instance.observe(&self.subset(rows));
+        let target = match alpha {
+            Some(alpha) => self.instance.posterior(&data, alpha, cancel),
+            None => self.instance.likelihood(&data, cancel),
+        };
+        let Optimum { law, converged, .. } = mode_from(&target, start);
+        Refit { law, converged }
+    }
+
+    fn proposal(&self, alpha: f64, start: &Gaussian, cancel: &Cancel) -> Gaussian {
+        let target = self.instance.posterior(&self.observations, alpha, cancel);
+        best_gaussian(&target, &mode_from(&target, start)).law
+    }
+
+    fn log_likelihoods(&self, rows: &[usize], draws: MatRef<f64>) -> Mat<f64> {
+        let (thetas, mut values) = (columns_of(draws), Mat::zeros(draws.nrows(), rows.len()));
+        for (i, &row) in rows.iter().enumerate() {
+            let cells = Vec::from_iter(self.columns.iter().map(|column| column[row]));
+            values
+                .col_as_slice_mut(i)
+                .copy_from_slice(&self.instance.log_likelihoods_of_row(&thetas, &cells));
+        }
+        values
+    }
+
+    fn scores(&self, rows: &[usize], mle: ColRef<f64>) -> Mat<f64> {
+        matrix_of(
+            &self
+                .instance
+                .row_gradients(&values_of(mle), &self.subset(rows)),
+        )
+    }
+
+    fn log_priors(&self, draws: MatRef<f64>) -> Vec<f64> {
+        let penalties = self.instance.prior.penalties(&columns_of(draws));
+        penalties.into_iter().map(|penalty| -penalty).collect()
+    }
+
+    fn has_proper_prior(&self) -> bool {
+        !(0..self.terms().len()).any(|j| self.instance.prior.is_flat(j))
+    }
+
+    fn natural_slopes(&self, law: &Gaussian) -> Mat<f64> {
+        &law.spread
+            * self
+                .instance
+                .prior
+                .jacobian(&values_of(law.mean.as_ref()))
+                .transpose()
+    }
+}

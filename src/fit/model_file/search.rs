@@ -1,0 +1,100 @@
+//! The search for the modes of a model file's likelihood or posterior, and why it may have none.
+
+use crate::inference::{Gaussian, LogDensity, Modes, Optimum, mode_from};
+use crate::language::{Instance, matrix_of};
+use crate::numerics::random::Streams;
+use crate::numerics::triangular::{TriangularFactor, listed};
+use faer::{Col, Mat};
+
+/// Starts × terms², since a search costs about terms² for each row.
+const SEARCH_BUDGET: usize = 1_000;
+const MOST_STARTS: usize = 48;
+/// One standard deviation from a true mode, the energy has risen by about ½ on its gentler side.
+const ORDINARY_RISE: std::ops::Range<f64> = 0.01..1e3;
+
+/// The modes, from the middle of the prior and from scattered starts. Half of those are draws from
+/// the prior. The others are as far from the first mode as one row alone would leave θ.
+pub fn all_modes(instance: &Instance, target: &dyn LogDensity, rows: usize, seed: u64) -> Modes {
+    let (first, size) = (mode_from(target, &target.start()), target.dimension());
+    let count = (SEARCH_BUDGET / (size * size)).clamp(if size <= 50 { 4 } else { 0 }, MOST_STARTS);
+    let random = &mut Streams::new(seed, 4, 0).posterior;
+    let far = first
+        .law
+        .widened(4.0 * rows as f64)
+        .draws(count / 2, random);
+    let far = far
+        .row_iter()
+        .filter(|_| first.converged)
+        .map(|row| row.transpose().to_owned());
+    let mut starts = Vec::from_iter(far);
+    starts.resize_with(count, || Col::from_iter(instance.prior.draw(random)));
+    let mut modes = Modes::search(target, first, &starts, rows);
+    let (sound, level) = modes
+        .found
+        .into_iter()
+        .partition(|mode| level_terms(target, mode).is_empty());
+    modes.found = sound;
+    modes.unsettled = level
+        .into_iter()
+        .chain(modes.unsettled)
+        .min_by(|a, b| a.objective.total_cmp(&b.objective));
+    modes
+}
+
+/// The terms along which the density does not fall away on both sides of `end`.
+pub fn level_terms(target: &dyn LogDensity, end: &Optimum) -> Vec<usize> {
+    let shifts = [1.0, -1.0].map(|reach| target.energies(moved(&end.law, reach).as_ref()));
+    let is_level = |&j: &usize| {
+        !ORDINARY_RISE.contains(&(shifts[0].total(j).min(shifts[1].total(j)) - end.objective))
+    };
+    (0..target.dimension())
+        .filter(|_| target.is_smooth())
+        .filter(is_level)
+        .collect()
+}
+
+/// In row j, the likeliest θ whose coordinate j is `reach` standard deviations from its mean.
+pub fn moved(law: &Gaussian, reach: f64) -> Mat<f64> {
+    let size = law.mean.nrows();
+    let sds = Col::from_fn(size, |j| law.sd(j));
+    law.transform(Mat::from_fn(size, size, |j, k| reach * law.spread[(k, j)] / sds[j]).as_ref())
+}
+
+/// What leaves some of the `candidates` undetermined, at the `end` of a search for a mode.
+pub fn obstacle(
+    instance: &Instance,
+    columns: &[Vec<f64>],
+    target: &dyn LogDensity,
+    end: &Optimum,
+    candidates: &[usize],
+) -> Option<String> {
+    let start = target.start().mean;
+    let scores =
+        |theta: &Col<f64>| instance.row_gradients(&Vec::from_iter(theta.iter().copied()), columns);
+    let (first, last) = (scores(&start), scores(&end.law.mean));
+    let matters = |&j: &usize| first[j].iter().chain(&last[j]).any(|&slope| slope != 0.0);
+    let used = Vec::from_iter(candidates.iter().copied().filter(matters));
+    let names = Vec::from_iter(used.iter().map(|&j| instance.terms[j].clone()));
+    // Gradients can be collinear by chance at one θ, but hardly at two.
+    let collinearity = |scores: &[Vec<f64>]| {
+        let scores = matrix_of(&Vec::from_iter(used.iter().map(|&j| scores[j].clone())));
+        TriangularFactor::of(scores.as_ref()).collinearity(&names, scores.nrows())
+    };
+    if let Some(cause) = (!used.is_empty())
+        .then(|| collinearity(&last).and(collinearity(&first)))
+        .flatten()
+    {
+        return Some(cause);
+    }
+    let is_unbounded = |j: &usize| {
+        candidates.contains(j) && end.law.sd(*j) > 100.0 * (end.law.mean[*j] - start[*j]).abs()
+    };
+    let unbounded = Vec::from_iter(level_terms(target, end).into_iter().filter(is_unbounded));
+    (!unbounded.is_empty()).then(|| {
+        format!(
+            "the likelihood never falls as {} runs to infinity or to the end of its range, as \
+             when classes are separated",
+            listed(&instance.terms, unbounded)
+        )
+    })
+}

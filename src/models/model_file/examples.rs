@@ -1,0 +1,42 @@
+//! The model files that come with the program.
+
+use super::model::FileModel;
+use crate::contract::ModelRef;
+use std::sync::LazyLock;
+
+const EXAMPLES: [(&str, &str, &str); 5] = [
+    (
+        "cauchy",
+        "Cauchy location",
+        include_str!("../../../assets/models/cauchy.model"),
+    ),
+    (
+        "normal",
+        "Mean and sd",
+        include_str!("../../../assets/models/normal.model"),
+    ),
+    (
+        "counts",
+        "Poisson regression",
+        include_str!("../../../assets/models/counts.model"),
+    ),
+    (
+        "mirror",
+        "Mirrored mixture",
+        include_str!("../../../assets/models/mirror.model"),
+    ),
+    (
+        "outliers",
+        "Outliers",
+        include_str!("../../../assets/models/outliers.model"),
+    ),
+];
+
+pub(crate) fn examples() -> &'static [ModelRef] {
+    static PARSED: LazyLock<[ModelRef; 5]> = LazyLock::new(|| {
+        EXAMPLES.map(|(name, title, text)| {
+            FileModel::example(name, title, text).expect("an example is valid")
+        })
+    });
+    &*PARSED
+}

@@ -1,0 +1,30 @@
+//! Models that are typed in a file, as the rest of the crate sees any model.
+//!
+//! Every θ here is on the language's unconstrained scale, unless it is called natural.
+
+mod estimate;
+mod examples;
+mod experiment;
+mod fitter;
+mod frame;
+mod information;
+mod lattice;
+mod losses;
+mod model;
+mod modes;
+mod pictures;
+mod population;
+mod prior_mass;
+mod problem;
+mod quadrature;
+mod reference;
+mod sampler;
+mod sliders;
+#[cfg(test)]
+mod tests;
+mod truth;
+
+pub(crate) use examples::examples;
+pub(crate) use model::FileModel;
+pub(crate) use sliders::interned;
+pub(crate) use truth::rows_of;

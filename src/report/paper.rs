@@ -1,0 +1,217 @@
+//! What a paper asks of a figure: its title, size, limits and colours.
+
+use crate::contract::InputError;
+use crate::figure::{Axis, FigureGrid, Scale};
+use crate::numerics::text::shortest;
+use crate::render::{PageSize, Palette};
+use crate::scene::CommandLine;
+use std::fmt;
+
+/// Three lines at a page's width.
+const LONGEST_TITLE: usize = 300;
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "For a paper")]
+pub struct PaperOptions {
+    /// Replaces the title. It is plain text, not LaTeX
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    title: Option<String>,
+
+    /// The whole figure's width, or WIDTHxHEIGHT, in mm, cm, in, pc or pt: 8.6cm, 86x60mm
+    #[arg(long)]
+    size: Option<String>,
+
+    /// The ends of the x axis. Either may be left out, and :log or :linear may follow
+    #[arg(long, value_name = "LOW..HIGH", allow_hyphen_values = true, value_parser = Limits::parse)]
+    pub xlim: Option<Limits>,
+
+    /// The same for the y axis
+    #[arg(long, value_name = "LOW..HIGH", allow_hyphen_values = true, value_parser = Limits::parse)]
+    pub ylim: Option<Limits>,
+
+    /// Draws in greys. Curves differ by dash and symbol
+    #[arg(long, alias = "gray")]
+    grey: bool,
+
+    /// Leaves out the title, the line of settings and the notes, and prints those for your caption
+    #[arg(long)]
+    bare: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Limits {
+    ends: [Option<f64>; 2],
+    scale: Option<Scale>,
+}
+
+impl PaperOptions {
+    pub fn palette(&self) -> Palette<'static> {
+        if self.grey {
+            Palette::GREY
+        } else {
+            Palette::PRINT
+        }
+    }
+
+    pub fn size(&self) -> Result<Option<PageSize>, InputError> {
+        self.size.as_deref().map(str::parse).transpose()
+    }
+
+    /// Refuses whatever can be refused before the figure is computed.
+    pub fn check(&self, is_map: bool) -> Result<(), InputError> {
+        if is_map && (self.xlim.is_some() || self.ylim.is_some()) {
+            return Err(InputError::new(
+                "a map takes no --xlim or --ylim: --n chooses its columns",
+            ));
+        }
+        if self.title.iter().flat_map(|title| title.chars()).count() > LONGEST_TITLE {
+            return Err(InputError::new(format!(
+                "--title takes at most {LONGEST_TITLE} characters"
+            )));
+        }
+        self.size().map(drop)
+    }
+
+    /// Returns the text that was taken off the `figure_grid`, and belongs in its caption.
+    pub fn apply(&self, figure_grid: &mut FigureGrid) -> Result<Vec<String>, InputError> {
+        for panel in &mut figure_grid.panels {
+            let axes = [
+                ("--xlim", &self.xlim, &mut panel.x),
+                ("--ylim", &self.ylim, &mut panel.y),
+            ];
+            for (flag, limits, axis) in axes {
+                if let Some(limits) = limits {
+                    *axis = limits.on(axis).map_err(|error| error.at(flag))?;
+                }
+            }
+        }
+        let mut caption = Vec::new();
+        if self.bare {
+            figure_grid.title.clear();
+            caption.push(std::mem::take(&mut figure_grid.subtitle));
+            caption.append(&mut figure_grid.notes);
+        }
+        if let Some(title) = &self.title {
+            figure_grid.title.clone_from(title);
+        }
+        Ok(caption)
+    }
+
+    pub fn add_flags(&self, command: &mut CommandLine) {
+        let [xlim, ylim] = [&self.xlim, &self.ylim].map(|lim| lim.as_ref().map(Limits::to_string));
+        let valued = [
+            ("title", &self.title),
+            ("size", &self.size),
+            ("xlim", &xlim),
+            ("ylim", &ylim),
+        ];
+        for (flag, text) in valued {
+            text.iter().for_each(|text| command.add_joined(flag, text));
+        }
+        command.add(self.grey.then_some("--grey"));
+        command.add(self.bare.then_some("--bare"));
+    }
+}
+
+impl Limits {
+    pub fn of(axis: &Axis) -> Self {
+        Self {
+            ends: [Some(axis.min), Some(axis.max)],
+            scale: Some(axis.scale),
+        }
+    }
+
+    fn parse(text: &str) -> Result<Self, &'static str> {
+        const FORM: &str = "write LOW..HIGH, such as 0..20, 100.. or 1e-4..1:log";
+        let (range, scale) = match text.rsplit_once(':') {
+            Some((range, "log")) => (range, Some(Scale::Log)),
+            Some((range, "linear")) => (range, Some(Scale::Linear)),
+            _ => (text, None),
+        };
+        let (low, high) = range
+            .split_once("..")
+            .or(range.split_once(','))
+            .ok_or(FORM)?;
+        let end = |text: &str| match text.trim() {
+            "" => Ok(None),
+            text => text
+                .parse()
+                .ok()
+                .filter(|x: &f64| x.abs() < 1e300)
+                .map(Some)
+                .ok_or(FORM),
+        };
+        match [end(low)?, end(high)?] {
+            [Some(low), Some(high)] if low >= high => Err("LOW must be below HIGH"),
+            ends => Ok(Self { ends, scale }),
+        }
+    }
+
+    fn on(&self, axis: &Axis) -> Result<Axis, InputError> {
+        let (min, max) = (
+            self.ends[0].unwrap_or(axis.min),
+            self.ends[1].unwrap_or(axis.max),
+        );
+        let scale = self.scale.unwrap_or(axis.scale);
+        let limited = Axis::spanning(&axis.label, scale, [min, max]);
+        let cause = match scale {
+            _ if (limited.min, limited.max) == (min, max) => return Ok(limited),
+            Scale::Log if min <= 0.0 => "a log axis must start above 0; add :linear for another",
+            _ => "that leaves it no length",
+        };
+        let (min, max) = (shortest(min), shortest(max));
+        Err(InputError::new(format!(
+            "the axis would run from {min} to {max}, and {cause}"
+        )))
+    }
+}
+
+impl fmt::Display for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [low, high] = self.ends.map(|end| end.map(shortest).unwrap_or_default());
+        let scale = match self.scale {
+            Some(Scale::Log) => ":log",
+            Some(Scale::Linear) => ":linear",
+            None => "",
+        };
+        write!(f, "{low}..{high}{scale}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    const END: &str = "|-?([0-9]{1,3}|1\\.0{8,15}1|[1-9]e-?[0-9]{1,3}|nan|inf)|\\PC";
+
+    proptest! {
+        #![proptest_config(crate::numerics::seeded_cases(3000))]
+
+        #[test]
+        fn limits_are_refused_or_read_back_and_give_an_axis_with_ticks(
+            low in END,
+            high in END,
+            scale in "|:log|:linear|:\\PC",
+        ) {
+            let Ok(limits) = Limits::parse(&format!("{low}..{high}{scale}")) else {
+                return Ok(());
+            };
+            prop_assert_eq!(Limits::parse(&limits.to_string()), Ok(limits.clone()));
+            if let Ok(axis) = limits.on(&Axis::spanning("n", Scale::Log, [1.0, 1e3])) {
+                let ticks = axis.ticks(6);
+                prop_assert!(!ticks.is_empty() && ticks.iter().all(|tick| axis.holds(tick.value)), "{axis:?}");
+            }
+        }
+
+        #[test]
+        fn a_size_is_refused_or_fits_a_page(
+            text in "((-?[0-9.]{1,3}|1e9|nan|inf|İ) ?(mm|cm|in|pc|PT|\\PC)?[x×]?){1,3}",
+        ) {
+            if let Ok(PageSize { width, height }) = text.parse() {
+                let centimetres = [width, height.unwrap_or(width)].map(|points| points * 2.54 / 72.0);
+                prop_assert!(centimetres.iter().all(|side| (1.99..60.01).contains(side)));
+            }
+        }
+    }
+}

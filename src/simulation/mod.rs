@@ -1,0 +1,28 @@
+//! Scenario in, results out: batches, threads and cancellation.
+
+mod counterexample;
+mod curve;
+mod effort;
+mod engine;
+mod ranges;
+mod replicates;
+mod scenario;
+mod single_datasets;
+mod sizes;
+mod sweep;
+mod table;
+mod target;
+mod variants;
+
+pub use counterexample::find_counterexample;
+pub use curve::{Curve, CurvePoint};
+pub use effort::{Effort, PRECISION};
+pub use engine::{Simulation, Study};
+pub use ranges::swept_values;
+pub use replicates::Replicate;
+pub use scenario::Scenario;
+pub use sizes::{LARGEST_N, Sizes, parse_size};
+pub use sweep::{Shard, Sweep, split_pair};
+pub use table::TableStudy;
+pub use target::{Needed, TARGET};
+pub use variants::Variant;
