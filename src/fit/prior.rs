@@ -5,7 +5,7 @@ use crate::contract::{Dataset, Setup};
 use crate::inference::Gaussian;
 use crate::numerics::moments::mean_and_sd;
 use crate::numerics::text::shortest;
-use crate::numerics::triangle::listed;
+use crate::numerics::triangular::listed;
 use faer::{ColRef, MatRef};
 
 /// The prior dominates a coefficient that keeps this share of its prior variance.

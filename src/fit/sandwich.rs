@@ -5,7 +5,7 @@ use crate::contract::fitting::{RowModel, TableFit};
 use crate::contract::{Estimator, Setup};
 use crate::inference::Gaussian;
 use crate::numerics::text::rounded;
-use crate::numerics::triangle::listed;
+use crate::numerics::triangular::listed;
 use faer::Mat;
 
 /// Spreads are said to disagree if their ratio is beyond this, by so many standard errors from 1.

@@ -5,7 +5,7 @@ use crate::contract::fitting::{FittedTerm, TableFit};
 use crate::inference::{Gaussian, Optimum};
 use crate::numerics::special::two_sided_normal_quantile;
 use crate::numerics::text::rounded;
-use crate::numerics::triangle::listed;
+use crate::numerics::triangular::listed;
 
 /// Draws × terms is kept below this, which bounds a sampler's memory.
 const MOST_DRAWN_VALUES: usize = 50_000_000;

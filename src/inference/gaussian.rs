@@ -1,7 +1,7 @@
 //! Gaussian laws, and what is kept of any posterior.
 
 use crate::numerics::random::Generator;
-use crate::numerics::triangle::inverse_of_lower;
+use crate::numerics::triangular::inverse_of_lower;
 use faer::{Col, ColMut, ColRef, Mat, MatRef, Side, unzip, zip};
 use rand_distr::{Distribution, StandardNormal};
 

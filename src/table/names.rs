@@ -155,5 +155,5 @@ pub fn normalised(text: &str) -> String {
 /// The first few of some texts, in quotes.
 pub fn quoted<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
     let texts = Vec::from_iter(texts.into_iter().map(|text| format!("{text:.40}")));
-    crate::numerics::triangle::listed(&texts, 0..texts.len())
+    crate::numerics::triangular::listed(&texts, 0..texts.len())
 }

@@ -13,7 +13,7 @@ use crate::contract::{
 };
 use crate::models::family::{DISCRETE_MI_UNKNOWN, MI_ONE_UNKNOWN, posterior_mi_limit};
 use crate::numerics::random::Streams;
-use crate::numerics::triangle::inverse_of_lower;
+use crate::numerics::triangular::inverse_of_lower;
 use Quantity::*;
 use faer::Side;
 use std::sync::OnceLock;
