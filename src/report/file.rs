@@ -97,7 +97,10 @@ impl WholeFile {
         let draft = self.draft()?;
         let mut writer = BufWriter::new(draft.as_file());
         fill(&mut writer)?;
-        writer.into_inner()?.sync_all()?;
+        match writer.into_inner()?.sync_all() {
+            Err(error) if is_unsupported(&error) => {}
+            synced => synced?,
+        }
         if let Ok(old) = self.path.metadata() {
             // Only root can give a file away, and some file systems have no permissions.
             #[cfg(unix)]
@@ -108,13 +111,14 @@ impl WholeFile {
             }
             let _ = draft.as_file().set_permissions(old.permissions());
         }
-        let persist = if self.may_replace {
-            NamedTempFile::persist
-        } else {
-            NamedTempFile::persist_noclobber
-        };
-        persist(draft, &self.path)?;
-        Ok(())
+        if self.may_replace {
+            draft.persist(&self.path)?;
+            return Ok(());
+        }
+        match draft.persist_noclobber(&self.path) {
+            Ok(_) => Ok(()),
+            Err(refusal) => reserve_and_replace(refusal.file, &self.path),
+        }
     }
 
     fn draft(&self) -> io::Result<NamedTempFile> {
@@ -126,15 +130,47 @@ impl WholeFile {
     }
 }
 
-/// Options that create a file which nobody else can read unless they can read `original`.
-pub fn as_private_as(original: &Path) -> fs::OpenOptions {
-    let mut options = File::options();
+/// Network shares and FAT drives may have neither an exclusive rename nor hard links.
+fn reserve_and_replace(draft: NamedTempFile, path: &Path) -> io::Result<()> {
+    File::create_new(path)?;
+    draft
+        .persist(path)
+        .inspect_err(|_| _ = fs::remove_file(path))?;
+    Ok(())
+}
+
+/// As a full sync is on an SMB share, on macOS. There ENOTSUP has no `ErrorKind`.
+fn is_unsupported(error: &io::Error) -> bool {
     #[cfg(unix)]
+    {
+        use rustix::io::Errno;
+        if matches!(
+            Errno::from_io_error(error),
+            Some(Errno::NOTSUP | Errno::NOTTY)
+        ) {
+            return true;
+        }
+    }
+    matches!(
+        error.kind(),
+        io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput
+    )
+}
+
+/// Options that create a file which nobody else can read unless they can read `original`.
+#[cfg(unix)]
+pub fn as_private_as(original: &Path) -> fs::OpenOptions {
+    use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+    let mut options = File::options();
     if let Ok(original) = original.metadata() {
-        use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
         options.mode(original.mode() & 0o666 | 0o600);
     }
     options
+}
+
+#[cfg(not(unix))]
+pub fn as_private_as(_original: &Path) -> fs::OpenOptions {
+    File::options()
 }
 
 fn folder_of(path: &Path) -> PathBuf {
@@ -172,4 +208,40 @@ fn failure(path: &Path, error: &io::Error) -> String {
         _ => error.to_string(),
     };
     printable(&format!("cannot write {}: {cause}", path.display()))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use rustix::io::Errno;
+
+    #[test]
+    fn without_an_exclusive_rename_a_new_file_is_written_and_an_old_one_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out");
+        let write = |text: &str| {
+            let draft = NamedTempFile::new_in(&folder).unwrap();
+            fs::write(&draft, text).unwrap();
+            reserve_and_replace(draft, &path).map_err(|error| error.kind())
+        };
+        assert_eq!(write("first"), Ok(()));
+        assert_eq!(write("second"), Err(io::ErrorKind::AlreadyExists));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "first");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_sync_may_be_unsupported_but_may_not_lose_data() {
+        let is_passed_over = |errno: Errno| is_unsupported(&errno.into());
+        assert!(
+            [Errno::NOTSUP, Errno::INVAL]
+                .into_iter()
+                .all(is_passed_over)
+        );
+        assert!(
+            ![Errno::IO, Errno::NOSPC, Errno::DQUOT]
+                .into_iter()
+                .any(is_passed_over)
+        );
+    }
 }
