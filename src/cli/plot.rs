@@ -8,7 +8,7 @@ use crate::models::Catalogue;
 use crate::numerics::cancel::Cancel;
 use crate::render::FigureFormat;
 use crate::report::{Export, PaperOptions, Recipe};
-use crate::scene::{Chart, Scene, View};
+use crate::scene::{Chart, Scene, Shell, View};
 use clap::Parser;
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -65,7 +65,9 @@ struct GhostArgs {
 }
 
 fn ghost(flags: &str, models: &Catalogue) -> Result<Scene, InputError> {
-    let words = shlex::split(flags).ok_or_else(|| InputError::new("a quote is never closed"))?;
+    let words = Shell::NATIVE
+        .split(flags)
+        .ok_or_else(|| InputError::new("a quote is never closed"))?;
     let args = GhostArgs::try_parse_from(words).map_err(|mistake| super::in_one_line(&mistake))?;
     let mut scene = args.scenario.scene(models)?;
     args.view.apply(&mut scene)?;

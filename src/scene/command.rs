@@ -1,12 +1,12 @@
 //! A scene as the command line that gives it.
 
+use super::shell::Shell;
 use super::{Scene, ViewSettings, opening_loss};
-use crate::contract::printable;
 use crate::simulation::Scenario;
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 
-/// The arguments of `mib-tui`. It is displayed as one line for sh, bash, zsh or fish.
+/// The arguments of `mib-tui`. It is displayed as one line for this system's shell.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CommandLine(Vec<OsString>);
 
@@ -25,12 +25,15 @@ impl CommandLine {
 
     /// Its words after the command's name, as text.
     pub fn flags(&self) -> String {
-        Vec::from_iter(self.0.iter().skip(1).map(|word| quoted(word, false))).join(" ")
+        Shell::NATIVE.join(self.0.iter().skip(1).map(OsString::as_os_str))
     }
 
     /// With `only_ascii`, every other character is written as its bytes.
     pub fn text(&self, only_ascii: bool) -> String {
-        let words = self.0.iter().map(|word| quoted(word, only_ascii));
+        let words = self
+            .0
+            .iter()
+            .map(|word| Shell::NATIVE.quote(word, only_ascii));
         Vec::from_iter(["mib-tui".into()].into_iter().chain(words)).join(" ")
     }
 }
@@ -38,31 +41,6 @@ impl CommandLine {
 impl fmt::Display for CommandLine {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.text(false))
-    }
-}
-
-fn quoted(word: &OsStr, only_ascii: bool) -> String {
-    // shlex would quote every NAME=VALUE, which a shell leaves alone after the command's name.
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_=.,/:".contains(&byte);
-    let can_be_shown = |text: &&str| printable(text) == *text && (text.is_ascii() || !only_ascii);
-    match word.to_str().filter(can_be_shown) {
-        Some(text) if !text.is_empty() && text.bytes().all(is_plain) => text.into(),
-        Some(text) => shlex::try_quote(text).unwrap_or_default().into(),
-        None => {
-            // Every shell has printf, but $(…) drops final newlines, for which there is only $'…'.
-            let bytes = word.as_encoded_bytes();
-            let newlines = bytes
-                .iter()
-                .rev()
-                .take_while(|&&byte| byte == b'\n')
-                .count();
-            let spell = |&byte: &u8| match is_plain(byte) {
-                true => char::from(byte).into(),
-                false => format!(r"\0{byte:03o}"),
-            };
-            let spelled: String = bytes[..bytes.len() - newlines].iter().map(spell).collect();
-            format!(r#""$(printf %b '{spelled}')""#) + &r"$'\n'".repeat(newlines)
-        }
     }
 }
 
@@ -115,6 +93,7 @@ impl Scene {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
+    use crate::contract::printable;
     use std::os::unix::ffi::OsStrExt;
 
     #[test]

@@ -6,6 +6,7 @@ mod explanation;
 mod file;
 mod opening;
 mod presets;
+mod shell;
 #[cfg(test)]
 mod tests;
 mod view_settings;
@@ -15,6 +16,7 @@ pub use command::CommandLine;
 pub use file::{Document, Stop};
 pub use opening::opening_loss;
 pub use presets::{PRESETS, guided_tour, is_bare_name, open, preset};
+pub use shell::Shell;
 pub use view_settings::{BETA, DATASETS, SHIFT, STRETCH, ViewSettings, series_named};
 
 use crate::contract::{Parameter, Role};

@@ -111,7 +111,8 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::Pixels, &[(Char('P'), 0)], "P", "pixels", "Draw the charts in pixels, if the terminal can, or in text again."),
     bind(Action::Close, &[(Esc, 0)], "esc", "close", "Close what is open, or leave the tour."),
     bind(Action::Help, &[(Char('?'), 0)], "?", "help", "Show this help."),
-    bind(Action::Quit, &[(Char('q'), 0)], "q", "quit", "Quit. Also Ctrl-C; Ctrl-Z suspends."),
+    bind(Action::Quit, &[(Char('q'), 0)], "q", "quit",
+        if cfg!(unix) { "Quit. Also Ctrl-C; Ctrl-Z suspends." } else { "Quit. Also Ctrl-C." }),
 ];
 
 pub fn action_of(key: KeyEvent) -> Option<(Action, isize)> {
