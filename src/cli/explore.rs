@@ -33,7 +33,7 @@ pub struct TourArgs {
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Screen")]
 struct ScreenFlags {
-    /// The colours [default: dark, or mono if NO_COLOR is set]
+    /// The colours [default: dark or light, to suit the terminal's background; mono if NO_COLOR is set]
     #[arg(long)]
     theme: Option<Palette>,
 
@@ -95,7 +95,12 @@ impl ScreenFlags {
             GraphicsChoice::Auto if self.ascii => GraphicsChoice::Text,
             chosen => chosen,
         };
-        let exit = explore(models, scene, tour, Theme { palette, ascii }, graphics)?;
+        let theme = Theme {
+            palette,
+            ascii,
+            follows_ground: self.theme.is_none() && !no_colour,
+        };
+        let exit = explore(models, scene, tour, theme, graphics)?;
         for path in exit.abandoned {
             note(format_args!(
                 "{} was not written: its simulation had not finished",

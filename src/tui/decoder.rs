@@ -18,13 +18,28 @@ pub enum Heard {
     Reply(String),
 }
 
-#[derive(Default)]
+impl Heard {
+    /// Whether it gives the device attributes, which every round of questions asks for last.
+    pub fn ends_a_round(&self) -> bool {
+        matches!(self, Self::Reply(reply) if reply.starts_with("\x1b[?") && reply.ends_with('c'))
+    }
+}
+
 pub struct Decoder {
     unfinished: Vec<u8>,
+    has_hesitated: bool,
     pub heard: Vec<Heard>,
 }
 
 impl Decoder {
+    pub const fn new() -> Self {
+        Self {
+            unfinished: Vec::new(),
+            has_hesitated: false,
+            heard: Vec::new(),
+        }
+    }
+
     pub fn feed(&mut self, bytes: &[u8]) {
         bytes.iter().for_each(|&byte| self.push(byte));
     }
@@ -43,8 +58,14 @@ impl Decoder {
         }
     }
 
+    /// The next byte is too late for a key with Alt. Unless it goes on with a reply, Esc was pressed.
+    pub fn hesitate(&mut self) {
+        self.has_hesitated = true;
+    }
+
     fn push(&mut self, byte: u8) {
-        if byte == ESCAPE {
+        let is_late_key = std::mem::take(&mut self.has_hesitated) && !b"[]_P".contains(&byte);
+        if byte == ESCAPE || is_late_key {
             self.pause();
         }
         // A sequence that was cut short must not swallow the way out.
@@ -104,7 +125,7 @@ mod tests {
             "\x1b[?2;0;1000;1000S",
             "\x1b[?62;4c",
         ] {
-            let mut decoder = Decoder::default();
+            let mut decoder = Decoder::new();
             decoder.feed(
                 format!("q\x1b{reply}\x1b[Cé\x1b]1x\x1b[200~t\x1b[c\x1b[201~\x1b").as_bytes(),
             );
@@ -132,7 +153,7 @@ mod tests {
                 r"(?-u)(\x1b(\[[<?M]?|O|_G|\]11;|P>\|)?([0-9]{0,6}[;:]?){0,4}[\x00-\xff]{0,3}){1,3}",
             ).unwrap(),
         ) {
-            let mut decoder = Decoder::default();
+            let mut decoder = Decoder::new();
             decoder.feed(&noise);
             decoder.heard.clear();
             decoder.feed(&[CTRL_C]);

@@ -55,7 +55,7 @@ pub fn explore(
     }
     state.follow();
     let paintings = sender.clone();
-    let graphics = Graphics::new(graphics, move |painting| {
+    let graphics = Graphics::new(graphics, theme, move |painting| {
         _ = paintings.send(Message::Painted(painting))
     });
     let mut explorer = Explorer {
@@ -163,7 +163,7 @@ impl Explorer {
             Message::Input(event) => state.handle(event, Instant::now()),
             Message::Suspend => return self.suspend(false).map(|()| None),
             Message::Reply(reply) => {
-                self.screen.graphics.hear(&reply);
+                self.screen.graphics.hear(&reply, &mut state.theme);
                 None
             }
             // Neither needs a frame, so the loop has dealt with them.

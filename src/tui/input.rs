@@ -7,8 +7,7 @@ use std::sync::mpsc::{Sender, channel};
 
 pub fn listen(messages: Sender<Message>) {
     std::thread::spawn(move || {
-        let mut source = Source::default();
-        while let Some(batch) = source.next() {
+        while let Some(batch) = next_batch() {
             let mut batch = batch
                 .into_iter()
                 .filter(|message| !is_noise(message))
@@ -37,46 +36,18 @@ fn is_noise(message: &Message) -> bool {
     }
 }
 
+/// None once the terminal is gone.
 #[cfg(unix)]
-#[derive(Default)]
-struct Source(super::decoder::Decoder);
-
-#[cfg(unix)]
-impl Source {
-    /// None once the terminal is gone.
-    fn next(&mut self) -> Option<Vec<Message>> {
-        use super::decoder::Heard;
-        let (stdin, mut bytes) = (std::io::stdin(), [0; 4096]);
-        let count = rustix::io::retry_on_intr(|| rustix::io::read(&stdin, &mut bytes));
-        self.0
-            .feed(&bytes[..count.ok().filter(|&count| count > 0)?]);
-        // A reply or an arrow key can be cut after its first byte, which alone is Esc.
-        let goes_on = |_| {
-            std::thread::sleep(std::time::Duration::from_millis(1));
-            rustix::io::ioctl_fionread(&stdin).is_ok_and(|waiting| waiting > 0)
-        };
-        if self.0.is_undecided() && !(0..ESCAPE_MILLISECONDS).any(goes_on) {
-            self.0.pause();
-        }
-        let message = |heard| match heard {
-            Heard::Event(event) => Message::Input(event),
-            Heard::Reply(reply) => Message::Reply(reply),
-        };
-        Some(self.0.heard.drain(..).map(message).collect())
-    }
+fn next_batch() -> Option<Vec<Message>> {
+    use super::decoder::Heard;
+    let message = |heard| match heard {
+        Heard::Event(event) => Message::Input(event),
+        Heard::Reply(reply) => Message::Reply(reply),
+    };
+    Some(super::reader::next()?.into_iter().map(message).collect())
 }
 
-/// Under a frame, so that Esc is answered like any other key.
-#[cfg(unix)]
-const ESCAPE_MILLISECONDS: usize = 8;
-
 #[cfg(not(unix))]
-#[derive(Default)]
-struct Source;
-
-#[cfg(not(unix))]
-impl Source {
-    fn next(&mut self) -> Option<Vec<Message>> {
-        Some(vec![Message::Input(crossterm::event::read().ok()?)])
-    }
+fn next_batch() -> Option<Vec<Message>> {
+    Some(vec![Message::Input(crossterm::event::read().ok()?)])
 }

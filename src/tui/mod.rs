@@ -22,6 +22,8 @@ mod message;
 mod mouse;
 mod picker;
 mod pins;
+#[cfg(unix)]
+mod reader;
 mod reload;
 mod results;
 mod screen;

@@ -58,6 +58,8 @@ pub fn give_back() {
             cursor::Show,
             DisableBracketedPaste
         );
+        #[cfg(unix)]
+        super::reader::await_replies();
         let _ = ratatui::try_restore();
     }
 }
@@ -127,15 +129,18 @@ pub fn lend<T>(run: impl FnOnce() -> T) -> io::Result<T> {
 
 /// Stops the process until the shell continues it. For Ctrl-Z the `whole_job` is stopped, as the
 /// terminal would do: the shell may be waiting for a wrapper such as `cargo run`.
+#[cfg(unix)]
 pub fn suspend(whole_job: bool) -> io::Result<()> {
     give_back();
-    #[cfg(unix)]
-    {
-        if whole_job {
-            IS_OWN_STOP.store(true, Ordering::SeqCst);
-            rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
-        }
-        signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP)?;
+    if whole_job {
+        IS_OWN_STOP.store(true, Ordering::SeqCst);
+        rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
     }
+    signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP)?;
     take_over()
+}
+
+#[cfg(not(unix))]
+pub fn suspend(_whole_job: bool) -> io::Result<()> {
+    Ok(())
 }

@@ -15,13 +15,28 @@ pub enum Palette {
 pub struct Theme {
     pub palette: Palette,
     pub ascii: bool,
+    /// Whether the user has left the palette to the terminal's background.
+    pub follows_ground: bool,
 }
 
 /// From a tight bound to a loose one, growing lighter all the way.
 const HEAT: [u8; 10] = [17, 18, 24, 30, 36, 35, 71, 113, 149, 227];
 
 impl Theme {
+    pub fn suit(&mut self, ground: colorous::Color) {
+        let [r, g, b] = ground.as_array().map(f64::from);
+        let is_light = 0.299 * r + 0.587 * g + 0.114 * b > 128.0;
+        if self.follows_ground {
+            self.palette = if is_light {
+                Palette::Light
+            } else {
+                Palette::Dark
+            };
+        }
+    }
+
     pub fn next_palette(&mut self) {
+        self.follows_ground = false;
         self.palette = match self.palette {
             Palette::Dark => Palette::Light,
             Palette::Light => Palette::Mono,
@@ -43,6 +58,7 @@ impl Theme {
         }
     }
 
+    /// Each has a contrast of 3:1 or more with the usual backgrounds of its palette.
     pub fn ink(self, ink: Ink) -> Style {
         match ink {
             Ink::Risk | Ink::Nth(_) => self.colour(39, 26),
@@ -52,8 +68,8 @@ impl Theme {
             Ink::Classical => self.colour(204, 160),
             Ink::Explicit => self.colour(178, 94),
             Ink::Individual => self.colour(44, 30),
-            Ink::Guide => self.colour(245, 242),
-            Ink::Faint => self.colour(240, 249),
+            Ink::Guide => self.colour(247, 241),
+            Ink::Faint => self.colour(243, 245),
         }
     }
 
@@ -69,8 +85,9 @@ impl Theme {
         self.ink(Ink::Guide)
     }
 
+    /// For rules and borders, which are no curves.
     pub fn faint(self) -> Style {
-        self.ink(Ink::Faint)
+        self.colour(240, 249)
     }
 
     pub fn accent(self) -> Style {

@@ -6,6 +6,7 @@ mod faulty;
 mod leaving;
 mod model_files;
 mod pixels;
+mod replies;
 mod screens;
 mod session;
 mod using;

@@ -38,14 +38,19 @@ fn text_comes_first_and_pixels_once_the_terminal_answers() {
 }
 
 #[test]
-fn the_recorder_vhs_gets_text_until_pixels_are_asked_for() {
-    let mut session = Session::open("--reps 0");
-    session.settled();
-    session
-        .send("\x1b[6;16;8t\x1b[?62;4;9;22cs")
-        .wait_for("log axes");
-    assert!(has_braille(&session.settled()) && !session.output().contains(SIXEL));
-    brings(&mut session, "P", SIXEL);
+fn the_recorder_vhs_and_an_older_iterm2_get_text_until_pixels_are_asked_for() {
+    for (replies, image) in [
+        ("\x1b[6;16;8t\x1b[?62;4;9;22c", SIXEL),
+        (
+            "\x1bP>|iTerm2 3.5.4\x1b\\\x1b[6;16;8t\x1b[?62;4c",
+            "]1337;File=",
+        ),
+    ] {
+        let mut session = Session::open("--reps 0");
+        session.send(replies).send("s").wait_for("log axes");
+        assert!(has_braille(&session.settled()) && !session.output().contains(image));
+        brings(&mut session, "P", image);
+    }
 }
 
 #[test]
@@ -58,14 +63,17 @@ fn kittys_images_are_removed_on_the_way_out() {
 }
 
 #[test]
-fn nothing_is_asked_under_tmux_or_for_text_and_a_named_protocol_needs_no_answer() {
-    let output = |arguments: &str, tmux: &str, mark: &str| {
+fn images_are_not_asked_about_in_a_multiplexer_or_for_text_and_a_named_protocol_needs_no_answer() {
+    let output = |arguments: &str, variable: &str, mark: &str| {
         let mut explorer = command(arguments);
-        explorer.env("TMUX", tmux);
+        explorer.env(variable, "0");
         let session = Session::start(explorer, size(80, 24), tempfile::tempdir().unwrap());
         eventually(|| Some(session.output()).filter(|output| output.contains(mark))).expect(mark)
     };
-    assert!(!output("--reps 0", "server", "quit").contains("\x1b[c"));
-    assert!(!output("--reps 0 --graphics text", "", "quit").contains("\x1b[c"));
-    output("--reps 0 --graphics iterm2", "server", "]1337;File=");
+    for (arguments, variable) in [("", "TMUX"), ("", "ZELLIJ"), ("--graphics text", "OTHER")] {
+        let asked = output(&format!("--reps 0 {arguments}"), variable, "quit");
+        assert!(asked.contains("\x1b]11;?") && !asked.contains("\x1b_G"));
+    }
+    assert!(!output("--reps 0 --graphics text --theme dark", "OTHER", "quit").contains("\x1b[c"));
+    output("--reps 0 --graphics iterm2", "TMUX", "]1337;File=");
 }

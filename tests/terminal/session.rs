@@ -41,6 +41,7 @@ pub fn command(arguments: &str) -> CommandBuilder {
     command.env("TERM", "xterm");
     command.env_remove("TMUX");
     command.env_remove("STY");
+    command.env_remove("ZELLIJ");
     command.env("LC_ALL", "C.UTF-8");
     command
 }

@@ -11,8 +11,7 @@ type IsOffered = fn(&Answers) -> bool;
 /// The best first. Terminals that are known by name are surest of their own protocol.
 pub const PROTOCOLS: [(&Protocol, IsOffered); 3] = [
     (&ITERM2, |answers| {
-        let names = ["iTerm2", "WezTerm", "mintty"];
-        names.iter().any(|name| answers.name.starts_with(name))
+        answers.is_named(&["WezTerm", "mintty"]) || answers.asks_permission()
     }),
     (&KITTY, |answers| answers.has_kitty),
     (&SIXEL, |answers| {
@@ -25,20 +24,19 @@ pub const PROTOCOLS: [(&Protocol, IsOffered); 3] = [
 
 /// How the terminal inside the recorder VHS ends its answers. It takes sixel images, but they never
 /// reach the recording.
-pub const RECORDER: &str = "\x1b[?62;4;9;22c";
+const RECORDER: &str = "\x1b[?62;4;9;22c";
 
 pub const CELL_QUESTION: &str = "\x1b[16t";
-
-/// Every terminal answers the last, and they answer in order, so its answer ends them.
-pub const QUESTIONS: [&str; 7] = [
+pub const GROUND_QUESTION: &str = "\x1b]11;?\x1b\\";
+pub const IMAGE_QUESTIONS: [&str; 5] = [
     "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\",
     "\x1b[>q",
-    "\x1b]11;?\x1b\\",
     CELL_QUESTION,
     "\x1b[?1;1;0S",
     "\x1b[?2;4;0S",
-    "\x1b[c",
 ];
+/// For the device attributes. Every terminal answers it, and they answer in order, so it ends a round.
+pub const LAST_QUESTION: &str = "\x1b[c";
 
 #[derive(Debug, Default)]
 pub struct Answers {
@@ -48,14 +46,28 @@ pub struct Answers {
     pub largest_sixel: Option<[u32; 2]>,
     /// The pixels of a cell, by the terminal's driver.
     pub driver_cell: Option<[u32; 2]>,
+    /// By the environment.
+    is_in_multiplexer: bool,
     cell: Option<[u32; 2]>,
     name: String,
     has_kitty: bool,
     has_sixel: bool,
+    is_recorder: bool,
     sixel_registers: Option<u32>,
 }
 
 impl Answers {
+    pub fn from_environment() -> Self {
+        let term = std::env::var("TERM").unwrap_or_default();
+        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        Self {
+            is_in_multiplexer: term.starts_with("tmux")
+                || term.starts_with("screen")
+                || ["TMUX", "STY", "ZELLIJ"].into_iter().any(is_set),
+            ..Self::default()
+        }
+    }
+
     pub fn hear(&mut self, reply: &str) {
         let body = reply.trim_end_matches(['\x07', '\\', '\x1b']);
         let numbers = body
@@ -75,7 +87,9 @@ impl Answers {
                 self.largest_sixel = Some([width, height])
             }
             (_, Some('c'), [_, features @ ..]) => {
-                (self.has_sixel, self.are_complete) = (features.contains(&4), true)
+                self.has_sixel = features.contains(&4);
+                self.is_recorder = reply == RECORDER;
+                self.are_complete = true;
             }
             _ => {}
         }
@@ -94,7 +108,28 @@ impl Answers {
         let best = PROTOCOLS
             .into_iter()
             .find(|(_, is_offered)| is_offered(self));
-        best.filter(|_| self.are_complete).map(|best| best.0)
+        best.filter(|_| self.are_complete && !self.is_multiplexed())
+            .map(|best| best.0)
+    }
+
+    /// Whether the terminal has images, which are better not sent until the user asks for them.
+    pub fn prefers_text(&self) -> bool {
+        self.is_recorder || self.asks_permission()
+    }
+
+    /// A multiplexer answers for itself, whatever the terminal around it can show. Beyond ssh, which
+    /// drops its variables, only its name tells.
+    pub fn is_multiplexed(&self) -> bool {
+        self.is_in_multiplexer || self.is_named(&["Zellij", "tmux"])
+    }
+
+    /// iTerm2 can open a dialog for each image in its own protocol. Newer versions have kitty's too.
+    fn asks_permission(&self) -> bool {
+        self.is_named(&["iTerm2"]) && !self.has_kitty
+    }
+
+    fn is_named(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.name.starts_with(name))
     }
 }
 
@@ -112,13 +147,4 @@ fn colour(reply: &str) -> Option<Color> {
         g: channels.next()??,
         b: channels.next()??,
     })
-}
-
-/// tmux and screen answer for themselves, whatever the terminal around them can show.
-pub fn is_multiplexed() -> bool {
-    let term = std::env::var("TERM").unwrap_or_default();
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    term.starts_with("tmux")
-        || term.starts_with("screen")
-        || ["TMUX", "STY"].into_iter().any(is_set)
 }

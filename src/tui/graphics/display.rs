@@ -1,6 +1,8 @@
 //! Whether charts are in pixels, and the images that are on the screen.
 
-use super::detection::{Answers, CELL_QUESTION, PROTOCOLS, QUESTIONS, RECORDER, is_multiplexed};
+use super::detection::{
+    Answers, CELL_QUESTION, GROUND_QUESTION, IMAGE_QUESTIONS, LAST_QUESTION, PROTOCOLS,
+};
 use super::image::Protocol;
 use super::painting::{ImageSettings, Painting};
 use super::slot::{Deliver, ImageSlot};
@@ -46,7 +48,11 @@ impl clap::ValueEnum for GraphicsChoice {
 pub struct Graphics {
     forced: Option<&'static Protocol>,
     is_on: bool,
+    /// Whether the user has asked for pixels with the key.
+    is_requested: bool,
     has_asked: bool,
+    /// Whether the theme waits for the background colour.
+    needs_ground: bool,
     answers: Answers,
     /// The main chart, and the one beside it.
     slots: [ImageSlot; 2],
@@ -54,15 +60,21 @@ pub struct Graphics {
 }
 
 impl Graphics {
-    pub fn new(choice: GraphicsChoice, deliver: impl Fn(Painting) + Send + Sync + 'static) -> Self {
+    pub fn new(
+        choice: GraphicsChoice,
+        theme: Theme,
+        deliver: impl Fn(Painting) + Send + Sync + 'static,
+    ) -> Self {
         Self {
             forced: match choice {
                 GraphicsChoice::Pixels(protocol) => Some(protocol),
                 _ => None,
             },
             is_on: choice != GraphicsChoice::Text,
+            is_requested: false,
             has_asked: false,
-            answers: Answers::default(),
+            needs_ground: theme.follows_ground,
+            answers: Answers::from_environment(),
             slots: Default::default(),
             deliver: Arc::new(deliver),
         }
@@ -80,38 +92,55 @@ impl Graphics {
                 .map(u32::from),
             )
         });
-        // The font may have changed with the size.
-        if self.answers.are_complete && self.protocol().is_some() {
-            return CELL_QUESTION.into();
-        }
+        let mut questions = Vec::new();
         // Only a Unix terminal's replies can be read.
-        let may_ask = self.is_on && cfg!(unix) && !is_multiplexed();
-        match may_ask && !std::mem::replace(&mut self.has_asked, true) {
-            true => QUESTIONS.concat(),
-            false => String::new(),
+        let may_show = cfg!(unix) && self.is_on && !self.answers.is_multiplexed();
+        if may_show && !std::mem::replace(&mut self.has_asked, true) {
+            // An earlier round may have ended, which asked for the background alone.
+            self.answers.are_complete = false;
+            self.needs_ground = true;
+            questions.extend(IMAGE_QUESTIONS);
+        } else if self.answers.are_complete && self.protocol().is_some() {
+            // The font may have changed with the size.
+            questions.push(CELL_QUESTION);
         }
+        if cfg!(unix) && std::mem::take(&mut self.needs_ground) {
+            questions.push(GROUND_QUESTION);
+        }
+        if !questions.is_empty() {
+            questions.push(LAST_QUESTION);
+            #[cfg(unix)]
+            crate::tui::reader::expect_replies();
+        }
+        questions.concat()
     }
 
-    pub fn hear(&mut self, reply: &str) {
+    pub fn hear(&mut self, reply: &str, theme: &mut Theme) {
         self.answers.hear(reply);
-        self.is_on &= reply != RECORDER || self.forced.is_some();
+        if let Some(ground) = self.answers.ground {
+            theme.suit(ground);
+        }
     }
 
     /// None while charts are text.
     pub fn protocol(&self) -> Option<&'static Protocol> {
-        self.forced
-            .or(self.answers.best_protocol())
-            .filter(|_| self.is_on)
+        let is_welcome = self.has_asked && (self.is_requested || !self.answers.prefers_text());
+        let offered = self.answers.best_protocol().filter(|_| is_welcome);
+        self.forced.or(offered).filter(|_| self.is_on)
     }
 
     /// Goes from pixels to text or back, and says what came of it.
     pub fn switch(&mut self) -> &'static str {
         self.is_on = self.protocol().is_none();
+        self.is_requested = true;
         match self.protocol() {
             Some(_) => "The charts are in pixels.",
             None if !self.is_on => "The charts are in text.",
-            None if is_multiplexed() => {
-                "Under tmux or screen the charts stay text, unless --graphics names a protocol."
+            None if !cfg!(unix) => {
+                "On Windows the charts stay text, unless --graphics names a protocol."
+            }
+            None if self.answers.is_multiplexed() => {
+                "In tmux, screen or Zellij, charts are text unless --graphics names a protocol."
             }
             None if self.has_asked => "This terminal offers no images, so the charts stay text.",
             None => "The charts will be in pixels if this terminal offers images.",

@@ -98,7 +98,7 @@ fn mixed(from: [u8; 3], to: [u8; 3], share: f64) -> Color {
 fn ink_colour(ink: Ink, palette: theme::Palette, ground: [u8; 3]) -> Color {
     let theme = Theme {
         palette,
-        ascii: false,
+        ..Theme::default()
     };
     let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
     let [r, g, b] = match theme.ink(ink).fg {
@@ -108,12 +108,67 @@ fn ink_colour(ink: Ink, palette: theme::Palette, ground: [u8; 3]) -> Color {
         }
         _ => {
             let strength = match ink {
-                Ink::Faint => 0.35,
-                Ink::Guide => 0.6,
+                Ink::Faint => 0.47,
+                Ink::Guide => 0.65,
                 _ => 0.9,
             };
             return mixed(ground, [if ground[1] < 128 { 255 } else { 0 }; 3], strength);
         }
     };
     Color { r, g, b }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// As the Web Content Accessibility Guidelines define it.
+    fn contrast(colours: [[u8; 3]; 2]) -> f64 {
+        let linear = |level: u8| match f64::from(level) / 255.0 {
+            low @ ..=0.04045 => low / 12.92,
+            high => ((high + 0.055) / 1.055).powf(2.4),
+        };
+        let [first, second] = colours.map(|colour| {
+            let [r, g, b] = colour.map(linear);
+            0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05
+        });
+        (first / second).max(second / first)
+    }
+
+    #[test]
+    fn every_curve_stands_out_from_the_ground_that_chose_its_theme() {
+        use Ink::*;
+        let named = [
+            Risk,
+            Information,
+            PacBayes,
+            Localised,
+            Classical,
+            Explicit,
+            Individual,
+            Guide,
+            Faint,
+        ];
+        // Black, VS Code, Ubuntu, One Dark, Solarized dark; white, Solarized light.
+        for ground in [
+            0, 0x1e1e1e, 0x300a24, 0x282c34, 0x002b36, 0xffffff, 0xfdf6e3,
+        ] {
+            let [_, r, g, b] = u32::to_be_bytes(ground);
+            let mut theme = Theme {
+                follows_ground: true,
+                ..Theme::default()
+            };
+            theme.suit(Color { r, g, b });
+            for ink in named.into_iter().chain((0..8).map(Nth)) {
+                for palette in [theme.palette, theme::Palette::Mono] {
+                    let colour = ink_colour(ink, palette, [r, g, b]).as_array();
+                    let ratio = contrast([colour, [r, g, b]]);
+                    assert!(
+                        ratio >= 3.0,
+                        "{ink:?} in {palette:?} on {ground:06x}: {ratio}"
+                    );
+                }
+            }
+        }
+    }
 }

@@ -164,6 +164,12 @@ fn the_best_protocol_is_chosen_once_the_last_answer_is_in() {
         (&[cell, "\x1b[?1;0;16S", sixel], None),
         (&["\x1b[6;0;0t", sixel], None),
         (&[cell, plain], None),
+        (&["\x1bP>|Zellij(4301)\x1b\\", cell, sixel], None),
+        (&["\x1bP>|tmux 3.5a\x1b\\", cell, sixel], None),
+        (
+            &[kitty, "\x1bP>|iTerm2 3.6.1\x1b\\", cell, sixel],
+            Some("kitty"),
+        ),
     ] {
         let mut answers = Answers::default();
         replies.iter().for_each(|reply| answers.hear(reply));
