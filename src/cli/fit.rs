@@ -1,21 +1,44 @@
 //! `mib-tui fit`: each term of a model of the user's table.
 
 use super::output::note;
-use super::table_fit::{Args, warn};
+use super::progress::Progress;
+use super::table_fit::{self, warn};
+use crate::contract::fitting::Monitor;
 use crate::fit::fit;
 use crate::models::Catalogue;
+use crate::numerics::cancel::Cancel;
 use crate::numerics::text::shortest;
 use crate::report::{FitReport, Format};
+use std::process::ExitCode;
 
 /// The rows whose lines a warning lists.
 const LISTED_ROWS: usize = 8;
 
-pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
-    let output = args.output.open()?;
-    let request = args.request(models)?;
+#[derive(Debug, clap::Args)]
+#[group(id = "fit")]
+pub struct Args {
+    /// Exits with 1 if the sampler or the optimiser did not converge
+    #[arg(long)]
+    strict: bool,
+
+    #[command(flatten)]
+    shared: table_fit::Args,
+}
+
+/// It listens for no signal, so Ctrl-C ends it at once.
+pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
+    let output = args.shared.output.open()?;
+    let request = args.shared.request(models)?;
     let (model, setup) = (&*request.scenario.model, &request.scenario.setup);
-    let mut fit = fit(model, setup, &request.data, request.settings)
-        .inspect_err(|_| warn(&request.warnings))?;
+    let progress = Progress::new(1);
+    let monitor = Monitor {
+        cancel: &Cancel::default(),
+        progress: &|task, share| progress.update_task(task, share),
+    };
+    progress.update_task("fitting", 0.0);
+    let fit = fit(model, setup, &request.data, request.settings, monitor);
+    drop(progress);
+    let mut fit = fit.inspect_err(|_| warn(&request.warnings))?;
     fit.warnings.splice(..0, request.warnings.iter().cloned());
     let unreliable = fit
         .leave_one_out
@@ -38,7 +61,7 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
         fit.notes.iter().for_each(note);
     }
     warn(&fit.warnings);
-    Ok(())
+    Ok(ExitCode::from(u8::from(args.strict && fit.has_failed)))
 }
 
 fn unreliable_rows_warning(rows: &[usize], lines: &[usize]) -> Option<String> {
@@ -55,6 +78,6 @@ fn unreliable_rows_warning(rows: &[usize], lines: &[usize]) -> Option<String> {
         count => format!("lines {listed} and {} more", count - LISTED_ROWS),
     };
     Some(format!(
-        "elpd_loo is unreliable: the fit depends too much on {which} (Pareto k over 0.7)"
+        "elpd_loo is unreliable: the fit depends too much on {which} (Pareto k is too high)"
     ))
 }

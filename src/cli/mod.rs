@@ -76,9 +76,9 @@ fn dispatch(arguments: Arguments, models: &Catalogue) -> color_eyre::Result<Exit
         Some(Command::Tour(args)) => return explore::run_tour(&args, models),
         Some(Command::Run(args)) => return run::run(&args, models),
         Some(Command::Check(args)) => return check::run(&args, models),
+        Some(Command::Fit(args)) => return fit::run(&args, models),
         Some(Command::Temper(args)) => return temper::run(&args, models),
         Some(Command::Plot(args)) => plot::run(&args, models)?,
-        Some(Command::Fit(args)) => fit::run(&args, models)?,
         Some(Command::Merge(args)) => merge::run(&args)?,
         Some(Command::Models { show: None }) => print(|out| models::write(out, models))?,
         Some(Command::Models { show: Some(name) }) => {

@@ -5,7 +5,7 @@ use super::interrupt::Interrupt;
 use super::journal::Journal;
 use super::output::{OutputFlags, note};
 use super::progress::Progress;
-use crate::contract::{InputError, Quantity};
+use crate::contract::{InputError, Quantity, UNCONVERGED};
 use crate::models::Catalogue;
 use crate::numerics::cancel::Cancel;
 use crate::report::{
@@ -38,6 +38,10 @@ pub struct Args {
     /// Writes one row for each simulated dataset in place of their averages, as CSV unless --format says JSON
     #[arg(long, conflicts_with_all = ["sweep", "shard", "target", "wide"])]
     per_replicate: bool,
+
+    /// Exits with 1 if over 1% of some point's replicates did not converge
+    #[arg(long, conflicts_with = "per_replicate")]
+    strict: bool,
 
     #[command(flatten)]
     scenario: ScenarioFlags,
@@ -126,6 +130,11 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
     journal.discard();
     job.note_gaps(&records);
     aside.into_iter().for_each(note);
+    let mut rows = records.iter().flat_map(|record| &record.rows);
+    if args.strict && rows.any(|row| row.note.contains(UNCONVERGED)) {
+        note(UNCONVERGED);
+        return Ok(ExitCode::FAILURE);
+    }
     Ok(ExitCode::SUCCESS)
 }
 

@@ -18,6 +18,7 @@ pub trait Fitting: Sync {
         setup: &Setup,
         data: &Dataset,
         settings: FitSettings,
+        monitor: Monitor,
     ) -> Result<TableFit, InputError>;
 
     fn row_model<'a>(
@@ -119,6 +120,45 @@ pub struct FitSettings {
     pub seed: u64,
 }
 
+/// How a fit is followed and stopped.
+#[derive(Clone, Copy)]
+pub struct Monitor<'a> {
+    pub cancel: &'a Cancel,
+    /// Hears what is being done, and the share of that which is done.
+    pub progress: &'a (dyn Fn(&'static str, f64) + Sync),
+}
+
+impl<'a> Monitor<'a> {
+    pub fn silent(cancel: &'a Cancel) -> Self {
+        Self {
+            cancel,
+            progress: &|_, _| {},
+        }
+    }
+
+    /// Fails once the fit is cancelled, since what was computed after that means nothing.
+    pub fn check(&self) -> Result<(), InputError> {
+        if self.cancel.is_raised() {
+            Err(InputError::new("the fit was cancelled"))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// The draws behind a sampled posterior.
+#[derive(Debug)]
+pub struct PosteriorDraws {
+    /// One for each term, on its own scale.
+    pub columns: Vec<Vec<f64>>,
+    /// They add up to 1.
+    pub weights: Vec<f64>,
+    /// The Markov chains of one length that they are, end to end. None if they are weighted.
+    pub chains: Option<usize>,
+    /// The independent draws that they are worth.
+    pub effective: f64,
+}
+
 #[derive(Debug, Default)]
 pub struct TableFit {
     pub terms: Vec<FittedTerm>,
@@ -129,6 +169,9 @@ pub struct TableFit {
     pub notes: Vec<String>,
     /// Reasons to distrust the numbers.
     pub warnings: Vec<String>,
+    /// Whether the sampler or the optimiser failed its checks. A warning says how.
+    pub has_failed: bool,
+    pub draws: Option<PosteriorDraws>,
 }
 
 /// One coefficient. For `mle`, `mean` is the estimate and `sd` its standard error.

@@ -26,6 +26,7 @@ pub use parameter::{Parameter, Role};
 pub use pictures::{Divergences, Ellipse, Fitted, Marginal, Objective, Pictures, Plane, Section};
 pub use quantity::Quantity;
 pub(crate) use sampler::Details;
+pub(crate) use sampler::UNCONVERGED;
 pub use sampler::{Batch, Sampler, Sampling};
 pub(crate) use setup::Dataset;
 pub use setup::Setup;

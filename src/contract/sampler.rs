@@ -5,6 +5,9 @@ use crate::numerics::cancel::Cancel;
 use crate::numerics::moments::Moments;
 use crate::numerics::random::Streams;
 
+/// Why no standard error is claimed at a point where too many fits failed their checks.
+pub(crate) const UNCONVERGED: &str = "over 1% of the replicates did not converge";
+
 /// Simulates an experiment at one sample size.
 pub trait Sampler: Send + Sync {
     /// The quantities that it records. Never one that the model knows to be infinite.

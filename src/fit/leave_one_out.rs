@@ -2,7 +2,7 @@
 //!
 //! Leaving row i out of a tempered posterior reweights its draws by p(yᵢ∣θ)^(−α).
 
-use crate::contract::fitting::{LeaveOneOut, RowModel, RowScore, TableFit};
+use crate::contract::fitting::{LeaveOneOut, Monitor, RowModel, RowScore, TableFit};
 use crate::inference::{TRUSTED_SHAPE, smooth_tail};
 use crate::numerics::branchless::exp;
 use crate::numerics::cancel::Cancel;
@@ -64,7 +64,9 @@ pub fn report_from_draws(
     alpha: f64,
     draws: MatRef<f64>,
     weights: &[f64],
+    monitor: Monitor,
 ) {
+    (monitor.progress)("leaving out each row", 0.0);
     let stride = (weights.len() / LEAST_DRAWS).clamp(1, THINNING);
     let kept = Vec::from_iter(
         (0..weights.len())
@@ -75,13 +77,7 @@ pub fn report_from_draws(
     let log_weights = Vec::from_iter(kept.iter().map(|&s| weights[s].ln()));
     report(
         fit,
-        &row_scores(
-            model,
-            alpha,
-            draws.as_ref(),
-            &log_weights,
-            &Cancel::default(),
-        ),
+        &row_scores(model, alpha, draws.as_ref(), &log_weights, monitor.cancel),
     );
 }
 

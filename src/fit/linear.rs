@@ -4,7 +4,7 @@ use super::linear_posterior::Noise;
 use super::linear_rows::LinearRows;
 use super::terms::{critical_value, gaussian_terms, mean_field_warning};
 use super::{leave_one_out, sandwich, student};
-use crate::contract::fitting::{FitSettings, Fitting, RowModel, TableFit};
+use crate::contract::fitting::{FitSettings, Fitting, Monitor, RowModel, TableFit};
 use crate::contract::{Dataset, Estimator, InputError, Setup};
 use crate::inference::Gaussian;
 use crate::models::regression::least_squares::LeastSquares;
@@ -17,6 +17,7 @@ impl Fitting for LinearModel {
         setup: &Setup,
         data: &Dataset,
         settings: FitSettings,
+        _: Monitor,
     ) -> Result<TableFit, InputError> {
         let table = LeastSquares::new(data);
         if setup.estimator() == Estimator::Mle {

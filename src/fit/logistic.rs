@@ -3,12 +3,11 @@
 use super::logistic_rows::LogisticRows;
 use super::terms::{check_draws, critical_value, gaussian_terms, mean_field_warning, optimised};
 use super::{leave_one_out, sandwich};
-use crate::contract::fitting::{FitSettings, Fitting, RowModel, TableFit};
+use crate::contract::fitting::{FitSettings, Fitting, Monitor, PosteriorDraws, RowModel, TableFit};
 use crate::contract::{Dataset, Estimator, InputError, Setup};
 use crate::inference::{self, Gaussian, Method, Weighted};
 use crate::models::family_of;
 use crate::models::regression::logistic::{LogisticModel, Sample, classes};
-use crate::numerics::cancel::Cancel;
 use crate::numerics::random::Streams;
 use crate::numerics::text::{grouped, shortest};
 
@@ -18,6 +17,7 @@ impl Fitting for LogisticModel {
         setup: &Setup,
         data: &Dataset,
         settings: FitSettings,
+        monitor: Monitor,
     ) -> Result<TableFit, InputError> {
         check_draws(settings.draws, data.terms.len())?;
         let model = LogisticRows::new(setup, data)?;
@@ -30,7 +30,7 @@ impl Fitting for LogisticModel {
                 None,
             )
         } else {
-            posterior(&model, setup, data, settings, mle.as_ref().err())?
+            posterior(&model, setup, data, settings, monitor, mle.as_ref().err())?
         };
         if let Some(mle) = mle.ok().filter(|mle| mle.converged) {
             sandwich::report(&mut fit, &model, &mle.law, setup);
@@ -59,11 +59,12 @@ fn posterior(
     setup: &Setup,
     data: &Dataset,
     settings: FitSettings,
+    monitor: Monitor,
     obstacle: Option<&InputError>,
 ) -> Result<TableFit, InputError> {
     let sample = Sample::of_table(data, setup.alpha())?;
-    let (prior, cancel) = (&model.prior, Cancel::default());
-    let target = sample.target(&prior.precisions, &cancel);
+    let prior = &model.prior;
+    let target = sample.target(&prior.precisions, monitor.cancel);
     let guide = inference::optimise(&target, family_of(setup.estimator()));
     let terms = gaussian_terms(&data.terms, &guide.law, critical_value(settings.level));
     let mut fit = optimised(
@@ -74,9 +75,10 @@ fn posterior(
     if setup.estimator() == Estimator::Tempered {
         let random = &mut Streams::new(settings.seed, 0, 0).posterior;
         let posterior = inference::sample(&target, &guide, settings.draws, random);
+        monitor.check()?;
         fit = sampled(fit, &posterior, settings.level);
         let (draws, weights) = (posterior.draws.as_ref(), &posterior.weights);
-        leave_one_out::report_from_draws(&mut fit, model, setup.alpha(), draws, weights);
+        leave_one_out::report_from_draws(&mut fit, model, setup.alpha(), draws, weights, monitor);
     }
     fit.warnings.extend(obstacle.map(InputError::to_string));
     let correlated = Gaussian::new(guide.law.mean.clone(), target.hessian_root(&guide.law));
@@ -122,6 +124,13 @@ fn sampled(guide: TableFit, posterior: &Weighted, level: f64) -> TableFit {
         algorithm,
         diagnostics,
         warnings: warning.into_iter().collect(),
+        has_failed: !posterior.converged,
+        draws: Some(PosteriorDraws {
+            columns: crate::language::columns_of(posterior.draws.as_ref()),
+            weights: posterior.weights.clone(),
+            chains: None,
+            effective: posterior.effective_size(),
+        }),
         ..TableFit::default()
     }
 }

@@ -14,7 +14,7 @@ mod student;
 pub mod temper;
 mod terms;
 
-use crate::contract::fitting::{FitSettings, RowModel, TableFit};
+use crate::contract::fitting::{FitSettings, Monitor, RowModel, TableFit};
 use crate::contract::{Dataset, Estimator, InputError, Model, Setup};
 
 pub fn fit(
@@ -22,14 +22,19 @@ pub fn fit(
     setup: &Setup,
     data: &Dataset,
     settings: FitSettings,
+    monitor: Monitor,
 ) -> Result<TableFit, InputError> {
     let fitting = model.fitting().ok_or_else(no_such_model)?;
+    let fit = |setup: &Setup| {
+        let fit = fitting.fit(setup, data, settings, monitor);
+        monitor.check().and(fit)
+    };
     if setup.estimator() != Estimator::PosteriorMean {
-        return fitting.fit(setup, data, settings);
+        return fit(setup);
     }
     let mut tempered = setup.clone();
     tempered.estimator = Estimator::Tempered;
-    let mut fit = fitting.fit(&tempered, data, settings)?;
+    let mut fit = fit(&tempered)?;
     // That score is the whole posterior's, and not the point's.
     fit.leave_one_out = None;
     fit.notes

@@ -34,6 +34,7 @@ pub fn optimised(terms: Vec<FittedTerm>, optimum: &Optimum, variational: Option<
         algorithm: variational.unwrap_or("Newton's method").into(),
         diagnostics: vec![score, ("steps", optimum.steps as f64)],
         warnings: warning.into_iter().collect(),
+        has_failed: !optimum.converged,
         ..TableFit::default()
     }
 }

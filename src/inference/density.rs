@@ -3,6 +3,7 @@
 use super::gaussian::Gaussian;
 use super::row_wise::RowWise;
 use crate::numerics::cancel::Cancel;
+use crate::numerics::random::Generator;
 use faer::{ColRef, Mat, MatRef};
 use std::f64::consts::TAU;
 
@@ -37,10 +38,33 @@ pub trait LogDensity: Sync {
         true
     }
 
+    /// True if it is 0 beyond an edge, which no gradient warns of.
+    #[allow(dead_code)]
+    fn has_edges(&self) -> bool {
+        false
+    }
+
+    /// The prior, if it is proper and can be drawn from. The penalty is then its own.
+    #[allow(dead_code)]
+    fn proper_prior(&self) -> Option<&dyn PriorLaw> {
+        None
+    }
+
     /// The same law as a regression, whose Gaussian averages need no draws.
     fn row_wise(&self) -> Option<RowWise<'_>> {
         None
     }
+}
+
+/// A prior on ℝᵈ. Some of its coordinates may be flat.
+pub trait PriorLaw: Sync {
+    fn is_flat(&self, coordinate: usize) -> bool;
+
+    /// Independent draws, one in each row. A flat coordinate is N(0, 1).
+    fn draws(&self, count: usize, random: &mut Generator) -> Mat<f64>;
+
+    /// The gradient of −log π in each row.
+    fn penalty_gradients(&self, draws: MatRef<f64>) -> Mat<f64>;
 }
 
 /// The two parts of minus a log density, at each draw. They are +∞, never NaN, where it vanishes.

@@ -29,7 +29,7 @@ pub use bracket::Bracket;
 pub use chains::ChainDiagnostics;
 pub use choice::{optimise, sample, sample_cheaply, sample_nearly_gaussian};
 pub use cubature::{Cubature, variational_from};
-pub use density::{Energies, LogDensity};
+pub use density::{Energies, LogDensity, PriorLaw};
 pub use estimate::EstimatedLaw;
 pub use gaussian::{Gaussian, Summary, normals};
 pub use mixture::{Mixture, ModeShare};

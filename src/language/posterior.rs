@@ -2,7 +2,7 @@
 
 use super::algebra::{Columns, Observations};
 use super::instance::Instance;
-use crate::inference::{Energies, Gaussian, LogDensity};
+use crate::inference::{Energies, Gaussian, LogDensity, PriorLaw};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::random::Streams;
 use faer::{Col, Mat, MatRef};
@@ -175,5 +175,15 @@ impl LogDensity for Posterior<'_> {
 
     fn is_smooth(&self) -> bool {
         self.instance.is_smooth
+    }
+
+    fn has_edges(&self) -> bool {
+        self.instance.support_moves
+    }
+
+    fn proper_prior(&self) -> Option<&dyn PriorLaw> {
+        let prior = &self.instance.prior;
+        let is_proper = self.has_prior && !(0..self.dimension()).any(|j| prior.is_flat(j));
+        is_proper.then_some(prior)
     }
 }

@@ -1,5 +1,7 @@
 //! The prior on the unconstrained scale, and the map to the parameters' own.
 
+mod draws;
+
 use super::algebra::{Columns, Expr, Leaf, Tape};
 use super::density::{Case, Conditional, Strictness};
 use super::lowering::Coordinate;
@@ -29,6 +31,8 @@ pub struct Prior {
 struct Factor {
     law: Option<Arc<Conditional>>,
     limits: [f64; 2],
+    /// Whether its law depends on earlier coordinates.
+    is_conditional: bool,
     span: Span,
 }
 
@@ -52,6 +56,9 @@ impl Prior {
         for (j, coordinate) in coordinates.iter().enumerate() {
             penalty = penalty - coordinate.log_slope;
             let (Some(formula), Some(law)) = (&coordinate.prior, &laws[j]) else {
+                // Between two bounds, a flat prior is the uniform law.
+                let width = coordinate.limits[1] - coordinate.limits[0];
+                penalty = penalty + if width.is_finite() { width.ln() } else { 0.0 };
                 continue;
             };
             penalty = penalty - formula.log_density_inside(coordinate.natural);
@@ -96,6 +103,8 @@ impl Prior {
         let factor = |(coordinate, law): (&Coordinate, _)| Factor {
             law,
             limits: coordinate.limits,
+            is_conditional: (coordinate.prior.iter().flat_map(|law| law.expressions()))
+                .any(|part| part.uses().parameters),
             span: coordinate.span,
         };
         Ok(Self {
@@ -213,19 +222,7 @@ impl Prior {
 
     /// The coordinate that follows the `earlier` ones. It is not finite unless `natural` is inside.
     fn freed(&self, earlier: &[f64], natural: f64) -> f64 {
-        let [low, high] = self.bounds(earlier);
-        let log = |distance: f64| {
-            if distance == f64::INFINITY {
-                0.0
-            } else {
-                distance.ln()
-            }
-        };
-        if low.is_finite() || high.is_finite() {
-            log(natural - low) - log(high - natural)
-        } else {
-            natural
-        }
+        freed_between(self.bounds(earlier), natural)
     }
 
     /// θ from its natural values, as far as they are inside the prior's support.
@@ -316,5 +313,21 @@ impl Prior {
         laws.dedup_by(|a, b| Arc::ptr_eq(a, b));
         laws.iter()
             .try_for_each(|law| check(law.cases(theta, &[]).at(0), strictness))
+    }
+}
+
+/// The coordinate of a `natural` value between these bounds.
+fn freed_between([low, high]: [f64; 2], natural: f64) -> f64 {
+    let log = |distance: f64| {
+        if distance == f64::INFINITY {
+            0.0
+        } else {
+            distance.ln()
+        }
+    };
+    if low.is_finite() || high.is_finite() {
+        log(natural - low) - log(high - natural)
+    } else {
+        natural
     }
 }

@@ -1,9 +1,12 @@
-//! exp and log as straight-line arithmetic, so that loops over them vectorise.
+//! Elementary functions as straight-line arithmetic, so that loops over them vectorise.
 //!
 //! Each is good to a few units in the last place. They use no fused multiply-add, and so give the
 //! same bits with every instruction set.
 
-use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E, SQRT_2};
+use std::f64::consts::{FRAC_1_PI, FRAC_1_SQRT_2, LN_2, LOG2_E, SQRT_2};
+
+/// Adding 1.5·2⁵² rounds to a whole number and leaves it in the low bits.
+const ROUND: f64 = 6_755_399_441_055_744.0;
 
 /// eˣ, with x clamped to ±708.
 #[inline(always)]
@@ -76,6 +79,47 @@ pub fn ln_1p(x: f64) -> f64 {
     ln(sum) + if lost.is_nan() { 0.0 } else { lost }
 }
 
+#[inline(always)]
+pub fn tanh(x: f64) -> f64 {
+    let excess = exp_m1(2.0 * x.clamp(-20.0, 20.0));
+    excess / (excess + 2.0)
+}
+
+/// Past 4e8, its error is as if x were off in its last place.
+#[inline(always)]
+pub fn sin(x: f64) -> f64 {
+    shifted_sine(x, 0.0)
+}
+
+#[inline(always)]
+pub fn cos(x: f64) -> f64 {
+    shifted_sine(x, 0.5)
+}
+
+/// sin(x + π × `half_turns`), as ± the sine of what is left after the nearest multiple of π.
+#[inline(always)]
+fn shifted_sine(x: f64, half_turns: f64) -> f64 {
+    /// They add up to π. The first three have 25 bits, so that their multiples are exact.
+    const PI_PARTS: [u64; 4] = [
+        0x400921fb50000000,
+        0x3e6110b460000000,
+        0x3ca1a62630000000,
+        0x3af8a2e03707344a,
+    ];
+    let shifted = (x * FRAC_1_PI + half_turns) + ROUND;
+    let k = (shifted - ROUND) - half_turns;
+    let part = |index: usize| k * f64::from_bits(PI_PARTS[index]);
+    let r = (x - part(0) - part(1) - part(2) - part(3)).clamp(-2.0, 2.0);
+    // The Taylor series, in two independent chains.
+    let (r2, r4) = (r * r, (r * r) * (r * r));
+    let rising = 1.0 / 355_687_428_096_000.0 + r4 * (1.0 / 51_090_942_171_709_440_000.0);
+    let rising = 1.0 / 120.0 + r4 * (1.0 / 362_880.0 + r4 * (1.0 / 6_227_020_800.0 + r4 * rising));
+    let falling = 1.0 / 1_307_674_368_000.0 + r4 * (1.0 / 121_645_100_408_832_000.0);
+    let falling = 1.0 / 6.0 + r4 * (1.0 / 5_040.0 + r4 * (1.0 / 39_916_800.0 + r4 * falling));
+    let sine = (r + r * r2 * (r2 * rising - falling)).clamp(-1.0, 1.0);
+    f64::from_bits(sine.to_bits() ^ (shifted.to_bits() << 63))
+}
+
 /// The larger of `x` and 0, without the care for NaN that keeps `f64::max` from vectorising well.
 #[inline(always)]
 pub fn positive_part(x: f64) -> f64 {
@@ -85,8 +129,6 @@ pub fn positive_part(x: f64) -> f64 {
 /// 2ᵏ and eʳ − 1, where x = k·log 2 + r and |r| ≤ ½·log 2.
 #[inline(always)]
 fn split_exp(x: f64) -> (f64, f64) {
-    // Adding 1.5·2⁵² rounds to a whole number and leaves it in the low bits.
-    const ROUND: f64 = 6_755_399_441_055_744.0;
     const LN_2_HIGH: f64 = 0.693_147_180_369_123_8;
     const LN_2_LOW: f64 = 1.908_214_929_270_587_7e-10;
     let x = x.clamp(-708.0, 708.0);
@@ -118,6 +160,11 @@ mod tests {
         {
             assert_close(exp(x), x.exp(), 1e-15);
             assert_close(exp_m1(x), x.exp_m1(), 1e-15);
+            assert_close(tanh(x), x.tanh(), 1e-15);
+            for x in [x, 1e5 * x] {
+                assert_close(sin(x), x.sin(), 1e-15);
+                assert_close(cos(x), x.cos(), 1e-15);
+            }
             assert_close(softplus_excess(x), (-x.abs()).exp().ln_1p(), 1e-15);
         }
         for x in log_grid(1e-320, 1e308, 20_000)
@@ -129,6 +176,8 @@ mod tests {
             assert_close(ln_1p(-x.min(1.0)), (-x.min(1.0)).ln_1p(), 1e-15);
         }
         assert!(ln(-1.0).is_nan() && ln_1p(-2.0).is_nan() && ln(f64::NAN).is_nan());
+        assert!(sin(f64::INFINITY).is_nan() && tanh(f64::NAN).is_nan() && sin(1e300).abs() <= 1.0);
+        assert_eq!([cos(0.0), sin(0.0), tanh(f64::INFINITY)], [1.0, 0.0, 1.0]);
         assert!(exp(-1e300) < 1e-307 && exp(1e300).is_finite());
     }
 }

@@ -53,9 +53,23 @@ impl FitReport<'_> {
             let numbers = numbers(term).map(|number| json!(number.map(Number)));
             let checks =
                 [term.robust_sd, elpd, effective_terms].map(|number| json!(number.map(Number)));
-            [&[json!(term.name)], &numbers[..], &shared, &checks].concat()
+            [
+                &[json!(term.name)],
+                &numbers[..],
+                &shared,
+                &checks,
+                &[json!(!fit.has_failed)],
+            ]
+            .concat()
         };
-        let columns = [&["term"], &NUMBER_COLUMNS[..], &names, &CHECK_COLUMNS].concat();
+        let columns = [
+            &["term"],
+            &NUMBER_COLUMNS[..],
+            &names,
+            &CHECK_COLUMNS,
+            &["converged"],
+        ]
+        .concat();
         write_cells(out, format, &columns, fit.terms.iter().map(cells))
     }
 

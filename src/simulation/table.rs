@@ -1,7 +1,7 @@
 //! A user's table, fitted at each α, and the α that each method chooses for it.
 
 use super::Scenario;
-use crate::contract::fitting::{FitSettings, FittedTerm, TableFit};
+use crate::contract::fitting::{FitSettings, FittedTerm, Monitor, TableFit};
 use crate::contract::{Dataset, Estimator, InputError, Parameter};
 use crate::fit::temper::{Choice, Tempering, for_intervals};
 use crate::numerics::cancel::Cancel;
@@ -70,6 +70,7 @@ impl Scenario {
         data: &Dataset,
         estimator: Estimator,
         alpha: f64,
+        cancel: &Cancel,
     ) -> Result<TableFit, InputError> {
         let mut other = self.clone();
         other.set_estimator(estimator)?;
@@ -79,7 +80,13 @@ impl Scenario {
             draws: DRAWS,
             seed: self.seed,
         };
-        crate::fit::fit(&*self.model, &other.setup, data, settings)
+        crate::fit::fit(
+            &*self.model,
+            &other.setup,
+            data,
+            settings,
+            Monitor::silent(cancel),
+        )
     }
 
     /// Fits the table from α = 1 downwards, then chooses α. `report` gets the study as it grows,
@@ -94,18 +101,32 @@ impl Scenario {
         let (Some(bare), Some(data)) = (self.for_table_study(), &self.setup.data) else {
             return study;
         };
-        let fit = |alpha: f64| (alpha, bare.fit_table(data, Estimator::Tempered, alpha));
-        study.mle = bare.fit_table(data, Estimator::Mle, 1.0).ok().map(Arc::new);
+        let fit = |alpha: f64| {
+            (
+                alpha,
+                bare.fit_table(data, Estimator::Tempered, alpha, cancel),
+            )
+        };
+        study.mle = bare
+            .fit_table(data, Estimator::Mle, 1.0, cancel)
+            .ok()
+            .map(Arc::new);
         let stops = Parameter::ALPHA.stops();
         for alphas in stops
             .rchunks(FITS_PER_REPORT)
             .take_while(|_| !cancel.is_raised())
         {
             let fits: Vec<_> = alphas.par_iter().copied().map(fit).collect();
+            if cancel.is_raised() {
+                break;
+            }
             fits.into_iter()
                 .for_each(|(alpha, fit)| study.add(alpha, fit));
             progress(0.5 * study.fits.len() as f64 / stops.len() as f64);
             report(&study);
+        }
+        if cancel.is_raised() {
+            return study;
         }
         let advance = |share: f64| progress(0.5 + 0.5 * share);
         let choices = crate::fit::row_model(&*self.model, &bare.setup, data)

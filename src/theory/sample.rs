@@ -1,7 +1,7 @@
 //! The replicates of a point, and how far their standard errors can be trusted.
 
 use super::estimate::{self, Estimate};
-use crate::contract::{Details, Quantity, Value, Values};
+use crate::contract::{Details, Quantity, UNCONVERGED, Value, Values};
 use crate::numerics::moments::Moments;
 use crate::numerics::sketch::Sketch;
 
@@ -123,6 +123,7 @@ impl Sample {
         };
         let infinite = used()
             .find_map(|(column, _)| self.unreliable_error[column])
+            .or(self.has_failed().then_some(UNCONVERGED))
             .or((counted < 2).then_some("only one sample had an MLE"));
         let heavy_share = Self::HEAVY_SHARE.max(100.0 / replicates as f64);
         let is_heavy = used().any(|(column, _)| moments.largest_share(column) > heavy_share);
@@ -135,7 +136,10 @@ impl Sample {
             .or(is_heavy.then_some("heavy tail: one replicate carries much of the variance"))
             .or(misses
                 .then_some("too far from an exact value, as when a rare sample has not been met"));
-        let se = if infinite.is_some() {
+        // The share that failed is known however large it is.
+        let is_count =
+            used().all(|(column, _)| self.quantities[column] == Quantity::UnconvergedShare);
+        let se = if infinite.is_some() && !is_count {
             f64::INFINITY
         } else {
             variance.sqrt()
@@ -154,19 +158,32 @@ impl Sample {
         let beyond = sketch.count() as f64 * level.min(1.0 - level);
         Some(Simulated {
             value: sketch.quantile(level)?,
-            se: sketch.standard_error(level)?,
+            se: if self.has_failed() {
+                f64::INFINITY
+            } else {
+                sketch.standard_error(level)?
+            },
             replicates: sketch.count(),
-            caveat: (beyond < 10.0).then_some("too few replicates to trust the error"),
+            caveat: (self.has_failed().then_some(UNCONVERGED))
+                .or((beyond < 10.0).then_some("too few replicates to trust the error")),
         })
+    }
+
+    /// The mean of a quantity that is a share of the replicates; 0 if it is not recorded.
+    fn share(&self, quantity: Quantity) -> f64 {
+        let column = self.quantities.iter().position(|&q| q == quantity);
+        column.map_or(0.0, |column| self.tally.moments.mean(column))
+    }
+
+    /// Whether so many fits failed that their errors could outweigh the standard error.
+    fn has_failed(&self) -> bool {
+        let count = self.tally.moments.count() as f64;
+        100.0 * (count * self.share(Quantity::UnconvergedShare)).round() > count
     }
 
     /// The replicates that have an MLE.
     fn unseparated(&self) -> u64 {
-        let column = self
-            .quantities
-            .iter()
-            .position(|&q| q == Quantity::SeparatedShare);
-        let share = column.map_or(0.0, |column| self.tally.moments.mean(column));
+        let share = self.share(Quantity::SeparatedShare);
         (self.tally.moments.count() as f64 * (1.0 - share)).round() as u64
     }
 }

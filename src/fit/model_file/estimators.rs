@@ -3,7 +3,9 @@
 use super::posterior::{self, drawn_term};
 use super::rows::{TypedRows, values_of};
 use super::search::{all_modes, moved, obstacle};
-use crate::contract::fitting::{FitSettings, FittedTerm, Fitting, RowModel, TableFit, Variables};
+use crate::contract::fitting::{
+    FitSettings, FittedTerm, Fitting, Monitor, RowModel, TableFit, Variables,
+};
 use crate::contract::{Dataset, Estimator, InputError, Setup};
 use crate::fit::sandwich;
 use crate::fit::terms::{
@@ -15,7 +17,6 @@ use crate::inference::{
 use crate::language::columns_of;
 use crate::models::family_of;
 use crate::models::model_file::FileModel;
-use crate::numerics::cancel::Cancel;
 use crate::numerics::random::Streams;
 use rand::RngExt;
 
@@ -39,12 +40,13 @@ impl Fitting for FileModel {
         setup: &Setup,
         data: &Dataset,
         settings: FitSettings,
+        monitor: Monitor,
     ) -> Result<TableFit, InputError> {
         let model = TypedRows::new(self.instance(setup)?, data)?;
         check_draws(settings.draws, model.terms().len())?;
         let (mut fit, start) = match setup.estimator() {
             Estimator::Mle => maximum_likelihood(&model, settings)?,
-            _ => with_prior(&model, setup, settings)?,
+            _ => with_prior(&model, setup, settings, monitor)?,
         };
         if let Some(mle) = start.and_then(|start| model.mle_near(&start)) {
             sandwich::report(&mut fit, &model, &mle, setup);
@@ -98,10 +100,13 @@ fn with_prior(
     model: &TypedRows,
     setup: &Setup,
     settings: FitSettings,
+    monitor: Monitor,
 ) -> Result<Located, InputError> {
-    let (instance, never) = (&model.instance, Cancel::default());
-    let target = instance.posterior(&model.observations, setup.alpha(), &never);
+    let instance = &model.instance;
+    (monitor.progress)("looking for modes", 0.0);
+    let target = instance.posterior(&model.observations, setup.alpha(), monitor.cancel);
     let modes = all_modes(instance, &target, model.rows(), settings.seed);
+    monitor.check()?;
     let end = modes
         .beyond(TIED)
         .or(modes.found.first())
@@ -123,8 +128,9 @@ fn with_prior(
         ));
     }
     let survey = Survey::new(&target, &modes, settings.draws, settings.seed);
+    monitor.check()?;
     let mut fit = posterior::report(model, &survey, settings.level);
-    posterior::add_leave_one_out(&mut fit, model, &survey, setup.alpha());
+    posterior::add_leave_one_out(&mut fit, model, &survey, setup.alpha(), monitor);
     Ok((fit, mode))
 }
 

@@ -1,7 +1,7 @@
 //! A model file's sampled posterior, with the verdict of its sampler's diagnostics.
 
 use super::rows::{TypedRows, values_of};
-use crate::contract::fitting::{FittedTerm, RowModel, TableFit};
+use crate::contract::fitting::{FittedTerm, Monitor, PosteriorDraws, RowModel, TableFit};
 use crate::fit::leave_one_out;
 use crate::inference::{
     CHAINS, ChainDiagnostics, Method, Part, Survey, SurveyMethod, effective_size, interval,
@@ -67,13 +67,40 @@ pub fn report(model: &TypedRows, survey: &Survey, level: f64) -> TableFit {
             divergences,
         } => report_chains(&mut fit, *mixing, *divergences),
     }
+    let (chains, effective) = match &survey.method {
+        SurveyMethod::Basins { .. } => (None, effective_size(&survey.weights)),
+        SurveyMethod::Chains { mixing, .. } => (Some(CHAINS), mixing.effective_draws),
+    };
+    fit.has_failed = fit
+        .warnings
+        .iter()
+        .any(|warning| warning.starts_with("the sampler did not"));
+    fit.draws = Some(PosteriorDraws {
+        columns: naturals,
+        weights: survey.weights.clone(),
+        chains,
+        effective,
+    });
     fit
 }
 
-pub fn add_leave_one_out(fit: &mut TableFit, model: &TypedRows, survey: &Survey, alpha: f64) {
+pub fn add_leave_one_out(
+    fit: &mut TableFit,
+    model: &TypedRows,
+    survey: &Survey,
+    alpha: f64,
+    monitor: Monitor,
+) {
     // Without a row, a moving support reaches where the whole posterior has no draws.
     if !model.instance.support_moves {
-        leave_one_out::report_from_draws(fit, model, alpha, survey.draws.as_ref(), &survey.weights);
+        leave_one_out::report_from_draws(
+            fit,
+            model,
+            alpha,
+            survey.draws.as_ref(),
+            &survey.weights,
+            monitor,
+        );
     }
 }
 

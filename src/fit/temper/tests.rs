@@ -1,7 +1,7 @@
 use super::bootstrap::Bootstrap;
 use super::search::Work;
 use super::*;
-use crate::contract::fitting::{FitSettings, RowModel};
+use crate::contract::fitting::{FitSettings, Monitor, RowModel};
 use crate::contract::{Dataset, Estimator, Model, Setup};
 use crate::fit::leave_one_out::row_scores;
 use crate::fit::{fit, row_model};
@@ -111,9 +111,15 @@ fn intervals_at_the_coverage_alpha_cover_on_fresh_tables() {
             seed: 1,
         };
         let hits = (10..310).flat_map(|seed| {
-            let terms = fit(&LinearModel, &at(alpha(seed)), &fresh(seed), settings)
-                .unwrap()
-                .terms;
+            let terms = fit(
+                &LinearModel,
+                &at(alpha(seed)),
+                &fresh(seed),
+                settings,
+                Monitor::silent(&Cancel::default()),
+            )
+            .unwrap()
+            .terms;
             (terms.into_iter().zip([1.0, 0.0]))
                 .filter(|(term, truth)| (term.interval.0..term.interval.1).contains(truth))
         });

@@ -285,7 +285,7 @@ impl Totals {
         }
         let mut machine = self.inner.machine(data.rows);
         for block in blocks(data.rows).take_while(|_| !cancel.is_raised()) {
-            for theta in 0..count {
+            for theta in (0..count).take_while(|_| !cancel.is_raised()) {
                 machine.set_scalars(scalars.iter().map(|column| column[theta]));
                 machine.run(&data.kept, block.clone());
                 for (k, &(reduction, total)) in self.reductions.iter().enumerate() {
