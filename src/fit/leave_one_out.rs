@@ -3,7 +3,7 @@
 //! Leaving row i out of a tempered posterior reweights its draws by p(yᵢ∣θ)^(−α).
 
 use crate::contract::fitting::{LeaveOneOut, Monitor, RowModel, RowScore, TableFit};
-use crate::inference::{TRUSTED_SHAPE, smooth_tail};
+use crate::inference::{smooth_tail, trusted_shape};
 use crate::numerics::branchless::exp;
 use crate::numerics::cancel::Cancel;
 use crate::numerics::moments::fold_lanes;
@@ -39,7 +39,7 @@ pub fn row_scores(
         let (mut log_sum, largest) = log_sum_and_largest(&without);
         let mut is_reliable = (largest - log_sum).exp() * (without.len() as f64) < EVEN_WEIGHTS;
         if !is_reliable {
-            is_reliable = smooth_tail(&mut without) <= TRUSTED_SHAPE;
+            is_reliable = smooth_tail(&mut without) <= trusted_shape(draws.nrows());
             log_sum = log_sum_and_largest(&without).0;
         }
         RowScore {

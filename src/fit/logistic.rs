@@ -8,7 +8,7 @@ use crate::contract::{Dataset, Estimator, InputError, Setup};
 use crate::inference::{self, Gaussian, Method, Weighted};
 use crate::models::family_of;
 use crate::models::regression::logistic::{LogisticModel, Sample, classes};
-use crate::numerics::random::Streams;
+use crate::numerics::random::{Purpose, Streams};
 use crate::numerics::text::{grouped, shortest};
 
 impl Fitting for LogisticModel {
@@ -73,7 +73,7 @@ fn posterior(
         Some("natural-gradient descent, by quadrature"),
     );
     if setup.estimator() == Estimator::Tempered {
-        let random = &mut Streams::new(settings.seed, 0, 0).posterior;
+        let random = &mut Streams::of_table(settings.seed, Purpose::Posterior, 0).posterior;
         let posterior = inference::sample(&target, &guide, settings.draws, random);
         monitor.check()?;
         fit = sampled(fit, &posterior, settings.level);

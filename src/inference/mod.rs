@@ -37,7 +37,7 @@ pub use modes::Modes;
 pub use natural_gradient::{guide_from, optimise_from};
 pub use newton::mode_from;
 pub use optimum::{Family, Optimum};
-pub use psis::{TRUSTED_SHAPE, smooth_tail};
+pub use psis::{smooth_tail, trusted_shape};
 pub use row_wise::{RowLoss, RowWise, Smoothed};
 pub use squares::Squares;
 pub use survey::{CHAINS, Part, Survey, SurveyMethod, best_gaussian};

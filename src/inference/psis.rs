@@ -2,14 +2,18 @@
 
 use crate::numerics::special::log_sum_exp;
 
-/// Above this shape, an average under the weights is not to be trusted.
-pub const TRUSTED_SHAPE: f64 = 0.7;
+/// Above this shape, an average under this many smoothed weights is not to be trusted.
+pub fn trusted_shape(count: usize) -> f64 {
+    (1.0 - 1.0 / (count as f64).log10()).min(0.7)
+}
 
 /// Replaces the largest of these log weights by quantiles of a generalised Pareto law that is
 /// fitted to them, and returns that law's shape k. The weights' moments of order 1/k are infinite.
 pub fn smooth_tail(log_weights: &mut [f64]) -> f64 {
     let count = log_weights.len();
-    let size = (count / 5).min(3 * count.isqrt());
+    let size = count
+        .div_ceil(5)
+        .min((3.0 * (count as f64).sqrt()).ceil() as usize);
     if size < 5 {
         return f64::INFINITY;
     }

@@ -175,7 +175,7 @@ impl Survey {
             chains[s / length].draws[(s % length, j)]
         });
         let mixings =
-            (0..draws.ncols()).map(|j| ChainDiagnostics::of_ranks(draws.col_as_slice(j), CHAINS));
+            (0..draws.ncols()).map(|j| ChainDiagnostics::of(draws.col_as_slice(j), CHAINS));
         let method = SurveyMethod::Chains {
             mixing: mixings
                 .reduce(ChainDiagnostics::worse)
@@ -195,7 +195,7 @@ impl Survey {
         let deviations = Vec::from_iter(values.iter().map(|x| x - mean));
         let SurveyMethod::Basins { parts, .. } = &self.method else {
             let variance = dot(&deviations, &deviations) / values.len() as f64;
-            return (variance / ChainDiagnostics::of(values, CHAINS).effective_draws).sqrt();
+            return (variance / super::chains::effective_draws(values, CHAINS)).sqrt();
         };
         let variance = |part: &Part| {
             let (own, weights) = (

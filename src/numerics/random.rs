@@ -20,7 +20,23 @@ pub struct Streams {
     pub posterior: Generator,
 }
 
+/// What the random numbers of a table's fit are for.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    Posterior,
+    Bootstrap,
+    LeaveOneOut,
+    RowOrder,
+    Starts,
+    Ties,
+}
+
 impl Streams {
+    /// A table has one size, so the purpose takes the place of n in the key.
+    pub(crate) fn of_table(seed: u64, purpose: Purpose, index: u64) -> Self {
+        Self::new(seed, purpose as u64, index)
+    }
+
     pub(crate) fn new(seed: u64, n: u64, batch: u64) -> Self {
         Self::from_purpose(0, [seed, n, batch])
     }

@@ -17,7 +17,7 @@ use crate::inference::{
 use crate::language::columns_of;
 use crate::models::family_of;
 use crate::models::model_file::FileModel;
-use crate::numerics::random::Streams;
+use crate::numerics::random::{Purpose, Streams};
 use rand::RngExt;
 
 /// Optima whose objectives are this close are tied.
@@ -154,7 +154,10 @@ fn variational(
     let count = settings.draws.next_multiple_of(2);
     let draws = columns_of(
         best.law
-            .draws(count, &mut Streams::new(settings.seed, 0, 0).posterior)
+            .draws(
+                count,
+                &mut Streams::of_table(settings.seed, Purpose::Posterior, 0).posterior,
+            )
             .as_ref(),
     );
     let (naturals, weights) = (
@@ -187,7 +190,9 @@ fn best_of(mut optima: Vec<Optimum>, seed: u64) -> (Optimum, Option<String>) {
     let tied = optima
         .partition_point(|optimum| optimum.objective < optima[0].objective + TIED)
         .max(1);
-    let chosen = Streams::new(seed, 5, 0).posterior.random_range(0..tied);
+    let chosen = Streams::of_table(seed, Purpose::Ties, 0)
+        .posterior
+        .random_range(0..tied);
     let is_elsewhere = |other: &Optimum| optima[chosen].law.squared_distance(&other.law.mean) > 1.0;
     let warning = optima[..tied].iter().any(is_elsewhere).then(|| {
         "several optima fit equally well, so the parameters are not identified: this one was chosen at random".into()

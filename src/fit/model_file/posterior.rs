@@ -69,7 +69,7 @@ pub fn report(model: &TypedRows, survey: &Survey, level: f64) -> TableFit {
     }
     let (chains, effective) = match &survey.method {
         SurveyMethod::Basins { .. } => (None, effective_size(&survey.weights)),
-        SurveyMethod::Chains { mixing, .. } => (Some(CHAINS), mixing.effective_draws),
+        SurveyMethod::Chains { mixing, .. } => (Some(CHAINS), mixing.effective_draws()),
     };
     fit.has_failed = fit
         .warnings
@@ -148,10 +148,8 @@ fn report_basins(fit: &mut TableFit, model: &TypedRows, parts: &[Part], weights:
 }
 
 fn report_chains(fit: &mut TableFit, mixing: ChainDiagnostics, divergences: usize) {
-    let ChainDiagnostics {
-        r_hat,
-        effective_draws,
-    } = mixing;
+    let r_hat = mixing.r_hat;
+    let effective_draws = mixing.effective_draws();
     fit.algorithm = format!("the no-U-turn sampler, in {CHAINS} chains");
     fit.diagnostics.extend([
         ("effective_draws", effective_draws.round()),

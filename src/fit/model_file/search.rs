@@ -2,7 +2,7 @@
 
 use crate::inference::{Gaussian, LogDensity, Modes, Optimum, mode_from};
 use crate::language::{Instance, matrix_of};
-use crate::numerics::random::Streams;
+use crate::numerics::random::{Purpose, Streams};
 use crate::numerics::triangular::{TriangularFactor, listed};
 use faer::{Col, Mat};
 
@@ -17,7 +17,7 @@ const ORDINARY_RISE: std::ops::Range<f64> = 0.01..1e3;
 pub fn all_modes(instance: &Instance, target: &dyn LogDensity, rows: usize, seed: u64) -> Modes {
     let (first, size) = (mode_from(target, &target.start()), target.dimension());
     let count = (SEARCH_BUDGET / (size * size)).clamp(if size <= 50 { 4 } else { 0 }, MOST_STARTS);
-    let random = &mut Streams::new(seed, 4, 0).posterior;
+    let random = &mut Streams::of_table(seed, Purpose::Starts, 0).posterior;
     let far = first
         .law
         .widened(4.0 * rows as f64)

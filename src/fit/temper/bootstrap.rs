@@ -8,7 +8,7 @@ use crate::inference::Gaussian;
 use crate::numerics::log_grid;
 use crate::numerics::moments::mean_and_sd;
 use crate::numerics::optimise::bisection;
-use crate::numerics::random::Streams;
+use crate::numerics::random::{Purpose, Streams};
 use crate::numerics::text::grouped;
 use rand::RngExt;
 use rayon::prelude::*;
@@ -36,7 +36,10 @@ impl<'a> Bootstrap<'a> {
         let Work { model, mle, .. } = *work;
         let (prior, steps) = (LocalPrior::new(model, mle), work.steps(RESAMPLES));
         let resample = |index: usize| {
-            let (count, mut random) = (model.rows(), Streams::new(work.seed, 1, index as u64).data);
+            let (count, mut random) = (
+                model.rows(),
+                Streams::of_table(work.seed, Purpose::Bootstrap, index as u64).data,
+            );
             let mut rows = Vec::from_iter((0..count).map(|_| random.random_range(0..count)));
             rows.sort_unstable();
             let refit = model.refit(&rows, None, mle, work.cancel);

@@ -5,7 +5,7 @@ use super::search::{Work, best_score, within_one_error};
 use crate::contract::fitting::RowScore;
 use crate::fit::leave_one_out::{BLOCK_ROWS, row_scores};
 use crate::inference::Gaussian;
-use crate::numerics::random::Streams;
+use crate::numerics::random::{Purpose, Streams};
 use faer::{Col, MatRef};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
@@ -70,7 +70,7 @@ fn sampled_row_scores(work: &Work, alpha: f64) -> Vec<RowScore> {
     let proposal = model.proposal(alpha, mle, cancel).widened(1.0 + margin);
     let draws = proposal.draws(
         LEAVE_ONE_OUT_DRAWS,
-        &mut Streams::new(work.seed, 2, 0).posterior,
+        &mut Streams::of_table(work.seed, Purpose::LeaveOneOut, 0).posterior,
     );
     let log_likelihoods = summed_log_likelihoods(work, &rows, draws.as_ref());
     let (priors, densities) = (
@@ -133,7 +133,10 @@ pub fn safe_bayes(work: &Work) -> Result<Answer, String> {
 /// Σᵢ E log p(yᵢ∣θ) under the posterior of the rows before i, in one random order. The first row's
 /// term is left out, since it is the same for every α.
 fn sequential_score(work: &Work, alpha: f64, order: u64, converged: &AtomicBool) -> f64 {
-    let (mut streams, count) = (Streams::new(work.seed, 3, order), work.model.rows());
+    let (mut streams, count) = (
+        Streams::of_table(work.seed, Purpose::RowOrder, order),
+        work.model.rows(),
+    );
     let mut rows = Vec::from_iter(0..count);
     rows.shuffle(&mut streams.data);
     let grown = |&seen: &usize| Some(seen + (GROWTH * seen as f64).ceil() as usize);

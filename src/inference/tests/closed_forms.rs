@@ -1,6 +1,6 @@
 //! With a squared loss, every method must reproduce the closed forms of the linear model.
 
-use super::*;
+use crate::inference::*;
 use crate::numerics::assert_close;
 use crate::numerics::cancel::Cancel;
 use crate::numerics::random::Streams;
