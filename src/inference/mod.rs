@@ -40,7 +40,7 @@ pub use optimum::{Family, Optimum};
 pub use psis::{smooth_tail, trusted_shape};
 pub use row_wise::{RowLoss, RowWise, Smoothed};
 pub use squares::Squares;
-pub use survey::{CHAINS, Part, Survey, SurveyMethod, best_gaussian};
+pub use survey::{CHAINS, Part, PosteriorSample, SamplingMethod, best_gaussian};
 pub use weighted::{
     Method, Weighted, effective_size, interval, normalised, paired_error, resample,
 };

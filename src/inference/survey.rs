@@ -28,15 +28,15 @@ const EVEN_WEIGHTS: f64 = 10.0;
 /// The fewest draws for a mode.
 const LEAST_DRAWS: usize = 100;
 
-pub struct Survey {
+pub struct PosteriorSample {
     /// One in each row.
     pub draws: Mat<f64>,
     /// They add up to 1.
     pub weights: Vec<f64>,
-    pub method: SurveyMethod,
+    pub method: SamplingMethod,
 }
 
-pub enum SurveyMethod {
+pub enum SamplingMethod {
     /// The draws of each mode follow those of the one before.
     Basins { parts: Vec<Part>, log_evidence: f64 },
     Chains {
@@ -57,7 +57,7 @@ pub struct Part {
     pub converged: bool,
 }
 
-impl Survey {
+impl PosteriorSample {
     /// About `count` draws. `modes` must hold the end of at least one search.
     pub fn new(target: &dyn LogDensity, modes: &Modes, count: usize, seed: u64) -> Self {
         let greatest = modes.found.iter().map(log_mass).fold(f64::MIN, f64::max);
@@ -149,7 +149,7 @@ impl Survey {
         Self {
             draws,
             weights,
-            method: SurveyMethod::Basins {
+            method: SamplingMethod::Basins {
                 parts,
                 log_evidence,
             },
@@ -176,7 +176,7 @@ impl Survey {
         });
         let mixings =
             (0..draws.ncols()).map(|j| ChainDiagnostics::of(draws.col_as_slice(j), CHAINS));
-        let method = SurveyMethod::Chains {
+        let method = SamplingMethod::Chains {
             mixing: mixings
                 .reduce(ChainDiagnostics::worse)
                 .expect("θ has a coordinate"),
@@ -193,7 +193,7 @@ impl Survey {
     pub fn mean_error(&self, values: &[f64]) -> f64 {
         let mean = dot(values, &self.weights);
         let deviations = Vec::from_iter(values.iter().map(|x| x - mean));
-        let SurveyMethod::Basins { parts, .. } = &self.method else {
+        let SamplingMethod::Basins { parts, .. } = &self.method else {
             let variance = dot(&deviations, &deviations) / values.len() as f64;
             return (variance / super::chains::effective_draws(values, CHAINS)).sqrt();
         };

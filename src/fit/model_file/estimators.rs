@@ -1,7 +1,7 @@
 //! Each estimator of a model file, on a table.
 
 use super::posterior::{self, drawn_term};
-use super::rows::{TypedRows, values_of};
+use super::rows::{FileRows, values_of};
 use super::search::{all_modes, moved, obstacle};
 use crate::contract::fitting::{
     FitSettings, FittedTerm, Fitting, Monitor, RowModel, TableFit, Variables,
@@ -12,7 +12,7 @@ use crate::fit::terms::{
     check_draws, critical_value, gaussian_terms, mean_field_warning, optimised,
 };
 use crate::inference::{
-    Gaussian, LogDensity, Modes, Optimum, Survey, paired_error, variational_from,
+    Gaussian, LogDensity, Modes, Optimum, PosteriorSample, paired_error, variational_from,
 };
 use crate::language::columns_of;
 use crate::models::family_of;
@@ -42,7 +42,7 @@ impl Fitting for FileModel {
         settings: FitSettings,
         monitor: Monitor,
     ) -> Result<TableFit, InputError> {
-        let model = TypedRows::new(self.instance(setup)?, data)?;
+        let model = FileRows::new(self.instance(setup)?, data)?;
         check_draws(settings.draws, model.terms().len())?;
         let (mut fit, start) = match setup.estimator() {
             Estimator::Mle => maximum_likelihood(&model, settings)?,
@@ -59,7 +59,7 @@ impl Fitting for FileModel {
         setup: &Setup,
         data: &'a Dataset,
     ) -> Result<Box<dyn RowModel + 'a>, InputError> {
-        Ok(Box::new(TypedRows::new(self.instance(setup)?, data)?))
+        Ok(Box::new(FileRows::new(self.instance(setup)?, data)?))
     }
 }
 
@@ -67,7 +67,7 @@ impl Fitting for FileModel {
 type Located = (TableFit, Option<Gaussian>);
 
 /// The intervals are Wald's on the unconstrained scale, so they stay inside each term's range.
-fn maximum_likelihood(model: &TypedRows, settings: FitSettings) -> Result<Located, InputError> {
+fn maximum_likelihood(model: &FileRows, settings: FitSettings) -> Result<Located, InputError> {
     let (best, warning) = best_of(model.maxima(settings.seed)?, settings.seed);
     let prior = &model.instance.prior;
     let reach = critical_value(settings.level);
@@ -97,7 +97,7 @@ fn maximum_likelihood(model: &TypedRows, settings: FitSettings) -> Result<Locate
 }
 
 fn with_prior(
-    model: &TypedRows,
+    model: &FileRows,
     setup: &Setup,
     settings: FitSettings,
     monitor: Monitor,
@@ -127,7 +127,7 @@ fn with_prior(
             mode,
         ));
     }
-    let survey = Survey::new(&target, &modes, settings.draws, settings.seed);
+    let survey = PosteriorSample::new(&target, &modes, settings.draws, settings.seed);
     monitor.check()?;
     let mut fit = posterior::report(model, &survey, settings.level);
     posterior::add_leave_one_out(&mut fit, model, &survey, setup.alpha(), monitor);
@@ -136,7 +136,7 @@ fn with_prior(
 
 /// The law is Gaussian on the unconstrained scale. A term with a bound is summarised by draws.
 fn variational(
-    model: &TypedRows,
+    model: &FileRows,
     target: &dyn LogDensity,
     modes: &Modes,
     estimator: Estimator,

@@ -1,10 +1,11 @@
 //! A model file's sampled posterior, with the verdict of its sampler's diagnostics.
 
-use super::rows::{TypedRows, values_of};
+use super::rows::{FileRows, values_of};
 use crate::contract::fitting::{FittedTerm, Monitor, PosteriorDraws, RowModel, TableFit};
 use crate::fit::leave_one_out;
 use crate::inference::{
-    CHAINS, ChainDiagnostics, Method, Part, Survey, SurveyMethod, effective_size, interval,
+    CHAINS, ChainDiagnostics, Method, Part, PosteriorSample, SamplingMethod, effective_size,
+    interval,
 };
 use crate::language::columns_of;
 use crate::numerics::moments::dot;
@@ -30,7 +31,7 @@ pub fn drawn_term(name: &str, values: &[f64], weights: &[f64], level: f64) -> Fi
     }
 }
 
-pub fn report(model: &TypedRows, survey: &Survey, level: f64) -> TableFit {
+pub fn report(model: &FileRows, survey: &PosteriorSample, level: f64) -> TableFit {
     let naturals = model
         .instance
         .prior
@@ -45,7 +46,7 @@ pub fn report(model: &TypedRows, survey: &Survey, level: f64) -> TableFit {
         ..TableFit::default()
     };
     match &survey.method {
-        SurveyMethod::Basins {
+        SamplingMethod::Basins {
             parts,
             log_evidence,
         } => {
@@ -62,14 +63,14 @@ pub fn report(model: &TypedRows, survey: &Survey, level: f64) -> TableFit {
             }
             report_basins(&mut fit, model, parts, &survey.weights);
         }
-        SurveyMethod::Chains {
+        SamplingMethod::Chains {
             mixing,
             divergences,
         } => report_chains(&mut fit, *mixing, *divergences),
     }
     let (chains, effective) = match &survey.method {
-        SurveyMethod::Basins { .. } => (None, effective_size(&survey.weights)),
-        SurveyMethod::Chains { mixing, .. } => (Some(CHAINS), mixing.effective_draws()),
+        SamplingMethod::Basins { .. } => (None, effective_size(&survey.weights)),
+        SamplingMethod::Chains { mixing, .. } => (Some(CHAINS), mixing.effective_draws()),
     };
     fit.has_failed = fit
         .warnings
@@ -86,8 +87,8 @@ pub fn report(model: &TypedRows, survey: &Survey, level: f64) -> TableFit {
 
 pub fn add_leave_one_out(
     fit: &mut TableFit,
-    model: &TypedRows,
-    survey: &Survey,
+    model: &FileRows,
+    survey: &PosteriorSample,
     alpha: f64,
     monitor: Monitor,
 ) {
@@ -104,7 +105,7 @@ pub fn add_leave_one_out(
     }
 }
 
-fn report_basins(fit: &mut TableFit, model: &TypedRows, parts: &[Part], weights: &[f64]) {
+fn report_basins(fit: &mut TableFit, model: &FileRows, parts: &[Part], weights: &[f64]) {
     let mut notable = Vec::from_iter(parts.iter().filter(|part| part.share > NOTABLE_SHARE));
     let place = match parts.len() {
         1 => "the full-rank fit".into(),

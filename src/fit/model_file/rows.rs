@@ -9,14 +9,14 @@ use crate::models::model_file::rows_of;
 use crate::numerics::cancel::Cancel;
 use faer::{ColRef, Mat, MatRef};
 
-pub struct TypedRows {
+pub struct FileRows {
     pub instance: Instance,
     /// The inputs, and then the response.
     pub columns: Columns,
     pub observations: Observations,
 }
 
-impl TypedRows {
+impl FileRows {
     /// It fails if the model could not give the responses, or a law's argument can leave its domain.
     pub fn new(instance: Instance, data: &Dataset) -> Result<Self, InputError> {
         let columns = rows_of(data);
@@ -90,7 +90,7 @@ pub fn values_of(theta: ColRef<f64>) -> Vec<f64> {
     theta.iter().copied().collect()
 }
 
-impl RowModel for TypedRows {
+impl RowModel for FileRows {
     fn terms(&self) -> &[String] {
         &self.instance.terms
     }

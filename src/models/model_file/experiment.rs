@@ -4,7 +4,7 @@ use super::losses::LOSSES;
 use super::prior_mass::MassTable;
 use super::problem::Problem;
 use super::reference::Curvature;
-use super::sampler::{Idle, TypedSampler};
+use super::sampler::{FileSampler, Idle};
 use super::sliders::name_in_file;
 use crate::contract::pictures::Pictures;
 use crate::contract::{
@@ -21,7 +21,7 @@ use std::sync::OnceLock;
 /// Draws from the prior at which an excess loss is tested for divergence.
 const PROBES: usize = 20;
 
-pub struct TypedExperiment {
+pub struct FileExperiment {
     problem: Problem,
     facts: Facts,
     /// What is infinite or unknown at every n.
@@ -29,7 +29,7 @@ pub struct TypedExperiment {
     prior_mass: OnceLock<Option<MassTable>>,
 }
 
-impl TypedExperiment {
+impl FileExperiment {
     pub fn new(problem: Problem, parameters: &'static [Parameter]) -> Self {
         let known = known_values(&problem);
         let mut facts = shape(&problem);
@@ -202,7 +202,7 @@ fn known_values(problem: &Problem) -> Values {
     values.with(MiOne, MI_ONE_UNKNOWN)
 }
 
-impl Experiment for TypedExperiment {
+impl Experiment for FileExperiment {
     fn facts(&self) -> Facts {
         self.facts.clone()
     }
@@ -224,7 +224,7 @@ impl Experiment for TypedExperiment {
     fn sampler(&self, sampling: Sampling) -> Box<dyn Sampler + '_> {
         match sampling.n > Problem::largest_n(self.problem.instance()) {
             true => Box::new(Idle),
-            false => Box::new(TypedSampler::new(&self.problem, sampling, &self.losses())),
+            false => Box::new(FileSampler::new(&self.problem, sampling, &self.losses())),
         }
     }
 

@@ -1,6 +1,6 @@
 //! A model file as a [`Model`].
 
-use super::experiment::TypedExperiment;
+use super::experiment::FileExperiment;
 use super::problem::Problem;
 use super::sliders::{self, interned, name_in_file};
 use crate::contract::fitting::Fitting;
@@ -210,7 +210,7 @@ impl Model for FileModel {
 
     fn build(&self, setup: &Setup) -> Result<Box<dyn Experiment>, InputError> {
         let problem = Problem::new(self.simulated_instance(setup)?, setup)?;
-        Ok(Box::new(TypedExperiment::new(problem, self.parameters)))
+        Ok(Box::new(FileExperiment::new(problem, self.parameters)))
     }
 
     fn batch_size(&self) -> usize {

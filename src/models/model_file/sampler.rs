@@ -17,7 +17,7 @@ use rand::SeedableRng;
 const SINGLE_EFFORT: usize = 16;
 const MLE_PILOTS: usize = 16;
 
-pub struct TypedSampler<'a> {
+pub struct FileSampler<'a> {
     fitter: Fitter<'a>,
     information: Option<Information>,
     quantities: Vec<Quantity>,
@@ -39,7 +39,7 @@ impl Replicate<'_> {
     }
 }
 
-impl<'a> TypedSampler<'a> {
+impl<'a> FileSampler<'a> {
     /// It records the `losses`, and whatever else the estimator has.
     pub fn new(problem: &'a Problem, sampling: Sampling, losses: &[Quantity]) -> Self {
         let (fitter, mut pilot) = (Fitter::new(problem, sampling), sampling.pilot());
@@ -219,7 +219,7 @@ fn rows(draws: &Mat<f64>) -> Vec<Vec<f64>> {
     columns_of(draws.transpose())
 }
 
-impl Sampler for TypedSampler<'_> {
+impl Sampler for FileSampler<'_> {
     fn quantities(&self) -> Vec<Quantity> {
         self.quantities.clone()
     }
