@@ -57,6 +57,7 @@ pub trait LogDensity: Sync {
 }
 
 /// A prior on ℝᵈ. Some of its coordinates may be flat.
+#[allow(dead_code)]
 pub trait PriorLaw: Sync {
     fn is_flat(&self, coordinate: usize) -> bool;
 
