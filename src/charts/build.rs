@@ -2,6 +2,7 @@
 
 use super::builder::ChartBuilder;
 use super::panel::Panel;
+use super::user_curves::{add_user_curves, at_sizes};
 use super::{
     cover, coverage, datasets, divergences, information, localisation, map, posterior, profile,
     rates, table, tightness,
@@ -9,7 +10,7 @@ use super::{
 use crate::contract::{InputError, Quantity};
 use crate::numerics::cancel::Cancel;
 use crate::scene::{Chart, Scene, View, ViewSettings};
-use crate::simulation::{Curve, Study};
+use crate::simulation::{Curve, Study, Variant};
 use std::sync::Mutex;
 
 /// The scene's chart, if it can be read off `curve`. This is instant.
@@ -29,6 +30,7 @@ pub fn from_curve(scene: &Scene, curve: &Curve) -> Option<Panel> {
         }
         _ => return None,
     };
+    add_user_curves(&mut builder, scene, at_sizes(curve.points()));
     curve
         .at(scene.cursor())
         .inspect(|point| builder.qualify_bounds(point));
@@ -126,12 +128,34 @@ pub fn to_compute(scene: &Scene) -> Option<Scene> {
 
 /// Computes such a chart. `show` gets it whenever it has grown, and last of all when it is whole.
 pub fn compute(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
-    let premises = &study.analysis.premises;
+    // A chart at one n is that of the numbers which moving settings have there.
+    let is_at_cursor = !matches!(
+        scene.chart(),
+        Chart::Estimators | Chart::Bound | Chart::Map | Chart::Profile
+    );
+    if is_at_cursor
+        && scene.scenario.is_moving()
+        && let Ok(scenario) = scene.scenario.at(scene.cursor())
+    {
+        let fixed = Scene {
+            scenario,
+            view: scene.view.clone(),
+        };
+        return compute(
+            &fixed,
+            &study.narrowed(&fixed.scenario, scene.cursor()),
+            show,
+        );
+    }
+    let premises = &study.analysis.at(scene.cursor()).premises;
     let finish = |builder: ChartBuilder| show(builder.finish(scene, &premises.facts.resolved));
     match scene.chart() {
-        Chart::Estimators => {
-            study.each_estimator(|all| finish(rates::estimators(scene, premises, all)))
-        }
+        Chart::Estimators => study.each_estimator(|all| {
+            let mut builder = rates::estimators(scene, premises, all);
+            let own = all.iter().filter(|one| one.change == premises.estimator);
+            add_user_curves(&mut builder, scene, at_sizes(own.flat_map(Variant::points)));
+            finish(builder)
+        }),
         Chart::Bound => finish(localisation::against_n(scene, study)),
         Chart::Beta => finish(localisation::against_beta(scene, study)),
         Chart::Cover => finish(cover::against_cells(scene, study)),

@@ -29,12 +29,23 @@ pub fn conclude(builder: &mut ChartBuilder, scene: &Scene, curve: &Curve, premis
     };
     let is_error = matches!(loss, Quantity::SqError | Quantity::SqErrorUnseparated);
     let subject = if is_error { "The error" } else { "The loss" };
+    let slope = with_error(fit.slope, fit.slope_se).replace('-', "−");
+    let slope = format!("{slope} from n = {}", shortest(fit.from));
+    if scene.scenario.is_moving() {
+        let claim = with_moving_settings(curve, &observations, premises);
+        let axes = if builder.subject.is_times_n {
+            "before multiplying by n, "
+        } else {
+            ""
+        };
+        return builder
+            .notes
+            .push(format!("{subject} {claim}: {axes}log–log slope {slope}."));
+    }
     let name = |rate: Rate| match rate {
         Rate::Power(1.0) if !premises.has_likelihood() => "1/n".into(),
         _ => rate.name(),
     };
-    let slope = with_error(fit.slope, fit.slope_se).replace('-', "−");
-    let slope = format!("{slope} from n = {}", shortest(fit.from));
     let claim = match fit.compatible[..] {
         [(Rate::Power(1.0), level)] if premises.has_likelihood() && builder.subject.is_times_n => {
             let is_drawn = !scene.view.hide.iter().any(|key| key == "rate_d_log_n");
@@ -77,6 +88,37 @@ pub fn conclude(builder: &mut ChartBuilder, scene: &Scene, curve: &Curve, premis
         ""
     };
     builder.notes.push(format!("{claim}: {axes}slope {slope}."));
+}
+
+/// Where d may move with n, a rate is d/n if the loss for each coordinate falls like 1/n.
+fn with_moving_settings(
+    curve: &Curve,
+    observations: &[Observation],
+    premises: &Premises,
+) -> String {
+    let per_coordinate = |whole: &Observation| {
+        let d = curve.at(whole.n as u64)?.premises.facts.dimension as f64;
+        Some(Observation {
+            n: whole.n,
+            value: whole.value / d,
+            se: whole.se / d,
+        })
+    };
+    let observations = Vec::from_iter(observations.iter().filter_map(per_coordinate));
+    let fit = RateFit::new(&observations, &[Rate::Power(1.0), Rate::LogOverN]);
+    match fit
+        .as_ref()
+        .filter(|_| premises.has_likelihood())
+        .map(|fit| &fit.compatible[..])
+    {
+        Some(&[(rate, level)]) => format!(
+            "stays near {}·{} as the settings move",
+            rounded(level, 2),
+            rate.name()
+        ),
+        Some([]) => "follows neither d/n nor d log n / n as the settings move".into(),
+        _ => "is for settings that move with n".into(),
+    }
 }
 
 pub fn simulation_warnings(curve: &Curve, loss: Quantity) -> impl Iterator<Item = String> {

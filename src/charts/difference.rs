@@ -21,6 +21,8 @@ fn settings(scene: &Scene) -> Vec<(&'static str, &'static str, String)> {
         let usual = parameter.automatic.is_none().then_some(parameter.default);
         let value = scenario.setup.explicit(parameter.name).or(usual);
         let text = value.map_or("auto".into(), |value| rounded(value, 5));
+        let formula = scenario.moving.get(parameter.name);
+        let text = formula.map_or(text, |formula| formula.text().into());
         (parameter.name, parameter.symbol, text)
     }));
     let of_view = [

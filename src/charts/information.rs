@@ -20,23 +20,16 @@ pub fn information(scene: &Scene, curve: &Curve) -> ChartBuilder {
         "What the estimate reveals, and what PAC-Bayes pays",
         &quantities,
     );
-    if let Some(loss) = curve
-        .points()
-        .next()
-        .and_then(|point| point.premises.facts.bounded_loss)
-    {
+    let log_predictors = |point: &Point| Some(point.premises.facts.bounded_loss?.log_predictors);
+    let here = curve.at(scene.cursor()).or(curve.points().next());
+    if let Some(here) = here.and_then(log_predictors) {
         let pairs = curve
             .points()
-            .map(|point| (point.n() as f64, loss.log_predictors));
+            .filter_map(|point| Some((point.n() as f64, log_predictors(point)?)));
         let ceiling =
             Trace::of_pairs("log_predictors", "log M", pairs).line(Ink::Classical, Dash::Chain);
         let about = "The most that a choice among M predictors can reveal.";
-        builder.add(
-            ceiling
-                .tagged()
-                .about(about)
-                .readout(rounded(loss.log_predictors, 4)),
-        );
+        builder.add(ceiling.tagged().about(about).readout(rounded(here, 4)));
     }
     builder.y_includes.push(0.0);
     builder

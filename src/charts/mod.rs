@@ -20,6 +20,7 @@ mod rates;
 mod table;
 mod tightness;
 mod trace;
+mod user_curves;
 mod words;
 
 pub use build::{also_needed, compute, finished, from_curve, stand_in, to_compute};
@@ -32,4 +33,5 @@ pub use rates::is_times_n;
 pub use table::{chosen_term, from_table, robust_interval};
 pub use tightness::bounded_loss;
 pub use trace::style_of;
+pub use user_curves::CHARTS_WITH_CURVES;
 pub use words::{EMPTY_BOUND, loss_label, source};

@@ -5,6 +5,7 @@ use super::map::scale_of;
 use super::panel::Across;
 use super::tightness::why_bounds_are_absent;
 use super::trace::Trace;
+use super::user_curves::add_user_curves;
 use super::words;
 use crate::contract::Quantity::{self, *};
 use crate::figure::{Dash, Datum, ERROR_BAR, Ink, Scale};
@@ -17,7 +18,7 @@ const MOST_STOPS: usize = 40;
 
 /// `show` gets the chart as it grows.
 pub fn profile(scene: &Scene, study: &Study, show: &(dyn Fn(ChartBuilder) + Sync)) {
-    let premises = &study.analysis.premises;
+    let premises = &study.analysis.at(scene.cursor()).premises;
     let loss = premises.excess_if_misspecified(scene.scenario.loss);
     let bounds = premises.bounds_on(loss).into_iter().map(|bound| bound.0);
     let quantities = match scene.view.quantity {
@@ -31,10 +32,16 @@ pub fn profile(scene: &Scene, study: &Study, show: &(dyn Fn(ChartBuilder) + Sync
     let mut stops = scene.across().few_stops(MOST_STOPS);
     // There the order would jump back to ½.
     stops.retain(|&alpha| !(scene.order_follows() && alpha == 1.0));
+    let wanted = Vec::from_iter(
+        quantities
+            .iter()
+            .copied()
+            .chain(scene.scenario.curve_quantities()),
+    );
     study.across(
         (scene.across(), &stops),
         &[scene.cursor()],
-        &quantities,
+        &wanted,
         |variants| {
             let mut builder = arrange(scene, premises, &quantities, variants);
             builder.x_includes.clone_from(&stops);
@@ -137,6 +144,7 @@ fn arrange(
     if has_bounds && quantities.len() == 1 {
         builder.notes.extend(why_bounds_are_absent(premises, first));
     }
+    add_user_curves(&mut builder, scene, points());
     let refusal = variants
         .iter()
         .find_map(|variant| variant.points.as_ref().err());

@@ -53,7 +53,7 @@ fn loss_frame(
 }
 
 pub fn rates(scene: &Scene, curve: &Curve) -> ChartBuilder {
-    let premises = curve.points().next().map(|point| &*point.premises);
+    let premises = curve.points().last().map(|point| &*point.premises);
     let beside = if scene.view.has_all_curves {
         "and its bounds"
     } else {
@@ -98,12 +98,11 @@ pub fn rates(scene: &Scene, curve: &Curve) -> ChartBuilder {
         Quantity::BoundLocalised => !(has_explicit && loss == Quantity::SqError),
         _ => !words::is_refinement(bound),
     });
-    for &(bound, factor) in &bounds {
-        let (points, here) = trace(&|point| Some(point.reading(bound)?.times(factor)));
-        let ratio = cursor.and_then(|point| point.ratio(bound, loss));
-        let ratio = ratio.map_or(String::new(), |ratio| {
-            format!(" ({}×)", rounded(ratio.value * factor, 3))
-        });
+    for &(bound, _) in &bounds {
+        let (points, here) = trace(&|point| point.bound_on(bound, loss));
+        let ratio = cursor
+            .and_then(|point| Some(point.ratio(bound, loss)?.value * point.factor(bound, loss)?));
+        let ratio = ratio.map_or(String::new(), |ratio| format!(" ({}×)", rounded(ratio, 3)));
         builder.add(
             Trace::of_quantity(bound, points)
                 .readout(here.map(|r| r.text(3) + &ratio))
@@ -193,11 +192,11 @@ fn add_guides(
     scale: impl Fn(&Point) -> f64,
 ) {
     let loss = premises.excess_if_misspecified(scene.scenario.loss);
-    let line = |rate: Rate, factor: f64| -> Vec<(f64, f64)> {
+    let line = |rate: Rate, factor: &dyn Fn(&Premises) -> f64| -> Vec<(f64, f64)> {
         let at = |point: &Point| {
             (
                 point.n() as f64,
-                factor * rate.at(point.n() as f64) * scale(point),
+                factor(&point.premises) * rate.at(point.n() as f64) * scale(point),
             )
         };
         curve
@@ -214,10 +213,16 @@ fn add_guides(
             let value = point.reading(loss)?.value;
             (point.n() > 1 && value > 0.0 && value.is_finite()).then_some((point.n() as f64, value))
         });
-    let unit = premises.guide_unit(loss).unwrap_or(1.0);
-    let prefix = Some(rounded(unit, 3))
-        .filter(|unit| unit != "1")
-        .map_or(String::new(), |unit| unit + "·");
+    let unit = |premises: &Premises| premises.guide_unit(loss).unwrap_or(1.0);
+    let shown = rounded(unit(premises), 3);
+    let is_moving = curve
+        .points()
+        .any(|point| rounded(unit(&point.premises), 3) != shown);
+    let prefix = match &shown[..] {
+        _ if is_moving => "c·".into(),
+        "1" => String::new(),
+        _ => shown + "·",
+    };
     for rate in premises.rates(loss) {
         let (key, ink, dash, about) = match rate {
             Rate::Power(1.0) if premises.has_likelihood() => (
@@ -237,7 +242,7 @@ fn add_guides(
                     Rate::Power(1.0) => ("rate_fast", "1/n".into(), Dash::Sparse),
                     _ => ("rate_own", rate.name(), Dash::Chain),
                 };
-                let pairs = anchor.map(|(n, value)| line(rate, value / rate.at(n)));
+                let pairs = anchor.map(|(n, value)| line(rate, &|_| value / rate.at(n)));
                 let guide =
                     Trace::of_pairs(key, format!("{name}, scaled"), pairs.unwrap_or_default());
                 let about = "This rate has no known constant, so it is scaled to meet the loss at the cursor. Only its slope matters.";
@@ -245,7 +250,7 @@ fn add_guides(
                 continue;
             }
         };
-        let pairs = line(rate, unit * premises.facts.dimension as f64);
+        let pairs = line(rate, &|own| unit(own) * own.facts.dimension as f64);
         if let (Rate::LogOverN, Some(end)) = (rate, pairs.last()) {
             builder.linear_up_to = TOWERING * end.1;
         }
@@ -264,9 +269,18 @@ fn add_guides(
         } else {
             "an efficient estimator"
         };
-        builder
-            .asides
-            .push(format!("{prefix}d/n is what {attainer} attains."));
+        let (notes, remark) = match is_moving {
+            true => (&mut builder.notes, ", where c moves with the settings"),
+            false => (&mut builder.asides, ""),
+        };
+        let condition = if scene.scenario.is_moving() {
+            " at a fixed d"
+        } else {
+            ""
+        };
+        notes.push(format!(
+            "{prefix}d/n is what {attainer} attains{condition}{remark}."
+        ));
     }
 }
 

@@ -26,7 +26,8 @@ pub fn from_table(scene: &Scene, study: &TableStudy) -> Panel {
         _ => intervals(scene, study),
     };
     builder.subject.across = Across::Parameter(Parameter::ALPHA.name);
-    builder.cursor = scene.scenario.value(&Parameter::ALPHA, &[]);
+    let fixed = scene.scenario.for_own_rows().ok();
+    builder.cursor = fixed.and_then(|fixed| fixed.value(&Parameter::ALPHA, &[]));
     let mut panel = builder.finish(scene, &[]);
     let name = source
         .path

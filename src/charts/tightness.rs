@@ -42,7 +42,7 @@ pub fn why_bounds_are_absent(premises: &Premises, loss: Quantity) -> Option<Stri
 }
 
 pub fn tightness(scene: &Scene, curve: &Curve) -> ChartBuilder {
-    let premises = curve.points().next().map(|point| &*point.premises);
+    let premises = curve.points().last().map(|point| &*point.premises);
     let chosen = scene.scenario.loss;
     let (loss, substitution) =
         premises.map_or((chosen, None), |premises| bounded_loss(premises, chosen));
@@ -54,14 +54,14 @@ pub fn tightness(scene: &Scene, curve: &Curve) -> ChartBuilder {
     bounds.sort_by_key(|bound| bound.0 != BoundIndividual);
     let is_posterior = premises.is_some_and(|premises| premises.estimator.is_posterior());
     let mut at_cursor = Vec::new();
-    for &(bound, factor) in &bounds {
+    for &(bound, _) in &bounds {
         let is_empty = |point: &Point| loss == ExcessRenyi && point.is_excess_bound_empty();
         let ratio = |point: &Point| {
             Some(
                 point
                     .ratio(bound, loss)
                     .filter(|_| !is_empty(point))?
-                    .times(factor),
+                    .times(point.factor(bound, loss)?),
             )
         };
         let here = curve.at(scene.cursor()).and_then(ratio);

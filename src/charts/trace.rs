@@ -179,13 +179,6 @@ impl Trace {
 }
 
 impl Reading {
-    pub fn times(self, factor: f64) -> Self {
-        Self {
-            value: self.value * factor,
-            se: self.se.map(|se| se * factor),
-        }
-    }
-
     pub fn at(self, x: f64) -> Datum {
         Datum {
             x,

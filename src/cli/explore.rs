@@ -16,6 +16,15 @@ pub struct Args {
     #[command(flatten)]
     view: ViewFlags,
 
+    /// Adds a claim of your own to the Audit view, such as 'kl <= d/n'. May be repeated
+    #[arg(
+        long,
+        value_name = "LEFT<=RIGHT",
+        allow_hyphen_values = true,
+        help_heading = "View"
+    )]
+    claim: Vec<String>,
+
     #[command(flatten)]
     screen: ScreenFlags,
 }
@@ -57,7 +66,13 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
         }
         scene
     };
-    let scene = super::open_scene(&args.scenario, &args.view, models, simplify)?;
+    let mut scene = super::open_scene(&args.scenario, &args.view, models, simplify)?;
+    for text in &args.claim {
+        scene
+            .scenario
+            .add_claim(text)
+            .map_err(|error| error.at("--claim"))?;
+    }
     args.screen.open(models, scene, Vec::new())
 }
 

@@ -8,7 +8,7 @@ use crate::scene::{self, Scene};
 use crate::simulation::{Scenario, split_pair};
 use crate::table::TableOptions;
 use color_eyre::eyre::eyre;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const MOST_THREADS: u64 = 1024;
 
@@ -24,7 +24,7 @@ pub struct ModelFlags {
     #[arg(long, value_name = "NAME")]
     pub estimator: Option<String>,
 
-    /// Sets a parameter, such as alpha=0.9. May be repeated
+    /// Sets a parameter, such as alpha=0.9 or 'd=sqrt(n)'. May be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     pub set: Vec<String>,
 
@@ -66,6 +66,10 @@ pub struct ScenarioFlags {
     /// Simulates until the loss has this relative standard error [default: 0.002 to 0.02, by model]
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     pub precision: Option<String>,
+
+    /// Adds your own curve, such as 'Theorem 2 = 4*d/(alpha*n)', or a FILE.csv with columns n, value and se. May be repeated
+    #[arg(long, value_name = "NAME=FORMULA", allow_hyphen_values = true)]
+    pub curve: Vec<String>,
 
     /// Takes the design from this table, and θ₀ from its fit: a what-if for linear, logistic or a model file
     #[arg(long, value_name = "DATA.csv", help_heading = "Your table")]
@@ -174,6 +178,9 @@ impl ScenarioFlags {
                     model.name()
                 ));
             }
+            next.user_results_lost_from(&scene.scenario)
+                .into_iter()
+                .for_each(note);
             scene.scenario = next;
         }
         let has_options = self.has_table_options();
@@ -201,6 +208,11 @@ impl ScenarioFlags {
 
     pub fn apply(&self, scenario: &mut Scenario) -> Result<(), InputError> {
         self.common.apply(scenario)?;
+        let mut given = Vec::new();
+        for text in &self.curve {
+            let added = scenario.add_distinct_curve(text, Path::new(""), &mut given);
+            added.map_err(|error| error.at("--curve"))?;
+        }
         assign_given(
             scenario,
             [

@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod claim_search;
 mod explore;
 mod fit;
 mod flags;
@@ -33,7 +34,7 @@ use std::process::ExitCode;
 /// Runs `mib-tui`, with `extra_models` after the built-in ones. Each needs a name of its own.
 ///
 /// `arguments` start with the program's name, as [`std::env::args_os`] does. The exit code is 0 on
-/// success, 1 if `check` finds a theorem violated, 2 for bad input, 3 for any other failure, and
+/// success, 1 if `check` finds a theorem or a claim violated, 2 for bad input, 3 for any other failure, and
 /// 128 plus the signal's number for an interrupted run.
 ///
 /// It is meant to be the whole of a `main`: it handles signals, and `--threads` sizes rayon's

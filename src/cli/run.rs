@@ -36,7 +36,7 @@ pub struct Args {
     target: Option<String>,
 
     /// Writes one row for each simulated dataset in place of their averages, as CSV unless --format says JSON
-    #[arg(long, conflicts_with_all = ["sweep", "shard", "target", "wide"])]
+    #[arg(long, conflicts_with_all = ["sweep", "shard", "target", "wide", "curve"])]
     per_replicate: bool,
 
     /// Exits with 1 if over 1% of some point's replicates did not converge
@@ -64,7 +64,9 @@ struct SweepJob {
 
 pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
     args.scenario.common.start_threads()?;
-    let scenario = args.scenario.scene(models)?.scenario;
+    let mut scenario = args.scenario.scene(models)?.scenario;
+    // They are for `check`, and would add rows for what they name.
+    scenario.claims.clear();
     let target = args
         .target
         .as_ref()
@@ -213,12 +215,15 @@ impl SweepJob {
             if records.contains_key(&index) {
                 continue;
             }
-            let scenario = self.sweep.scenario(index)?;
+            let scenario = self.sweep.scenario(index)?.at(self.sweep.size(index))?;
             let (scenario, analysis) = match built.take().filter(|built| built.0 == scenario) {
                 Some(same) => built.insert(same),
                 None => built.insert((scenario.clone(), scenario.analysis()?)),
             };
-            let study = Study::new(scenario, analysis, interrupt).only(self.quantities.as_deref());
+            let typed = Vec::from_iter(scenario.curve_quantities());
+            let study = Study::new(scenario, analysis, interrupt)
+                .only(self.quantities.as_deref())
+                .also(&typed);
             let point = study.point(self.sweep.size(index), |simulation| {
                 progress.update(records.len() as f64 + simulation.progress());
                 journal.save_if_slow();
@@ -232,6 +237,7 @@ impl SweepJob {
                 &point,
                 self.quantities.as_deref().unwrap_or(Quantity::ALL),
             );
+            record.add_curves(&scenario.curves, &point);
             if self.sweep.varies_seed() {
                 record.add_seed(scenario.seed);
             }

@@ -79,6 +79,7 @@ impl Args {
         remarks.notes.iter().for_each(note);
         let data = Arc::new(dataset);
         scenario.setup.data = Some(Arc::clone(&data));
+        let scenario = scenario.for_own_rows()?;
         super::note_surprises([&scenario], &self.common.set);
         Ok(Request {
             scenario,

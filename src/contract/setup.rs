@@ -144,6 +144,24 @@ impl Setup {
         Ok(())
     }
 
+    /// The value that a parameter takes; None if it is unset and has none. `resolved` holds those
+    /// that the experiment worked out.
+    pub(crate) fn value(&self, parameter: &Parameter, resolved: &[(&str, f64)]) -> Option<f64> {
+        let is_replaced = parameter.synthetic_only && self.data.is_some();
+        let worked_out = resolved
+            .iter()
+            .find(|(name, _)| *name == parameter.name)
+            .map(|pair| pair.1);
+        match parameter.role {
+            Some(Role::Order) => Some(self.order()),
+            _ => worked_out
+                .or(self.explicit(parameter.name).filter(|_| !is_replaced))
+                .or_else(|| {
+                    (parameter.automatic.is_none() && !is_replaced).then_some(parameter.default)
+                }),
+        }
+    }
+
     /// Whether reports and saved scenarios state a parameter.
     pub(crate) fn lists(&self, parameter: &Parameter) -> bool {
         !parameter.is_unlisted || self.explicit(parameter.name).is_some()

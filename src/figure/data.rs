@@ -101,6 +101,8 @@ pub enum Ink {
     Faint,
     /// The place, from 0, of one of several curves that are compared.
     Nth(u8),
+    /// The place, from 0, of one of the user's own curves.
+    User(u8),
 }
 
 /// Cells of equal size that fill the axes, which span half a cell more than `xs` and `ys`.

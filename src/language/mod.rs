@@ -16,6 +16,7 @@ mod scope;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod user_formula;
 
 pub use algebra::{Columns, Observations};
 pub use density::{Cases, Conditional, Gap};
@@ -23,3 +24,4 @@ pub use instance::Instance;
 pub use lowering::{Choices, Setting};
 pub use posterior::{Posterior, columns_of, matrix_of};
 pub use program::Program;
+pub use user_formula::UserFormula;

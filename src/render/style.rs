@@ -44,6 +44,7 @@ fn printed(ink: Ink) -> Color {
     const COMPARED: [u32; 8] = [
         0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x882255, 0x000000,
     ];
+    const OWN: [u32; 6] = [0xd6219b, 0x000000, 0x7a9a01, 0x5d2e1f, 0x3d8bfd, 0xf2684a];
     rgb(match ink {
         Ink::Risk => 0x0b3d91,
         Ink::Information => 0x00875a,
@@ -55,6 +56,7 @@ fn printed(ink: Ink) -> Color {
         Ink::Guide => 0x737373,
         Ink::Faint => 0xbdbdbd,
         Ink::Nth(place) => COMPARED[usize::from(place) % COMPARED.len()],
+        Ink::User(place) => OWN[usize::from(place) % OWN.len()],
     })
 }
 
@@ -67,7 +69,7 @@ fn greyed(ink: Ink) -> Color {
         Ink::PacBayes | Ink::Individual => 0x70,
         Ink::Guide => 0x88,
         Ink::Faint => 0xbd,
-        Ink::Nth(place) => [0x00, 0x60, 0x30][usize::from(place) % 3],
+        Ink::Nth(place) | Ink::User(place) => [0x00, 0x60, 0x30][usize::from(place) % 3],
     };
     rgb(level * 0x010101)
 }
@@ -113,6 +115,7 @@ impl Style {
             Ink::Localised | Ink::Individual => (1.2, Pentagon),
             Ink::Guide => (0.8, Pentagon),
             Ink::Faint => (0.6, Circle),
+            Ink::User(_) => (1.8, Diamond),
             Ink::Nth(place) => {
                 let symbols = [Circle, Square, Triangle, Diamond, Pentagon];
                 (1.0, symbols[usize::from(place) % symbols.len()])

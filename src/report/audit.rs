@@ -24,8 +24,9 @@ impl Finding {
         }
     }
 
-    pub(crate) fn breaks_a_theorem(&self) -> bool {
-        self.is_theorem && self.verdict == Verdict::Violated
+    /// Whether it breaks a theorem, or a claim of the user's.
+    pub(crate) fn is_unexpected(&self) -> bool {
+        (self.is_theorem || self.is_users) && self.verdict == Verdict::Violated
     }
 
     /// The left side, the right side and their ratio, or dashes.
@@ -45,11 +46,12 @@ impl Finding {
 
     /// Its note, or for a violated conjecture that this is no surprise.
     pub(crate) fn remark(&self) -> &str {
-        let is_expected = !self.is_theorem && self.verdict == Verdict::Violated;
-        if is_expected {
-            "expected: the conjecture is false"
-        } else {
-            &self.note
+        match self.verdict {
+            Verdict::Violated if !self.is_unexpected() => "expected: the conjecture is false",
+            Verdict::Holds if self.is_users && self.note.is_empty() => {
+                "not refuted, which is no proof"
+            }
+            _ => &self.note,
         }
     }
 }
@@ -133,7 +135,7 @@ fn write_tables(out: &mut dyn Write, audits: &[Audited]) -> io::Result<()> {
     let findings = || audits.iter().flat_map(|audit| &audit.findings);
     let count = |is_theorem, verdict| {
         findings()
-            .filter(|f| (f.is_theorem, f.verdict) == (is_theorem, verdict))
+            .filter(|f| !f.is_users && (f.is_theorem, f.verdict) == (is_theorem, verdict))
             .count()
     };
     writeln!(
@@ -144,5 +146,11 @@ fn write_tables(out: &mut dyn Write, audits: &[Audited]) -> io::Result<()> {
         count(true, Verdict::Unresolved),
         count(true, Verdict::NotApplicable),
         count(false, Verdict::Violated),
-    )
+    )?;
+    let own = Vec::from_iter(findings().filter(|finding| finding.is_users));
+    let refuted = own.iter().filter(|finding| finding.is_unexpected()).count();
+    match own.len() {
+        0 => Ok(()),
+        rows => writeln!(out, "Your claims are refuted in {refuted} of {rows} rows."),
+    }
 }

@@ -2,6 +2,8 @@
 
 mod audit;
 mod booktabs;
+mod claims;
+mod curve_rows;
 mod export;
 mod file;
 mod fit;
@@ -16,6 +18,7 @@ mod text;
 mod wide;
 
 pub use audit::{Audited, write_audit};
+pub use claims::{search_lines, write_claims};
 pub use export::{Cancelled, Export};
 pub use file::{Destination, as_private_as};
 pub use fit::FitReport;

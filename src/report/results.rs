@@ -263,7 +263,7 @@ fn table_line(n: u64, rows: &[Row]) -> Vec<String> {
             Some(se) => {
                 (line[3], line[4]) = (
                     with_error(row.value.0, se.0),
-                    grouped(row.reps.unwrap_or(0)),
+                    row.reps.map(grouped).unwrap_or_default(),
                 )
             }
         }

@@ -80,6 +80,12 @@ impl Scene {
         for (name, text) in scenario.stated_values().into_iter().filter(is_changed) {
             line.add(["--set", &format!("{name}={text}")]);
         }
+        for curve in scenario.curves.iter().filter(|_| command != Some("check")) {
+            line.add_joined("curve", curve.text(|path| path.to_string_lossy().into()));
+        }
+        for claim in scenario.claims.iter().filter(|_| command.is_none()) {
+            line.add_joined("claim", claim.text());
+        }
         for (key, text) in self.view_changes(&usual_view) {
             match key {
                 "chart" => line.add(["--view", self.chart().name()]),

@@ -43,6 +43,10 @@ struct Stored {
     seed: Entry,
     data: Option<Spanned<PathBuf>>,
     table: Option<Spanned<TableOptions>>,
+    #[serde(default, rename = "curve")]
+    curves: Vec<Spanned<String>>,
+    #[serde(default, rename = "claim")]
+    claims: Vec<Spanned<String>>,
     #[serde(default)]
     set: Entries,
     #[serde(default)]
@@ -146,7 +150,14 @@ impl Document {
         let strays = settings
             .chain(set.values())
             .chain(view.values())
-            .map(Spanned::span);
+            .map(Spanned::span)
+            .chain(
+                stored
+                    .curves
+                    .iter()
+                    .chain(&stored.claims)
+                    .map(Spanned::span),
+            );
         let stray = strays
             .min_by_key(|span| span.start)
             .or(stored.model.as_ref().map(Spanned::span));
@@ -254,6 +265,17 @@ impl Document {
                         .set(&format!("model.{name}"), &as_text(entry))
                 })?;
             }
+        }
+        let mut given = Vec::new();
+        for curve in &stored.curves {
+            let added = scene
+                .scenario
+                .add_distinct_curve(curve.as_ref(), &self.folder, &mut given);
+            added.map_err(|error| self.at(curve.span(), error))?;
+        }
+        for claim in &stored.claims {
+            let added = scene.scenario.add_claim(claim.as_ref());
+            added.map_err(|error| self.at(claim.span(), error))?;
         }
         for (key, value) in &stored.view {
             self.apply(value, |text| scene.view.assign(key, text, &scene.scenario))?;
@@ -405,6 +427,17 @@ impl Scene {
                     .ok()
                     .map(|options| ("table".into(), options)),
             );
+        }
+        let curves = scenario
+            .curves
+            .iter()
+            .map(|curve| curve.text(|path| path_from(folder, path)));
+        let claims = scenario.claims.iter().map(|claim| claim.text().to_owned());
+        for (key, texts) in [
+            ("curve", Vec::from_iter(curves)),
+            ("claim", Vec::from_iter(claims)),
+        ] {
+            file.extend((!texts.is_empty()).then(|| (key.into(), texts.into())));
         }
         file.insert("set".into(), entries(scenario.stated_values()).into());
         file.insert(

@@ -5,7 +5,7 @@ use crate::contract::{InputError, Parameter, Quantity, choose};
 use crate::fit::temper::Method;
 use crate::models::MODELS;
 use crate::numerics::text::shortest;
-use crate::simulation::{Scenario, TARGET, parse_size};
+use crate::simulation::{Scenario, TARGET, USER_SERIES, parse_size};
 use crate::theory::BOUNDS;
 
 pub const BETA: Parameter = Parameter::real("beta", 0.0, 0.0, 1.0).described(
@@ -45,6 +45,7 @@ pub fn series_named(name: &str) -> Result<&'static str, InputError> {
         .map(|e| e.name());
     let quantities = Quantity::ALL.iter().map(|quantity| quantity.name());
     let mut keys = Vec::from_iter(quantities.chain(estimators).chain(OTHER_SERIES.split(' ')));
+    keys.extend(USER_SERIES);
     keys.sort_unstable();
     keys.dedup();
     choose("series", name, &keys, |key| key)

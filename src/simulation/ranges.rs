@@ -15,7 +15,13 @@ pub fn too_many_points() -> InputError {
 /// range may leave out its count, and its values are rounded to whole numbers.
 pub fn swept_values(text: &str, is_whole: bool) -> Result<Vec<String>, InputError> {
     let mut values = Vec::new();
-    for item in text.split(',').map(str::trim) {
+    let mut depth = 0;
+    // A comma within a formula's brackets is its own.
+    let ends_item = |mark: char| {
+        depth += i32::from(mark == '(') - i32::from(mark == ')');
+        mark == ',' && depth <= 0
+    };
+    for item in text.split(ends_item).map(str::trim) {
         match item.split_once("..") {
             Some((first, rest)) => values.extend(
                 range(first, rest, is_whole)

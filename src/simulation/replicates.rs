@@ -22,6 +22,7 @@ impl Study<'_> {
     /// The quantities that each dataset at `n` has a value of.
     pub fn recorded(&self, n: u64) -> Vec<Quantity> {
         self.analysis
+            .at(n)
             .experiment
             .sampler(self.sampling(n))
             .quantities()
@@ -36,8 +37,8 @@ impl Study<'_> {
         quantities: &'a [Quantity],
     ) -> impl Iterator<Item = Replicate> + 'a {
         let (sampler, premises) = (
-            self.analysis.experiment.sampler(self.sampling(n)),
-            &self.analysis.premises,
+            self.analysis.at(n).experiment.sampler(self.sampling(n)),
+            &self.analysis.at(n).premises,
         );
         let recorded = sampler.quantities();
         let details = Details {

@@ -2,14 +2,16 @@
 
 use super::{Effort, Sizes};
 use crate::contract::{
-    Estimator, InputError, Model, ModelRef, Parameter, Quantity, Role, Setup, choose, printable,
+    Estimator, InputError, Model, ModelRef, Parameter, Quantity, Setup, choose, printable,
 };
+use crate::language::UserFormula;
 use crate::models::regression::linear::LinearModel;
 use crate::models::regression::logistic::{LogisticModel, classes};
 
 use crate::numerics::text::{parse_count, rounded, shortest};
 use crate::table::{self, Loaded, TableOptions};
-use crate::theory::Analysis;
+use crate::theory::{Analysis, UserClaim, UserCurve};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -26,6 +28,10 @@ pub struct Scenario {
     /// The loss that is plotted, and that the precision is about.
     pub(crate) loss: Quantity,
     pub(crate) source: Option<DataSource>,
+    /// The parameters that follow a formula. Their numbers in `setup` mean nothing.
+    pub(crate) moving: BTreeMap<&'static str, UserFormula>,
+    pub(crate) curves: Vec<UserCurve>,
+    pub(crate) claims: Vec<UserClaim>,
 }
 
 /// Where a scenario's table came from.
@@ -69,6 +75,9 @@ impl Scenario {
             seed: 1,
             loss: model.losses(estimator)[0],
             source: None,
+            moving: BTreeMap::new(),
+            curves: Vec::new(),
+            claims: Vec::new(),
             model,
         }
     }
@@ -78,7 +87,8 @@ impl Scenario {
         self.set_estimator_named(estimator.name())
     }
 
-    /// Sets a parameter from text, as `--set` does. It fails if the value is outside its range.
+    /// Sets a parameter from text, as `--set` does: a number, or a formula such as `sqrt(n)`. It
+    /// fails if a number is outside its range.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), InputError> {
         if let Some(key) = setting_named(name).filter(|_| {
             self.setup.exact_parameter(name).is_none()
@@ -88,7 +98,7 @@ impl Scenario {
                 "{key} is not a parameter: give it as --{key}, or above [set] in a scenario file"
             )));
         }
-        self.setup.set(name, value)
+        self.set_number_or_formula(name, value)
     }
 
     /// Simulates exactly this many datasets: at least 2, or 0 for exact values only.
@@ -103,7 +113,10 @@ impl Scenario {
     }
 
     pub(crate) fn analysis(&self) -> Result<Analysis, InputError> {
-        Analysis::new(&*self.model, &self.setup)
+        match self.is_moving() {
+            true => self.moving_analysis(),
+            false => Analysis::new(&*self.model, &self.setup),
+        }
     }
 
     pub(crate) fn validate(&self) -> Result<(), InputError> {
@@ -116,7 +129,10 @@ impl Scenario {
                 "--truth rows draws from a table's rows, so it needs --data DATA.csv",
             ));
         }
-        self.model.validate(&self.setup)
+        match self.is_moving() {
+            true => self.validate_moving(),
+            false => self.model.validate(&self.setup),
+        }
     }
 
     pub(super) fn check_size(&self, n: u64) -> Result<(), InputError> {
@@ -214,23 +230,11 @@ impl Scenario {
         ]
     }
 
-    /// The value that a parameter takes; None if it is unset and has none. `resolved` holds those
+    /// The value that a parameter takes; None if it has none, or moves with n. `resolved` holds those
     /// that the experiment worked out.
     pub(crate) fn value(&self, parameter: &Parameter, resolved: &[(&str, f64)]) -> Option<f64> {
-        let setup = &self.setup;
-        let is_replaced = parameter.synthetic_only && setup.data.is_some();
-        let worked_out = resolved
-            .iter()
-            .find(|(name, _)| *name == parameter.name)
-            .map(|pair| pair.1);
-        match parameter.role {
-            Some(Role::Order) => Some(setup.order()),
-            _ => worked_out
-                .or(setup.explicit(parameter.name).filter(|_| !is_replaced))
-                .or_else(|| {
-                    (parameter.automatic.is_none() && !is_replaced).then_some(parameter.default)
-                }),
-        }
+        let value = self.setup.value(parameter, resolved);
+        value.filter(|_| self.formula_of(parameter).is_none())
     }
 
     /// Each parameter that has a value of its own, as text. Defaults are included, so that a saved
@@ -242,7 +246,8 @@ impl Scenario {
                 .setup
                 .explicit(parameter.name)
                 .or(has_default.then_some(parameter.default));
-            Some((parameter.name, shortest(value?)))
+            let formula = self.moving.get(parameter.name).map(|own| own.text().into());
+            Some((parameter.name, formula.or(value.map(shortest))?))
         };
         self.listed_parameters().filter_map(stated).collect()
     }
@@ -330,6 +335,7 @@ impl Scenario {
                 next = changed;
             }
         }
+        next.adopt_user_results(self);
         next
     }
 
@@ -355,12 +361,15 @@ impl Scenario {
         let fixed = self
             .parameters()
             .filter(|parameter| !varied.contains(&parameter.name) && self.setup.lists(parameter));
+        // What one n worked out need not hold at another.
+        let resolved = if self.is_moving() { &[] } else { resolved };
         let values = fixed.filter_map(|parameter| {
-            Some(format!(
-                "{} = {}",
-                parameter.symbol,
-                rounded(self.value(parameter, resolved)?, 6)
-            ))
+            let number = self.value(parameter, resolved).map(|x| rounded(x, 6));
+            // A comma and a space would end the clause.
+            let formula = self
+                .formula_of(parameter)
+                .map(|text| text.replace(", ", ","));
+            Some(format!("{} = {}", parameter.symbol, number.or(formula)?))
         });
         let estimator = (!varied.contains(&"estimator")).then(|| self.setup.estimator.name());
         let names = [self.model.name()]
@@ -400,7 +409,8 @@ impl PartialEq for Scenario {
         self.model == other.model
             && (&self.sizes, self.effort, self.seed, self.loss)
                 == (&other.sizes, other.effort, other.seed, other.loss)
-            && self.setup == other.setup
+            && (&self.setup, &self.moving) == (&other.setup, &other.moving)
+            && (&self.curves, &self.claims) == (&other.curves, &other.claims)
     }
 }
 
@@ -411,6 +421,7 @@ impl std::fmt::Debug for Scenario {
             .entry(&"model", &self.model.name())
             .entries(self.run_settings())
             .entries(values)
+            .entries(&self.moving)
             .finish()
     }
 }

@@ -5,6 +5,7 @@ use super::ranges::{MOST_POINTS, swept_values, too_many_points};
 use super::scenario::setting_named;
 use crate::contract::InputError;
 use crate::numerics::text::{parse_count, shortest};
+use crate::theory::UserCurve;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -153,7 +154,8 @@ impl Sweep {
             .map(|(name, value)| format!("{name}={value}"))
             .chain(axes)
             .chain(table)
-            .chain(source);
+            .chain(source)
+            .chain(self.base.curves.iter().map(UserCurve::identity));
         words.collect::<Vec<_>>().join(" ")
     }
 }

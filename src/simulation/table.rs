@@ -54,7 +54,7 @@ impl Scenario {
     pub(crate) fn for_table_study(&self) -> Option<Self> {
         self.setup.data.as_ref()?;
         let mut bare = Self {
-            setup: self.setup.clone(),
+            setup: self.for_own_rows().ok()?.setup,
             seed: self.seed,
             ..Self::of(self.model.clone())
         };
@@ -97,7 +97,10 @@ impl Scenario {
         progress: &(dyn Fn(f64) + Sync),
         report: impl Fn(&TableStudy),
     ) -> TableStudy {
-        let mut study = TableStudy::default();
+        let mut study = TableStudy {
+            refusal: self.for_own_rows().err(),
+            ..TableStudy::default()
+        };
         let (Some(bare), Some(data)) = (self.for_table_study(), &self.setup.data) else {
             return study;
         };

@@ -3,6 +3,7 @@
 use super::{Curve, LARGEST_N, Study};
 use crate::contract::{Parameter, Quantity};
 use crate::numerics::text::{grouped, rounded};
+use crate::theory::{Point, Reading};
 
 pub const TARGET: Parameter = Parameter::real("target", 0.01, 1e-30, 1e30)
     .described(
@@ -43,8 +44,16 @@ impl Study<'_> {
                 self.scenario.loss.label()
             ),
             [(loss, own), ref bound @ ..] => {
+                // With settings that move, exact values too are read off the curve.
+                let said = |needed: &Needed| match self.scenario.is_moving() {
+                    true => needed
+                        .to_string()
+                        .replace("simulated", "read off the curve"),
+                    false => needed.to_string(),
+                };
+                let own = said(&own);
                 let by = |(bound, needed): &(Quantity, Needed)| {
-                    format!("; by the {}, {needed}", bound.label())
+                    format!("; by the {}, {}", bound.label(), said(needed))
                 };
                 let by_bound = String::from_iter(bound.iter().map(by));
                 format!("{} ≤ {} {own}{by_bound}.", loss.label(), rounded(target, 4))
@@ -68,7 +77,14 @@ impl Study<'_> {
             .into_iter()
             .find(|bound| is_finite(bound.0));
         let needed = |(quantity, factor): (Quantity, f64)| {
-            Some((quantity, self.needed(quantity, target / factor, curve)?))
+            let needed = match self.scenario.is_moving() {
+                true => read_off(curve, target, |point| match quantity == loss {
+                    true => point.reading(loss),
+                    false => point.bound_on(quantity, loss),
+                }),
+                false => self.needed(quantity, target / factor, curve),
+            };
+            Some((quantity, needed?))
         };
         [(loss, 1.0)]
             .into_iter()
@@ -78,27 +94,14 @@ impl Study<'_> {
     }
 
     fn needed(&self, quantity: Quantity, target: f64, curve: &Curve) -> Option<Needed> {
-        let readings = curve
+        let mut readings = curve
             .points()
-            .filter_map(|point| Some((point.n(), point.reading(quantity)?)));
-        let readings: Vec<_> = readings.collect();
-        if !readings.is_empty() && readings.iter().all(|(_, reading)| reading.se.is_none()) {
-            return Some(self.search(quantity, target));
+            .filter_map(|point| point.reading(quantity))
+            .peekable();
+        match readings.peek().is_some() && readings.all(|reading| reading.se.is_none()) {
+            true => Some(self.search(quantity, target)),
+            false => read_off(curve, target, |point| point.reading(quantity)),
         }
-        let Some(above) = readings
-            .iter()
-            .rposition(|(_, reading)| reading.value > target)
-        else {
-            return readings.first().map(|first| Needed::AtMost(first.0));
-        };
-        Some(match readings[above..] {
-            [(low, before), (high, after), ..] if before.value.is_finite() && after.value > 0.0 => {
-                let share = (before.value / target).ln() / (before.value / after.value).ln();
-                Needed::About(low as f64 * (high as f64 / low as f64).powf(share))
-            }
-            [_, (high, _), ..] => Needed::AtMost(high),
-            _ => Needed::MoreThan(readings[above].0),
-        })
     }
 
     /// Halves n from 1e9 until the value is above the target, then bisects.
@@ -129,4 +132,31 @@ impl Study<'_> {
         }
         Needed::Exactly(below)
     }
+}
+
+/// From the points of `curve` alone. Settings that move with n are known to be valid only there.
+fn read_off(
+    curve: &Curve,
+    target: f64,
+    read: impl Fn(&Point) -> Option<Reading>,
+) -> Option<Needed> {
+    let readings = Vec::from_iter(
+        curve
+            .points()
+            .filter_map(|point| Some((point.n(), read(point)?))),
+    );
+    let Some(above) = readings
+        .iter()
+        .rposition(|(_, reading)| reading.value > target)
+    else {
+        return readings.first().map(|first| Needed::AtMost(first.0));
+    };
+    Some(match readings[above..] {
+        [(low, before), (high, after), ..] if before.value.is_finite() && after.value > 0.0 => {
+            let share = (before.value / target).ln() / (before.value / after.value).ln();
+            Needed::About(low as f64 * (high as f64 / low as f64).powf(share))
+        }
+        [_, (high, _), ..] => Needed::AtMost(high),
+        _ => Needed::MoreThan(readings[above].0),
+    })
 }

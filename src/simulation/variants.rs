@@ -1,6 +1,6 @@
 //! A scenario beside its neighbours: other values of a parameter, other estimators, other β.
 
-use super::{Curve, Scenario, Study};
+use super::{Curve, Scenario, Sizes, Study};
 use crate::contract::{Estimator, InputError, Parameter, Quantity};
 use crate::theory::{Analysis, Point};
 use rayon::prelude::*;
@@ -62,8 +62,12 @@ impl Study<'_> {
         report: impl Fn(&[Variant<f64>]),
     ) {
         let count = self.counter(values.len() * sizes.len());
+        let mut base = self.scenario.clone();
+        if base.is_moving() {
+            base.sizes = Sizes::List(sizes.to_vec());
+        }
         let points = |value| {
-            let other = self.scenario.varied(parameter, value)?;
+            let other = base.varied(parameter, value)?;
             let analysis = other.analysis()?;
             Ok(sizes
                 .par_iter()
@@ -90,8 +94,7 @@ impl Study<'_> {
             let analysis = self
                 .scenario
                 .varied(parameter, value)
-                .ok()?
-                .analysis()
+                .and_then(|other| other.at(n)?.analysis())
                 .ok()?;
             Some((value, analysis.exact(n, |_| false)))
         };
@@ -124,7 +127,10 @@ impl Study<'_> {
                 .for_each(|(variant, (other, analysis))| {
                     if let (Ok(points), Ok(analysis)) = (&mut variant.points, analysis) {
                         let loss = analysis.premises.excess_if_misspecified(self.scenario.loss);
-                        points.push(self.coarse_point(other, analysis, n, &[loss]));
+                        let is_own = other.setup.estimator() == self.scenario.setup.estimator();
+                        let typed = other.curve_quantities().filter(|_| is_own);
+                        let wanted = Vec::from_iter(typed.chain([loss]));
+                        points.push(self.coarse_point(other, analysis, n, &wanted));
                     }
                     count();
                 });
@@ -145,13 +151,13 @@ impl Study<'_> {
     /// Each n with its B(`beta`), where that has a value.
     pub fn localised_along_n(&self, beta: f64) -> Vec<(u64, f64)> {
         let sizes = self.scenario.sizes.fine_values().into_par_iter();
-        let at = |n| Some((n, self.analysis.localised_bound(n)?.at(beta)?));
+        let at = |n| Some((n, self.analysis.at(n).localised_bound(n)?.at(beta)?));
         sizes.filter(|_| self.is_live()).filter_map(at).collect()
     }
 
     /// Each of `betas` with its B(β) at `n`, where that has a value.
     pub fn localised_along_beta(&self, n: u64, betas: &[f64]) -> Vec<(f64, f64)> {
-        let bound = self.analysis.localised_bound(n);
+        let bound = self.analysis.at(n).localised_bound(n);
         betas
             .par_iter()
             .filter_map(|&beta| Some((beta, bound.as_ref()?.at(beta)?)))

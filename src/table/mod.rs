@@ -2,6 +2,7 @@
 
 mod cells;
 mod column;
+mod curve;
 mod design;
 mod header;
 mod labels;
@@ -15,6 +16,7 @@ mod summaries;
 #[cfg(test)]
 mod tests;
 
+pub use curve::{CurveRow, read_curve};
 pub use header::column_names;
 pub use options::TableOptions;
 

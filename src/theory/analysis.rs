@@ -17,6 +17,8 @@ pub struct Analysis {
     prior_dimension: OnceLock<Option<Value>>,
     /// The points that have every exact value, since several charts ask for the same ones.
     complete: Mutex<BTreeMap<(u64, bool), Point>>,
+    /// Where settings move with n, the analyses of the sizes that have other numbers than this one.
+    earlier: BTreeMap<u64, Arc<Self>>,
 }
 
 impl Analysis {
@@ -28,7 +30,17 @@ impl Analysis {
             experiment,
             prior_dimension: OnceLock::new(),
             complete: Mutex::default(),
+            earlier: BTreeMap::new(),
         })
+    }
+
+    pub fn preceded_by(self, earlier: BTreeMap<u64, Arc<Self>>) -> Self {
+        Self { earlier, ..self }
+    }
+
+    /// The analysis for `n`. Where settings move, `n` must be one of the scenario's sizes.
+    pub fn at(&self, n: u64) -> &Self {
+        self.earlier.get(&n).map_or(self, |own| own)
     }
 
     /// B(β) at `n`, where it applies.

@@ -60,13 +60,36 @@ pub struct Finding {
     pub(crate) is_by_construction: bool,
     /// Whether it bounds an excess that is not positive.
     pub(crate) is_empty: bool,
-    title: Option<&'static str>,
-    is_identity: bool,
-    rounding: f64,
-    is_trustworthy: bool,
+    /// Whether the user typed it.
+    pub(crate) is_users: bool,
+    pub(crate) is_identity: bool,
+    pub(super) title: Option<&'static str>,
+    pub(super) rounding: f64,
+    pub(super) is_trustworthy: bool,
 }
 
 impl Finding {
+    /// With no evidence yet.
+    pub(super) fn open(claim: &Claim) -> Self {
+        Self {
+            name: claim.name,
+            statement: claim.statement,
+            is_theorem: claim.kind != Kind::Conjecture,
+            verdict: Verdict::Unresolved,
+            sides: None,
+            margin: None,
+            assumptions: Vec::new(),
+            note: String::new(),
+            is_by_construction: false,
+            is_empty: false,
+            is_users: false,
+            is_identity: claim.kind == Kind::Identity,
+            title: claim.title,
+            rounding: 0.0,
+            is_trustworthy: true,
+        }
+    }
+
     pub(crate) fn is_simulated(&self) -> bool {
         self.margin.is_some()
     }
@@ -80,6 +103,8 @@ impl Finding {
     pub(crate) fn verdict_text(&self) -> &'static str {
         match self.verdict {
             Verdict::Violated if !self.is_theorem => "refuted",
+            Verdict::Holds if self.is_users => "not refuted",
+            verdict if self.is_users => verdict.name(),
             _ if !self.is_theorem => "not refuted here",
             Verdict::Holds if self.is_empty => "true but empty",
             Verdict::Holds if self.is_by_construction => "by construction",
@@ -140,15 +165,19 @@ pub fn judge_together<'a>(findings: impl IntoIterator<Item = &'a mut Finding>) {
 }
 
 impl Point {
-    /// Checks every result that applies: on exact values where both sides have one, and again on
-    /// the simulation.
-    pub fn audit(&self) -> Vec<Finding> {
-        let setting = Setting {
+    pub(super) fn setting(&self) -> Setting<'_> {
+        Setting {
             premises: &self.premises,
             n: self.n() as f64,
             has_mi: self.information() == Quantity::Mi,
             c_alpha: self.exact(Quantity::CAlpha).and_then(|c| c.finite()),
-        };
+        }
+    }
+
+    /// Checks every result that applies: on exact values where both sides have one, and again on
+    /// the simulation.
+    pub fn audit(&self) -> Vec<Finding> {
+        let setting = self.setting();
         let bounds = Quantity::ALL
             .iter()
             .filter_map(|&quantity| Bound::of(quantity));
@@ -168,7 +197,7 @@ impl Point {
         findings
     }
 
-    fn compare(
+    pub(super) fn compare(
         &self,
         claim: &Claim,
         assumptions: &[Assumption],
@@ -180,26 +209,11 @@ impl Point {
         let failed = assumptions
             .iter()
             .find(|assumption| assumption.status == Status::Fails);
-        let mut finding = Finding {
-            name: claim.name,
-            statement: claim.statement,
-            is_theorem: claim.kind != Kind::Conjecture,
-            verdict: if failed.is_some() {
-                Verdict::NotApplicable
-            } else {
-                Verdict::Unresolved
-            },
-            sides: None,
-            margin: None,
-            note: failed.map(Assessed::to_string).unwrap_or_default(),
-            is_by_construction: false,
-            is_empty: false,
-            title: claim.title,
-            is_identity: claim.kind == Kind::Identity,
-            rounding: 0.0,
-            is_trustworthy: true,
-            assumptions,
-        };
+        let mut finding = Finding::open(claim);
+        if let Some(failed) = failed {
+            (finding.verdict, finding.note) = (Verdict::NotApplicable, failed.to_string());
+        }
+        finding.assumptions = assumptions;
         let is_applicable = finding.verdict != Verdict::NotApplicable;
         let [Some(left), Some(right)] = sides.each_ref().map(|side| total(side, terms)) else {
             return (!is_applicable).then_some(finding);

@@ -16,6 +16,7 @@ mod premises;
 mod rate;
 mod sample;
 mod terms;
+mod user;
 
 pub use analysis::Analysis;
 pub use assumptions::Status;
@@ -28,3 +29,4 @@ pub use point::{Point, Reading};
 pub use premises::Premises;
 pub use rate::{Observation, Rate, RateFit};
 pub use sample::{Sample, Simulated, Tally};
+pub use user::{CurveSource, UserClaim, UserCurve, names_in_formulas, parameter_names};

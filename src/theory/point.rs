@@ -30,6 +30,15 @@ pub struct Reading {
     pub se: Option<f64>,
 }
 
+impl Reading {
+    pub fn times(self, factor: f64) -> Self {
+        Self {
+            value: self.value * factor,
+            se: self.se.map(|se| se * factor),
+        }
+    }
+}
+
 impl Point {
     pub(super) fn new(premises: Arc<Premises>, n: u64, given: Given, mut sample: Sample) -> Self {
         let mut exact: Terms = given
@@ -139,6 +148,17 @@ impl Point {
                 se: Some(s.se),
             }),
         }
+    }
+
+    /// The factor that turns `bound` into a bound on `loss` here, if there is one.
+    pub(crate) fn factor(&self, bound: Quantity, loss: Quantity) -> Option<f64> {
+        let mut bounds = self.premises.bounds_on(loss).into_iter();
+        bounds.find(|pair| pair.0 == bound).map(|pair| pair.1)
+    }
+
+    /// `bound`, as a bound on `loss`.
+    pub(crate) fn bound_on(&self, bound: Quantity, loss: Quantity) -> Option<Reading> {
+        Some(self.reading(bound)?.times(self.factor(bound, loss)?))
     }
 
     /// `numerator` ÷ `denominator`, with a paired error unless both are exact.

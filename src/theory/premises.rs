@@ -6,6 +6,8 @@ use crate::contract::{Estimator, Facts, Parameter, Quantity, Role, Setup};
 #[derive(Clone, Debug)]
 pub struct Premises {
     pub facts: Facts,
+    /// For the user's formulas, which may name any parameter.
+    pub(super) setup: Setup,
     pub estimator: Estimator,
     /// α; for a bounded loss, the inverse temperature.
     pub alpha: f64,
@@ -27,6 +29,7 @@ impl Premises {
         let cells = setup.value_of(Role::Cells).filter(|_| has_cover);
         Self {
             facts,
+            setup: setup.clone(),
             estimator,
             alpha,
             order,

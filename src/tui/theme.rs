@@ -68,6 +68,18 @@ impl Theme {
             Ink::Classical => self.colour(204, 160),
             Ink::Explicit => self.colour(178, 94),
             Ink::Individual => self.colour(44, 30),
+            Ink::User(place) => {
+                const OWN: [(u8, u8); 6] = [
+                    (213, 163),
+                    (231, 16),
+                    (190, 64),
+                    (180, 52),
+                    (153, 24),
+                    (217, 131),
+                ];
+                let (dark, light) = OWN[usize::from(place) % OWN.len()];
+                self.colour(dark, light)
+            }
             Ink::Guide => self.colour(247, 241),
             Ink::Faint => self.colour(243, 245),
         }
@@ -87,7 +99,7 @@ impl Theme {
 
     /// For rules and borders, which are no curves.
     pub fn faint(self) -> Style {
-        self.colour(240, 249)
+        self.colour(243, 245)
     }
 
     pub fn accent(self) -> Style {

@@ -11,6 +11,7 @@ mod help;
 #[cfg(unix)]
 mod manual;
 mod model_files;
+mod own_results;
 mod paper;
 mod plot;
 mod resume;

@@ -101,3 +101,19 @@ fn a_stored_model_file_opens_with_its_scenario_and_its_shards() {
         assert!(change.abs() < 5.0 * number(stored, "se"));
     }
 }
+
+#[test]
+fn stored_curves_claims_and_moving_settings_keep_their_meaning() {
+    let folder = copy_of("formulas-1");
+    let rows = folder.rows("run scenario.toml --quantities rate_d_n");
+    assert_eq!(
+        crate::folder::columns(&rows[3..], &["d", "quantity", "value"]),
+        ["20 rate_d_n 0.05", "20 Theorem 2 0.4", "20 sampler 0.125"]
+    );
+    let audit = folder.output("check scenario.toml");
+    assert_eq!(audit.status.code(), Some(1));
+    assert_holds(
+        &String::from_utf8_lossy(&audit.stdout),
+        "mine|Your claims are refuted in 2 of 2",
+    );
+}

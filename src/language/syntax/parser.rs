@@ -24,6 +24,20 @@ pub fn parse(text: &str) -> Result<Vec<Statement>, Mistake> {
     Ok(statements)
 }
 
+/// One expression and nothing else. `text` starts at `offset` in its source.
+pub fn parse_expression(text: &str, offset: usize) -> Result<Expression, Mistake> {
+    let mut parser = Parser {
+        tokens: tokens(text, offset)?,
+        at: 0,
+        depth: 0,
+    };
+    let expression = parser.expression()?;
+    match parser.peek() {
+        Token::End => Ok(expression),
+        _ => Err(parser.expected("an operator")),
+    }
+}
+
 struct Parser<'a> {
     tokens: Vec<(Token<'a>, Span)>,
     at: usize,
@@ -51,7 +65,7 @@ impl<'a> Parser<'a> {
     }
 
     fn expected(&self, what: &str) -> Mistake {
-        let follows_value = self.at > 1
+        let follows_value = self.at > 0
             && matches!(
                 self.tokens[self.at - 1].0,
                 Token::Number(_) | Token::Symbol(')' | ']')

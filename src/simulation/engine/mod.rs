@@ -24,8 +24,9 @@ impl Scenario {
             return Err(size_error(&n.to_string()));
         }
         self.check_size(n)?;
-        let (analysis, never) = (self.analysis()?, Cancel::default());
-        Ok(Study::new(self, &analysis, &never)
+        let fixed = self.at(n)?;
+        let (analysis, never) = (fixed.analysis()?, Cancel::default());
+        Ok(Study::new(&fixed, &analysis, &never)
             .only(Some(Quantity::ALL))
             .point(n, |_| {}))
     }
@@ -57,6 +58,15 @@ impl<'a> Study<'a> {
         }
     }
 
+    /// The study of `fixed`, which is this scenario [at](Scenario::at) `n`.
+    pub fn narrowed(self, fixed: &'a Scenario, n: u64) -> Self {
+        Self {
+            scenario: fixed,
+            analysis: self.analysis.at(n),
+            ..self
+        }
+    }
+
     pub fn watched_by(self, progress: &'a (dyn Fn(f64) + Sync)) -> Self {
         Self { progress, ..self }
     }
@@ -72,22 +82,26 @@ impl<'a> Study<'a> {
         Self { extra, ..self }
     }
 
-    /// The quantities that were asked for by name.
+    /// The quantities that were asked for by name, or else in the user's formulas.
     fn named(&self) -> impl Iterator<Item = Quantity> + use<'a> {
+        let typed = self
+            .wanted
+            .is_none()
+            .then(|| self.scenario.user_quantities());
         self.wanted
             .unwrap_or_default()
             .iter()
             .chain(self.extra)
             .copied()
+            .chain(typed.into_iter().flatten())
     }
 
     pub fn exact(&self, n: u64) -> Point {
+        let analysis = self.analysis.at(n);
         match self.wanted {
-            Some(_) => self
-                .analysis
-                .exact(n, |quantity| self.named().any(|q| q == quantity)),
-            None if self.scenario.sizes.values().contains(&n) => self.analysis.thorough(n),
-            None => self.analysis.complete(n),
+            Some(_) => analysis.exact(n, |quantity| self.named().any(|q| q == quantity)),
+            None if self.scenario.sizes.values().contains(&n) => analysis.thorough(n),
+            None => analysis.complete(n),
         }
     }
 
@@ -169,14 +183,14 @@ impl<'a> Study<'a> {
     /// Adds replicates to the exact values of `point`, a step at a time.
     pub fn simulation(&self, point: Point) -> Simulation<'a> {
         let is_infinite = |quantity| point.exact(quantity).is_some_and(Value::is_infinite);
-        let (premises, loss) = (&self.analysis.premises, self.scenario.loss);
+        let analysis = self.analysis.at(point.n());
+        let (premises, loss) = (&analysis.premises, self.scenario.loss);
         let fallbacks = [premises.excess_if_misspecified(loss), loss, Quantity::Renyi].into_iter();
         let mut judges = fallbacks.chain(self.scenario.losses().iter().copied());
         let judge = judges.find(|&loss| !is_infinite(loss)).unwrap_or(loss);
         let batch_size = self.scenario.model.batch_size() as u64;
         let target = self.scenario.effort.cap(batch_size);
-        let sampler =
-            (target > 0).then(|| self.analysis.experiment.sampler(self.sampling(point.n())));
+        let sampler = (target > 0).then(|| analysis.experiment.sampler(self.sampling(point.n())));
         let mut sample = Sample::default();
         if let Some(sampler) = &sampler {
             let is_judged = matches!(self.scenario.effort, Effort::Precision(_));
@@ -295,7 +309,7 @@ impl Simulation<'_> {
                 .for_each(|&loss| tally.drawn_losses.add(loss));
             for replicate in 0..batch.datasets.len() {
                 if let Some(dataset) =
-                    DatasetBounds::of(&study.analysis.premises, n, &batch, replicate)
+                    DatasetBounds::of(&study.analysis.at(n).premises, n, &batch, replicate)
                 {
                     dataset.record_exceedances(&mut batch, replicate);
                 }

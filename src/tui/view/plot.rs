@@ -186,6 +186,7 @@ fn ascii_mark(series: &Series) -> char {
         (Ink::Classical, _) => '=',
         (Ink::Explicit, _) => '#',
         (Ink::Individual, _) => '%',
+        (Ink::User(place), _) => char::from(b'A' + place),
         (Ink::Guide, Shape::Line(Dash::Dotted)) => ':',
         (Ink::Guide | Ink::Faint, _) => '.',
     }
