@@ -3,6 +3,7 @@
 use super::flags::{ScenarioFlags, ViewFlags};
 use super::output::note;
 use super::progress::Progress;
+use crate::charts::CHARTS_WITH_CURVES;
 use crate::contract::InputError;
 use crate::models::Catalogue;
 use crate::numerics::cancel::Cancel;
@@ -102,6 +103,12 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
     {
         note(format_args!(
             "{asked} has no effect in this scenario, so the chart varies {varied}"
+        ));
+    }
+    if !scene.scenario.curves.is_empty() && !CHARTS_WITH_CURVES.contains(&scene.chart()) {
+        let charts = CHARTS_WITH_CURVES.map(Chart::name).join(", ");
+        note(format_args!(
+            "your curves are drawn only on these charts: {charts}"
         ));
     }
     let ghosts = args

@@ -18,7 +18,7 @@ mod text;
 mod wide;
 
 pub use audit::{Audited, write_audit};
-pub use claims::{search_lines, write_claims};
+pub use claims::{search_lines, sides_of, write_claims};
 pub use export::{Cancelled, Export};
 pub use file::{Destination, as_private_as};
 pub use fit::FitReport;

@@ -1,7 +1,7 @@
 //! The curves and claims that a user adds to a scenario.
 
 use super::Scenario;
-use crate::contract::{InputError, Quantity};
+use crate::contract::{InputError, ModelRef, Quantity};
 use crate::theory::{UserClaim, UserCurve, names_in_formulas};
 use std::path::Path;
 
@@ -103,6 +103,19 @@ impl Scenario {
         for claim in &other.claims {
             _ = self.add_claim(claim.text());
         }
+    }
+
+    /// Another model with every parameter that is set here, if it takes them all.
+    pub(crate) fn with_parameters_in(&self, model: ModelRef) -> Option<Self> {
+        let mut other = Self::of(model);
+        other.seed = self.seed;
+        for (name, text) in self.stated_values() {
+            if self.setup.explicit(name).is_some() {
+                other.set(name, &text).ok()?;
+            }
+        }
+        other.adopt_user_results(self);
+        Some(other)
     }
 
     /// A sentence on the curves and claims of `earlier` that this one lacks, if there are any.

@@ -5,6 +5,7 @@ use super::effect::Effect;
 use super::keys::{Action, action_of};
 use super::picker::typed_path;
 use super::state::State;
+use crate::simulation::USER_SERIES;
 use crossterm::event::{Event, KeyCode, KeyEvent};
 use std::time::Instant;
 use tui_input::backend::crossterm::EventHandler;
@@ -33,10 +34,12 @@ impl State {
             .filter(|s| !s.label.is_empty())
             .map(|s| (s.key.to_owned(), s.label));
         let hidden = self.scene.view.hide.iter().map(|key| {
-            (
-                key.clone(),
-                crate::contract::Quantity::with_labels(key).replace('_', " "),
-            )
+            let mut own = USER_SERIES.iter().zip(&self.scene.scenario.curves);
+            let label = match own.find(|pair| pair.0 == key) {
+                Some((_, curve)) => curve.name.clone(),
+                None => crate::contract::Quantity::with_labels(key).replace('_', " "),
+            };
+            (key.clone(), label)
         });
         Dialog::Curves {
             curves: shown.chain(hidden).collect(),
@@ -164,6 +167,10 @@ impl State {
                 path: typed_path(text),
                 may_replace: false,
             }),
+            Question::Formula => {
+                self.add_formula(text);
+                None
+            }
             Question::Value(key) => {
                 self.set(&self.control(key)?, text, now);
                 self.steady_until = None;

@@ -55,7 +55,7 @@ impl State {
             .iter()
             .find(|visited| visited.model == model)
             .cloned();
-        let scenario = visited.unwrap_or_else(|| {
+        let mut scenario = visited.unwrap_or_else(|| {
             let mut fresh = self
                 .scene
                 .scenario
@@ -63,6 +63,11 @@ impl State {
             fresh.loss = scene::opening_loss(&fresh);
             fresh
         });
+        (scenario.curves, scenario.claims) = Default::default();
+        scenario.adopt_user_results(&self.scene.scenario);
+        if let Some(lost) = scenario.user_results_lost_from(&self.scene.scenario) {
+            self.inform(lost);
+        }
         let view = ViewSettings {
             across: None,
             bound: None,

@@ -56,10 +56,17 @@ fn parameter_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
     };
     let mut parameters: Vec<_> = scenario.parameters().collect();
     parameters.sort_by_key(|parameter| !is_plotted(parameter));
+    // A slider that follows a formula stands where it is at the cursor.
+    let here = scenario
+        .at(scene.cursor())
+        .unwrap_or_else(|_| scenario.clone());
     let control = |parameter: &Parameter| {
         let given = scenario.setup.explicit(parameter.name);
+        let formula = scenario.formula_of(parameter);
+        let slider = Control::slider(Owner::Scenario, parameter, here.value(parameter, resolved));
         let rank = match given {
             _ if main.contains(&parameter.name) || is_plotted(parameter) => Rank::Main,
+            Some(_) if formula.is_some() => Rank::Changed,
             Some(value) if value != parameter.default || parameter.automatic.is_some() => {
                 Rank::Changed
             }
@@ -77,11 +84,8 @@ fn parameter_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
             },
             rank,
             is_automatic: parameter.automatic.is_some() && given.is_none(),
-            ..Control::slider(
-                Owner::Scenario,
-                parameter,
-                scenario.value(parameter, resolved),
-            )
+            shown: formula.map_or(slider.shown.clone(), String::from),
+            ..slider
         }
     };
     parameters.into_iter().map(control).collect()
@@ -212,7 +216,8 @@ fn chart_controls(scene: &Scene, point: Option<&Point>, table: &TableStudy) -> V
                 || point.is_none_or(|point| point.reading(Quantity::BoundLocalised).is_some()) =>
         {
             // Small steps first: even a small β removes the logarithm, from a large enough n.
-            let room = 1.0 - scene.scenario.setup.alpha();
+            let here = scene.scenario.at(scene.cursor());
+            let room = 1.0 - here.as_ref().unwrap_or(&scene.scenario).setup.alpha();
             let shares = [
                 0.0, 2e-6, 2e-5, 2e-4, 0.002, 0.02, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9,
             ];

@@ -38,4 +38,6 @@ pub enum Question {
     /// For the control with this key.
     Value(&'static str),
     Write(FileKind),
+    /// A curve or a claim.
+    Formula,
 }

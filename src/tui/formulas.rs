@@ -24,11 +24,14 @@ impl State {
         };
         if let Err(error) = added {
             let message = error.to_string();
-            let place = message.strip_prefix("column ").and_then(|rest| rest.split_once(':'));
+            let place = message
+                .strip_prefix("column ")
+                .and_then(|rest| rest.split_once(':'));
             let column = place.and_then(|place| place.0.parse::<usize>().ok());
             self.dialog = Some(Dialog::Prompt {
                 question: Question::Formula,
-                input: Input::new(text.into()).with_cursor(column.map_or(usize::MAX, |column| column - 1)),
+                input: Input::new(text.into())
+                    .with_cursor(column.map_or(usize::MAX, |column| column - 1)),
                 suggestion: String::new(),
             });
             self.complain(message);
@@ -48,12 +51,20 @@ impl State {
 
     fn remove_curve(&mut self, name: &str) -> bool {
         let mut scene = self.scene.clone();
-        let Some(place) = scene.scenario.curves.iter().position(|curve| curve.name == name) else {
+        let Some(place) = scene
+            .scenario
+            .curves
+            .iter()
+            .position(|curve| curve.name == name)
+        else {
             return false;
         };
         scene.scenario.curves.remove(place);
         // The later curves take other keys.
-        scene.view.hide.retain(|key| !USER_SERIES[place..].contains(&&**key));
+        scene
+            .view
+            .hide
+            .retain(|key| !USER_SERIES[place..].contains(&&**key));
         self.commit(scene);
         true
     }
@@ -71,7 +82,9 @@ impl State {
     /// The user's claims are the audit's first rows.
     pub fn selected_claim(&self) -> Option<&UserClaim> {
         let claims = &self.scene.scenario.claims;
-        claims.get(self.row).filter(|_| self.scene.chart() == Chart::Audit)
+        claims
+            .get(self.row)
+            .filter(|_| self.scene.chart() == Chart::Audit)
     }
 
     /// False if no claim has the focus.
@@ -94,21 +107,34 @@ impl State {
         let own = &self.scene.scenario;
         let is_portable = own.source.is_none() && own.model.file().is_none();
         let models = self.models.iter();
-        let models = models.filter(|model| is_portable && **model != own.model && model.file().is_none());
+        let models =
+            models.filter(|model| is_portable && **model != own.model && model.file().is_none());
         let others = models.filter_map(|model| own.with_parameters_in(model.clone()));
         let all = [own.clone()].into_iter().chain(others);
-        let mut starts = Vec::from_iter(all.flat_map(|one| Vec::from_iter(one.with_each_estimator())));
+        let mut starts =
+            Vec::from_iter(all.flat_map(|one| Vec::from_iter(one.with_each_estimator())));
         starts.sort_by_key(|one| (one.model != own.model, one.setup != own.setup));
-        self.results.order(Lane::Search, Some(Task::Attack(starts, claim)));
+        self.results
+            .order(Lane::Search, Some(Task::Attack(starts, claim)));
         self.inform("Searching for a counterexample to your claim, for up to 45 seconds…");
         true
     }
 
     /// Jumps to the counterexample, or says what was tried.
     pub fn show_outcome(&mut self, claim: &UserClaim, outcome: &Outcome) {
-        let place = |case: &Case| format!("{}; n = {}: {}", case.summary, shortest(case.n() as f64), sides_of(case));
+        let place = |case: &Case| {
+            format!(
+                "{}; n = {}: {}",
+                case.summary,
+                shortest(case.n() as f64),
+                sides_of(case)
+            )
+        };
         let Some(case) = &outcome.counterexample else {
-            let closest = outcome.closest.iter().map(|case| format!(" Closest: {}.", place(case)));
+            let closest = outcome
+                .closest
+                .iter()
+                .map(|case| format!(" Closest: {}.", place(case)));
             return self.inform(outcome.tally() + &String::from_iter(closest));
         };
         let mut view = self.scene.view.clone();

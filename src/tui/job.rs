@@ -4,8 +4,11 @@ use crate::charts::{self, Panel};
 use crate::contract::{InputError, Quantity};
 use crate::numerics::cancel::Cancel;
 use crate::scene::Scene;
-use crate::simulation::{Curve, CurvePoint, Scenario, Study, TableStudy, find_counterexample};
-use crate::theory::Analysis;
+use crate::simulation::{
+    Curve, CurvePoint, Outcome, SEARCH_TIME, Scenario, Search, Study, TableStudy,
+    find_counterexample,
+};
+use crate::theory::{Analysis, UserClaim};
 
 /// Each lane runs one job at a time, and a newer job cancels the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +37,8 @@ pub enum Task {
     Chart(Box<Scene>),
     Target(Scenario, f64, Curve),
     Counterexample(Scenario),
+    /// From these scenarios, the first of which is on the screen.
+    Attack(Vec<Scenario>, UserClaim),
     Table(Scenario),
 }
 
@@ -51,6 +56,7 @@ pub enum Report {
     Answer(String),
     Table(TableStudy),
     Counterexample(Option<(Scenario, u64)>),
+    Attacked(UserClaim, Box<Outcome>),
     Refused(InputError),
     Done,
 }
@@ -63,6 +69,7 @@ impl Task {
             | Self::Counterexample(scenario)
             | Self::Table(scenario) => scenario,
             Self::Chart(scene) => &scene.scenario,
+            Self::Attack(starts, _) => &starts[0],
         }
     }
 
@@ -83,6 +90,20 @@ impl Task {
                 _ = scenario.study_table(cancel, &|_| {}, |study| {
                     report(Report::Table(study.clone()))
                 })
+            }
+            (Self::Attack(starts, claim), _) => {
+                let search = Search {
+                    claim,
+                    starts: starts.clone(),
+                    sizes: None,
+                    effort: None,
+                    may_be_wrong: false,
+                    time: SEARCH_TIME,
+                };
+                report(Report::Attacked(
+                    claim.clone(),
+                    Box::new(search.run(cancel, &|_| {})),
+                ))
             }
             (_, Err(error)) => report(Report::Refused(error.clone())),
             (Self::Curve(_, also), Ok(study)) => {

@@ -13,6 +13,7 @@ mod editor;
 mod effect;
 mod event_loop;
 mod files;
+mod formulas;
 mod graphics;
 mod hold;
 mod input;

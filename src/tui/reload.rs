@@ -40,8 +40,9 @@ impl State {
         let is_lost = |pair: &(&str, String)| !kept.contains(pair);
         let lost = old.changes().into_iter().filter(is_lost);
         let lost = Vec::from_iter(lost.map(|(key, text)| format!("{key} = {text}")));
+        let formulas = new.user_results_lost_from(&old);
         self.inform(match &lost[..] {
-            [] => format!("Reloaded {}.", new.model.name()),
+            [] => formulas.unwrap_or(format!("Reloaded {}.", new.model.name())),
             _ => format!(
                 "Reloaded {}, without your {}.",
                 new.model.name(),

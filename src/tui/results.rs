@@ -141,7 +141,7 @@ impl Results {
     }
 
     /// Keeps a report of a current job. It hands back the outcome of a search for a counterexample.
-    pub fn receive(&mut self, id: u64, report: Report) -> Option<Option<(Scenario, u64)>> {
+    pub fn receive(&mut self, id: u64, report: Report) -> Option<Report> {
         let slot = self.slots.iter_mut().find(|slot| slot.id == id)?;
         slot.has_reported = true;
         match report {
@@ -152,7 +152,7 @@ impl Results {
             Report::Panel(panel) => slot.panel = Some(panel),
             Report::Table(table) => self.table = table,
             Report::Answer(answer) => self.answer = Some(answer),
-            Report::Counterexample(found) => return Some(found),
+            Report::Counterexample(_) | Report::Attacked(..) => return Some(report),
             Report::Refused(error) => self.refusal = Some(error),
             Report::Done => slot.is_done = true,
         }

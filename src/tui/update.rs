@@ -41,7 +41,7 @@ impl State {
 
     pub fn receive(&mut self, id: u64, report: Report) {
         match self.results.receive(id, report) {
-            Some(Some((scenario, n))) => {
+            Some(Report::Counterexample(Some((scenario, n)))) => {
                 self.open(Scene {
                     scenario,
                     view: ViewSettings {
@@ -56,7 +56,8 @@ impl State {
                     shortest(n as f64)
                 ));
             }
-            Some(None) => self.inform("No counterexample was found near this scenario."),
+            Some(Report::Attacked(claim, outcome)) => self.show_outcome(&claim, &outcome),
+            Some(_) => self.inform("No counterexample was found near this scenario."),
             None => {}
         }
         self.follow();
@@ -101,6 +102,7 @@ impl State {
             Action::Change => self.change(argument, now),
             Action::Select => self.select(argument),
             Action::Type => self.enter(now),
+            Action::Restore if self.remove_claim() => {}
             Action::Restore => {
                 let control = self.selected_control();
                 self.set(&control, &control.default_text(&self.scene), now);
@@ -144,6 +146,8 @@ impl State {
             Action::Curves => self.dialog = Some(self.curve_list()),
             Action::Ghost => self.pin_ghost(argument > 1),
             Action::Lock => self.lock_axes(),
+            Action::Formula => self.ask(Question::Formula, ""),
+            Action::Counterexample if self.attack_claim() => {}
             Action::Counterexample => self.search(),
             Action::Undo => self.undo(),
             Action::Reset => self.reset(),

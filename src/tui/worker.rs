@@ -58,9 +58,7 @@ impl Workers {
     }
 
     fn analysis_of(&mut self, scenario: &Scenario) -> SharedAnalysis {
-        let is_same = |(built, _): &(Scenario, _)| {
-            built.model == scenario.model && built.setup == scenario.setup
-        };
+        let is_same = |(built, _): &(Scenario, _)| built.shares_analysis_with(scenario);
         let kept = self.analysis.take().filter(is_same);
         Arc::clone(
             &self

@@ -182,11 +182,10 @@ fn curves_are_drawn_and_their_export_rebuilds_them() {
     folder.run(&format!("plot {flags} -o a.svg"));
     assert_holds(&folder.text("a.svg"), "=A &amp; &lt;b&gt;_1$");
     let command = carried(&folder.bytes("a.svg"), "svg");
-    folder.run(&format!(
-        "{} -o b.svg",
-        command.trim_start_matches("mib-tui ")
-    ));
-    assert_eq!(folder.text("a.svg"), folder.text("b.svg"));
+    let first = folder.text("a.svg");
+    std::fs::remove_file(folder.path("a.svg")).unwrap();
+    folder.run(command.trim_start_matches("mib-tui "));
+    assert_eq!(folder.text("a.svg"), first);
 }
 
 #[test]

@@ -159,7 +159,11 @@ mod tests {
                 ..Theme::default()
             };
             theme.suit(Color { r, g, b });
-            for ink in named.into_iter().chain((0..8).map(Nth)) {
+            for ink in named
+                .into_iter()
+                .chain((0..8).map(Nth))
+                .chain((0..6).map(User))
+            {
                 for palette in [theme.palette, theme::Palette::Mono] {
                     let colour = ink_colour(ink, palette, [r, g, b]).as_array();
                     let ratio = contrast([colour, [r, g, b]]);

@@ -39,6 +39,7 @@ pub fn work(task: &Task) -> Vec<Report> {
         | Task::Counterexample(scenario)
         | Task::Table(scenario) => scenario.effort = EFFORT,
         Task::Chart(scene) => scene.scenario.effort = EFFORT,
+        Task::Attack(..) => {}
     }
     let reports = Mutex::new(Vec::new());
     task.run(&task.scenario().analysis(), &Cancel::default(), &|r| {

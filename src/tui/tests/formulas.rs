@@ -34,7 +34,10 @@ fn a_mistake_can_be_mended_where_it_is() {
     let mut driver = after("=Mine = 6 d/n\n");
     assert_shows(&mut driver, "written with *");
     driver.type_keys("*\n");
-    assert_eq!(driver.state.scene.scenario.curves[0].text(|_| String::new()), "Mine = 6 *d/n");
+    assert_eq!(
+        driver.state.scene.scenario.curves[0].text(|_| String::new()),
+        "Mine = 6 *d/n"
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The explorer without a terminal or threads.
 
 mod driver;
+mod formulas;
 mod interaction;
 mod random_input;

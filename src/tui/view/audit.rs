@@ -12,6 +12,7 @@ use ratatui::style::Style;
 
 /// From this width there is room for the statement and the simulation's own verdict.
 const WIDE: u16 = 120;
+const LONGEST_NAME: usize = 26;
 const DETAIL_ROWS: u16 = 4;
 
 /// The rows that the longest audit takes, with its details.
@@ -20,8 +21,14 @@ pub const FULL_HEIGHT: u16 = 21 + DETAIL_ROWS;
 /// The table is right of `indent`, and the details below both. Returns the table's rows.
 pub fn draw(painter: &mut Painter, area: Rect, indent: u16, state: &State) -> u16 {
     let findings = state.point().map_or(Vec::new(), Point::audit);
+    let claims = state.point().into_iter().flat_map(|point| {
+        let claims = state.scene.scenario.claims.iter();
+        claims.map(|claim| point.audit_claim(claim))
+    });
+    let claims = Vec::from_iter(claims);
     // An exact finding comes before the simulated one of the same result.
-    let results: Vec<&[Finding]> = findings.chunk_by(|a, b| a.name == b.name).collect();
+    let results = findings.chunk_by(|a, b| a.name == b.name);
+    let results = Vec::from_iter(claims.iter().map(Vec::as_slice).chain(results));
     let rows = (results.len() as u16 + 3)
         .max(15)
         .min(area.height.saturating_sub(DETAIL_ROWS).max(5));
@@ -98,18 +105,30 @@ fn cells(painter: &Painter, result: &[Finding], style: Style) -> Spans {
     let finding = &result[0];
     let name = format!(
         "{}{}",
-        finding.title(),
+        shortened(finding.title()),
         if finding.is_simulated() { " ≈" } else { "" }
     );
-    let texts = [name, Quantity::with_labels(finding.statement)]
-        .into_iter()
-        .chain(finding.side_texts(3));
+    let statement = Quantity::with_labels(finding.statement);
+    let statement = if finding.is_users {
+        shortened(&statement)
+    } else {
+        statement
+    };
+    let texts = [name, statement].into_iter().chain(finding.side_texts(3));
     let simulated = result.iter().find(|finding| finding.is_simulated());
     let simulated = simulated.map_or((String::new(), PLAIN), |finding| verdict(painter, finding));
     texts
         .map(|text| (text, style))
         .chain([verdict(painter, finding), simulated])
         .collect()
+}
+
+/// A long claim would push the verdicts off the screen. The details have all of it.
+fn shortened(text: &str) -> String {
+    match text.chars().count() > LONGEST_NAME {
+        true => format!("{text:.0$}…", LONGEST_NAME - 1),
+        false => text.into(),
+    }
 }
 
 /// Only a theorem that holds is green.
@@ -127,12 +146,13 @@ fn verdict(painter: &Painter, finding: &Finding) -> (String, Style) {
 fn details(painter: &Painter, result: &[Finding], width: u16) -> Vec<Spans> {
     let finding = &result[0];
     let assumptions = match finding.assumption_text() {
+        _ if finding.is_users => "It is your claim, and f hunts for a counterexample".into(),
         _ if !finding.is_theorem => "It is false in general, even where it is not refuted".into(),
         text if text.is_empty() => "It needs no assumption".into(),
         text => text,
     };
-    let remark =
-        Some(finding.remark()).filter(|remark| !assumptions.contains(remark) && finding.is_theorem);
+    let remark = Some(finding.remark())
+        .filter(|remark| !assumptions.contains(remark) && (finding.is_theorem || finding.is_users));
     let simulated = result.iter().find_map(|finding| {
         Some(format!(
             "Simulated, right − left is {}: {}",

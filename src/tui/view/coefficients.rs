@@ -12,7 +12,8 @@ const LONGEST_NAME: usize = 20;
 /// At most `rows` lines, which keep the plotted term in view.
 pub fn lines(painter: &Painter, state: &State, width: u16, rows: u16) -> Vec<Spans> {
     let (study, muted) = (&state.results.table, painter.theme.muted());
-    let alpha = state.scene.scenario.value(&Parameter::ALPHA, &[]);
+    let fixed = state.scene.scenario.for_own_rows().ok();
+    let alpha = fixed.and_then(|fixed| fixed.value(&Parameter::ALPHA, &[]));
     let Some((alpha, fit)) = alpha.and_then(|alpha| study.nearest_fit(alpha)) else {
         return Vec::new();
     };

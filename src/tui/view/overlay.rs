@@ -67,6 +67,13 @@ pub fn draw_dialog(painter: &mut Painter, screen: Rect, state: &State, dialog: &
                 Question::Value(key) => state.control(key).map_or_else(Default::default, |c| {
                     (format!("{} (now {})", c.label, c.shown), c.about)
                 }),
+                Question::Formula => (
+                    "Your curve or claim".into(),
+                    "A curve is like Mine = 4*d/(alpha*n), or a FILE.csv; Mine = alone removes it. \
+                     A claim is like kl <= d/n. Use n, d, the parameters, and quantities such as \
+                     sq_error, kl, renyi, llr and mi."
+                        .into(),
+                ),
                 Question::Write(FileKind::Figure) => (
                     "Export to".into(),
                     "The extension chooses: svg, png, pdf, csv (the data) or tex (pgfplots)."
