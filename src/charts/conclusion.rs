@@ -112,7 +112,7 @@ fn with_moving_settings(
         .map(|fit| &fit.compatible[..])
     {
         Some(&[(rate, level)]) => format!(
-            "stays near {}·{} as the settings move",
+            "settles near {}·{} as the settings move",
             rounded(level, 2),
             rate.name()
         ),

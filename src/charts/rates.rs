@@ -219,7 +219,7 @@ fn add_guides(
         .points()
         .any(|point| rounded(unit(&point.premises), 3) != shown);
     let prefix = match &shown[..] {
-        _ if is_moving => "c·".into(),
+        _ if is_moving => "u·".into(),
         "1" => String::new(),
         _ => shown + "·",
     };
@@ -270,7 +270,7 @@ fn add_guides(
             "an efficient estimator"
         };
         let (notes, remark) = match is_moving {
-            true => (&mut builder.notes, ", where c moves with the settings"),
+            true => (&mut builder.notes, ", where u moves with the settings"),
             false => (&mut builder.asides, ""),
         };
         let condition = if scene.scenario.is_moving() {

@@ -5,7 +5,7 @@ use super::overlay::{DASHES, tag_for};
 use super::panel::Across;
 use super::trace::Trace;
 use crate::contract::Quantity;
-use crate::figure::{Datum, Ink, Method};
+use crate::figure::{Datum, Ink, Method, Shape};
 use crate::numerics::text::{rounded, shortest};
 use crate::scene::{Chart, Scene};
 use crate::simulation::USER_SERIES;
@@ -139,8 +139,15 @@ pub fn add_user_curves<'a>(
                 .filter(|point| sizes.contains(&point.n()));
             builder.notes.extend(gap(curve, &data, whole));
         }
+        // One point makes no line.
+        let shape = if data.len() == 1 {
+            Shape::Points
+        } else {
+            Shape::Line(DASHES[place])
+        };
         let trace = Trace::new(key, name, data)
-            .line(Ink::User(place as u8), DASHES[place])
+            .ink(Ink::User(place as u8))
+            .shape(shape)
             .tag(&tag_for(name))
             .readout(readout);
         builder.add(match curve.source {

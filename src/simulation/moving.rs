@@ -33,7 +33,7 @@ impl Scenario {
         match &formula {
             None => self.setup.set(name, text)?,
             Some(formula) if formula.names().is_empty() => {
-                self.setup.set(name, &shortest(formula.value(&[])))?
+                self.put(parameter, formula.value(&[]))?
             }
             // It counts as set. The number is never used.
             Some(_) => self.setup.set(name, &shortest(parameter.default))?,
@@ -43,6 +43,16 @@ impl Scenario {
         self.moving
             .extend(moving.map(|formula| (parameter.name, formula)));
         Ok(())
+    }
+
+    /// Sets what a formula gave, rounded if it must be whole.
+    fn put(&mut self, parameter: &Parameter, value: f64) -> Result<(), InputError> {
+        let value = if parameter.is_whole() {
+            value.round()
+        } else {
+            value
+        };
+        self.setup.set(parameter.name, &shortest(value))
     }
 
     /// The number of coordinates is known only once a model is built, so `d` is a built-in model's
@@ -96,11 +106,8 @@ impl Scenario {
             let value = fixed
                 .value_of_formula(formula, n)
                 .map_err(|error| error.at(&place))?;
-            let is_whole = fixed.setup.parameter(name)?.is_whole();
-            let value = if is_whole { value.round() } else { value };
             fixed
-                .setup
-                .set(name, &shortest(value))
+                .put(fixed.setup.parameter(name)?, value)
                 .map_err(|error| error.at(&place))?;
             fixed.moving.remove(name);
         }

@@ -48,7 +48,10 @@ fn the_gaussian_information_holds_until_the_posterior_is_approximated() {
     ));
     assert_eq!(code, 0, "{text}");
     assert_holds(&text, "Not refuted|settings|came closest");
-    assert!(!text.contains("proved"));
+    assert!(
+        !text.contains("proved") && !text.contains("order="),
+        "{text}"
+    );
     assert_eq!(
         check(&format!(
             "{claim} --model correlated --estimator mean-field"
@@ -267,7 +270,7 @@ fn a_caption_allows_for_moving_settings() {
         series(&rows, "note")[0]["note"].clone()
     };
     // The error is (1 + 1/α)·d/n.
-    assert_holds(&caption("d=sqrt(n)"), "stays near 3·d/n");
+    assert_holds(&caption("d=sqrt(n)"), "settles near 3·d/n");
     assert_holds(&caption("alpha=1/sqrt(n)"), "neither d/n");
 }
 

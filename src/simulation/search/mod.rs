@@ -28,6 +28,8 @@ const SIMULATED_SIZES: [u64; 4] = [100, 10, 3, 1000];
 const RANDOM_PER_SECOND: f64 = 40.0;
 /// The candidates that are tried at once. It does not depend on the threads, so no result does.
 const AT_ONCE: usize = 8;
+/// Slacks this near are equal, and the simpler case is kept.
+const TIED: f64 = 1e-6;
 const DESCENTS: usize = 4;
 const LONGEST_DESCENT: usize = 12;
 
@@ -69,6 +71,10 @@ struct Pass<'a> {
     slacks: Vec<(f64, Candidate<'a>)>,
     /// The candidates that lacked a value at some n.
     lacking: Vec<Candidate<'a>>,
+    /// The starts to which the claim did not apply even when they were simulated.
+    barren: BTreeSet<usize>,
+    /// Of this pass's closest case, if that is the closest of all.
+    closest: Option<Candidate<'a>>,
 }
 
 impl Search<'_> {
@@ -78,9 +84,9 @@ impl Search<'_> {
             |scenario: &Scenario| Start::new(scenario.clone(), self.claim, self.may_be_wrong);
         let mut starts = Vec::from_iter(self.starts.iter().map(start));
         starts.sort_by_key(|start| start.is_beside_the_point(self.claim));
+        let began = Instant::now();
         let mut stages = self.stages(&starts);
         let mut outcome = Outcome::default();
-        let began = Instant::now();
         let may_simulate = self.effort != Some(Effort::Replicates(0));
         for is_simulated in [false, true] {
             let share = if is_simulated || !may_simulate {
@@ -102,6 +108,8 @@ impl Search<'_> {
                     tried: BTreeSet::new(),
                     slacks: Vec::new(),
                     lacking: Vec::new(),
+                    barren: BTreeSet::new(),
+                    closest: None,
                 };
                 pass.run(&stages);
                 BTreeSet::from_iter(pass.lacking.iter().map(Candidate::identity))
@@ -157,7 +165,7 @@ impl<'a> Pass<'a> {
     fn run(&mut self, stages: &[Vec<Candidate<'a>>]) {
         let found = stages.iter().find_map(|stage| self.try_all(stage));
         let Some((mut candidate, mut case)) = found.or_else(|| self.descend()) else {
-            return;
+            return self.simplify_closest();
         };
         for (parameter, _) in candidate.changes.clone() {
             let simpler = candidate.without(parameter);
@@ -174,9 +182,32 @@ impl<'a> Pass<'a> {
         self.outcome.counterexample = Some(case);
     }
 
+    /// Takes from the closest call each change that does not bring it closer.
+    fn simplify_closest(&mut self) {
+        let least = self.outcome.closest.as_ref().and_then(Case::slack);
+        let Some((mut candidate, least)) = self.closest.take().zip(least) else {
+            return;
+        };
+        for (parameter, _) in candidate.changes.clone() {
+            let simpler = candidate.without(parameter);
+            let mut cases = self.cases(&simpler).into_iter().map(|pair| pair.0);
+            let is_as_close = |case: &Case| {
+                case.finding.verdict == Verdict::Holds
+                    && case.slack().is_some_and(|slack| slack < least + TIED)
+            };
+            if let Some(case) = cases.find(is_as_close) {
+                (candidate, self.outcome.closest) = (simpler, Some(case));
+            }
+        }
+    }
+
     /// The first counterexample. One with an infinite side counts only if there is no other.
     fn try_all(&mut self, candidates: &[Candidate<'a>]) -> Option<(Candidate<'a>, Case)> {
         let mut candidates = Vec::from_iter(candidates);
+        // Simulations are dear, so they go where the claim is known to apply, if there is such a place.
+        if self.outcome.exact + self.outcome.simulated > 0 && !self.search.may_be_wrong {
+            candidates.retain(|candidate| !self.barren.contains(&candidate.identity().0));
+        }
         candidates.retain(|candidate| self.tried.insert(candidate.identity()));
         let mut infinite = None;
         for group in candidates.chunks(AT_ONCE) {
@@ -206,6 +237,9 @@ impl<'a> Pass<'a> {
         let outcome = &mut *self.outcome;
         if case.finding.verdict == Verdict::NotApplicable {
             self.lacking.push(candidate.clone());
+            if self.is_simulated && candidate.changes.is_empty() {
+                self.barren.insert(candidate.identity().0);
+            }
             // The simulation knows better why.
             let is_better =
                 |known: &Case| self.is_simulated && known.scenario.effort == Effort::Replicates(0);
@@ -225,8 +259,9 @@ impl<'a> Pass<'a> {
             .closest
             .as_ref()
             .and_then(Case::slack)
-            .is_none_or(|least| slack < least)
+            .is_none_or(|least| slack < least - TIED)
         {
+            self.closest = Some(candidate.clone());
             outcome.closest = Some(case.clone());
         }
     }

@@ -12,6 +12,8 @@ use std::sync::OnceLock;
 pub struct Start {
     pub scenario: Scenario,
     free: Vec<&'static Parameter>,
+    /// Of each one's slider.
+    stops: Vec<Vec<f64>>,
     is_wrong: OnceLock<bool>,
 }
 
@@ -31,8 +33,10 @@ impl Start {
                 && setup.explicit(parameter.name).is_none()
                 && (may_be_wrong || parameter.role != Some(Role::Dispersion))
         };
+        let free = Vec::from_iter(scenario.model.parameters().iter().filter(is_free));
         Self {
-            free: scenario.model.parameters().iter().filter(is_free).collect(),
+            stops: free.iter().map(|parameter| parameter.stops()).collect(),
+            free,
             is_wrong: OnceLock::new(),
             scenario,
         }
@@ -80,14 +84,18 @@ impl Start {
 
     /// Each free parameter is changed with chance ½, to any stop of its slider.
     pub fn random(&self, random: &mut Generator) -> Candidate<'_> {
-        let change = |&parameter: &&'static Parameter| {
-            let stops = parameter.stops();
+        let change = |(&parameter, stops): (&&'static Parameter, &Vec<f64>)| {
             let value = stops[random.random_range(0..stops.len())];
             random.random_bool(0.5).then_some((parameter, value))
         };
         Candidate {
             start: self,
-            changes: self.free.iter().filter_map(change).collect(),
+            changes: self
+                .free
+                .iter()
+                .zip(&self.stops)
+                .filter_map(change)
+                .collect(),
         }
     }
 }
