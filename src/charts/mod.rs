@@ -27,7 +27,7 @@ pub use build::{also_needed, compute, finished, from_curve, stand_in, to_compute
 pub use difference::{names_of, values_of};
 pub use ghost::{Ghost, MOST_GHOSTS, add_ghosts};
 pub use map::map_rows;
-pub use overlay::{Named, common_clauses, overlaid, side_by_side};
+pub use overlay::{Named, common_clauses, overlaid, own_clauses, side_by_side, tag_for};
 pub use panel::{Across, Caption, Panel, Subject};
 pub use rates::is_times_n;
 pub use table::{chosen_term, from_table, robust_interval};

@@ -17,7 +17,7 @@ pub(super) const DASHES: [Dash; 6] = [
 pub type Named = (String, Figure);
 
 /// A longer name is only in the legend.
-pub(super) fn tag_for(name: &str) -> String {
+pub fn tag_for(name: &str) -> String {
     if name.width() <= 16 { name } else { "" }.into()
 }
 
@@ -113,8 +113,12 @@ pub fn overlaid(figures: &[Named], varied: &str) -> Figure {
     }
 }
 
-/// Each figure under its name, on the same axes and the same scale of colours.
-pub fn side_by_side(figures: &[Named], varied: &str) -> Result<FigureGrid, InputError> {
+/// Each figure under its name, on the same scale of colours and the same axes, unless it `keeps_y`.
+pub fn side_by_side(
+    figures: &[Named],
+    varied: &str,
+    keeps_y: bool,
+) -> Result<FigureGrid, InputError> {
     let ([x, y], first) = (shared_axes(figures, Scale::Log), &figures[0].1);
     let maps = || figures.iter().filter_map(|named| named.1.heat.as_ref());
     if let Some(own) = &first.heat
@@ -130,7 +134,7 @@ pub fn side_by_side(figures: &[Named], varied: &str) -> Result<FigureGrid, Input
         let mut panel = Figure {
             title: name.clone(),
             x: x.clone(),
-            y: y.clone(),
+            y: if keeps_y { &figure.y } else { &y }.clone(),
             ..figure.clone()
         };
         if let Some(map) = &mut panel.heat {
@@ -200,6 +204,13 @@ pub fn common_clauses<'a>(mut summaries: impl Iterator<Item = &'a str>) -> Strin
         clauses.retain(|clause| summary.split(", ").any(|other| other == *clause));
     }
     clauses.join(", ")
+}
+
+/// What the summary of the scenario called `name` has besides the `common` clauses, as a note.
+pub fn own_clauses(name: &str, summary: &str, common: &str) -> Option<String> {
+    let is_own = |clause: &&str| *clause != name && !common.split(", ").any(|c| c == *clause);
+    let own = Vec::from_iter(summary.split(", ").filter(is_own));
+    (!own.is_empty()).then(|| format!("{name}: {}.", own.join(", ")))
 }
 
 /// Each note once, after the names of the figures that have it unless all do.

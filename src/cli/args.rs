@@ -27,7 +27,7 @@ pub enum Command {
     /// Audits every result; exits 1 if a theorem is violated. With no model, covers them all
     Check(check::Args),
     /// Writes a chart as SVG, PNG, PDF, CSV or pgfplots
-    Plot(plot::Args),
+    Plot(Box<plot::Args>),
     /// Fits a linear or logistic regression to your table. Here alpha defaults to 1
     Fit(fit::Args),
     /// Chooses alpha for your table, and prints the fit command to run next

@@ -10,6 +10,7 @@ mod interrupt;
 mod journal;
 mod manuals;
 mod merge;
+mod model_sweep;
 mod models;
 mod output;
 mod per_replicate;

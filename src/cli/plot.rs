@@ -1,6 +1,7 @@
 //! `mib-tui plot`: a chart as a file.
 
 use super::flags::{ScenarioFlags, ViewFlags};
+use super::model_sweep;
 use super::output::note;
 use super::progress::Progress;
 use crate::charts::CHARTS_WITH_CURVES;
@@ -34,13 +35,17 @@ pub struct Args {
     #[command(flatten)]
     view: ViewFlags,
 
-    /// Draws a curve for each value of a parameter, estimator, seed or view setting. May be repeated
+    /// Draws a curve for each value of a parameter, model, estimator, seed or view setting. May be repeated
     #[arg(long, value_name = "NAME=VALUES", help_heading = "Comparing")]
     sweep: Vec<String>,
 
     /// Gives each value of the first --sweep a small chart of its own, on shared axes
     #[arg(long, help_heading = "Comparing")]
     panels: bool,
+
+    /// Gives each panel a y axis of its own
+    #[arg(long, help_heading = "Comparing")]
+    free_y: bool,
 
     /// Adds in grey the curves of a whole other scene, given by its flags in one word. May be repeated
     #[arg(
@@ -76,8 +81,8 @@ fn ghost(flags: &str, models: &Catalogue) -> Result<Scene, InputError> {
     Ok(scene)
 }
 
-pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
-    let scene = super::open_scene(&args.scenario, &args.view, models, |scene| scene)?;
+/// Refuses a chart that the scene lacks, and says what the chart will not show.
+fn check_chart(scene: &Scene) -> Result<(), InputError> {
     // A view's own name stands for whichever of its charts suits the estimator.
     let asked = scene.view.chart;
     if asked != scene.chart() && asked != Chart::first_of(asked.view()) {
@@ -92,8 +97,7 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
             scene.scenario.setup.estimator().name(),
             asked.name(),
             Vec::from_iter(charts).join(", ")
-        ))
-        .into());
+        )));
     }
     let (varied, is_varying) = (scene.across().name, scene.chart().view() == View::Map);
     if let Some(asked) = scene
@@ -111,6 +115,27 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
             "your curves are drawn only on these charts: {charts}"
         ));
     }
+    Ok(())
+}
+
+pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
+    let (scene, each_model) = match args
+        .sweep
+        .iter()
+        .find_map(|sweep| Recipe::swept_models(sweep))
+    {
+        Some(names) => {
+            args.scenario.common.start_threads()?;
+            let scenes = model_sweep::scenes(&names, (&args.scenario, &args.view), models)?;
+            (scenes[0].clone(), scenes)
+        }
+        None => (
+            super::open_scene(&args.scenario, &args.view, models, |scene| scene)?,
+            Vec::new(),
+        ),
+    };
+    check_chart(&scene)?;
+    each_model.iter().skip(1).try_for_each(check_chart)?;
     let ghosts = args
         .ghost
         .iter()
@@ -119,6 +144,8 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
         scene,
         sweeps: args.sweep.clone(),
         has_panels: args.panels,
+        has_free_y: args.free_y,
+        models: each_model,
         ghosts: ghosts.collect::<Result<_, _>>()?,
         paper: args.paper.clone(),
     };

@@ -6,7 +6,7 @@ use super::{Figure, HeatCell};
 pub struct FigureGrid {
     pub title: String,
     pub subtitle: String,
-    /// At least one, all on the same axes. A panel's title is its heading, and its subtitle and
+    /// At least one, all on the same x axis. A panel's title is its heading, and its subtitle and
     /// notes are not drawn.
     pub panels: Vec<Figure>,
     pub notes: Vec<String>,
@@ -24,6 +24,11 @@ impl From<Figure> for FigureGrid {
 }
 
 impl FigureGrid {
+    /// Whether the panels have one y axis.
+    pub fn shares_y(&self) -> bool {
+        self.panels.iter().all(|panel| panel.y == self.panels[0].y)
+    }
+
     /// What a reader must be told of its marks: the error bars, and the cells of a map.
     pub fn reading_notes(&self) -> Vec<String> {
         let series = self.panels.iter().flat_map(|panel| &panel.series);

@@ -30,7 +30,7 @@ enum Piece {
     Math(String),
 }
 
-/// `text` for pdflatex with no package. A character that it lacks becomes its
+/// `text` for pdflatex or lualatex, with no package. A character that it lacks becomes its
 /// code point, such as [U+4E2D].
 pub fn from_text(text: &str) -> String {
     let run = |(level, text)| match level {
@@ -127,9 +127,9 @@ fn in_text(c: char) -> String {
     let is_t1_letter = ('À'..='ž').contains(&c) && !"ĦħĸĿŀŉŦŧ".contains(c);
     match spelling(TEXTS, c) {
         Some(text) => text.into(),
-        // LaTeX's default encoding lacks these.
+        // pdflatex's default encoding lacks these. A Unicode engine has them, and would lose them in T1.
         None if "\"ÐðÞþĄąĐđĘęĮįŊŋŲų".contains(c) => {
-            format!(r"{{\fontencoding{{T1}}\selectfont {c}}}")
+            format!(r"{{\ifdefined\Umathchar\else\fontencoding{{T1}}\selectfont\fi {c}}}")
         }
         None if c.is_ascii() || is_t1_letter => c.into(),
         None => format!("[U+{:04X}]", u32::from(c)),

@@ -28,19 +28,19 @@ pub(super) struct Page<'a> {
     pub palette: Palette<'a>,
     pub grid: FrameGrid,
     pub x: Ruler<'a>,
-    pub y: Ruler<'a>,
     pub colour_bar: Option<Ruler<'a>>,
-    pub frames: Vec<PanelFrame>,
+    pub frames: Vec<PanelFrame<'a>>,
     /// The far corner of all the frames.
     pub corner: Place,
     pub legend: Vec<Entry>,
     pub tags: Vec<Tag>,
 }
 
-pub(super) struct PanelFrame {
+pub(super) struct PanelFrame<'a> {
     pub heading: String,
     pub origin: Place,
-    /// Tick labels stand only below and left of the outer frames.
+    pub y: Ruler<'a>,
+    /// The tick labels of a shared axis stand only below or left of the outer frames.
     pub labels_x: bool,
     pub labels_y: bool,
     /// Each computed cell of a map, with its colour if it has a value.
@@ -71,15 +71,34 @@ impl<'a> Page<'a> {
         let (panels, [width, height], columns) = (&figure_grid.panels, grid.frame, grid.columns);
         let (first, heat) = (&panels[0], panels[0].heat.as_ref());
         let x = Ruler::level(&first.x, heat.map(|heat| &heat.xs[..]), width);
-        let pitch = [width + x.label_width().max(10.0), height + LINE + 9.0];
+        let y_of =
+            |figure: &'a Figure| Ruler::upright(&figure.y, heat.map(|heat| &heat.ys[..]), height);
+        let shares_y = figure_grid.shares_y();
+        let inner = panels
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| !shares_y && at % columns > 0);
+        let labels = inner.map(|(_, figure)| y_of(figure).label_width() + 12.0);
+        let gap = labels.fold(x.label_width().max(10.0), f64::max);
+        let pitch = [width + gap, height + LINE + 9.0];
         let origin = |column: usize, row: usize| [column as f64 * pitch[0], row as f64 * pitch[1]];
-        let frame = |(at, figure): (usize, &Figure)| {
+        let frame = |(at, figure): (usize, &'a Figure)| {
             let layer = |series| (Style::of(series, &palette), Marks::of(series, figure));
             PanelFrame {
-                heading: printable(&figure.title),
+                heading: match panels.len() {
+                    1 => printable(&figure.title),
+                    _ => format!(
+                        "({}) {}",
+                        char::from(b'a' + at as u8),
+                        printable(&figure.title)
+                    )
+                    .trim_end()
+                    .into(),
+                },
+                y: y_of(figure),
                 origin: origin(at % columns, at / columns),
                 labels_x: at + columns >= panels.len(),
-                labels_y: at % columns == 0,
+                labels_y: !shares_y || at % columns == 0,
                 cells: cells(figure, &palette),
                 band: band(figure, &palette),
                 layers: figure.series.iter().rev().map(layer).collect(),
@@ -92,7 +111,6 @@ impl<'a> Page<'a> {
             palette,
             grid,
             x,
-            y: Ruler::upright(&first.y, heat.map(|heat| &heat.ys[..]), height),
             colour_bar: heat.map(|heat| Ruler::upright(&heat.scale, None, corner[1])),
             frames: panels.iter().enumerate().map(frame).collect(),
             corner,
@@ -102,6 +120,17 @@ impl<'a> Page<'a> {
                 false => Vec::new(),
             },
         }
+    }
+
+    /// Of the y axes on the left, the one with the widest tick labels.
+    pub fn widest_y(&self) -> &Ruler<'a> {
+        let left = self
+            .frames
+            .iter()
+            .step_by(self.grid.columns)
+            .map(|frame| &frame.y);
+        left.max_by(|a, b| a.label_width().total_cmp(&b.label_width()))
+            .unwrap_or(&self.frames[0].y)
     }
 }
 

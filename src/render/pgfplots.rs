@@ -27,6 +27,7 @@ const PREAMBLE: &str = r"% Compile this file alone, or \input it in a paper that
 const ENDING: &str = r"\end{tikzpicture}%
 \ifdefined\mibchart % Alone, the page is cropped to the chart.
 \end{lrbox}
+\ifdefined\pdfpagewidth\else \let\pdfpagewidth\pagewidth \let\pdfpageheight\pageheight \fi % LuaTeX
 \pdfpagewidth=\wd\mibchart \pdfpageheight=\ht\mibchart \hoffset=-1in \voffset=-1in
 \shipout\box\mibchart
 \csname fi\endcsname\end{document}
@@ -39,10 +40,11 @@ pub(super) fn write(Drawing { page, layout, .. }: &Drawing, command: &str) -> St
         page,
         layout,
         x: TexCoordinate::of(&page.x, is_map),
-        y: TexCoordinate::of(&page.y, is_map),
+        y: TexCoordinate::of(&page.frames[0].y, is_map),
     };
     picture.shared_options();
     for (at, frame) in page.frames.iter().enumerate() {
+        picture.y = TexCoordinate::of(&frame.y, is_map);
         picture.axis(at, frame);
     }
     picture.surroundings();
@@ -248,7 +250,8 @@ impl TikzPicture<'_> {
     fn label_options(&mut self) {
         let (page, layout, (left, room)) = (self.page, self.layout, self.text_block());
         let [width, height] = page.corner;
-        let [x_label, y_label] = [&page.x, &page.y].map(|ruler| from_text(&ruler.axis.label));
+        let [x_label, y_label] =
+            [&page.x, page.widest_y()].map(|ruler| from_text(&ruler.axis.label));
         let below = shifted([width / 2.0, layout.x_label_top]);
         let beside = shifted([layout.y_label_x, height / 2.0]);
         let (legend, [sample, gap]) = (shifted([left, layout.legend_top]), SAMPLE);

@@ -101,7 +101,7 @@ impl Artist<'_> {
     fn page(&mut self) -> TextLayout {
         let (page, figure_grid) = (self.page, self.page.figure_grid);
         page.frames.iter().for_each(|frame| self.frame(frame));
-        let (y_label_x, left) = self.upright_label(&page.y, 0.0, -1.0);
+        let (y_label_x, left) = self.upright_label(page.widest_y(), 0.0, -1.0);
         let right = match &page.colour_bar {
             Some(bar) => self.colour_bar(bar),
             None => self.tags(),
@@ -165,7 +165,7 @@ impl Artist<'_> {
         let place = |spot| place(page, frame, spot);
         if page.colour_bar.is_none() {
             let upright = page.x.ticks.iter().map(|&(at, _)| [[at, 0.0], [at, 1.0]]);
-            let level = page.y.ticks.iter().map(|&(at, _)| [[0.0, at], [1.0, at]]);
+            let level = frame.y.ticks.iter().map(|&(at, _)| [[0.0, at], [1.0, at]]);
             let lines = upright.chain(level).map(|line| path_data(line.map(place)));
             self.canvas
                 .stroke(&String::from_iter(lines), palette.grid, 0.4, &[]);
@@ -182,7 +182,7 @@ impl Artist<'_> {
             |at, outward| [place([at, 0.0])[0], bottom + outward],
         );
         self.ticks(
-            &page.y,
+            &frame.y,
             frame.labels_y.then_some((5.0, "end")),
             |at, outward| [left - outward, place([0.0, at])[1]],
         );

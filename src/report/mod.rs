@@ -7,6 +7,7 @@ mod curve_rows;
 mod export;
 mod file;
 mod fit;
+mod labels;
 mod name_lock;
 mod paper;
 mod recipe;

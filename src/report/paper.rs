@@ -1,5 +1,6 @@
 //! What a paper asks of a figure: its title, size, limits and colours.
 
+use super::labels::relabel;
 use crate::contract::InputError;
 use crate::figure::{Axis, FigureGrid, Scale};
 use crate::numerics::text::shortest;
@@ -8,7 +9,7 @@ use crate::scene::CommandLine;
 use std::fmt;
 
 /// Three lines at a page's width.
-const LONGEST_TITLE: usize = 300;
+const LONGEST_TEXT: usize = 300;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "For a paper")]
@@ -16,6 +17,18 @@ pub struct PaperOptions {
     /// Replaces the title. It is plain text, not LaTeX
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     title: Option<String>,
+
+    /// Renames a curve or a panel: bound_mi='Theorem 1', or for a swept value 0.5=half. May be repeated
+    #[arg(long, value_name = "SERIES=TEXT", allow_hyphen_values = true)]
+    label: Vec<String>,
+
+    /// Replaces the label of the x axis
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    xlabel: Option<String>,
+
+    /// The same for the y axis
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    ylabel: Option<String>,
 
     /// The whole figure's width, or WIDTHxHEIGHT, in mm, cm, in, pc or pt: 8.6cm, 86x60mm
     #[arg(long)]
@@ -57,6 +70,19 @@ impl PaperOptions {
         self.size.as_deref().map(str::parse).transpose()
     }
 
+    /// The user's own words, each with its flag.
+    fn texts(&self) -> impl Iterator<Item = (&'static str, &String)> {
+        let single = [
+            ("title", &self.title),
+            ("xlabel", &self.xlabel),
+            ("ylabel", &self.ylabel),
+        ];
+        let given = single
+            .into_iter()
+            .filter_map(|(flag, text)| Some((flag, text.as_ref()?)));
+        given.chain(self.label.iter().map(|pair| ("label", pair)))
+    }
+
     /// Refuses whatever can be refused before the figure is computed.
     pub fn check(&self, is_map: bool) -> Result<(), InputError> {
         if is_map && (self.xlim.is_some() || self.ylim.is_some()) {
@@ -64,9 +90,17 @@ impl PaperOptions {
                 "a map takes no --xlim or --ylim: --n chooses its columns",
             ));
         }
-        if self.title.iter().flat_map(|title| title.chars()).count() > LONGEST_TITLE {
+        if let Some((flag, _)) = self
+            .texts()
+            .find(|(_, text)| text.chars().count() > LONGEST_TEXT)
+        {
             return Err(InputError::new(format!(
-                "--title takes at most {LONGEST_TITLE} characters"
+                "--{flag} takes at most {LONGEST_TEXT} characters"
+            )));
+        }
+        if let Some(pair) = self.label.iter().find(|pair| !pair.contains('=')) {
+            return Err(InputError::new(format!(
+                "--label takes SERIES=TEXT, not '{pair:.40}'"
             )));
         }
         self.size().map(drop)
@@ -76,15 +110,19 @@ impl PaperOptions {
     pub fn apply(&self, figure_grid: &mut FigureGrid) -> Result<Vec<String>, InputError> {
         for panel in &mut figure_grid.panels {
             let axes = [
-                ("--xlim", &self.xlim, &mut panel.x),
-                ("--ylim", &self.ylim, &mut panel.y),
+                ("--xlim", &self.xlim, &self.xlabel, &mut panel.x),
+                ("--ylim", &self.ylim, &self.ylabel, &mut panel.y),
             ];
-            for (flag, limits, axis) in axes {
+            for (flag, limits, label, axis) in axes {
+                if let Some(label) = label {
+                    axis.label.clone_from(label);
+                }
                 if let Some(limits) = limits {
                     *axis = limits.on(axis).map_err(|error| error.at(flag))?;
                 }
             }
         }
+        relabel(figure_grid, &self.label).map_err(|error| error.at("--label"))?;
         let mut caption = Vec::new();
         if self.bare {
             figure_grid.title.clear();
@@ -99,12 +137,9 @@ impl PaperOptions {
 
     pub fn add_flags(&self, command: &mut CommandLine) {
         let [xlim, ylim] = [&self.xlim, &self.ylim].map(|lim| lim.as_ref().map(Limits::to_string));
-        let valued = [
-            ("title", &self.title),
-            ("size", &self.size),
-            ("xlim", &xlim),
-            ("ylim", &ylim),
-        ];
+        self.texts()
+            .for_each(|(flag, text)| command.add_joined(flag, text));
+        let valued = [("size", &self.size), ("xlim", &xlim), ("ylim", &ylim)];
         for (flag, text) in valued {
             text.iter().for_each(|text| command.add_joined(flag, text));
         }

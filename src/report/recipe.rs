@@ -30,6 +30,10 @@ pub struct Recipe {
     pub sweeps: Vec<String>,
     /// Whether the first sweep gives panels. The others give curves.
     pub has_panels: bool,
+    /// Whether each panel has a y axis of its own.
+    pub has_free_y: bool,
+    /// The scene of each value of a sweep of the model. `scene` is the first.
+    pub models: Vec<Scene>,
     pub ghosts: Vec<Scene>,
     pub paper: PaperOptions,
 }
@@ -47,6 +51,8 @@ impl From<Scene> for Recipe {
             scene,
             sweeps: Vec::new(),
             has_panels: false,
+            has_free_y: false,
+            models: Vec::new(),
             ghosts: Vec::new(),
             paper: PaperOptions::default(),
         }
@@ -54,12 +60,25 @@ impl From<Scene> for Recipe {
 }
 
 impl Recipe {
+    /// The models that `sweep` lists, if it is a sweep of the model.
+    pub fn swept_models(sweep: &str) -> Option<Vec<&str>> {
+        let (name, values) = sweep.split_once('=')?;
+        name.trim()
+            .eq_ignore_ascii_case("model")
+            .then(|| values.split(',').map(str::trim).collect())
+    }
+
     pub fn command(&self) -> CommandLine {
-        let mut command = self.scene.command(Some("plot"));
+        let of = |scene: &Scene| scene.command(Some("plot"));
+        let mut command = match &self.models[..] {
+            [] => of(&self.scene),
+            models => CommandLine::for_any_model(&Vec::from_iter(models.iter().map(of))),
+        };
         for sweep in &self.sweeps {
             command.add(["--sweep", sweep]);
         }
         command.add(self.has_panels.then_some("--panels"));
+        command.add(self.has_free_y.then_some("--free-y"));
         for ghost in &self.ghosts {
             command.add_joined("ghost", ghost.command(Some("plot")).flags());
         }
@@ -100,6 +119,8 @@ impl Recipe {
                     chart.name()
                 )
             }
+            _ if self.has_free_y && !self.has_panels => "--free-y needs --panels".into(),
+            _ if self.has_free_y && is_map => "maps share their rows, and take no --free-y".into(),
             _ if panels > MOST_PANELS => {
                 format!("the sweep has {panels} panels, and the limit is {MOST_PANELS}")
             }
@@ -112,13 +133,9 @@ impl Recipe {
                 "give --sweep or --ghost, not both".into()
             }
             _ => {
-                let each_panel = combinations(&self.scene, of_panels)?.into_iter();
-                let scenes = each_panel.map(|scene| combinations(&scene, of_curves));
+                let scenes = (0..panels * curves).map(|index| self.combination(&axes, index));
                 let scenes = scenes.collect::<Result<Vec<_>, _>>()?;
-                scenes
-                    .iter()
-                    .flatten()
-                    .try_for_each(|scene| scene.scenario.validate())?;
+                let scenes = scenes.chunks(curves).map(<[Scene]>::to_vec).collect();
                 let keys = |axes: &[SweptAxis]| axes.iter().map(|axis| axis.0).collect();
                 return Ok(Variations {
                     scenes,
@@ -131,6 +148,9 @@ impl Recipe {
     }
 
     fn axis(&self, sweep: &str) -> Result<SweptAxis, InputError> {
+        if let Some(models) = Self::swept_models(sweep) {
+            return Ok(("model", models.into_iter().map(String::from).collect()));
+        }
         let (name, values) = split_pair("--sweep", sweep)?;
         let setting = choose("setting", name, &SETTINGS, |setting| setting.0);
         let (key, is_whole) = match (self.scene.scenario.setup.parameter(name), setting) {
@@ -144,6 +164,29 @@ impl Recipe {
             (Err(error), _) => return Err(error),
         };
         Ok((key, swept_values(values, is_whole)?))
+    }
+
+    /// The scene with this `index` among all, of which the first axis varies slowest.
+    fn combination(&self, axes: &[SweptAxis], mut index: usize) -> Result<Scene, InputError> {
+        let (mut base, mut changes) = (&self.scene, Vec::new());
+        for (key, values) in axes.iter().rev() {
+            let place = index % values.len();
+            index /= values.len();
+            match *key {
+                "model" => base = &self.models[place],
+                _ => changes.push((key, &values[place])),
+            }
+        }
+        let mut changes = changes.into_iter().rev();
+        changes
+            .try_fold(base.clone(), |scene, (key, value)| {
+                varied(&scene, key, value)
+            })
+            .and_then(|scene| scene.scenario.validate().map(|()| scene))
+            .map_err(|error| match self.models.is_empty() {
+                true => error,
+                false => error.at(base.scenario.model.name()),
+            })
     }
 
     /// Runs every simulation to its end. `advance` is told the share that is done.
@@ -179,7 +222,7 @@ impl Recipe {
             }
         };
         let every_key = [&panel_keys[..], &curve_keys].concat();
-        let mut panels: Vec<Named> = Vec::new();
+        let (mut panels, mut summaries): (Vec<Named>, Vec<_>) = Default::default();
         for scenes in &scenes {
             let mut curves: Vec<Named> = Vec::new();
             for scene in scenes {
@@ -194,6 +237,10 @@ impl Recipe {
                     notes.truncate(notes.len() - panel.asides);
                 }
                 charts::add_ghosts(&mut panel, scene, &ghosts.collect::<Result<Vec<_>, _>>()?);
+                summaries.push((
+                    charts::values_of(scene, &["model"]),
+                    panel.figure.subtitle.clone(),
+                ));
                 curves.push((charts::values_of(scene, &curve_keys), panel.figure));
             }
             let figure = match curve_keys.is_empty() {
@@ -202,35 +249,36 @@ impl Recipe {
             };
             panels.push((charts::values_of(&scenes[0], &panel_keys), figure));
         }
-        match self.has_panels {
-            true => charts::side_by_side(&panels, &charts::names_of(&self.scene, &panel_keys)),
-            false => Ok(panels.swap_remove(0).1.into()),
-        }
+        let varied = charts::names_of(&self.scene, &panel_keys);
+        let mut grid = match self.has_panels {
+            true => charts::side_by_side(&panels, &varied, self.has_free_y)?,
+            false => panels.swap_remove(0).1.into(),
+        };
+        // Models differ in their parameters and defaults too, which no legend says.
+        let settings = self.models.iter().filter_map(|scene| {
+            let name = charts::values_of(scene, &["model"]);
+            let own = summaries.iter().filter(|summary| summary.0 == name);
+            let own = charts::common_clauses(own.map(|summary| &summary.1[..]));
+            charts::own_clauses(&name, &own, &grid.subtitle)
+        });
+        grid.notes.splice(..0, Vec::from_iter(settings));
+        Ok(grid)
     }
 }
 
 /// A setting's key, and its values.
 type SweptAxis = (&'static str, Vec<String>);
 
-/// The first axis varies slowest.
-fn combinations(base: &Scene, axes: &[SweptAxis]) -> Result<Vec<Scene>, InputError> {
-    axes.iter()
-        .try_fold(vec![base.clone()], |scenes, (key, values)| {
-            let pairs = scenes
-                .iter()
-                .flat_map(|scene| values.iter().map(move |value| (scene, value)));
-            pairs
-                .map(|(scene, value)| varied(scene, key, value))
-                .collect()
-        })
-}
-
 fn varied(base: &Scene, key: &str, value: &str) -> Result<Scene, InputError> {
     let Scene {
         mut scenario,
         mut view,
     } = base.clone();
-    match matches!(key, "estimator" | "seed") || scenario.setup.parameter(key).is_ok() {
+    let is_of_view = SETTINGS.iter().any(|setting| setting.0 == key);
+    match matches!(key, "estimator" | "seed")
+        || !is_of_view
+        || scenario.setup.parameter(key).is_ok()
+    {
         true => scenario.assign(key, value)?,
         false => view.assign(key, value, &scenario)?,
     }

@@ -23,6 +23,21 @@ impl CommandLine {
         self.0.push(word);
     }
 
+    /// Every flag of `lines` once, apart from `--model`.
+    pub fn for_any_model(lines: &[Self]) -> Self {
+        let starts_flag = |word: &OsString| word.as_encoded_bytes().starts_with(b"--");
+        let mut flags: Vec<&[OsString]> = Vec::new();
+        for flag in lines
+            .iter()
+            .flat_map(|line| line.0.chunk_by(|_, next| !starts_flag(next)))
+        {
+            if !flag[0].as_encoded_bytes().starts_with(b"--model") && !flags.contains(&flag) {
+                flags.push(flag);
+            }
+        }
+        Self(flags.concat())
+    }
+
     /// Its words after the command's name, as text.
     pub fn flags(&self) -> String {
         Shell::NATIVE.join(self.0.iter().skip(1).map(OsString::as_os_str))

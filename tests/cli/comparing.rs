@@ -99,6 +99,44 @@ fn panels_keep_every_curve() {
 }
 
 #[test]
+fn a_sweep_of_models_has_each_ones_curve_and_states_its_settings() {
+    let folder = Folder::new();
+    let (shared, sweep) = (
+        "--set alpha=0.3 --loss kl",
+        "--sweep model=bernoulli,correlated",
+    );
+    let both = plotted(
+        &folder,
+        &format!("{shared} --set corr=0.2 {sweep} --sweep d=2,3"),
+    );
+    for (model, own) in [("bernoulli", ""), ("correlated", "--set corr=0.2")] {
+        let alone = plotted(
+            &folder,
+            &format!("{shared} --model {model} --set d=3 {own}"),
+        );
+        for series in ["simulated", "kl"] {
+            assert_eq!(
+                heights(
+                    &both,
+                    &[("series", series), ("label", &format!("{model}, d = 3"))]
+                ),
+                heights(&alone, &[("series", series)])
+            );
+        }
+    }
+    assert_holds(
+        &columns(&both, &["note"]).concat(),
+        "α = 0.3|correlated: |corr = 0.2.",
+    );
+    // These two start on different losses.
+    let panels = plotted(&folder, "--sweep model=bernoulli,gaussian --panels");
+    let loss = &panels.iter().find(|row| row["method"] == "exact").unwrap()["series"];
+    for model in ["bernoulli", "gaussian"] {
+        heights(&panels, &[("series", loss), ("panel", model)]);
+    }
+}
+
+#[test]
 fn a_ghost_is_named_by_what_differs() {
     let (folder, other) = (Folder::new(), "--set alpha=0.3 --set d=2");
     let haunted = plotted(&folder, &format!("--ghost '{SMALL} {other}'"));
@@ -115,6 +153,21 @@ fn what_could_not_be_read_is_refused_before_any_work() {
         ("--sweep d=1..3 --sweep seed=1..3", "9 curves"),
         ("--sweep d=1..13 --panels", "13 panels|limit is 12"),
         ("--panels", "needs a --sweep"),
+        ("--free-y --sweep d=1,2", "needs --panels"),
+        ("--sweep model=gaussian,poison", "'poisson'"),
+        (
+            "--sweep model=gaussian,poisson --set corr=0",
+            "gaussian|'corr'",
+        ),
+        (
+            "--sweep model=correlated,poisson --sweep corr=0,0.5",
+            "poisson|'corr'",
+        ),
+        (
+            "--sweep model=gaussian --sweep model=poisson",
+            "swept twice",
+        ),
+        ("--label mine", "SERIES=TEXT"),
         ("--sweep alpha=0.5,2", "alpha must be"),
         ("--sweep d=1,2 --sweep D=3", "swept twice"),
         ("--sweep n=10,100", "sweep cursor"),

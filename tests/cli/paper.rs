@@ -11,6 +11,38 @@ fn svg(flags: &str) -> String {
 }
 
 #[test]
+fn panels_are_lettered_and_may_each_have_a_y_axis() {
+    let flags = "--view mi --sweep d=1,1000 --panels --ylim 0..";
+    let (shared, free) = (svg(flags), svg(&format!("{flags} --free-y")));
+    assert_holds(&shared, ">(a) d = 1<|>(b) d = 1000<");
+    // The information is near d/5.
+    assert!(shared.contains(">200<") && !shared.contains(">0.2<"));
+    assert_holds(&free, ">200<|>0.2<");
+}
+
+#[test]
+fn curves_panels_and_axes_take_the_users_names() {
+    let own = svg("--label 'bound_mi=Thm 1: x=<y>' --xlabel 'rows & cases' --ylabel risk");
+    assert_holds(
+        &own,
+        ">Thm 1: x=&lt;y&gt; (exact)<|>rows &amp; cases<|>risk<",
+    );
+    assert!(!own.contains(">MI bound"));
+    let sweeps = "--sweep d=1,2 --panels --sweep alpha=0.2,0.8";
+    let swept = svg(&format!("{sweeps} --label d=2=plane --label 0.2=cold"));
+    assert_holds(&swept, ">(a) d = 1<|>(b) plane<|>cold<|>α = 0.8<");
+    for (flags, parts) in [
+        ("--label bound_mj=a", "--label|'bound_mi'"),
+        (
+            "--label sq_error=a --sweep alpha=0.2,0.8",
+            "several|'α = 0.2'",
+        ),
+    ] {
+        Folder::new().assert_refuses(&format!("plot --reps 0 -o a.svg {flags}"), parts);
+    }
+}
+
+#[test]
 fn a_size_is_exact_and_leaves_the_type_as_it_is() {
     let svg = svg("--size 3.25x3in --bare --grey --title='<b> 5% & more'");
     assert_holds(
@@ -104,13 +136,13 @@ fn the_answer_to_a_target_is_in_the_rows() {
     );
 }
 
-/// It needs pdflatex with pgfplots and booktabs, and without them checks only what a paste relies on.
+/// It needs pdflatex or lualatex with pgfplots and booktabs, and without them checks only what a paste relies on.
 #[test]
 fn latex_compiles_alone_and_inside_an_article() {
     let folder = Folder::new();
     let title = r#"--title '\input{x} 100% "þ" #1 & ^^e'"#;
     folder.run(&format!(
-        "plot {SMALL} {title} --sweep d=1,2 --panels -o panels.tex"
+        "plot {SMALL} {title} --sweep d=1,2 --panels --free-y -o panels.tex"
     ));
     folder.run("plot --view map --reps 0 --n 10,100 --size 8cm -o map.tex");
     folder.run(&format!(
@@ -118,7 +150,8 @@ fn latex_compiles_alone_and_inside_an_article() {
     ));
     folder.run("check --model gaussian --n 10 --reps 0 -o audit.tex");
     let map = folder.text("map.tex");
-    let picture = &map[map.find(r"\begin{tikz").unwrap()..map.find(r"\ifdefined").unwrap()];
+    let picture =
+        &map[map.find(r"\begin{tikz").unwrap()..map.find(r"\ifdefined\mibchart").unwrap()];
     assert_holds(picture, "compat=1.16");
     let body = format!(r"\input{{panels}} {picture} \input{{table}} \input{{audit}}");
     let preamble = r"\documentclass{article}\usepackage{pgfplots,booktabs}";
@@ -131,8 +164,17 @@ fn latex_compiles_alone_and_inside_an_article() {
         .args(["pgfplots.sty", "booktabs.sty"])
         .output();
     if packages.is_ok_and(|found| found.status.success()) {
-        for name in ["paper", "map"] {
-            let mut latex = folder.start("pdflatex");
+        let fonts = folder.start("kpsewhich").arg("luaotfload.sty").output();
+        let lua = fonts
+            .unwrap()
+            .status
+            .success()
+            .then_some(("lualatex", "panels"));
+        for (engine, name) in [("pdflatex", "paper"), ("pdflatex", "map")]
+            .into_iter()
+            .chain(lua)
+        {
+            let mut latex = folder.start(engine);
             latex.args(["-halt-on-error", name]);
             let output = finish(latex);
             assert!(
