@@ -1,31 +1,51 @@
 #!/usr/bin/env python3
-"""Builds target/mib-tui-VERSION-PLATFORM.tar.gz, which unpacks into a prefix such as ~/.local.
+"""Builds an archive and a wheel for each platform, and their checksums, in target/dist.
 
-It holds the binary, the completions, the man pages, the manual, and the notices that the embedded
-fonts, the sample table and the dependencies require.
+It needs rustup and Python 3.11, on Linux or macOS. Zig compiles the allocator and links every
+target, so no SDK is needed. After an interruption it compiles only what is missing.
 """
 
+import argparse
+import hashlib
 import json
+import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
+import tomllib
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
+PACKAGE = tomllib.loads((ROOT / "Cargo.toml").read_text(encoding="utf-8"))["package"]
+TARGET_FOLDER = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
+DIST = TARGET_FOLDER / "dist"
+TOOLS = TARGET_FOLDER / "release-tools"
+REQUIREMENTS = ["cargo-zigbuild==0.24.1", "ziglang==0.17.1", "wheel==0.48.0"]
+GLIBC = "2.17"
+MACOS = "11.0"
+# Each of Rust's targets, with its wheel's platform tag.
+PLATFORMS = {
+    "x86_64-unknown-linux-gnu": f"manylinux_{GLIBC}_x86_64",
+    "x86_64-pc-windows-gnu": "win_amd64",
+    "aarch64-unknown-linux-gnu": f"manylinux_{GLIBC}_aarch64",
+    "aarch64-apple-darwin": f"macosx_{MACOS}_arm64",
+    "x86_64-apple-darwin": f"macosx_{MACOS}_x86_64",
+}
 COMPLETIONS = {
     "bash": "bash-completion/completions/mib-tui",
     "zsh": "zsh/site-functions/_mib-tui",
     "fish": "fish/vendor_completions.d/mib-tui.fish",
 }
 LICENCE_FILE = re.compile(r"(un)?licen[cs]e|copying|copyright|notice", re.IGNORECASE)
-Package = dict[str, Any]
 
 
 def output(*command: str | Path) -> str:
-    return subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
+    path = f"{TOOLS / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "MACOSX_DEPLOYMENT_TARGET": MACOS}
+    return subprocess.check_output(command, cwd=ROOT, env=environment, encoding="utf-8")
 
 
 def write(path: Path, text: str) -> None:
@@ -33,23 +53,36 @@ def write(path: Path, text: str) -> None:
     path.write_text(text, encoding="utf-8")
 
 
-def linked(packages: list[Package]) -> list[Package]:
-    """The dependencies whose code is in the binary."""
-    tree = output("cargo", "tree", "--locked", "--edges=normal,no-proc-macro", "--prefix=none")
-    used = {tuple(line.split()[:2]) for line in tree.splitlines()[1:]}
-    return [package for package in packages if (package["name"], f"v{package['version']}") in used]
+def build(target: str) -> Path:
+    output("rustup", "target", "add", target)
+    versioned = f"{target}.{GLIBC}" if "linux" in target else target
+    output("cargo-zigbuild", "zigbuild", "--release", "--locked", "--target", versioned)
+    name = "mib-tui.exe" if "windows" in target else "mib-tui"
+    return TARGET_FOLDER / target / "release" / name
 
 
-def notices(packages: list[Package]) -> str:
-    """Each package with its terms, and then each licence text once, with those it covers."""
-    listed, covered = [], defaultdict(list)
-    for package in packages:
-        name = f"{package['name']} {package['version']}"
-        origin = [*package["authors"], package["repository"]]
-        listed.append(f"{name}: {package['license']}. {', '.join(filter(None, origin))}")
-        for path in sorted(Path(package["manifest_path"]).parent.rglob("*")):
-            if LICENCE_FILE.match(path.name) and path.is_file() and path.suffix != ".rs":
-                covered[path.read_text(encoding="utf-8", errors="replace").strip()].append(name)
+def notices(target: str) -> str:
+    """Each package in the binary with its terms, then each licence text once, with those it covers."""
+    edges = "--edges=normal,no-proc-macro"
+    tree = output("cargo", "tree", "--locked", edges, "--prefix=none", f"--target={target}")
+    linked = {tuple(line.split()[:2]) for line in tree.splitlines()[1:]}
+    arguments = ["--locked", "--format-version=1", f"--filter-platform={target}"]
+    listed = ["Rust's standard library: MIT OR Apache-2.0. The Rust Project Developers"]
+    files: list[tuple[str, Path]] = []
+    for package in json.loads(output("cargo", "metadata", *arguments))["packages"]:
+        if (package["name"], f"v{package['version']}") in linked:
+            name = f"{package['name']} {package['version']}"
+            origin = [*package["authors"], package["repository"]]
+            listed.append(f"{name}: {package['license']}. {', '.join(filter(None, origin))}")
+            files += [(name, path) for path in Path(package["manifest_path"]).parent.rglob("*")]
+    [zig] = TOOLS.glob("lib/python*/site-packages/ziglang")
+    files += [("Zig's runtime", zig / "LICENSE"), ("libunwind", zig / "lib/libunwind/LICENSE.TXT")]
+    if "windows" in target:
+        files.append(("mingw-w64", zig / "lib/libc/mingw/COPYING"))
+    covered = defaultdict(list)
+    for name, path in sorted(files):
+        if LICENCE_FILE.match(path.name) and path.is_file() and path.suffix != ".rs":
+            covered[path.read_text(encoding="utf-8", errors="replace").strip()].append(name)
     opening = (
         "mib-tui contains these packages. `dejavu` holds its fonts. A package that ships no\n"
         "licence text is its authors' copyright, under the standard text of the licence named.\n"
@@ -60,34 +93,75 @@ def notices(packages: list[Package]) -> str:
     return f"\n\n{'-' * 80}\n\n".join(parts)
 
 
-def fill(folder: Path, binary: Path, packages: list[Package]) -> None:
-    (folder / "bin").mkdir(parents=True)
-    shutil.copy(binary, folder / "bin")
-    share = folder / "share"
+def write_shell_files(share: Path, program: Path) -> None:
     for shell, place in COMPLETIONS.items():
-        write(share / place, output(binary, "completions", shell))
-    write(share / "man/man1/mib-tui.1", output(binary, "man"))
-    commands = output(binary, "--help").split("Commands:\n")[1].split("\n\n")[0]
+        write(share / place, output(program, "completions", shell))
+    write(share / "man/man1/mib-tui.1", output(program, "man"))
+    commands = output(program, "--help").split("Commands:\n")[1].split("\n\n")[0]
     for command in set(re.findall(r"^  (\w+)", commands, re.MULTILINE)) - {"help"}:
-        write(share / f"man/man1/mib-tui-{command}.1", output(binary, "man", command))
-    manual = share / "doc/mib-tui"
-    write(manual / "NOTICES.txt", notices(linked(packages)))
+        write(share / f"man/man1/mib-tui-{command}.1", output(program, "man", command))
+
+
+def pack_archive(target: str, binary: Path, terms: str, runnable: Path, scratch: Path) -> None:
+    """A flat zip for Windows. The others unpack into a prefix such as ~/.local."""
+    folder = scratch / f"mib-tui-{PACKAGE['version']}-{target}"
+    if "windows" in target:
+        form, programs, manual = "zip", folder, folder
+        write(folder / "completions.ps1", output(runnable, "completions", "powershell"))
+    else:
+        form, programs, manual = "gztar", folder / "bin", folder / "share/doc/mib-tui"
+        write_shell_files(folder / "share", runnable)
+    programs.mkdir(exist_ok=True)
+    shutil.copy(binary, programs)
+    write(manual / "NOTICES.txt", terms)
     shutil.copy(ROOT / "README.md", manual)
     for name in ["docs", "assets"]:
         shutil.copytree(ROOT / name, manual / name)
+    shutil.make_archive(str(DIST / folder.name), form, scratch, folder.name)
+
+
+def pack_wheel(target: str, binary: Path, terms: str, scratch: Path) -> None:
+    """An installer puts a wheel's `scripts` on the path. There is no Python in it."""
+    folder, name = scratch / "wheel", f"mib_tui-{PACKAGE['version']}"
+    scripts = folder / f"{name}.data/scripts"
+    scripts.mkdir(parents=True)
+    shutil.copy(binary, scripts)
+    about = folder / f"{name}.dist-info"
+    write(about / "licenses/NOTICES.txt", terms)
+    write(
+        about / "METADATA",
+        f"Metadata-Version: 2.4\nName: mib-tui\nVersion: {PACKAGE['version']}\n"
+        f"Summary: {PACKAGE['description']}\nLicense-File: NOTICES.txt\n",
+    )
+    tag = "py3-none-" + PLATFORMS[target].replace(".", "_")
+    write(about / "WHEEL", f"Wheel-Version: 1.0\nRoot-Is-Purelib: false\nTag: {tag}\n")
+    output("wheel", "pack", folder, "--dest-dir", DIST)
+
+
+def write_checksums() -> None:
+    files = sorted(DIST.glob(f"mib?tui-{PACKAGE['version']}-*"))
+    lines = [f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.name}\n" for path in files]
+    write(DIST / "SHA256SUMS", "".join(lines))
 
 
 def main() -> None:
-    output("cargo", "build", "--release", "--locked")
-    platform = output("rustc", "--print=host-tuple").strip()
-    arguments = ["--locked", "--format-version=1", f"--filter-platform={platform}"]
-    metadata = json.loads(output("cargo", "metadata", *arguments))
-    target = Path(metadata["target_directory"])
-    binary = target / "release/mib-tui"
-    name = "-".join([*output(binary, "--version").split(), platform])
-    with tempfile.TemporaryDirectory() as scratch:
-        fill(Path(scratch, name), binary, metadata["packages"])
-        print(shutil.make_archive(str(target / name), "gztar", scratch, name))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--target", action="append", choices=PLATFORMS, help="only this one; may be repeated"
+    )
+    targets = parser.parse_args().target or PLATFORMS
+    output(sys.executable, "-m", "venv", TOOLS)
+    output("pip", "install", "--quiet", *REQUIREMENTS)
+    DIST.mkdir(exist_ok=True)
+    # The program writes its own completions and man pages.
+    runnable = build(output("rustc", "--print=host-tuple").strip())
+    for target in targets:
+        binary, terms = build(target), notices(target)
+        with tempfile.TemporaryDirectory() as scratch:
+            pack_archive(target, binary, terms, runnable, Path(scratch))
+            pack_wheel(target, binary, terms, Path(scratch))
+        write_checksums()
+        print(f"{target} is in {DIST}", flush=True)
 
 
 if __name__ == "__main__":
