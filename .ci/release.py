@@ -1,8 +1,14 @@
 #!/usr/bin/env python3
 """Builds an archive and a wheel for each platform, and their checksums, in target/dist.
 
-It needs rustup and Python 3.11, on Linux or macOS. Zig compiles the allocator and links every
-target, so no SDK is needed. After an interruption it compiles only what is missing.
+It needs rustup and Python 3.11 or later, and has been run on Linux. It fetches Zig, which compiles
+the allocator and links every target, so no SDK is needed. After an interruption it compiles only
+what is missing.
+
+Every file holds the notices that the fonts and the dependencies require. An archive also holds the
+manual and the completions. Windows gets a zip. The others add man pages, and unpack into a prefix:
+
+    tar -xf mib-tui-*.tar.gz -C ~/.local --strip-components 1
 """
 
 import argparse
@@ -145,7 +151,9 @@ def write_checksums() -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument(
         "--target", action="append", choices=PLATFORMS, help="only this one; may be repeated"
     )

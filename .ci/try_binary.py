@@ -7,6 +7,7 @@ Give the command that starts it, with absolute paths:
     .ci/try_binary.py wine $PWD/mib-tui.exe
 
 Wine 8 lacks bcryptprimitives.dll, so it needs a stand-in whose ProcessPrng calls RtlGenRandom.
+Its console keeps escape codes as characters, which scrambles the explorer.
 """
 
 import csv
@@ -25,7 +26,9 @@ FOLDER = "my größe"
 
 
 def run(*arguments: str, code: int = 0) -> str:
-    done = subprocess.run([*PROGRAM, *arguments], check=False, capture_output=True, encoding="utf-8")
+    done = subprocess.run(
+        [*PROGRAM, *arguments], check=False, capture_output=True, encoding="utf-8"
+    )
     assert done.returncode == code, (arguments, done.returncode, done.stderr)
     return done.stdout if code == 0 else done.stderr
 
