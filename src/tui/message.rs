@@ -11,6 +11,7 @@ use std::sync::mpsc::Sender;
 pub enum Message {
     Input(Event),
     /// The terminal's answer to a question of ours.
+    #[cfg_attr(not(unix), expect(dead_code))]
     Reply(String),
     /// The input thread waits for a word on this before it reads on.
     EndOfInput(Sender<()>),
@@ -24,6 +25,7 @@ pub enum Message {
     Reloaded(ModelRef, Result<ModelRef, InputError>),
     /// The file is a table with these columns.
     Columns(PathBuf, Vec<String>),
+    #[cfg_attr(not(unix), expect(dead_code))]
     Suspend,
     /// With this exit code.
     Leave(u8),

@@ -29,7 +29,8 @@ const RECORDER: &str = "\x1b[?62;4;9;22c";
 pub const CELL_QUESTION: &str = "\x1b[16t";
 pub const GROUND_QUESTION: &str = "\x1b]11;?\x1b\\";
 pub const IMAGE_QUESTIONS: [&str; 5] = [
-    "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\",
+    // tmux takes kitty's question for a title, so the title is saved and restored around it.
+    "\x1b[22;2t\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\\x1b[23;2t",
     "\x1b[>q",
     CELL_QUESTION,
     "\x1b[?1;1;0S",
