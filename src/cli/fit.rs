@@ -45,7 +45,7 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
         .as_ref()
         .map(|score| &score.unreliable_rows[..]);
     fit.warnings
-        .extend(unreliable.and_then(|rows| unreliable_rows_warning(rows, &request.lines)));
+        .extend(unreliable.and_then(|rows| unreliable_rows_warning(rows, &request.data.lines)));
 
     let mut title = format!("{}; {}", request.title(), setup.estimator().name());
     if setup.estimator().has_prior() {

@@ -6,7 +6,7 @@ use crate::models::Catalogue;
 use crate::numerics::text::parse_count;
 use crate::scene::{self, Scene};
 use crate::simulation::{Scenario, split_pair};
-use crate::table::TableOptions;
+use crate::table::{self, TableOptions};
 use color_eyre::eyre::eyre;
 use std::path::{Path, PathBuf};
 
@@ -162,7 +162,11 @@ impl ScenarioFlags {
         let source = scene.scenario.source.clone();
         let model = self
             .common
-            .model(models)?
+            .model(models)
+            .map_err(|error| match &self.data {
+                Some(path) => table::knowing_columns(error, path, &self.table),
+                None => error,
+            })?
             .filter(|model| *model != scene.scenario.model);
         if let Some(model) = &model {
             let next = scene.scenario.switched(model.clone(), |_| true);

@@ -20,7 +20,7 @@ mod run;
 mod table_fit;
 mod temper;
 
-use crate::contract::{InputError, Model};
+use crate::contract::{InputError, Model, misspelt};
 use crate::models::Catalogue;
 use crate::scene::{self, PRESETS, Scene};
 use crate::simulation::Scenario;
@@ -46,7 +46,9 @@ pub fn run_command_line(
 ) -> ExitCode {
     let outcome = match Arguments::try_parse_from(arguments) {
         Ok(arguments) => dispatch(arguments, &Catalogue::with(extra_models)),
-        Err(mistake) if mistake.use_stderr() => Err(in_one_line(&mistake).into()),
+        Err(mistake) if mistake.use_stderr() => {
+            Err(in_one_line(&without_far_guesses(mistake)).into())
+        }
         Err(help) => print(|_| help.print()).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
@@ -55,6 +57,23 @@ pub fn run_command_line(
         note(format_args!("{error:#}{excerpt}"));
         ExitCode::from(if error.is::<InputError>() { 2 } else { 3 })
     })
+}
+
+/// clap suggests the likest flag or value however unlike it is, which would mislead.
+fn without_far_guesses(mut mistake: clap::Error) -> clap::Error {
+    use clap::error::ContextKind::*;
+    for (typed, guessed) in [(InvalidArg, SuggestedArg), (InvalidValue, SuggestedValue)] {
+        let [typed, guess] =
+            [typed, guessed].map(|kind| mistake.get(kind).map(ToString::to_string));
+        let bare = |text: &str| text.trim_start_matches('-').to_owned();
+        if let Some((typed, guess)) = typed.zip(guess)
+            && misspelt(&bare(&typed), [&*bare(&guess)]).is_none()
+            && !guess.starts_with(&typed)
+        {
+            mistake.remove(guessed);
+        }
+    }
+    mistake
 }
 
 /// The cause and the tips of a mistake in the arguments, without the usage that follows them.

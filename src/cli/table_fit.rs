@@ -50,8 +50,6 @@ pub struct Request {
     pub scenario: Scenario,
     pub settings: FitSettings,
     pub data: Arc<Dataset>,
-    /// The line of the file on which each row starts.
-    pub lines: Vec<usize>,
     /// About the reading of the table. Its notes have been shown.
     pub warnings: Vec<String>,
 }
@@ -61,7 +59,8 @@ impl Args {
         self.common.start_threads()?;
         let model = self
             .common
-            .model(models)?
+            .model(models)
+            .map_err(|error| table::knowing_columns(error, &self.data, &self.table))?
             .filter(|model| model.fitting().is_some());
         let mut scenario = Scenario::of(model.ok_or_else(crate::fit::no_such_model)?);
         scenario.set("alpha", "1")?;
@@ -71,11 +70,8 @@ impl Args {
             draws: value(&DRAWS, &self.draws)? as usize,
             seed: scenario.seed,
         };
-        let Loaded {
-            dataset,
-            lines,
-            remarks,
-        } = table::load_for(&*scenario.model, &self.data, &self.table)?;
+        let Loaded { dataset, remarks } =
+            table::load_for(&*scenario.model, &self.data, &self.table)?;
         remarks.notes.iter().for_each(note);
         let data = Arc::new(dataset);
         scenario.setup.data = Some(Arc::clone(&data));
@@ -85,7 +81,6 @@ impl Args {
             scenario,
             settings,
             data,
-            lines,
             warnings: remarks.warnings,
         })
     }
@@ -136,7 +131,7 @@ impl Request {
                 "regression of"
             },
             self.data.response_name,
-            grouped(self.lines.len() as u64)
+            grouped(self.data.lines.len() as u64)
         )
     }
 }

@@ -22,6 +22,9 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
         note("alpha is chosen for the tempered posterior, whatever the estimator");
     }
     let model = row_model(&*scenario.model, &scenario.setup, &request.data)?;
+    let [notes, warnings] = model.remarks();
+    notes.iter().for_each(note);
+    warn(&warnings);
     let tempering = Tempering::new(&*model)?;
 
     let interrupt = Interrupt::listen()?;

@@ -6,6 +6,8 @@
 pub struct InputError {
     message: String,
     excerpt: Vec<String>,
+    /// The name that a model file uses and never declares, if that is the mistake.
+    undeclared: Option<String>,
 }
 
 impl InputError {
@@ -14,6 +16,7 @@ impl InputError {
         Self {
             message: printable(message.as_ref()),
             excerpt: Vec::new(),
+            undeclared: None,
         }
     }
 
@@ -30,7 +33,7 @@ impl InputError {
         &self.excerpt
     }
 
-    /// The error for a name that is not among `choices`, with the nearest one.
+    /// The error for a name that is not among `choices`, with the one that it may be a slip for.
     pub(crate) fn unknown<'a>(
         kind: &str,
         name: &str,
@@ -38,22 +41,43 @@ impl InputError {
     ) -> Self {
         let choices: Vec<&str> = choices.into_iter().collect();
         let name: String = name.chars().take(60).collect();
-        let likeness = |choice: &&str| {
-            let likeness = strsim::jaro_winkler(&name.to_lowercase(), &choice.to_lowercase());
-            (likeness * 1e6) as u32
-        };
-        let nearest = choices.iter().copied().rev().max_by_key(likeness);
-        let advice = match (nearest, choices.len()) {
-            (None, _) => "there are none".into(),
-            (Some(nearest), ..=24) => {
-                format!(
-                    "did you mean '{nearest}'? The choices are {}",
-                    choices.join(", ")
-                )
-            }
-            (Some(nearest), _) => format!("did you mean '{nearest}'?"),
+        let listed = choices.join(", ");
+        let advice = match (misspelt(&name, choices.iter().copied()), choices.len()) {
+            (_, 0) => "there are none".into(),
+            (Some(near), ..=24) => format!("did you mean '{near}'? The choices are {listed}"),
+            (Some(near), _) => format!("did you mean '{near}'?"),
+            (None, ..=24) => format!("the choices are {listed}"),
+            (None, count) => format!(
+                "the choices are {} and {} more",
+                choices[..20].join(", "),
+                count - 20
+            ),
         };
         Self::new(format!("unknown {kind} '{name}': {advice}"))
+    }
+
+    pub(crate) fn with_undeclared(self, undeclared: Option<String>) -> Self {
+        Self { undeclared, ..self }
+    }
+
+    /// If the name that is not declared `is_column` of a table, says so in place of any guess.
+    pub(crate) fn knowing_columns(mut self, is_column: impl FnOnce(&str) -> bool) -> Self {
+        if let Some(name) = self.undeclared.take().filter(|name| is_column(name))
+            && let Some((start, _)) = self.message.split_once(&format!("'{name}': "))
+        {
+            self.message = format!(
+                "{start}'{name}': it is a column of the table, so declare it with `input {name}`"
+            );
+        }
+        self
+    }
+
+    /// The same error, with more words after it.
+    pub(crate) fn noting(self, more: impl std::fmt::Display) -> Self {
+        Self {
+            message: printable(&format!("{self}, {more}")),
+            ..self
+        }
     }
 
     /// The same error, after the place where it arose.
@@ -63,6 +87,27 @@ impl InputError {
             ..self
         }
     }
+}
+
+/// The first of the nearest `choices`, if `name` is within a slip of it: one letter wrong, missing,
+/// extra or swapped, or two in a long name. Any digits in it must agree, since they carry meaning.
+pub(crate) fn misspelt<'a>(
+    name: &str,
+    choices: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let plain = |text: &str| text.to_lowercase().replace('-', "_");
+    let digits = |text: &str| String::from_iter(text.chars().filter(char::is_ascii_digit));
+    let slips = |choice: &&str| strsim::osa_distance(&plain(name), &plain(choice));
+    let is_near = |choice: &&str| {
+        let allowed = match name.chars().count().max(choice.chars().count()) {
+            ..=1 => 0,
+            2..=8 => 1,
+            _ => 2,
+        };
+        let [own, other] = [name, choice].map(digits);
+        slips(choice) <= allowed && (own == other || own.is_empty())
+    };
+    choices.into_iter().filter(is_near).min_by_key(slips)
 }
 
 /// The one of `choices` that is called `name`, whatever the letter case.

@@ -33,6 +33,8 @@ pub struct Variables {
     pub response: String,
     /// Each input, and whether it is a vector.
     pub inputs: Vec<(String, bool)>,
+    /// The length that the file gives its vector input, before a table sets it.
+    pub declared_length: usize,
 }
 
 /// A model of a table's rows: all that robust spreads, leave-one-out and the choice of α need.
@@ -43,6 +45,11 @@ pub trait RowModel: Sync {
     fn terms(&self) -> &[String];
 
     fn rows(&self) -> usize;
+
+    /// What the user should know of how the model is taken: notes, and then warnings.
+    fn remarks(&self) -> [Vec<String>; 2] {
+        Default::default()
+    }
 
     /// The MLE with the inverse Hessian as its covariance, or why there is none.
     fn mle(&self) -> Result<Gaussian, InputError>;

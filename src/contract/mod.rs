@@ -16,7 +16,7 @@ mod traits;
 mod value;
 
 pub use error::InputError;
-pub(crate) use error::{choose, printable};
+pub(crate) use error::{choose, misspelt, printable};
 pub use estimator::Estimator;
 pub use facts::{Cover, Facts, Identity, PriorMass};
 pub(crate) use file::ModelFile;

@@ -23,6 +23,8 @@ pub struct Dataset {
     pub design: faer::Mat<f64>,
     pub response: Vec<f64>,
     pub response_name: String,
+    /// The line of the file on which each row starts.
+    pub lines: Vec<usize>,
 }
 
 impl PartialEq for Setup {

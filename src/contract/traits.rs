@@ -64,6 +64,18 @@ pub trait Model: Sync {
         None
     }
 
+    /// The largest n with these settings.
+    #[doc(hidden)]
+    fn largest_n_with(&self, _setup: &Setup) -> Option<u64> {
+        self.largest_n()
+    }
+
+    /// Whether the values that an observation can take depend on θ.
+    #[doc(hidden)]
+    fn support_moves(&self) -> bool {
+        false
+    }
+
     /// The text of a model that is typed.
     #[doc(hidden)]
     fn file(&self) -> Option<&ModelFile> {

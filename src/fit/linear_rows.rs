@@ -88,6 +88,7 @@ impl<'a> LinearRows<'a> {
             design: design_rows(self.data, rows),
             response: rows.iter().map(|&row| self.data.response[row]).collect(),
             response_name: self.data.response_name.clone(),
+            lines: rows.iter().map(|&row| self.data.lines[row]).collect(),
         }
     }
 

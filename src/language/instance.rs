@@ -1,22 +1,18 @@
 //! A model file with values for its constants, compiled.
 
 use super::algebra::{Columns, Expr, Graph, Leaf, Observations, RowSum, Tape};
-use super::density::{Case, Conditional, Formula, Strictness};
+use super::density::{Conditional, Formula, Strictness};
 use super::lowering::{Lowered, Setting};
 use super::prior::Prior;
 use super::syntax::{Mistake, Source, Span};
 use crate::contract::InputError;
-use crate::numerics::random::{Generator, Streams};
+use crate::numerics::random::Generator;
 use crate::numerics::text::{rounded, shortest};
 use std::sync::Arc;
 
-/// The draws from the prior at which the laws' arguments are checked, and the integrals.
-const PROBES: usize = 100;
-const INTEGRATED_PROBES: usize = 5;
-
 /// A dataset is [`Columns`]: one for each of `inputs`, and then the response.
 pub struct Instance {
-    source: Arc<Source>,
+    pub(super) source: Arc<Source>,
     pub settings: Vec<Setting>,
     /// The name of each coordinate of θ, such as `b[2]`.
     pub terms: Vec<String>,
@@ -37,7 +33,7 @@ pub struct Instance {
     theta_log_likelihood: Tape,
     row_gradient: Tape,
     true_values: Vec<Result<(f64, Span), Span>>,
-    input_spans: Vec<Span>,
+    pub(super) input_spans: Vec<Span>,
 }
 
 impl Instance {
@@ -110,7 +106,7 @@ impl Instance {
             is_smooth: !(model.support_moves()
                 || each.has_kink(|uses| uses.parameters)
                 || coordinates.iter().any(|coordinate| coordinate.has_kink())),
-            likelihood: RowSum::new(each, &columns, &parameters),
+            likelihood: RowSum::new(each, &columns, &parameters, model.shape.is_discrete()),
             row_log_likelihood: Tape::new(&[each], &columns, &parameters),
             theta_log_likelihood: Tape::new(&[each], &parameters, &columns),
             row_gradient: Tape::new(&each.gradient(&parameters), &columns, &parameters),
@@ -202,143 +198,13 @@ impl Instance {
         }
     }
 
-    /// Fails if a prior is flat. `purpose` is what needs a proper one.
-    pub fn check_proper(&self, purpose: &str) -> Result<(), InputError> {
-        let message = format!(
-            "flat is an improper prior, but {purpose} needs a proper one, such as normal(0, 10)"
-        );
-        self.prior
-            .first_flat()
-            .map_or(Ok(()), |span| Err(self.error(span, message)))
-    }
-
-    /// Fails unless every input can be drawn.
-    pub fn check_input_laws(&self) -> Result<(), InputError> {
-        if let Some(j) = self.input_laws.iter().position(Option::is_none) {
-            let message = "this input needs a law to draw it from, such as '~ normal(0, 1)', or a table from --data";
-            return Err(self.error(self.input_spans[j], message));
-        }
-        let inputs = self.draw_inputs(PROBES, &mut Streams::new(0, 0, 0).data);
-        let mut laws: Vec<&Arc<Conditional>> = self.input_laws.iter().flatten().collect();
-        laws.dedup_by(|a, b| Arc::ptr_eq(a, b));
-        laws.iter()
-            .try_for_each(|law| self.check_law(law, &[], &inputs, Strictness::Strict, true))
-    }
-
-    /// Fails if, at θ and some row of `inputs`, an argument of the model or the truth is outside
-    /// its domain, or a user's density does not integrate to 1.
-    pub fn check_at(&self, theta: &[f64], inputs: &[Vec<f64>]) -> Result<(), InputError> {
-        let place = || self.place(theta, None);
-        self.prior
-            .check(theta, Strictness::Strict, |case, strictness| {
-                case.check_mass(strictness, place)
-            })
-            .map_err(|mistake| self.source.error(mistake))?;
-        [&self.model]
-            .into_iter()
-            .chain(&self.truth)
-            .try_for_each(|law| self.check_law(law, theta, inputs, Strictness::Strict, true))
-    }
-
-    /// The same for the prior and the model, at draws from the prior and three times as far out.
-    pub fn check_over_prior(&self, inputs: &[Vec<f64>]) -> Result<(), InputError> {
-        let (centre, random) = (self.prior.centre(), &mut Streams::new(0, 0, 0).posterior);
-        let inputs: Columns = inputs
-            .iter()
-            .map(|column| column[..column.len().min(PROBES)].to_vec())
-            .collect();
-        for probe in 0..2 * PROBES {
-            let mut theta = self.prior.draw(random);
-            if probe >= PROBES {
-                theta
-                    .iter_mut()
-                    .zip(&centre)
-                    .for_each(|(x, centre)| *x += 2.0 * (*x - centre).clamp(-15.0, 15.0));
-            }
-            let integrates = probe < INTEGRATED_PROBES;
-            let check = |case: Case, strictness| {
-                check_case(case, strictness, integrates, || self.place(&theta, None))
-            };
-            self.prior
-                .check(&theta, Strictness::Lenient, check)
-                .map_err(|mistake| self.source.error(mistake))?;
-            self.check_law(
-                &self.model,
-                &theta,
-                &inputs,
-                Strictness::Lenient,
-                integrates,
-            )?;
-        }
-        Ok(())
-    }
-
-    /// Fails at the first row of a table whose response the model could not give at any θ.
-    pub fn check_responses(&self, rows: &[Vec<f64>]) -> Result<(), InputError> {
-        let (cases, responses) = (
-            self.model.cases(&self.prior.centre(), rows),
-            &rows[self.inputs.len()],
-        );
-        for (row, &y) in responses.iter().enumerate() {
-            let [low, high] = if self.support_moves {
-                [y, y]
-            } else {
-                cases.at(row).support()
-            };
-            if !(low..=high).contains(&y) || (self.model.is_discrete && y.fract() != 0.0) {
-                let kind = if self.model.is_discrete {
-                    "whole numbers"
-                } else {
-                    "numbers"
-                };
-                let [low, high, y] = [low, high, y].map(shortest);
-                let message = format!(
-                    "this law gives {kind} from {low} to {high}, but the response is {y} in observation {}",
-                    row + 1
-                );
-                return Err(self.error(self.model.span, message));
-            }
-        }
-        Ok(())
-    }
-
     /// An error with a caret under the law of the truth, or else of the model.
     pub fn error_at_truth(&self, message: &str) -> InputError {
         self.error(self.truth.as_ref().unwrap_or(&self.model).span, message)
     }
 
-    fn check_law(
-        &self,
-        law: &Conditional,
-        theta: &[f64],
-        inputs: &[Vec<f64>],
-        strictness: Strictness,
-        integrates: bool,
-    ) -> Result<(), InputError> {
-        let (cases, rows) = (
-            law.cases(theta, inputs),
-            if law.uses_inputs() {
-                inputs[0].len()
-            } else {
-                1
-            },
-        );
-        let check = |row: usize| {
-            let place = || self.place(theta, law.uses_inputs().then_some((inputs, row)));
-            check_case(
-                cases.at(row),
-                strictness,
-                integrates && row < INTEGRATED_PROBES,
-                place,
-            )
-        };
-        (0..rows)
-            .try_for_each(check)
-            .map_err(|mistake| self.source.error(mistake))
-    }
-
     /// " at mu = 1, x = 0.3", with the first few parameters and inputs.
-    fn place(&self, theta: &[f64], row: Option<(&[Vec<f64>], usize)>) -> String {
+    pub(super) fn place(&self, theta: &[f64], row: Option<(&[Vec<f64>], usize)>) -> String {
         const SHOWN: usize = 6;
         let naturals = if theta.is_empty() {
             vec![]
@@ -364,7 +230,7 @@ impl Instance {
         }
     }
 
-    fn error(&self, span: Span, message: impl ToString) -> InputError {
+    pub(super) fn error(&self, span: Span, message: impl ToString) -> InputError {
         self.source.error(span.mistake(message))
     }
 }
@@ -377,20 +243,6 @@ fn log_densities(tape: &Tape, columns: &[Vec<f64>], scalars: &[f64]) -> Vec<f64>
     logs.iter_mut()
         .for_each(|log| *log = log.max(f64::NEG_INFINITY));
     logs
-}
-
-fn check_case(
-    case: Case,
-    strictness: Strictness,
-    integrates: bool,
-    place: impl Fn() -> String,
-) -> Result<(), Mistake> {
-    case.check(strictness, &place)?;
-    if integrates {
-        case.check_mass(strictness, &place)
-    } else {
-        Ok(())
-    }
 }
 
 /// Compiles each formula, but the equal elements of one vector only once.

@@ -2,6 +2,7 @@
 
 use super::algebra::{Expr, Graph, Leaf};
 use super::density::Formula;
+use super::laws::{Domain, End, Law};
 use super::scope::{LONGEST_VECTOR, Scope, Value};
 use super::syntax::{
     Declared, Expression, LawCall, LawForm, Limits, Mistake, Name, Span, Statement,
@@ -84,7 +85,7 @@ impl<'g> Lowered<'g> {
             covariates: vec![],
             model: None,
             truth: None,
-            scope: Scope::new(graph),
+            scope: Scope::new(graph).with_response(response_of(statements).map(String::from)),
         };
         let table_length = statements
             .iter()
@@ -138,7 +139,8 @@ impl<'g> Lowered<'g> {
                 }
                 Statement::Input { declared, law } => lowered.input(declared, law.as_ref())?,
                 Statement::Let { name, value } => {
-                    lowered.scope.define(name, lowered.scope.value(value)?)?
+                    let value = lowered.scope.value_of_let(value)?;
+                    lowered.scope.define(name, value)?
                 }
                 Statement::Model { name, law } | Statement::Truth { name, law } => {
                     if let Some(other) = response
@@ -245,9 +247,12 @@ impl<'g> Lowered<'g> {
         length: Option<usize>,
     ) -> Result<Vec<Formula<'g>>, Mistake> {
         if let LawForm::Named(name, arguments) = &law.form
-            && name.text == "binomial"
+            && let Some(law) = Law::named(&name.text)
         {
-            self.mark_whole(&Vec::from_iter(arguments[0].bare_name()));
+            let counts = (arguments.iter().zip(law.arguments))
+                .filter(|(_, (_, domain))| *domain == Domain::Count)
+                .filter_map(|(argument, _)| argument.bare_name());
+            self.mark_whole(&Vec::from_iter(counts));
         }
         self.scope.formulas(law, name, length)
     }
@@ -298,7 +303,7 @@ impl<'g> Lowered<'g> {
                 return Err(limits.span.mistake("the prior has no mass in this range"));
             }
             if length.is_none() {
-                let is_fixed = !law.support_uses_names()
+                let is_fixed = !support_uses_names(law)
                     && limits.is_none_or(|limits| fixed_ends(ends, Some(limits)) == ends);
                 let [low, high] = [low, high].map(|end| end.filter(|&end| is_fixed || end == 0.0));
                 self.settings.push(Setting {
@@ -386,6 +391,31 @@ impl<'g> Lowered<'g> {
             }
             _ => Ok(()),
         }
+    }
+}
+
+/// The name in the model statement.
+pub fn response_of(statements: &[Statement]) -> Option<&str> {
+    statements.iter().find_map(|statement| match statement {
+        Statement::Model { name, .. } => Some(&*name.text),
+        _ => None,
+    })
+}
+
+/// Whether the ends of a law's support may move with a constant.
+fn support_uses_names(call: &LawCall) -> bool {
+    let has_names = |part: &Expression| !part.names().is_empty();
+    match &call.form {
+        LawForm::Named(name, arguments) => Law::named(&name.text)
+            .iter()
+            .flat_map(|law| law.support)
+            .any(|end| matches!(end, End::Argument(place) if has_names(&arguments[place]))),
+        LawForm::Mixture(_, parts) => parts.iter().any(support_uses_names),
+        LawForm::LogDensity(_, limits) => limits
+            .iter()
+            .flat_map(|limits| limits.ends.iter().flatten())
+            .any(has_names),
+        LawForm::Flat => false,
     }
 }
 

@@ -5,7 +5,9 @@
 //! called natural: the logarithm of the distance from one bound, or the logit between two.
 
 mod algebra;
+mod checks;
 mod density;
+mod hints;
 mod instance;
 mod laws;
 mod lowering;
@@ -19,6 +21,7 @@ mod tests;
 mod user_formula;
 
 pub use algebra::{Columns, Observations};
+pub use checks::Purpose;
 pub use density::{Cases, Conditional, Gap};
 pub use instance::Instance;
 pub use lowering::{Choices, Setting};

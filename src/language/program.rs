@@ -2,7 +2,7 @@
 
 use super::algebra::Graph;
 use super::instance::Instance;
-use super::lowering::{Choices, Lowered};
+use super::lowering::{Choices, Lowered, response_of};
 use super::syntax::{Source, Statement, parse};
 use crate::contract::InputError;
 use std::sync::Arc;
@@ -49,12 +49,7 @@ impl Program {
 
     /// The name in the model statement.
     pub fn response(&self) -> Option<&str> {
-        self.statements
-            .iter()
-            .find_map(|statement| match statement {
-                Statement::Model { name, .. } => Some(&*name.text),
-                _ => None,
-            })
+        response_of(&self.statements)
     }
 
     pub fn instance(&self, choices: Choices) -> Result<Instance, InputError> {

@@ -2,16 +2,17 @@
 
 use super::algebra::{Expr, FUNCTIONS, Graph, Leaf};
 use super::density::{Formula, Shape};
-use super::laws::{Domain, LAWS, unlinked};
+use super::hints;
+use super::laws::{Domain, LAWS, Law};
 use super::syntax::{Expression, Form, LawCall, LawForm, Limits, Mistake, Name, Span};
-use crate::contract::InputError;
 use crate::numerics::text::{grouped, shortest};
 use std::cell::Cell;
 
 pub const LONGEST_VECTOR: usize = 1_000;
 /// Operations on numbers, with vectors unrolled.
 const MOST_OPERATIONS: usize = 200_000;
-const OF_VECTORS: [&str; 4] = ["min", "max", "sum", "dot"];
+/// The functions that do not take one number.
+const OTHER_FUNCTIONS: [&str; 6] = ["min", "max", "sum", "dot", "pow", "pi"];
 
 #[derive(Clone)]
 pub enum Value<'g> {
@@ -44,6 +45,8 @@ impl<'g> Value<'g> {
 pub struct Scope<'g> {
     pub graph: &'g Graph,
     names: Vec<(String, Value<'g>)>,
+    /// The name in the model statement.
+    response: Option<String>,
     operations: Cell<usize>,
 }
 
@@ -53,12 +56,21 @@ impl<'g> Scope<'g> {
         Self {
             graph,
             names: vec![("pi".into(), pi)],
+            response: None,
             operations: Cell::new(0),
         }
     }
 
+    pub fn with_response(self, response: Option<String>) -> Self {
+        Self { response, ..self }
+    }
+
+    pub fn knows(&self, name: &str) -> bool {
+        self.names.iter().any(|(known, _)| known == name)
+    }
+
     pub fn check_free(&self, name: &Name) -> Result<(), Mistake> {
-        match self.names.iter().any(|(known, _)| *known == name.text) {
+        match self.knows(&name.text) {
             true => Err(name
                 .span
                 .mistake(format!("'{}' is already defined", name.text))),
@@ -72,11 +84,39 @@ impl<'g> Scope<'g> {
         Ok(())
     }
 
+    /// The value of a `let`, in which the response may stand.
+    pub fn value_of_let(&mut self, expression: &Expression) -> Result<Value<'g>, Mistake> {
+        let Some(response) = self.response.clone().filter(|name| !self.knows(name)) else {
+            return self.value(expression);
+        };
+        let variable = Value::Scalar(self.graph.leaf(Leaf::Variable));
+        self.names.push((response, variable));
+        let value = self.value(expression);
+        self.names.pop();
+        value
+    }
+
+    /// Refuses an `expression` that takes the response from a `let`.
+    fn check_no_response(&self, expression: &Expression) -> Result<(), Mistake> {
+        let used = expression.names();
+        let uses_response = |(name, value): &&(String, Value)| {
+            used.contains(&&**name) && value.elements().iter().any(|part| part.uses().variable)
+        };
+        self.names
+            .iter()
+            .find(uses_response)
+            .map_or(Ok(()), |(name, _)| {
+                Err(expression.span.mistake(format!(
+                    "'{name}' uses the response, so it can only stand in the response's log_density"
+                )))
+            })
+    }
+
     fn named(&self, name: &str, span: Span) -> Result<&Value<'g>, Mistake> {
         let found = self.names.iter().find(|(known, _)| known == name);
         found.map(|(_, value)| value).ok_or_else(|| {
             let known = self.names.iter().rev().map(|(known, _)| &**known);
-            span.mistake(InputError::unknown("name", name, known))
+            span.mistake(hints::unknown_name(name, known)).about(name)
         })
     }
 
@@ -126,7 +166,7 @@ impl<'g> Scope<'g> {
                             '+' => x + y,
                             '-' => x - y,
                             '*' => x * y,
-                            '/' => x / y,
+                            '/' => x.over(y),
                             _ => x.power(y),
                         };
                         self.spend(left.elements().len(), span)?;
@@ -182,6 +222,17 @@ impl<'g> Scope<'g> {
         }
     }
 
+    /// The value of `inf` or `-inf`, unless the file has its own meaning for the name.
+    fn infinity(&self, end: &Expression) -> Option<f64> {
+        match &end.form {
+            Form::Negative(inner) => Some(-self.infinity(inner)?),
+            Form::Name(name) if name.eq_ignore_ascii_case("inf") && !self.knows(name) => {
+                Some(f64::INFINITY)
+            }
+            _ => None,
+        }
+    }
+
     /// An end that is left out is infinite.
     pub fn limits(&self, limits: Option<&Limits>) -> Result<[f64; 2], Mistake> {
         let mut ends = [f64::NEG_INFINITY, f64::INFINITY];
@@ -190,7 +241,10 @@ impl<'g> Scope<'g> {
         };
         for (end, given) in ends.iter_mut().zip(&*limits.ends) {
             if let Some(given) = given {
-                *end = self.numbers(given, None, "an end of a range")?[0];
+                *end = match self.infinity(given) {
+                    Some(infinity) => infinity,
+                    None => self.numbers(given, None, "an end of a range")?[0],
+                };
             }
         }
         match ends[0] < ends[1] {
@@ -211,14 +265,12 @@ impl<'g> Scope<'g> {
     ) -> Result<Value<'g>, Mistake> {
         let text = &*name.text;
         let function = FUNCTIONS.iter().find(|function| function.0 == text);
-        if function.is_none() && !OF_VECTORS.contains(&text) {
+        if function.is_none() && !OTHER_FUNCTIONS.contains(&text) {
             let known = FUNCTIONS
                 .iter()
                 .map(|function| function.0)
-                .chain(OF_VECTORS);
-            return Err(name
-                .span
-                .mistake(InputError::unknown("function", text, known)));
+                .chain(OTHER_FUNCTIONS);
+            return Err(name.span.mistake(hints::unknown_function(text, known)));
         }
         let values = arguments
             .iter()
@@ -241,6 +293,10 @@ impl<'g> Scope<'g> {
             (Some((_, function)), _, [x]) => Ok(mapped(x.clone(), function)),
             (_, "min" | "max", [x]) => folded(x, extreme),
             (_, "min" | "max", [x, y]) => zipped(x.clone(), y.clone(), arguments[1].span, extreme),
+            (_, "pow", [x, y]) => zipped(x.clone(), y.clone(), arguments[1].span, Expr::power),
+            (_, "pow", _) => Err(span.mistake("pow takes a base and an exponent")),
+            (_, "pi", []) => self.named("pi", span).cloned(),
+            (_, "pi", _) => Err(span.mistake("pi takes no argument")),
             (_, "sum", [x]) => folded(x, |x, y| x + y),
             (_, "dot", [x, y]) => {
                 let ys = y
@@ -304,6 +360,7 @@ impl<'g> Scope<'g> {
     ) -> Result<Shape, Mistake> {
         let first = lists.arguments.len();
         let mut add = |argument: &Expression, domain: Domain| {
+            self.check_no_response(argument)?;
             let elements = self.value(argument)?.spread(length, argument.span)?;
             if domain == Domain::Count && elements.iter().any(|element| element.uses().parameters) {
                 return Err(argument
@@ -318,17 +375,11 @@ impl<'g> Scope<'g> {
                 .span
                 .mistake("flat can only be the whole prior of a parameter")),
             LawForm::Named(name, arguments) => {
-                let law = LAWS
-                    .iter()
-                    .find(|law| law.names.contains(&&*name.text))
-                    .ok_or_else(|| {
-                        let known = LAWS.iter().flat_map(|law| law.names).copied();
-                        name.span.mistake(InputError::unknown(
-                            "law",
-                            &name.text,
-                            known.chain(["mixture", "log_density", "flat"]),
-                        ))
-                    })?;
+                let law = Law::named(&name.text).ok_or_else(|| {
+                    let known = LAWS.iter().flat_map(|law| law.names).copied();
+                    let known = known.chain(["mixture", "log_density", "flat"]);
+                    name.span.mistake(hints::unknown_law(&name.text, known))
+                })?;
                 if arguments.len() != law.arguments.len() {
                     return Err(call.span.mistake(format!(
                         "the arguments are {}, but this has {}",
@@ -340,10 +391,6 @@ impl<'g> Scope<'g> {
                     .iter()
                     .zip(law.arguments)
                     .try_for_each(|(argument, &(_, domain))| add(argument, domain))?;
-                let Some((law, inside)) = unlinked(law, &lists.arguments[first].0) else {
-                    return Ok(Shape::Named { law, first });
-                };
-                lists.arguments[first].0 = inside;
                 Ok(Shape::Named { law, first })
             }
             LawForm::Mixture(weight, parts) => {
@@ -364,6 +411,9 @@ impl<'g> Scope<'g> {
             }
             LawForm::LogDensity(density, limits) => {
                 let support = self.limits(limits.as_ref())?;
+                if self.response.as_ref() != Some(&variable.text) {
+                    self.check_no_response(density)?;
+                }
                 self.define(variable, Value::Scalar(self.graph.leaf(Leaf::Variable)))?;
                 let (before, value) = (self.operations.get(), self.value(density)?);
                 self.spend(

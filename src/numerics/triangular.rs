@@ -67,15 +67,21 @@ impl TriangularFactor {
                 terms.len()
             ));
         }
-        let last = self.first_dependent(terms.len())?;
+        let dependent = self.collinear(terms.len())?;
+        Some(format!(
+            "the columns {} are collinear",
+            listed(terms, dependent)
+        ))
+    }
+
+    /// The first of the leading `columns` that is a combination of earlier ones, after those.
+    pub fn collinear(&self, columns: usize) -> Option<Vec<usize>> {
+        let last = self.first_dependent(columns)?;
         let coefficients = self.regress(last);
         let matters = |j: &usize| {
             *j == last || coefficients[*j].abs() * self.length(*j) > 1e-6 * self.length(last)
         };
-        Some(format!(
-            "the columns {} are collinear",
-            listed(terms, (0..=last).filter(matters))
-        ))
+        Some((0..=last).filter(matters).collect())
     }
 
     /// The Euclidean length of a column of X.

@@ -383,12 +383,21 @@ fn as_value(text: String) -> Value {
     typed.unwrap_or(Value::String(text))
 }
 
-/// A file inside `folder` is named relative to it, so that the two can move together.
+/// A file is named relative to `folder`, so that the two can move together, unless it was named
+/// absolutely and lies outside both that and the working folder.
 fn path_from(folder: &Path, path: &Path) -> String {
     let whole = path.canonicalize().unwrap_or(path.into());
-    let folder = folder.join(".").canonicalize().ok();
-    let inside = folder.and_then(|folder| whole.strip_prefix(folder).ok());
-    inside.unwrap_or(&whole).to_string_lossy().into()
+    let [folder, working] =
+        [folder, Path::new("")].map(|start| start.join(".").canonicalize().ok());
+    let holds = |start: &Option<PathBuf>, inner: &Path| {
+        start.as_ref().is_some_and(|start| inner.starts_with(start))
+    };
+    let relative = folder.as_ref().and_then(|own| {
+        let travels = whole.starts_with(own)
+            || (holds(&working, own) && (path.is_relative() || holds(&working, &whole)));
+        pathdiff::diff_paths(&whole, own).filter(|_| travels && whole.is_absolute())
+    });
+    relative.unwrap_or(whole).to_string_lossy().into()
 }
 
 impl Scene {

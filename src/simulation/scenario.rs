@@ -120,10 +120,8 @@ impl Scenario {
     }
 
     pub(crate) fn validate(&self) -> Result<(), InputError> {
-        self.sizes
-            .values()
-            .into_iter()
-            .try_for_each(|n| self.check_size(n))?;
+        let sizes = self.sizes.values();
+        self.check_size(sizes.into_iter().max().unwrap_or(0))?;
         if self.setup.resamples_rows && self.setup.data.is_none() {
             return Err(InputError::new(
                 "--truth rows draws from a table's rows, so it needs --data DATA.csv",
@@ -137,12 +135,16 @@ impl Scenario {
 
     pub(super) fn check_size(&self, n: u64) -> Result<(), InputError> {
         self.model
-            .largest_n()
+            .largest_n_with(&self.setup)
             .filter(|&largest| n > largest)
             .map_or(Ok(()), |largest| {
                 let [n, largest] = [n, largest].map(|size| shortest(size as f64));
+                let cause = match self.model.file() {
+                    Some(_) => " (the limits are 1e6 for n, and 2e7 for n × (inputs + 1))",
+                    None => "",
+                };
                 Err(InputError::new(format!(
-                    "{} draws every observation, so n can be up to {largest}, not {n}",
+                    "{} draws every observation, so n can be up to {largest}, not {n}{cause}",
                     self.model.name()
                 )))
             })
@@ -155,6 +157,22 @@ impl Scenario {
     pub(crate) fn set_estimator_named(&mut self, name: &str) -> Result<(), InputError> {
         let kind = format!("{} estimator", self.model.name());
         let was_default = self.loss == self.losses()[0];
+        if self.model.support_moves()
+            && choose(
+                "",
+                name,
+                &[Estimator::MeanField, Estimator::FullRank],
+                Estimator::name,
+            )
+            .is_ok()
+        {
+            let others = Vec::from_iter(self.model.estimators().iter().map(|other| other.name()));
+            return Err(InputError::new(format!(
+                "there is no {kind} '{}': its support depends on θ, so every Gaussian has mass where the data are impossible. The choices are {}",
+                name.trim(),
+                others.join(", ")
+            )));
+        }
         self.setup.estimator = choose(&kind, name, self.model.estimators(), Estimator::name)?;
         if was_default || !self.losses().contains(&self.loss) {
             self.loss = self.losses()[0];

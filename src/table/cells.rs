@@ -81,9 +81,18 @@ fn empty_columns(
     options: &TableOptions,
 ) -> Result<Vec<RawColumn>, InputError> {
     let categorical = positions(names, &options.categorical)?;
+    let unreduced = positions(names, &options.no_baseline)?;
+    let predictors = &chosen[..chosen.len() - 1];
+    if let Some(&at) = unreduced.iter().find(|at| !predictors.contains(at)) {
+        return Err(InputError::new(format!(
+            "--no-baseline names '{}', which is not a predictor",
+            names[at]
+        )));
+    }
     let column = |at: &usize| RawColumn {
         name: names[*at].clone(),
-        categorical: categorical.contains(at),
+        categorical: categorical.contains(at) || unreduced.contains(at),
+        keeps_every_label: unreduced.contains(at),
         baseline: None,
         cells: StringRecord::new(),
     };
@@ -98,13 +107,18 @@ fn empty_columns(
         let (at, label) = splits
             .reduce(Result::or)
             .unwrap_or_else(|| Err(misspelt()))?;
-        let predictors = &chosen[..chosen.len() - 1];
         let Some(predictor) = predictors.iter().position(|&chosen| chosen == at) else {
             return Err(InputError::new(format!(
                 "--baseline names '{}', which is not a predictor; for the response, use --event",
                 names[at]
             )));
         };
+        if unreduced.contains(&at) {
+            return Err(InputError::new(format!(
+                "--baseline and --no-baseline both name '{}'",
+                names[at]
+            )));
+        }
         columns[predictor].baseline = Some(label.into());
     }
     Ok(columns)

@@ -16,6 +16,8 @@ pub struct RawColumn {
     pub categorical: bool,
     /// The label that the user chose for the others to be compared with.
     pub baseline: Option<String>,
+    /// Whether the user asked for an indicator for every label.
+    pub keeps_every_label: bool,
     pub cells: StringRecord,
 }
 

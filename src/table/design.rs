@@ -18,13 +18,12 @@ const INDEX_NAMES: [&str; 7] = ["", "index", "level0", "id", "row", "rownames", 
 /// A column of the design, with its name.
 type Term = (String, Vec<f64>);
 
-/// The dataset, and the line of each of its rows.
 pub fn build(
     table: Cells,
     options: &TableOptions,
     variables: Option<&Variables>,
     remarks: &mut Remarks,
-) -> Result<(Dataset, Vec<usize>), InputError> {
+) -> Result<Dataset, InputError> {
     let mark = options.decimal.map_or_else(|| table.decimal_mark(), Ok)?;
     if mark == DecimalMark::Comma && options.decimal.is_none() {
         remarks
@@ -66,13 +65,13 @@ pub fn build(
     check_size(rows.len(), terms.len())?;
     let design = Mat::from_fn(rows.len(), terms.len(), |row, term| terms[term].1[row]);
     let terms = terms.into_iter().map(|(name, _)| name).collect();
-    let dataset = Dataset {
+    Ok(Dataset {
         terms,
         design,
         response,
         response_name: last.raw.name,
-    };
-    Ok((dataset, rows.iter().map(|&row| table.lines[row]).collect()))
+        lines: rows.iter().map(|&row| table.lines[row]).collect(),
+    })
 }
 
 /// The terms that vary, and then the intercept.
@@ -115,12 +114,15 @@ fn input_terms(
     let vector_columns = columns.len() + 1 - variables.inputs.len();
     let (mut terms, mut columns) = (Vec::new(), columns.into_iter());
     for (name, is_vector) in &variables.inputs {
-        let earlier = terms.len();
+        let (earlier, mut reduced) = (terms.len(), Vec::new());
         for column in columns
             .by_ref()
             .take(if *is_vector { vector_columns } else { 1 })
         {
             add_terms(&mut terms, &column, rows, options, remarks)?;
+            if column.numbers().is_none() && !column.raw.keeps_every_label {
+                reduced.push(column.raw.name);
+            }
         }
         let own = &terms[earlier..];
         if own.is_empty() || (own.len() > 1 && !is_vector) {
@@ -133,12 +135,20 @@ fn input_terms(
                 .zip(own)
                 .map(|(k, term)| format!("{name}[{k}] is '{}'", term.0));
             remarks.notes.push(Vec::from_iter(elements).join(", "));
+            let declared = variables.declared_length;
+            if (own.len() + 1..=own.len() + reduced.len()).contains(&declared) {
+                remarks.warnings.push(format!(
+                    "'{name}' is declared with {declared} elements but gets {}, since a baseline has no indicator: its effect is pinned at 0. For group effects, pass --no-baseline {}",
+                    own.len(),
+                    reduced.join(",")
+                ));
+            }
         }
     }
     Ok(terms)
 }
 
-/// Adds a predictor's numbers, or an indicator for each of its labels but the baseline.
+/// Adds a predictor's numbers, or an indicator for each of its labels but any baseline.
 fn add_terms(
     terms: &mut Vec<Term>,
     column: &Column,
@@ -166,12 +176,16 @@ fn add_terms(
     let baseline = baseline
         .map_or(Ok(0), |label| labels.find(label))
         .map_err(|error| error.at("--baseline"))?;
+    let baseline = Some(baseline).filter(|_| !column.raw.keeps_every_label);
     if labels.names.len() > 1 {
         check_size(rows.len(), terms.len() + labels.names.len())?;
-        let baseline = &labels.names[baseline];
-        remarks.notes.push(format!(
-            "the indicators of '{name}' compare with '{baseline}'"
-        ));
+        let compared = |code: usize| {
+            format!(
+                "the indicators of '{name}' compare with '{}'",
+                labels.names[code]
+            )
+        };
+        remarks.notes.extend(baseline.map(compared));
         let lone = |label| format!("only one row of '{name}' is '{label}': check its spelling");
         remarks.notes.extend(labels.lone().map(lone));
     }
@@ -179,7 +193,7 @@ fn add_terms(
         .names
         .iter()
         .enumerate()
-        .filter(|pair| pair.0 != baseline)
+        .filter(|pair| Some(pair.0) != baseline)
     {
         terms.push((format!("{name}={label}"), labels.indicator(code)));
     }

@@ -9,6 +9,8 @@ use std::cmp::Reverse;
 const OPENING_ROWS: usize = 50;
 /// Where several fit equally well, the first is taken. Spaces come after them all.
 const DELIMITERS: [u8; 4] = *b",;\t|";
+/// These come last, and must split most rows, since they also occur in names, dates and comments.
+const RARE_DELIMITERS: [u8; 5] = *b"^~#&/";
 
 pub struct Layout {
     pub delimiter: u8,
@@ -46,7 +48,7 @@ impl Layout {
                 let advice = "--delimiter takes one ASCII character, 'tab' or 'space'";
                 return Err(InputError::new(advice));
             }
-            None => [&DELIMITERS[..], &[SPACES]].concat(),
+            None => [&DELIMITERS[..], &[SPACES], &RARE_DELIMITERS].concat(),
         };
         let (mut best, mut spaced) = (None::<Self>, String::new());
         for delimiter in delimiters {
@@ -59,7 +61,10 @@ impl Layout {
             }
             let text = if delimiter == SPACES { &spaced } else { &text };
             let layout = Self::with(text, delimiter, options);
-            best = layout.filter(|new| Some(new.fitness) > to_beat).or(best);
+            let is_guess = options.delimiter.is_none() && RARE_DELIMITERS.contains(&delimiter);
+            let is_better =
+                |new: &Self| Some(new.fitness) > to_beat && (new.fitness.is_regular || !is_guess);
+            best = layout.filter(is_better).or(best);
         }
         let best = best.ok_or_else(|| InputError::new("there is no header row"))?;
         let text = if best.delimiter == SPACES {

@@ -17,7 +17,7 @@ mod summaries;
 mod tests;
 
 pub use curve::{CurveRow, read_curve};
-pub use header::column_names;
+pub use header::{column_names, knowing_columns};
 pub use options::TableOptions;
 
 use crate::contract::fitting::{Fitting, Variables};
@@ -41,8 +41,6 @@ const MAX_CELLS: usize = 50_000_000;
 #[derive(Debug, PartialEq)]
 pub struct Loaded {
     pub dataset: Dataset,
-    /// The line of the file on which each of its rows starts.
-    pub lines: Vec<usize>,
     pub remarks: Remarks,
 }
 
@@ -98,16 +96,18 @@ fn load_variables(
         .response
         .or(usual)
         .or(is_embedded.then(|| "vote".into()));
-    let text = if is_embedded {
-        Ok(include_str!("../../assets/data/anes96.csv").into())
-    } else {
-        source::read(path, options.encoding.as_deref())
-    };
-    let loaded = text.and_then(|text| parse(text, &options, variables));
+    let loaded = text_at(path, &options).and_then(|text| parse(text, &options, variables));
     loaded.map_err(|error| match path.to_str() {
         Some(STANDARD_INPUT) => error.at("standard input"),
         _ => error.at(path.display()),
     })
+}
+
+fn text_at(path: &Path, options: &TableOptions) -> Result<String, InputError> {
+    match path == Path::new(ANES96) {
+        true => Ok(include_str!("../../assets/data/anes96.csv").into()),
+        false => source::read(path, options.encoding.as_deref()),
+    }
 }
 
 fn parse(
@@ -117,15 +117,11 @@ fn parse(
 ) -> Result<Loaded, InputError> {
     let mut remarks = Remarks::default();
     let cells = cells::read(text, options, variables, &mut remarks)?;
-    let (dataset, lines) = design::build(cells, options, variables, &mut remarks)?;
+    let dataset = design::build(cells, options, variables, &mut remarks)?;
     for text in remarks.notes.iter_mut().chain(&mut remarks.warnings) {
         *text = crate::contract::printable(text);
     }
-    Ok(Loaded {
-        dataset,
-        lines,
-        remarks,
-    })
+    Ok(Loaded { dataset, remarks })
 }
 
 /// Refuses a design beyond the limits.

@@ -32,6 +32,11 @@ pub struct TableOptions {
     #[serde(skip_serializing_if = "is_default")]
     pub baseline: Vec<String>,
 
+    /// Columns that keep an indicator for every label, as group effects need
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    #[serde(skip_serializing_if = "is_default")]
+    pub no_baseline: Vec<String>,
+
     /// The one of the response's two values that counts as 1 [default: the later or larger]
     #[arg(long, value_name = "LABEL", allow_negative_numbers = true)]
     #[serde(skip_serializing_if = "is_default")]
@@ -87,6 +92,7 @@ impl TableOptions {
             ("--predictors", list(&self.predictors)),
             ("--exclude", list(&self.exclude)),
             ("--categorical", list(&self.categorical)),
+            ("--no-baseline", list(&self.no_baseline)),
             ("--event", self.event.clone()),
             ("--delimiter", self.delimiter.clone()),
             ("--decimal", self.decimal.map(|mark| mark.name().into())),

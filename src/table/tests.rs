@@ -458,12 +458,37 @@ proptest! {
         let text = text.concat();
         match read(&text, &flags) {
             Err(error) => prop_assert!(!error.to_string().contains(char::is_control), "{error}"),
-            Ok(Loaded { dataset, lines, remarks }) => {
+            Ok(Loaded { dataset, remarks }) => {
                 prop_assert!(dataset.design.is_all_finite() && dataset.response.iter().all(|y| y.is_finite()));
-                prop_assert_eq!([lines.len(), dataset.design.nrows()], [dataset.response.len(); 2]);
+                prop_assert_eq!([dataset.lines.len(), dataset.design.nrows()], [dataset.response.len(); 2]);
                 let said = format!("{remarks:?}");
-                prop_assert!(lines.len() >= 6 || said.contains("line"), "{text:?} {said}");
+                prop_assert!(dataset.lines.len() >= 6 || said.contains("line"), "{text:?} {said}");
             }
         }
     }
+}
+
+#[test]
+fn rare_delimiters_are_found_last() {
+    let clean = read(CLEAN, "").unwrap().dataset;
+    for delimiter in ["^", "~", "#", "&", "/"] {
+        assert_eq!(
+            read(CLEAN.replace(',', delimiter), "").unwrap().dataset,
+            clean
+        );
+    }
+    let dated = read("day cured\n1/2 1\n1/2 0\n3/4 1\n3/4 0\n", "").unwrap();
+    assert_eq!(dated.dataset.terms, ["day=3/4", "intercept"]);
+}
+
+#[test]
+fn a_column_can_keep_every_label() {
+    let terms = read(CLEAN, "--no-baseline arm").unwrap().dataset.terms;
+    assert_eq!(terms, ["dose", "arm=a", "arm=b", "arm=c", "intercept"]);
+    assert_refused(
+        CLEAN,
+        "--no-baseline arm --baseline arm=b",
+        "both name 'arm'",
+    );
+    assert_refused(CLEAN, "--no-baseline cured", "not a predictor");
 }

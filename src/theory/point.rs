@@ -5,7 +5,7 @@ use super::derived::derive;
 use super::estimate::Estimate;
 use super::premises::Premises;
 use super::sample::{Sample, Simulated};
-use super::terms::{Context, Term, Terms, information};
+use super::terms::{Context, Term, Terms, information, refuse_impossible};
 use crate::contract::{Quantity, Value};
 use std::sync::Arc;
 
@@ -68,6 +68,8 @@ impl Point {
                 mixed.insert(quantity, term);
             }
         }
+        refuse_impossible(&mut exact);
+        refuse_impossible(&mut mixed);
         let context = Context {
             n: n as f64,
             premises: &premises,

@@ -91,3 +91,44 @@ impl Formula {
         })
     }
 }
+
+/// Turns a negative divergence, or a probability above 1, into the failure that it is.
+pub fn refuse_impossible(terms: &mut Terms) {
+    use Quantity::*;
+    const ROUNDING: f64 = 1e-9;
+    for (quantity, term) in terms {
+        let most = match quantity {
+            Kl | Renyi | KlUnseparated | RenyiUnseparated | KlFloor => f64::INFINITY,
+            Hellinger2 | Coverage | Exceedance | ExceedanceMi | SeparatedShare => 1.0,
+            _ => continue,
+        };
+        if let Term::Finite(Estimate { value, .. }) = term
+            && (*value < -ROUNDING || *value > most + ROUNDING)
+        {
+            *term = Term::Unknown("the computation failed: it gave a value that is impossible");
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_impossible_value_is_a_failure() {
+        let values = [
+            (Quantity::Kl, -20.0, false),
+            (Quantity::Renyi, -1e-17, true),
+            (Quantity::Hellinger2, 1.01, false),
+            (Quantity::Coverage, 1.0, true),
+            (Quantity::Llr, -0.1, true),
+        ];
+        let mut terms = Terms::from(
+            values.map(|(quantity, value, _)| (quantity, Term::exact(quantity, value.into()))),
+        );
+        refuse_impossible(&mut terms);
+        for (quantity, _, stays) in values {
+            assert_eq!(matches!(terms[&quantity], Term::Finite(_)), stays);
+        }
+    }
+}

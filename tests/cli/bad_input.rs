@@ -77,6 +77,14 @@ fn an_unknown_name_gets_the_nearest_valid_one() {
 }
 
 #[test]
+fn a_name_that_is_not_near_gets_no_guess() {
+    for arguments in ["run --per-replicate", "run --format parquet"] {
+        let said = String::from_utf8(Folder::new().output(arguments).stderr).unwrap();
+        assert!(said.contains('\'') && !said.contains("similar"), "{said}");
+    }
+}
+
+#[test]
 fn settings_that_do_not_fit_together_are_explained() {
     let cases = "
         --model bernoulli --set lower=0.4 --set upper=0.9 => theta0|0.4|0.9
@@ -84,7 +92,7 @@ fn settings_that_do_not_fit_together_are_explained() {
         --model poisson --set lower=9 --set upper=1 => lower|upper
         --model gaussian --estimator net-mle --set theta0=50 => theta0 = 50|radius
         --model correlated --set corr=1 => corr must be
-        --model uniform --estimator mean-field => uniform estimator 'mean-field'|tempered, mle
+        --model uniform --estimator mean-field => uniform estimator 'mean-field'|support depends on θ|tempered, mle
         --model finite --loss kl => loss 'kl'|risk
         --model gaussian --set n=100 => give it as --n
         --model gaussian --data builtin:anes96 => gaussian takes no table

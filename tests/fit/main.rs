@@ -1,5 +1,6 @@
 //! `mib-tui fit`, and tables as what-ifs, through the real binary.
 
+mod formulas;
 mod model_files;
 mod program;
 mod regressions;

@@ -7,7 +7,7 @@ const POISSON: &str = "const d = 2\nparam b[d] ~ flat\nparam a ~ flat\ninput x[d
 const TV_NEWS: &str = "--response TVnews --predictors age,educ";
 
 /// The rows that a command prints, or its error.
-fn attempt(command: &str, table: &str, model: &str, flags: &str) -> Result<Vec<Value>, String> {
+pub fn attempt(command: &str, table: &str, model: &str, flags: &str) -> Result<Vec<Value>, String> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("own.model"), model).unwrap();
     let output = output_in(
@@ -23,17 +23,17 @@ fn attempt(command: &str, table: &str, model: &str, flags: &str) -> Result<Vec<V
 }
 
 #[track_caller]
-fn typed_fit(table: &str, model: &str, flags: &str) -> Vec<Value> {
+pub fn typed_fit(table: &str, model: &str, flags: &str) -> Vec<Value> {
     attempt("fit", table, model, flags).unwrap()
 }
 
-fn number(row: &Value, column: &str) -> f64 {
+pub fn number(row: &Value, column: &str) -> f64 {
     row[column].as_f64().unwrap()
 }
 
 /// The mean is within four of its own Monte Carlo errors, and the sd within a share of the truth.
 #[track_caller]
-fn assert_posterior(term: &Value, mean: f64, sd: f64, share: f64) {
+pub fn assert_posterior(term: &Value, mean: f64, sd: f64, share: f64) {
     assert_near(term, "mean", mean, 4.0 * number(term, "se") + 1e-4 * sd);
     assert_near(term, "sd", sd, share * sd);
 }

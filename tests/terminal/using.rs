@@ -66,6 +66,20 @@ fn a_saved_scenario_opens_on_the_same_screen() {
 }
 
 #[test]
+fn a_scenario_in_a_subfolder_names_its_table_relatively() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("sub/s.toml");
+    std::fs::create_dir(folder.path().join("sub")).unwrap();
+    let table = "x,y\n1,2\n2,1\n3,5\n4,4\n5,7\n";
+    std::fs::write(folder.path().join("t.csv"), table).unwrap();
+    let mut session = Session::start(command("--data t.csv --response y"), size(80, 24), folder);
+    session.settled();
+    session.send("w\x15sub/s.toml\r").wait_for("Wrote sub");
+    let saved = std::fs::read_to_string(path).unwrap();
+    assert!(saved.contains("data = \"../t.csv\""), "{saved}");
+}
+
+#[test]
 fn an_export_asks_before_it_replaces_and_survives_a_bad_path() {
     let mut session = Session::open("");
     let path = session.folder.path().join("rates.svg");

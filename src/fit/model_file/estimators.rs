@@ -14,7 +14,7 @@ use crate::fit::terms::{
 use crate::inference::{
     Gaussian, LogDensity, Modes, Optimum, PosteriorSample, paired_error, variational_from,
 };
-use crate::language::columns_of;
+use crate::language::{Choices, columns_of};
 use crate::models::family_of;
 use crate::models::model_file::FileModel;
 use crate::numerics::random::{Purpose, Streams};
@@ -29,7 +29,10 @@ impl Fitting for FileModel {
             .program()
             .inputs()
             .map(|(name, is_vector)| (name.into(), is_vector));
+        let scalars = self.program().inputs().filter(|input| !input.1).count();
+        let declared = self.program().instance(Choices::default()).ok()?;
         Some(Variables {
+            declared_length: declared.inputs.len() - scalars,
             response: self.program().response()?.into(),
             inputs: inputs.collect(),
         })
@@ -51,6 +54,9 @@ impl Fitting for FileModel {
         if let Some(mle) = start.and_then(|start| model.mle_near(&start)) {
             sandwich::report(&mut fit, &model, &mle, setup);
         }
+        let [notes, warnings] = model.remarks();
+        fit.notes.extend(notes);
+        fit.warnings.extend(warnings);
         Ok(fit)
     }
 

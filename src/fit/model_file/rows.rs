@@ -4,7 +4,7 @@ use super::search::{all_modes, level_terms, obstacle};
 use crate::contract::fitting::{Refit, RowModel};
 use crate::contract::{Dataset, InputError};
 use crate::inference::{Gaussian, Modes, Optimum, best_gaussian, mode_from};
-use crate::language::{Columns, Instance, Observations, columns_of, matrix_of};
+use crate::language::{Columns, Instance, Observations, Purpose, columns_of, matrix_of};
 use crate::models::model_file::rows_of;
 use crate::numerics::cancel::Cancel;
 use faer::{ColRef, Mat, MatRef};
@@ -14,27 +14,41 @@ pub struct FileRows {
     /// The inputs, and then the response.
     pub columns: Columns,
     pub observations: Observations,
+    /// Each row's line in its file.
+    lines: Vec<usize>,
 }
 
 impl FileRows {
     /// It fails if the model could not give the responses, or a law's argument can leave its domain.
     pub fn new(instance: Instance, data: &Dataset) -> Result<Self, InputError> {
         let columns = rows_of(data);
-        instance.check_responses(&columns)?;
-        instance.check_over_prior(&columns[..instance.inputs.len()])?;
+        instance.check_responses(&columns, &data.lines)?;
+        instance.check_over_prior(&columns[..instance.inputs.len()], Purpose::Fit)?;
         Ok(Self {
+            lines: data.lines.clone(),
             observations: instance.observe(&columns),
             instance,
             columns,
         })
     }
 
-    /// Fails if at `theta` an argument is outside its domain, or a density does not integrate to 1.
+    fn inputs(&self) -> &[Vec<f64>] {
+        &self.columns[..self.instance.inputs.len()]
+    }
+
+    /// Fails if at `theta` an argument is outside its domain, a density does not integrate to 1, or
+    /// a row's chance comes out above 1.
     pub fn check_at(&self, theta: ColRef<f64>) -> Result<(), InputError> {
-        self.instance.check_at(
-            &values_of(theta),
-            &self.columns[..self.instance.inputs.len()],
-        )
+        let (instance, theta) = (&self.instance, values_of(theta));
+        instance.check_at(&theta, self.inputs(), Purpose::Fit)?;
+        let logs = instance.row_log_likelihoods(&theta, &self.columns);
+        match logs.iter().position(|&log| log > 1e-6) {
+            Some(row) if instance.model.is_discrete => Err(InputError::new(format!(
+                "the chance of line {} came out above 1, which is a fault of mib-tui",
+                self.lines[row]
+            ))),
+            _ => Ok(()),
+        }
     }
 
     /// Why no search found a θ at which the table is possible.
@@ -42,6 +56,7 @@ impl FileRows {
         let centre = self.instance.prior.centre();
         let cause = "no value of the parameters was found at which every row is possible: check the laws' ranges, or try --standardize";
         self.check_at(ColRef::from_slice(&centre))
+            .and_then(|()| self.instance.check_possible(&self.columns, &self.lines))
             .err()
             .unwrap_or_else(|| InputError::new(cause))
     }
@@ -97,6 +112,24 @@ impl RowModel for FileRows {
 
     fn rows(&self) -> usize {
         self.columns[0].len()
+    }
+
+    fn remarks(&self) -> [Vec<String>; 2] {
+        match self.instance.unnormalised_rows(self.inputs()) {
+            None => Default::default(),
+            Some((place, true)) => [
+                vec![format!(
+                    "the log_density does not integrate to 1 on some rows, as{place}: those are taken as censored"
+                )],
+                vec![],
+            ],
+            Some((place, false)) => [
+                vec![],
+                vec![format!(
+                    "the log_density integrates to 1 on no row that was tried, as{place}: it is taken as the likelihood of censored rows, so check that no factor in the parameters is missing"
+                )],
+            ],
+        }
     }
 
     fn mle(&self) -> Result<Gaussian, InputError> {

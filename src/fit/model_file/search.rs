@@ -78,7 +78,15 @@ pub fn obstacle(
     // Gradients can be collinear by chance at one θ, but hardly at two.
     let collinearity = |scores: &[Vec<f64>]| {
         let scores = matrix_of(&Vec::from_iter(used.iter().map(|&j| scores[j].clone())));
-        TriangularFactor::of(scores.as_ref()).collinearity(&names, scores.nrows())
+        let (rows, count) = (scores.nrows(), used.len());
+        if rows < count {
+            return Some(format!("{rows} rows cannot determine {count} parameters"));
+        }
+        let collinear = TriangularFactor::of(scores.as_ref()).collinear(count)?;
+        Some(format!(
+            "the parameters {} are collinear, so the table cannot tell them apart",
+            listed(&names, collinear)
+        ))
     };
     if let Some(cause) = (!used.is_empty())
         .then(|| collinearity(&last).and(collinearity(&first)))

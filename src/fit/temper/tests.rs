@@ -24,6 +24,7 @@ fn table(rows: usize, seed: u64, response: impl Fn(f64, f64) -> f64) -> Dataset 
             .map(|i| response(draws[(i, 0)], draws[(i, 1)]))
             .collect(),
         response_name: "y".into(),
+        lines: (2..rows + 2).collect(),
     }
 }
 

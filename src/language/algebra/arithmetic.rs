@@ -65,13 +65,8 @@ pub(super) use operation;
 
 pub static ADD: Operation = operation!(|x, y| x + y, |x, _, _| [x.number(1.0); 2]);
 pub static SUB: Operation = operation!(|x, y| x - y, |x, _, _| [x.number(1.0), x.number(-1.0)]);
-pub static MUL: Operation = operation!(|x, y| x * y, |x, y, _| [y, x]);
-static DIV: Operation = operation!(|x, y| x / y, |_, y, z| [1.0 / y, -(z * (1.0 / y))]);
-/// A product in which 0 × ∞ is 0, as in y·log p.
-pub static WEIGH: Operation = operation!(
-    |w, x| if w == 0.0 && !x.is_nan() { 0.0 } else { w * x },
-    |w, x, _| [x, w]
-);
+pub static MUL: Operation = operation!(|x, y| product(x, y), |x, y, _| [y, x]);
+pub static DIV: Operation = operation!(|x, y| x / y, |_, y, z| [1.0 / y, -(z * (1.0 / y))]);
 /// The second operand, or −∞ where the first is negative.
 pub static WITHIN: Operation = operation!(
     |margin, x| if margin >= 0.0 { x } else { f64::NEG_INFINITY },
@@ -84,6 +79,17 @@ pub static MAX: Operation =
     });
 static SIGN: Operation = operation!(|x| f64::from(x > 0.0) - f64::from(x < 0.0), |x, _| x
     .number(0.0));
+
+/// x·y, where 0 × ∞ is 0. That is the limit in y·log p at y = 0, and in the slope of √(a·x) at x = 0.
+#[inline(always)]
+pub fn product(x: f64, y: f64) -> f64 {
+    let plain = x * y;
+    if plain.is_nan() & !(x.is_nan() | y.is_nan()) {
+        0.0
+    } else {
+        plain
+    }
+}
 
 impl<'g> Add for Expr<'g> {
     type Output = Self;
@@ -184,14 +190,6 @@ impl<'g> Expr<'g> {
 
     pub fn smaller(self, other: Self) -> Self {
         -(-self).larger(-other)
-    }
-
-    /// This weight times a `logarithm`, which counts for nothing if the weight is 0.
-    pub fn weigh(self, logarithm: Self) -> Self {
-        match self.value().is_some() || logarithm.value().is_some_and(f64::is_finite) {
-            true => self * logarithm,
-            false => WEIGH.of(self, logarithm),
-        }
     }
 
     /// This log density, where `margin` is not negative.

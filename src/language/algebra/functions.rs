@@ -4,7 +4,10 @@ use super::arithmetic::{MAX, operation};
 use super::graph::{Expr, Lane, Operation, Uses};
 use crate::numerics::branchless;
 use crate::numerics::special::normal_cdf;
-use std::f64::consts::TAU;
+use std::f64::consts::{LOG10_E, TAU};
+
+/// Below this, Φ is close to underflow.
+const FAR_TAIL: f64 = -35.0;
 
 type Function = for<'g> fn(Expr<'g>) -> Expr<'g>;
 
@@ -22,20 +25,34 @@ pub const FUNCTIONS: &[(&str, Function)] = &[
     ("Phi", |x| x.then(&PHI)),
     ("log1p", |x| x.log1p()),
     ("lgamma", |x| x.lgamma()),
+    ("square", |x| x.square()),
+    ("expm1", |x| x.then(&EXPM1)),
+    ("log1m", |x| x.log_complement()),
+    ("log10", |x| LOG10_E * x.log()),
 ];
 
-static EXP: Operation = operation!(|x| exp(x), |_, z| z);
+pub static EXP: Operation = operation!(|x| exp(x), |_, z| z);
+pub static EXPM1: Operation = operation!(|x| exp_m1(x), |x, _| x.exp());
 pub static LOG: Operation = operation!(|x| branchless::ln(x), |x, _| 1.0 / x);
 pub static LOG1P: Operation = operation!(|x| branchless::ln_1p(x), |x, _| 1.0 / (1.0 + x));
-static SQRT: Operation = operation!(|x| x.sqrt(), |_, z| 0.5 / z);
+pub static SQRT: Operation = operation!(|x| x.sqrt(), |_, z| 0.5 / z);
 static ABS: Operation = operation!(|x| x.abs(), |x, _| x.sign());
 static SIN: Operation = operation!(|x| branchless::sin(x), |x, _| x.then(&COS));
 static COS: Operation = operation!(|x| branchless::cos(x), |x, _| -x.then(&SIN));
-static TANH: Operation = operation!(|x| branchless::tanh(x), |_, z| 1.0 - z.square());
-static INV_LOGIT: Operation = operation!(|x| 1.0 / (1.0 + exp(-x)), |x, z| z * (-x).inv_logit());
-static PHI: Operation = operation!(|x| normal_cdf(x), |x, _| x.log_normal_density().exp());
-static LOG_PHI: Operation = operation!(|x| log_normal_cdf(x), |x, z| (x.log_normal_density() - z)
-    .exp());
+pub static TANH: Operation = operation!(|x| branchless::tanh(x), |_, z| 1.0 - z.square());
+pub static INV_LOGIT: Operation =
+    operation!(|x| 1.0 / (1.0 + exp(-x)), |x, z| z * (-x).inv_logit());
+pub static PHI: Operation = operation!(|x| normal_cdf(x), |x, _| x.log_normal_density().exp());
+pub static LOG_PHI: Operation = operation!(|x| log_normal_cdf(x), |x, z| LOG_PHI_SLOPE.of(x, z));
+/// φ(x)/Φ(x), from x and log Φ(x).
+static LOG_PHI_SLOPE: Operation = operation!(
+    |x, log_cdf| if x > FAR_TAIL {
+        exp(-0.5 * x * x - log_cdf) / TAU.sqrt()
+    } else {
+        -x / (1.0 + mills_excess(x))
+    },
+    |x, _, _| [x.number(f64::NAN); 2]
+);
 static LGAMMA: Operation = operation!(
     |x| if x < 0.0 { f64::NAN } else { libm::lgamma(x) },
     |x, _| x.then(&DIGAMMA)
@@ -58,24 +75,30 @@ static SHARE: Operation = operation!(
     |x, odds| (if x >= 0.0 { 1.0 } else { odds }) / (1.0 + odds),
     |x, _, _| [x.number(f64::NAN); 2]
 );
-static POWER: Operation = operation!(|x, y| x.powf(y), |x, y, z| [
+/// Its exponent never depends on θ.
+pub static POWER: Operation = operation!(|x, y| x.powf(y), |x, y, _| [
     y * x.power(y - 1.0),
-    z.weigh(x.log())
+    x.number(f64::NAN)
 ]);
 pub static LOG_SUM_EXP: Operation = operation!(
-    |x, y| if x > y {
-        x + softplus_excess(x - y)
-    } else {
-        y + softplus_excess(x - y)
-    },
+    |x, y| (if x > y || x.is_nan() { x } else { y }) + softplus_excess(x - y),
     |x, y, _| [x - y, -(x - y)].map(|lead| SHARE.of(lead, (x - y).then(&ODDS)))
 );
 
 /// eˣ, which is 0 or ∞ beyond ±708.
 #[inline(always)]
-fn exp(x: f64) -> f64 {
+pub fn exp(x: f64) -> f64 {
     let value = if x < -708.0 { 0.0 } else { branchless::exp(x) };
     if x > 708.0 { f64::INFINITY } else { value }
+}
+
+#[inline(always)]
+pub fn exp_m1(x: f64) -> f64 {
+    if x > 708.0 {
+        f64::INFINITY
+    } else {
+        branchless::exp_m1(x)
+    }
 }
 
 #[inline(always)]
@@ -90,13 +113,17 @@ fn softplus_excess(x: f64) -> f64 {
 fn log_normal_cdf(x: f64) -> f64 {
     if x > 0.0 {
         (-normal_cdf(-x)).ln_1p()
-    } else if x > -35.0 {
+    } else if x > FAR_TAIL {
         normal_cdf(x).ln()
     } else {
-        // Mills' ratio by its asymptotic series.
-        let r = (x * x).recip();
-        -0.5 * (x * x + (TAU / r).ln()) + (-r * (1.0 - 3.0 * r * (1.0 - 5.0 * r))).ln_1p()
+        -0.5 * (x * x + TAU.ln()) - (-x).ln() + mills_excess(x).ln_1p()
     }
+}
+
+/// |x|·Φ(x)/φ(x) − 1 in the far lower tail, by the asymptotic series of Mills' ratio.
+fn mills_excess(x: f64) -> f64 {
+    let r = (x * x).recip();
+    -r * (1.0 - 3.0 * r * (1.0 - 5.0 * r * (1.0 - 7.0 * r * (1.0 - 9.0 * r))))
 }
 
 impl<'g> Expr<'g> {
@@ -104,50 +131,24 @@ impl<'g> Expr<'g> {
         function.of(self, self)
     }
 
-    fn argument_of(self, function: &Operation) -> Option<Self> {
-        self.operands_of(function).map(|(argument, _)| argument)
-    }
-
     pub fn exp(self) -> Self {
         self.then(&EXP)
     }
 
-    /// The logarithm, which undoes a link where it can, and so keeps the far tails.
-    pub fn log(self) -> Self {
-        if let Some(x) = self.argument_of(&EXP) {
-            x
-        } else if let Some(x) = self.argument_of(&INV_LOGIT) {
-            x - x.softplus()
-        } else if let Some(x) = self.argument_of(&PHI) {
-            x.then(&LOG_PHI)
-        } else {
-            self.then(&LOG)
-        }
+    /// For a chance F(x) with F(−x) = 1 − F(x): F(`sign`·x).
+    pub fn mirrored(self, sign: Self) -> Option<Self> {
+        let (link, x, _) = self.parts()?;
+        (link == &INV_LOGIT || link == &PHI).then(|| (sign * x).then(link))
     }
 
-    /// log(1 − x), likewise.
-    pub fn log_complement(self) -> Self {
-        if let Some(x) = self.argument_of(&INV_LOGIT) {
-            -x.softplus()
-        } else if let Some(x) = self.argument_of(&PHI) {
-            (-x).then(&LOG_PHI)
-        } else {
-            (-self).log1p()
-        }
-    }
-
-    /// The x of which this is the logistic function, if it is written so.
-    pub fn log_odds(self) -> Option<Self> {
-        self.argument_of(&INV_LOGIT)
-    }
-
-    /// The x of which this is the exponential, if it is written so.
-    pub fn exponent(self) -> Option<Self> {
-        self.argument_of(&EXP)
-    }
-
-    pub fn log1p(self) -> Self {
-        self.then(&LOG1P)
+    /// The exponentials and powers in `roots`, which are what can overflow.
+    pub fn exponentials(roots: &[Self]) -> Vec<Self> {
+        let mut parts = Self::ancestry(roots, |_| false);
+        parts.retain(|part| {
+            part.parts()
+                .is_some_and(|(operation, ..)| [&EXP, &EXPM1, &POWER].contains(&operation))
+        });
+        parts
     }
 
     pub fn sqrt(self) -> Self {
@@ -182,6 +183,8 @@ impl<'g> Expr<'g> {
 
     pub fn power(self, exponent: Self) -> Self {
         match exponent.value() {
+            _ if self.value() == Some(1.0) => self,
+            None if exponent.uses().parameters => (exponent * self.log()).exp(),
             Some(0.5) => self.sqrt(),
             Some(1.0) => self,
             Some(whole @ (2.0 | 3.0 | 4.0)) => self * self.power(self.number(whole - 1.0)),

@@ -6,8 +6,11 @@
 )]
 
 mod arithmetic;
+mod deviance;
+mod exponentials;
 mod functions;
 mod graph;
+mod logarithm;
 mod reductions;
 mod separation;
 mod sums;

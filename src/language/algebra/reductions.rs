@@ -1,5 +1,6 @@
 //! Sums over a block, in lanes of a fixed width so that they vectorise and keep their order.
 
+use super::tape::BLOCK;
 use crate::numerics::branchless;
 use std::f64::consts::LN_2;
 
@@ -20,7 +21,8 @@ pub fn sum(values: &[f64]) -> f64 {
     (quarter(0) + quarter(2)) + (quarter(1) + quarter(3)) + rest.iter().sum::<f64>()
 }
 
-/// Σ log(`shift` + x) over one block, as the logarithm of one product where that is safe.
+/// Σ log(`shift` + x) over one block, as the logarithm of one product where that is safe. The shift
+/// is 0 or 1.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 pub fn sum_of_logs(shift: f64, values: &[f64]) -> f64 {
     let (chunks, rest) = values.as_chunks::<LANES>();
@@ -46,11 +48,21 @@ pub fn sum_of_logs(shift: f64, values: &[f64]) -> f64 {
     }
     let quarter = |k: usize| (lanes[k] * lanes[k + 4]) * (lanes[k + 8] * lanes[k + 12]);
     let product = (quarter(0) * quarter(2)) * (quarter(1) * quarter(3)) * last;
-    if is_safe && product < f64::INFINITY {
-        exponents as f64 * LN_2 + product.ln()
-    } else {
-        values.iter().map(|x| branchless::ln(shift + x)).sum()
+    let total = exponents as f64 * LN_2 + product.ln();
+    // Adding 1 rounds each small x, which shows if the total is small too.
+    let keeps_digits = shift == 0.0 || total.abs() > 1e-3 * values.len() as f64;
+    if is_safe && product < f64::INFINITY && keeps_digits {
+        return total;
     }
+    let mut logs = [0.0; BLOCK];
+    for (log, &x) in logs.iter_mut().zip(values) {
+        *log = if shift == 0.0 {
+            branchless::ln(x)
+        } else {
+            branchless::ln_1p(x)
+        };
+    }
+    sum(&logs[..values.len()])
 }
 
 #[cfg(test)]
@@ -70,6 +82,7 @@ mod tests {
                 );
             }
         }
+        assert_close(sum_of_logs(1.0, &[1e-17; 40]), 4e-16, 1e-14);
         assert!(sum_of_logs(0.0, &[-1.0; 32]).is_nan() && sum_of_logs(0.0, &[-1.0; 2]).is_nan());
         assert_eq!(sum_of_logs(1.0, &[-1.0; 20]), f64::NEG_INFINITY);
     }

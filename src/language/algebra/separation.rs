@@ -2,7 +2,7 @@
 //!
 //! Where the rest holds no θ, its sum over the rows is a sufficient statistic.
 
-use super::arithmetic::{ADD, MUL, SUB, WEIGH, WITHIN};
+use super::arithmetic::{ADD, MUL, SUB, WITHIN};
 use super::graph::Expr;
 use std::collections::BTreeMap;
 
@@ -40,7 +40,7 @@ pub fn terms(whole: Expr<'_>) -> Vec<Term<'_>> {
                     } else if operation == &WITHIN {
                         let edge = part.number(0.0).within(left);
                         Some(joined(rights, &[unopened(edge)]))
-                    } else if operation == &MUL || operation == &WEIGH {
+                    } else if operation == &MUL {
                         product(left, rights).or_else(|| product(right, lefts))
                     } else {
                         None

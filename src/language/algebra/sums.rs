@@ -3,10 +3,12 @@
 //! Each part is computed as seldom as it can be: what holds no θ once for a dataset, and what holds
 //! no row once for a θ. Separated terms need only their sums over the rows. So does a square
 //! (Σ aₖ(θ)·tₖ)², whose sum is ‖Ra‖² for the triangular factor R of the columns tₖ: unlike the
-//! expanded square, that keeps its digits. An edge of the support needs only the
-//! row that is nearest to it. Only what is left is computed for every θ and row.
+//! expanded square, that keeps its digits. Deviances pool in the same way. An edge of the support needs
+//! only the row that is nearest to it, and a term in θ and a count alone is computed once for each
+//! distinct count. Only what is left is computed for every θ and row.
 
-use super::arithmetic::{MUL, WITHIN};
+use super::arithmetic::{MUL, WITHIN, product};
+use super::deviance::{DEVIANCE, pooled};
 use super::functions::{LOG, LOG_SUM_EXP, LOG1P, ODDS};
 use super::graph::{Expr, Lane, Leaf, Uses};
 use super::reductions::{sum, sum_of_logs};
@@ -22,6 +24,8 @@ pub struct RowSum {
     summaries: Vec<Summary>,
     value: Totals,
     value_and_gradient: Totals,
+    /// The sum over the distinct responses. Its columns are how often each occurs, and itself.
+    tallied: Option<Box<RowSum>>,
 }
 
 /// How the next columns become statistics.
@@ -29,6 +33,8 @@ enum Summary {
     /// The factor R of this many.
     TriangularFactor(usize),
     Least,
+    /// See [`pooled`].
+    Deviances,
 }
 
 /// All that a [`RowSum`] needs of a dataset.
@@ -36,12 +42,16 @@ pub struct Observations {
     rows: usize,
     statistics: Vec<f64>,
     kept: Columns,
+    tallied: Option<Box<Observations>>,
 }
 
 impl Observations {
     /// The rows that each θ has to go through: none if the statistics are sufficient.
     pub fn visited_rows(&self) -> usize {
-        if self.kept.is_empty() { 0 } else { self.rows }
+        match &self.tallied {
+            _ if !self.kept.is_empty() => self.rows,
+            tallied => tallied.as_ref().map_or(0, |tallied| tallied.visited_rows()),
+        }
     }
 }
 
@@ -72,7 +82,13 @@ struct Addend<'g> {
 }
 
 impl RowSum {
-    pub fn new<'g>(each: Expr<'g>, columns: &[Expr<'g>], parameters: &[Expr<'g>]) -> Self {
+    /// The response is the last of the `columns`.
+    pub fn new<'g>(
+        each: Expr<'g>,
+        columns: &[Expr<'g>],
+        parameters: &[Expr<'g>],
+        is_discrete: bool,
+    ) -> Self {
         let (graph, zero) = (each.graph, each.number(0.0));
         let (separated, mixed): (Vec<Term>, Vec<Term>) =
             terms(each).into_iter().partition(Term::is_separated);
@@ -83,9 +99,10 @@ impl RowSum {
         };
         let mut closed = separated
             .iter()
-            .fold(zero, |sum, term| sum + statistic().weigh(term.factor));
+            .fold(zero, |sum, term| sum + statistic() * term.factor);
         let mut of_rows: Vec<Expr> = separated.iter().map(|term| term.rest).collect();
         let (mut summaries, mut left_over, mut addends) = (Vec::new(), zero, Vec::new());
+        let mut of_response = zero;
         for term in mixed {
             let root = term
                 .rest
@@ -105,6 +122,13 @@ impl RowSum {
                 closed = closed + term.factor * zero.within(of_theta + statistic());
                 of_rows.push(of_row);
                 summaries.push(Summary::Least);
+            } else if let Some((count, (of_theta, of_row))) = pooling(term.rest) {
+                let [total, centre, spread] = [(); 3].map(|()| statistic());
+                closed = closed + term.factor * (total.deviance(of_theta + centre) + spread);
+                of_rows.extend([count, of_row]);
+                summaries.push(Summary::Deviances);
+            } else if is_discrete && !term.rest.uses().inputs {
+                of_response = of_response + term.factor * term.rest;
             } else {
                 left_over = left_over + term.factor * term.rest;
                 addends.extend(Addend::all(0, term));
@@ -129,7 +153,10 @@ impl RowSum {
         let totals = |closed: &[Expr<'g>], addends| {
             Totals::new(closed, addends, [parameters, &statistics, &kept])
         };
+        let (times, response) = (graph.leaf(Leaf::Input(0)), graph.leaf(Leaf::Variable));
+        let tallied = || Self::new(times * of_response, &[times, response], parameters, false);
         Self {
+            tallied: (of_response != zero).then(tallied).map(Box::new),
             of_rows: Tape::new(&of_rows, columns, &[]),
             summed: separated.len(),
             summaries,
@@ -143,7 +170,7 @@ impl RowSum {
 
     /// Whether no θ has to go through the rows.
     pub fn is_closed(&self) -> bool {
-        self.value.reductions.is_empty()
+        self.value.reductions.is_empty() && self.tallied.is_none()
     }
 
     pub fn observe(&self, columns: &[Vec<f64>]) -> Observations {
@@ -159,6 +186,10 @@ impl RowSum {
                 Summary::TriangularFactor(width) => {
                     add_triangle(computed.by_ref().take(width).collect(), &mut statistics)
                 }
+                Summary::Deviances => {
+                    let [counts, offsets] = [(); 2].map(|()| computed.next().unwrap_or_default());
+                    statistics.extend(pooled(&counts, &offsets));
+                }
                 Summary::Least => statistics.push(
                     computed
                         .next()
@@ -172,12 +203,15 @@ impl RowSum {
             rows,
             statistics,
             kept: computed.collect(),
+            tallied: (self.tallied.as_ref())
+                .map(|tallied| Box::new(tallied.observe(&tally(&columns[columns.len() - 1])))),
         }
     }
 
     /// The sum at each θ. `thetas` has a column for each coordinate.
     pub fn values(&self, data: &Observations, thetas: &[Vec<f64>], cancel: &Cancel) -> Vec<f64> {
-        self.value.at(data, thetas, cancel).swap_remove(0)
+        self.totals(|sum| &sum.value, data, thetas, cancel)
+            .swap_remove(0)
     }
 
     /// The same, followed by its derivative in each coordinate.
@@ -187,8 +221,33 @@ impl RowSum {
         thetas: &[Vec<f64>],
         cancel: &Cancel,
     ) -> Columns {
-        self.value_and_gradient.at(data, thetas, cancel)
+        self.totals(|sum| &sum.value_and_gradient, data, thetas, cancel)
     }
+
+    fn totals(
+        &self,
+        which: fn(&Self) -> &Totals,
+        data: &Observations,
+        thetas: &[Vec<f64>],
+        cancel: &Cancel,
+    ) -> Columns {
+        let mut totals = which(self).at(data, thetas, cancel);
+        if let Some((tallied, data)) = self.tallied.as_ref().zip(data.tallied.as_ref()) {
+            let more = which(tallied).at(data, thetas, cancel);
+            let pairs = totals.iter_mut().flatten().zip(more.iter().flatten());
+            pairs.for_each(|(total, more)| *total += more);
+        }
+        totals
+    }
+}
+
+/// How often each distinct value occurs, and those values.
+fn tally(values: &[f64]) -> [Vec<f64>; 2] {
+    let mut sorted = values.to_vec();
+    sorted.sort_unstable_by(f64::total_cmp);
+    let runs = sorted.chunk_by(|a, b| a == b);
+    let (times, distinct) = runs.map(|run| (run.len() as f64, run[0])).unzip();
+    [times, distinct]
 }
 
 /// If `rest` is 0 or −∞ by the sign of f(θ) + g(row): f and g.
@@ -196,8 +255,19 @@ fn edge(rest: Expr<'_>) -> Option<(Expr<'_>, Expr<'_>)> {
     let (margin, _) = rest
         .operands_of(&WITHIN)
         .filter(|(_, inside)| inside.value() == Some(0.0))?;
-    let zero = rest.number(0.0);
-    terms(margin)
+    split(margin)
+}
+
+/// If `rest` is the deviance of a count at f(θ) + g(row): the count, f and g.
+fn pooling(rest: Expr<'_>) -> Option<(Expr<'_>, (Expr<'_>, Expr<'_>))> {
+    let (count, log_ratio) = rest.operands_of(&DEVIANCE)?;
+    Some((count, split(log_ratio)?))
+}
+
+/// If `sum` is f(θ) + g(row): f and g.
+fn split(sum: Expr<'_>) -> Option<(Expr<'_>, Expr<'_>)> {
+    let zero = sum.number(0.0);
+    terms(sum)
         .iter()
         .try_fold((zero, zero), |(of_theta, of_row), term| {
             match term.factor * term.rest {
@@ -291,8 +361,8 @@ impl Totals {
                 for (k, &(reduction, total)) in self.reductions.iter().enumerate() {
                     let operand =
                         |side: usize| machine.output(2 * k + side, &data.kept, block.clone());
-                    totals[total][theta] +=
-                        factors[k][theta] * reduction.of(operand(0), operand(1), block.len());
+                    let reduced = reduction.of(operand(0), operand(1), block.len());
+                    totals[total][theta] += product(factors[k][theta], reduced);
                 }
             }
         }
@@ -303,13 +373,19 @@ impl Totals {
 impl Reduction {
     #[inline]
     fn of(self, left: Lane, right: Lane, rows: usize) -> f64 {
-        match (self, left, right) {
+        let quick = match (self, left, right) {
             (Self::Dot, Lane::Many(xs), Lane::Many(ys)) => dot(xs, ys),
             (Self::Dot, Lane::One(x), Lane::Many(ys))
             | (Self::Dot, Lane::Many(ys), Lane::One(x)) => x * sum(ys),
             (Self::Dot, Lane::One(x), Lane::One(y)) => rows as f64 * x * y,
-            (Self::Logs, _, Lane::Many(ys)) => sum_of_logs(left.at(0), ys),
-            (Self::Logs, _, Lane::One(y)) => rows as f64 * (left.at(0) + y).ln(),
+            (Self::Logs, _, Lane::Many(ys)) => return sum_of_logs(left.at(0), ys),
+            (Self::Logs, _, Lane::One(y)) => return rows as f64 * sum_of_logs(left.at(0), &[y]),
+        };
+        match quick.is_nan() {
+            true => (0..rows)
+                .map(|row| product(left.at(row), right.at(row)))
+                .sum(),
+            false => quick,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Expressions as a flat list of steps, each of which runs over a block of rows.
 
-use super::arithmetic::{ADD, MUL};
+use super::arithmetic::{ADD, MUL, product};
 use super::graph::{Expr, Lane, Operation};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -224,11 +224,11 @@ impl Machine<'_> {
 fn accumulate(factor: f64, column: Lane, sum: Lane, results: &mut [f64]) {
     if let (Lane::Many(xs), Lane::Many(ys)) = (column, sum) {
         for ((result, x), y) in results.iter_mut().zip(xs).zip(ys) {
-            *result = factor * x + y;
+            *result = product(factor, *x) + y;
         }
     } else {
         for (i, result) in results.iter_mut().enumerate() {
-            *result = factor * column.at(i) + sum.at(i);
+            *result = product(factor, column.at(i)) + sum.at(i);
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::formula::{Formula, Shape};
 use super::rule::{LEVELS, Landmark, Rule};
-use crate::language::algebra::{Expr, Tape};
-use crate::language::laws::{Bulk, Domain, End, Renyi};
+use crate::language::algebra::{Expr, Leaf, Tape};
+use crate::language::laws::{Bulk, Divergence, Domain, End};
 use crate::language::syntax::{Mistake, Span};
 use crate::numerics::linear_grid;
 use crate::numerics::quadrature::Node;
@@ -21,9 +21,14 @@ pub struct Conditional {
     shape: Shape,
     pub(in crate::language) span: Span,
     argument_spans: Vec<Span>,
-    /// The arguments, and then the scalars of `density`.
+    /// The arguments, then what a closed divergence takes, and then the scalars of `density`.
     values: Tape,
+    first_scalar: usize,
     density: Tape,
+    /// For a [`Divergence::Standardised`], that law's density, whose scalars are its arguments.
+    pub(super) standard_density: Option<Tape>,
+    /// The parts of the arguments that can overflow.
+    exponentials: Tape,
     uses_inputs: bool,
     pub(super) is_smooth: bool,
     pub is_discrete: bool,
@@ -52,6 +57,25 @@ pub enum Strictness {
     Lenient,
 }
 
+pub(in crate::language) fn is_one(mass: f64) -> bool {
+    (mass - 1.0).abs() <= MASS_TOLERANCE
+}
+
+/// A log `density` at each point, with −∞ where it is undefined.
+pub(super) fn defined_logs(density: &Tape, at: &Vec<f64>, scalars: &[f64]) -> Vec<f64> {
+    let mut logs = density
+        .evaluate(std::slice::from_ref(at), scalars, at.len())
+        .swap_remove(0);
+    for log in &mut logs {
+        *log = if *log < f64::INFINITY {
+            *log
+        } else {
+            f64::NEG_INFINITY
+        };
+    }
+    logs
+}
+
 impl Conditional {
     pub(in crate::language) fn new<'g>(
         formula: &Formula<'g>,
@@ -63,8 +87,23 @@ impl Conditional {
         let scalars = Expr::frontier(&[density], |uses| !uses.variable);
         let (mut values, argument_spans): (Vec<Expr>, _) =
             formula.arguments.iter().copied().unzip();
+        let exponentials = Tape::new(&Expr::exponentials(&values), inputs, parameters);
+        let mut standard_density = None;
+        match formula.shape.divergence() {
+            Divergence::ClosedInLogs(logs, _) => values.extend(logs(&values)),
+            Divergence::Standardised(law, _) => {
+                let arguments = variable.graph.leaves(Leaf::Statistic, law.arguments.len());
+                let density = (law.log_density)(variable, &arguments);
+                standard_density = Some(Tape::new(&[density], &[variable], &arguments));
+            }
+            _ => {}
+        }
+        let first_scalar = values.len();
         values.extend(&scalars);
         Self {
+            first_scalar,
+            standard_density,
+            exponentials,
             shape: formula.shape.clone(),
             span: formula.span,
             argument_spans,
@@ -83,14 +122,40 @@ impl Conditional {
 
     /// Whether its divergences from itself at another θ need no quadrature.
     pub fn has_closed_divergences(&self) -> bool {
-        self.closed_renyi().is_some()
+        matches!(
+            self.divergence(),
+            Divergence::Closed(_) | Divergence::ClosedInLogs(..)
+        )
     }
 
-    pub(super) fn closed_renyi(&self) -> Option<Renyi> {
+    pub(super) fn divergence(&self) -> Divergence {
+        self.shape.divergence()
+    }
+
+    pub(in crate::language) fn has_own_density(&self) -> bool {
+        self.has_own
+    }
+
+    /// The law's name, or the word that the file starts it with.
+    pub(in crate::language) fn name(&self) -> &'static str {
         match self.shape {
-            Shape::Named { law, .. } => law.renyi,
-            _ => None,
+            Shape::Named { law, .. } => law.names[0],
+            Shape::Mixture { .. } => "mixture",
+            Shape::Own { .. } => "log_density",
         }
+    }
+
+    /// Whether, at θ and one row of inputs, an exponential or a power is so large or small that an
+    /// undefined argument may be no more than ∞ − ∞ or 0/0.
+    pub(in crate::language) fn overflows(
+        &self,
+        theta: &[f64],
+        inputs: &[Vec<f64>],
+        row: usize,
+    ) -> bool {
+        let cells = Vec::from_iter(inputs.iter().map(|column| vec![column[row]]));
+        let values = self.exponentials.evaluate(&cells, theta, 1).concat();
+        values.iter().any(|x| x.abs() < 1e-150 || x.abs() > 1e150)
     }
 
     pub fn cases(&self, theta: &[f64], inputs: &[Vec<f64>]) -> Cases<'_> {
@@ -140,6 +205,15 @@ impl Cases<'_> {
 impl Case<'_> {
     pub(super) fn arguments(&self) -> &[f64] {
         &self.values[..self.law.argument_spans.len()]
+    }
+
+    /// What a [`Divergence::ClosedInLogs`] takes.
+    pub(super) fn logs(&self) -> &[f64] {
+        &self.values[self.law.argument_spans.len()..self.law.first_scalar]
+    }
+
+    pub(in crate::language) fn is_undefined(&self) -> bool {
+        self.arguments().iter().any(|argument| argument.is_nan())
     }
 
     /// The first argument that is outside its domain: its place, its law's name, its own, and the domain.
@@ -197,6 +271,12 @@ impl Case<'_> {
             })
     }
 
+    /// The integral of the density; None if it does not converge.
+    pub(in crate::language) fn mass(&self) -> Option<f64> {
+        let [coarse, mass] = [2, 1].map(|back| self.log_mass(NO_LIMITS, LEVELS - back).exp());
+        ((coarse - mass).abs() <= MASS_TOLERANCE * mass || is_one(mass)).then_some(mass)
+    }
+
     /// Fails if a user's density does not integrate to 1.
     pub(in crate::language) fn check_mass(
         &self,
@@ -206,42 +286,20 @@ impl Case<'_> {
         if !self.law.has_own {
             return Ok(());
         }
-        let [coarse, mass] = [2, 1].map(|back| self.log_mass(NO_LIMITS, LEVELS - back).exp());
-        let is_settled = (coarse - mass).abs() <= MASS_TOLERANCE * mass;
-        if (mass - 1.0).abs() <= MASS_TOLERANCE
-            || (!is_settled && strictness == Strictness::Lenient)
-        {
-            return Ok(());
-        }
-        Err(self.law.span.mistake(match is_settled {
-            true => format!(
-                "this density must integrate to 1, but its integral is {}{}",
-                rounded(mass, 5),
-                place()
-            ),
-            false => format!(
-                "this density must integrate to 1, but its integral does not converge{}",
-                place()
-            ),
-        }))
+        let integral = match self.mass() {
+            Some(mass) if !is_one(mass) => format!("is {}", rounded(mass, 5)),
+            None if strictness == Strictness::Strict => "does not converge".into(),
+            _ => return Ok(()),
+        };
+        Err(self.law.span.mistake(format!(
+            "this density must integrate to 1, but its integral {integral}{}",
+            place()
+        )))
     }
 
     /// −∞ where it is undefined.
     pub fn log_densities(&self, at: &Vec<f64>) -> Vec<f64> {
-        let scalars = &self.values[self.arguments().len()..];
-        let mut logs = self
-            .law
-            .density
-            .evaluate(std::slice::from_ref(at), scalars, at.len())
-            .swap_remove(0);
-        logs.iter_mut().for_each(|log| {
-            *log = if *log < f64::INFINITY {
-                *log
-            } else {
-                f64::NEG_INFINITY
-            }
-        });
-        logs
+        defined_logs(&self.law.density, at, &self.values[self.law.first_scalar..])
     }
 
     fn support_of(&self, part: &Shape) -> [f64; 2] {

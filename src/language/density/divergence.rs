@@ -3,8 +3,9 @@
 //! With u = −|log q − log p|, each integrand is the larger density × a function of u that is never
 //! negative. So the result keeps its digits when the two laws are close, and nothing overflows.
 
-use super::conditional::{Case, MASS_TOLERANCE};
-use super::rule::{LEVELS, Rule};
+use super::conditional::{Case, MASS_TOLERANCE, defined_logs, is_one};
+use super::rule::{LEVELS, Landmark, Rule};
+use crate::language::laws::{Divergence, Renyi};
 use crate::numerics::branchless::{exp, exp_m1};
 use crate::numerics::moments::dot;
 use crate::numerics::special::log_sum_exp;
@@ -25,42 +26,75 @@ pub struct Gap {
     pub half: f64,
 }
 
+impl Gap {
+    const UNKNOWN: Self = Self {
+        kl: f64::NAN,
+        renyi: f64::NAN,
+        half: f64::NAN,
+    };
+
+    fn new(kl: f64, order: f64, renyi: impl Fn(f64) -> f64) -> Self {
+        let half = renyi(0.5);
+        Self {
+            kl,
+            renyi: if order == 0.5 { half } else { renyi(order) },
+            half,
+        }
+    }
+}
+
 /// Both laws on one rule.
 struct Pair {
     weights: Vec<f64>,
     /// log q and log p.
     logs: [Vec<f64>; 2],
     masses: [f64; 2],
+    is_discrete: bool,
 }
 
 impl Case<'_> {
-    /// NaN if an argument is outside its domain. `order` is in (0, 1).
+    /// NaN if an argument is outside its domain, or the truth's mass is not found. `order` is in (0, 1).
     pub fn gap_from(&self, truth: &Case, order: f64) -> Gap {
         if !(self.is_valid() && truth.is_valid()) {
-            return Gap {
-                kl: f64::NAN,
-                renyi: f64::NAN,
-                half: f64::NAN,
-            };
+            return Gap::UNKNOWN;
         }
-        let gap = |kl, renyi: &dyn Fn(f64) -> f64| {
-            let half = renyi(0.5);
-            Gap {
-                kl,
-                renyi: if order == 0.5 { half } else { renyi(order) },
-                half,
-            }
+        let closed = |renyi: Renyi, q: &[f64], p: &[f64]| {
+            Gap::new(renyi(p, q, 1.0), order, |order| renyi(q, p, order))
         };
-        if let Some(renyi) = self
-            .law
-            .closed_renyi()
-            .filter(|_| std::ptr::eq(self.law, truth.law))
-        {
-            let (q, p) = (self.arguments(), truth.arguments());
-            return gap(renyi(p, q, 1.0), &|order| renyi(q, p, order));
+        let divergence = match std::ptr::eq(self.law, truth.law) {
+            true => self.law.divergence(),
+            false => Divergence::Summed,
+        };
+        let is_smooth = self.law.is_smooth && truth.law.is_smooth;
+        let pair = match (divergence, &self.law.standard_density) {
+            (Divergence::Closed(renyi), _) => {
+                return closed(renyi, self.arguments(), truth.arguments());
+            }
+            (Divergence::ClosedInLogs(_, renyi), _) => {
+                return closed(renyi, self.logs(), truth.logs());
+            }
+            (Divergence::Standardised(law, standardised), Some(density)) => {
+                let both = standardised(self.arguments(), truth.arguments());
+                let marks = both.each_ref().map(|arguments| Landmark {
+                    support: [f64::NEG_INFINITY, f64::INFINITY],
+                    bulk: (law.bulk)(arguments),
+                });
+                Pair::new(&marks, false, is_smooth, |at| {
+                    both.each_ref()
+                        .map(|arguments| defined_logs(density, at, arguments))
+                })
+            }
+            _ => Pair::new(
+                &[truth.landmarks(), self.landmarks()].concat(),
+                truth.law.is_discrete,
+                is_smooth,
+                |at| [self, truth].map(|law| law.log_densities(at)),
+            ),
+        };
+        match is_one(pair.masses[1]) {
+            true => Gap::new(pair.kl(), order, |order| pair.renyi(order)),
+            false => Gap::UNKNOWN,
         }
-        let pair = Pair::new(self, truth);
-        gap(pair.kl(), &|order| pair.renyi(order))
     }
 
     /// For this law q, another p* and the `truth` P: P log(p*/q), and log P((q/p*)ᵃ)/(a − 1).
@@ -103,34 +137,27 @@ impl Case<'_> {
 }
 
 impl Pair {
-    fn new(q: &Case, p: &Case) -> Self {
-        let (mut marks, is_discrete) = (p.landmarks(), p.law.is_discrete);
-        // The terms of a far wider discrete law are too many, and matter only through their total.
-        let widest = marks
-            .iter()
-            .map(|mark| 100.0 * (mark.bulk.scale + 1.0))
-            .fold(0.0, f64::max);
-        marks.extend(
-            q.landmarks()
-                .into_iter()
-                .filter(|mark| !is_discrete || mark.bulk.scale < widest),
-        );
+    /// `logs` gives log q and log p at some points.
+    fn new(
+        marks: &[Landmark],
+        is_discrete: bool,
+        is_smooth: bool,
+        logs: impl Fn(&Vec<f64>) -> [Vec<f64>; 2],
+    ) -> Self {
         let at_level = |level| {
             let Rule { at, weights } = match is_discrete {
-                true => Rule::discrete(&marks, level),
-                false => Rule::continuous(
-                    &marks,
-                    [f64::NEG_INFINITY, f64::INFINITY],
-                    q.law.is_smooth && p.law.is_smooth,
-                    level,
-                ),
+                true => Rule::discrete(marks, level),
+                false => {
+                    Rule::continuous(marks, [f64::NEG_INFINITY, f64::INFINITY], is_smooth, level)
+                }
             };
-            let logs = [q, p].map(|law| law.log_densities(&at));
+            let logs = logs(&at);
             let masses = [0, 1].map(|side| dot(&weights, &densities(&logs[side])));
             Self {
                 weights,
                 logs,
                 masses,
+                is_discrete,
             }
         };
         let (mut pair, mut before) = (at_level(0), [1.0; 2]);
@@ -173,7 +200,7 @@ impl Pair {
         let grows = |outer: usize, inner: usize| {
             let [outer, inner] =
                 [outer, inner].map(|k| (self.weights[k] * terms[k], self.weights[k]));
-            outer.0 > inner.0.max(1e-9) && outer.1 > inner.1
+            !self.is_discrete && outer.0 > inner.0.max(1e-9) && outer.1 > inner.1
         };
         match terms.len() {
             count @ 2.. if grows(0, 1) || grows(count - 1, count - 2) => f64::INFINITY,

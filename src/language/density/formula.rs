@@ -1,7 +1,7 @@
 //! A law whose arguments are expressions.
 
 use crate::language::algebra::{Expr, Leaf};
-use crate::language::laws::{End, Law};
+use crate::language::laws::{Divergence, End, Law};
 use crate::language::syntax::Span;
 
 /// How a law is put together. Its numbers are places in a list of arguments.
@@ -41,6 +41,13 @@ impl Shape {
 
     pub fn is_discrete(&self) -> bool {
         matches!(self.parts()[0], Self::Named { law, .. } if law.is_discrete)
+    }
+
+    pub fn divergence(&self) -> Divergence {
+        match self {
+            Self::Named { law, .. } => law.divergence,
+            _ => Divergence::Summed,
+        }
     }
 
     /// The ends of a part's support, with arguments counted in the whole list.

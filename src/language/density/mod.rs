@@ -5,6 +5,7 @@ mod divergence;
 mod formula;
 mod rule;
 
+pub(super) use conditional::is_one;
 pub use conditional::{Case, Cases, Conditional, Strictness};
 pub use divergence::Gap;
 pub use formula::{Formula, Shape};

@@ -5,12 +5,16 @@
 //! jumps, poles at an end and heavy tails all converge quickly.
 
 use crate::language::laws::Bulk;
+use crate::numerics::quadrature::bisected;
 use std::f64::consts::{FRAC_PI_2, PI};
 use std::sync::LazyLock;
 
 /// Each level halves the step, and reaches further.
 pub const LEVELS: usize = 5;
-const MOST_COUNTS: usize = 100_000;
+/// A longer stretch of whole numbers is summed by panels.
+const MOST_COUNTS: f64 = 4_096.0;
+/// A panel that is no wider than this is summed term by term.
+const NARROW_PANEL: f64 = 256.0;
 
 /// Where one of the laws under an integral lives.
 #[derive(Clone, Copy)]
@@ -135,11 +139,51 @@ impl Rule {
             }
             overlaps
         });
-        let nodes = stretches.into_iter().flat_map(|[first, last, stride]| {
-            let all = (0..MOST_COUNTS).map(move |k| (first + k as f64 * stride, stride));
-            all.take_while(move |node| node.0 <= last)
-        });
-        let (at, weights) = nodes.unzip();
-        Self { at, weights }
+        let mut rule = Self::default();
+        for [first, last, stride] in stretches {
+            let steps = ((last - first) / stride).floor();
+            if steps <= MOST_COUNTS {
+                (0..=steps as u32).for_each(|k| rule.push(first + f64::from(k) * stride, stride));
+            } else if steps.is_finite() {
+                rule.push(first, 0.5);
+                rule.add_panels(marks, first, last);
+                rule.push(last, 0.5);
+            }
+        }
+        rule
+    }
+
+    /// The integral of the terms' broken line, which is their sum less half of each end.
+    fn add_panels(&mut self, marks: &[Landmark], left: f64, right: f64) {
+        let (width, middle) = (right - left, (0.5 * (left + right)).floor());
+        let distance = |x: f64| (left - x).max(x - right);
+        let follows = |mark: &Landmark| {
+            width <= mark.bulk.scale.max(distance(mark.bulk.centre))
+                && mark.support.iter().all(|&end| width <= distance(end))
+        };
+        if width <= NARROW_PANEL {
+            for k in 0..width as u32 {
+                self.push(left + f64::from(k), 0.5);
+                self.push(left + f64::from(k + 1), 0.5);
+            }
+        } else if marks.iter().all(follows) || middle <= left || right <= middle {
+            for node in bisected(left, right, |_, _| true).unwrap_or_default() {
+                self.push(node.at.floor(), node.weight * (1.0 - node.at.fract()));
+                self.push(node.at.ceil(), node.weight * node.at.fract());
+            }
+        } else {
+            self.add_panels(marks, left, middle);
+            self.add_panels(marks, middle, right);
+        }
+    }
+
+    fn push(&mut self, at: f64, weight: f64) {
+        match self.weights.last_mut() {
+            Some(last) if self.at.last() == Some(&at) => *last += weight,
+            _ => {
+                self.at.push(at);
+                self.weights.push(weight);
+            }
+        }
     }
 }

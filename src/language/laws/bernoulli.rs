@@ -1,10 +1,11 @@
 //! A yes or no, by its chance or its log-odds.
 
-use super::law::{Bulk, Domain, Law};
+use super::law::{Bulk, Divergence, Domain, Law};
 use super::poisson;
 use crate::language::algebra::Expr;
-use crate::numerics::divergence::{bernoulli_kl, renyi_of_terms};
+use crate::numerics::divergence::renyi_of_terms;
 use crate::numerics::random::Generator;
+use crate::numerics::special::log_sum_exp;
 use rand::RngExt;
 
 pub static BERNOULLI: Law = Law {
@@ -12,10 +13,10 @@ pub static BERNOULLI: Law = Law {
     arguments: &[("chance", Domain::Chance)],
     support: Law::UNIT,
     is_discrete: true,
-    log_density: |y, a| log_chances(y, y.number(1.0), a[0]),
+    log_density: |y, a| log_density(y, a[0]),
     draw: |a, random, draws| draw(a[0], random, draws),
     bulk: |_| Bulk::new(0.5, 0.5),
-    renyi: Some(|q, p, order| renyi([q[0], 1.0 - q[0]], [p[0], 1.0 - p[0]], order)),
+    divergence: Divergence::ClosedInLogs(|a| log_chances(a[0]).into(), renyi),
 };
 
 pub static BERNOULLI_LOGIT: Law = Law {
@@ -23,20 +24,22 @@ pub static BERNOULLI_LOGIT: Law = Law {
     arguments: &[("log-odds", Domain::Real)],
     support: Law::UNIT,
     is_discrete: true,
-    log_density: |y, a| y * a[0] - a[0].softplus(),
-    draw: |a, random, draws| draw(chances(a[0])[0], random, draws),
+    log_density: |y, a| log_density(y, a[0].inv_logit()),
+    draw: |a, random, draws| draw(1.0 / (1.0 + (-a[0]).exp()), random, draws),
     bulk: |_| Bulk::new(0.5, 0.5),
-    renyi: Some(|q, p, order| match (order, chances(q[0])) {
-        (1.0, [yes, no]) => bernoulli_kl(yes, no, p[0] - q[0]),
-        (_, own) => renyi(own, chances(p[0]), order),
-    }),
+    divergence: Divergence::ClosedInLogs(|a| log_chances(a[0].inv_logit()).into(), renyi),
 };
 
-/// The log chance of one sequence with this many `ones`.
-pub fn log_chances<'g>(ones: Expr<'g>, trials: Expr<'g>, chance: Expr<'g>) -> Expr<'g> {
-    match chance.log_odds() {
-        Some(log_odds) => ones * log_odds - trials * log_odds.softplus(),
-        None => ones.weigh(chance.log()) + (trials - ones).weigh(chance.log_complement()),
+/// Those of a yes and of a no.
+pub fn log_chances(chance: Expr<'_>) -> [Expr<'_>; 2] {
+    [chance.log(), chance.log_complement()]
+}
+
+/// With no inputs the count of ones is sufficient. With them, one logarithm a row is enough.
+fn log_density<'g>(y: Expr<'g>, chance: Expr<'g>) -> Expr<'g> {
+    match chance.mirrored(2.0 * y - 1.0) {
+        Some(observed) if chance.uses().inputs => observed.log(),
+        _ => y * chance.log() + (1.0 - y) * chance.log_complement(),
     }
 }
 
@@ -44,18 +47,12 @@ fn draw(chance: f64, random: &mut Generator, draws: &mut [f64]) {
     draws.fill_with(|| f64::from(random.random::<f64>() < chance));
 }
 
-/// Neither rounds to 0, so that a finite log-odds gives a finite divergence.
-fn chances(log_odds: f64) -> [f64; 2] {
-    let odds = (-log_odds.abs().min(690.0)).exp();
-    let (larger, smaller) = (1.0 / (1.0 + odds), odds / (1.0 + odds));
-    if log_odds > 0.0 {
-        [larger, smaller]
+/// From the [`log_chances`] of each law.
+pub fn renyi(q: &[f64], p: &[f64], order: f64) -> f64 {
+    let terms = poisson::renyi(q[0], p[0], order) + poisson::renyi(q[1], p[1], order);
+    if order == 1.0 || (1.0 - order) * terms < 0.5 {
+        renyi_of_terms(terms, order)
     } else {
-        [smaller, larger]
+        log_sum_exp(&[0, 1].map(|y| order * q[y] + (1.0 - order) * p[y])) / (order - 1.0)
     }
-}
-
-pub fn renyi(q: [f64; 2], p: [f64; 2], order: f64) -> f64 {
-    let term = |y: usize| poisson::renyi(q[y], p[y], order);
-    renyi_of_terms(term(0) + term(1), order)
 }

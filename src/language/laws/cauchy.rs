@@ -1,6 +1,6 @@
 //! The Cauchy law.
 
-use super::law::{Bulk, Law};
+use super::law::{Bulk, Divergence, Law, standardised};
 use rand::RngExt;
 use std::f64::consts::PI;
 
@@ -9,7 +9,7 @@ pub static CAUCHY: Law = Law {
     arguments: Law::LOCATION_AND_SCALE,
     support: Law::REAL_LINE,
     is_discrete: false,
-    log_density: |y, a| -(PI * a[1]).log() - ((y - a[0]) / a[1]).square().log1p(),
+    log_density: |y, a| -(PI * a[1]).log() - ((y - a[0]) / a[1]).square().plain_log1p(),
     draw: |a, random, draws| {
         // The slope of a point in a half disc, which needs no tangent.
         draws.fill_with(|| {
@@ -25,5 +25,5 @@ pub static CAUCHY: Law = Law {
         });
     },
     bulk: |a| Bulk::new(a[0], a[1]),
-    renyi: None,
+    divergence: Divergence::Standardised(&CAUCHY, standardised),
 };

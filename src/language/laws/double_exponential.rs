@@ -1,6 +1,6 @@
 //! Laplace's law.
 
-use super::law::{Bulk, Law};
+use super::law::{Bulk, Divergence, Law, standardised};
 use rand::RngExt;
 use rand_distr::Exp1;
 
@@ -16,5 +16,5 @@ pub static DOUBLE_EXPONENTIAL: Law = Law {
         })
     },
     bulk: |a| Bulk::new(a[0], a[1]),
-    renyi: None,
+    divergence: Divergence::Standardised(&DOUBLE_EXPONENTIAL, standardised),
 };

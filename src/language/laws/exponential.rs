@@ -1,6 +1,6 @@
 //! The exponential law, by its rate.
 
-use super::law::{Bulk, Domain, Law};
+use super::law::{Bulk, Divergence, Domain, Law};
 use crate::numerics::divergence::{ln_ratio, renyi_term};
 use rand::RngExt;
 use rand_distr::Exp1;
@@ -13,7 +13,7 @@ pub static EXPONENTIAL: Law = Law {
     log_density: |y, a| a[0].log() - a[0] * y,
     draw: |a, random, draws| draws.fill_with(|| random.sample::<f64, _>(Exp1) / a[0]),
     bulk: |a| Bulk::new(a[0].recip(), a[0].recip()),
-    renyi: Some(|q, p, order| rate_renyi(ln_ratio(q[0], p[0]), order)),
+    divergence: Divergence::Closed(|q, p, order| rate_renyi(ln_ratio(q[0], p[0]), order)),
 };
 
 /// Dₐ from the rate eˣ to the rate 1: (log(1 − a + a·eˣ) − a·x)/(1−a), without its cancellation.

@@ -3,6 +3,9 @@
 use crate::language::algebra::Expr;
 use crate::numerics::random::Generator;
 
+/// How far rounding may take a chance such as 0.1 + 0.9·p outside its range.
+const ROUNDING: f64 = 4.0 * f64::EPSILON;
+
 /// Every function takes the arguments in their order, and may assume that they are in their domains.
 pub struct Law {
     /// The first is the one that messages use.
@@ -16,11 +19,33 @@ pub struct Law {
     /// Fills the slice with independent draws.
     pub draw: fn(&[f64], &mut Generator, &mut [f64]),
     pub bulk: fn(&[f64]) -> Bulk,
-    /// Dₐ(first‖second) in closed form, for an order a in (0, 1]. At a = 1 it is KL.
-    pub renyi: Option<Renyi>,
+    pub divergence: Divergence,
 }
 
+/// How to find the divergences between two members of a law.
+#[derive(Clone, Copy)]
+pub enum Divergence {
+    Closed(Renyi),
+    /// In closed form from these functions of the arguments, which keep what the arguments round off.
+    ClosedInLogs(for<'g> fn(&[Expr<'g>]) -> Vec<Expr<'g>>, Renyi),
+    /// By quadrature between two members of this law, once a change of the variable has made the
+    /// second standard. The function gives the first one's arguments, and then the second's.
+    Standardised(&'static Law, fn(&[f64], &[f64]) -> [Vec<f64>; 2]),
+    Summed,
+}
+
+/// Dₐ(first‖second), for an order a in (0, 1]. At a = 1 it is KL.
 pub type Renyi = fn(&[f64], &[f64], f64) -> f64;
+
+/// For a law whose last two arguments are a location and a scale.
+pub fn standardised(first: &[f64], second: &[f64]) -> [Vec<f64>; 2] {
+    let at = first.len() - 2;
+    let (location, scale) = (second[at], second[at + 1]);
+    [first, second].map(|own| {
+        let moved = [(own[at] - location) / scale, own[at + 1] / scale];
+        [&own[..at], &moved].concat()
+    })
+}
 
 /// Roughly where a law's mass lies. If its density has a kink, that is the centre.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +79,13 @@ impl Law {
     pub const LOCATION_AND_SCALE: &[(&str, Domain)] =
         &[("location", Domain::Real), ("scale", Domain::Positive)];
 
+    pub fn named(name: &str) -> Option<&'static Self> {
+        super::LAWS
+            .iter()
+            .copied()
+            .find(|law| law.names.contains(&name))
+    }
+
     /// "normal(mean, sd)".
     pub fn signature(&self) -> String {
         let arguments: Vec<&str> = self.arguments.iter().map(|argument| argument.0).collect();
@@ -75,7 +107,7 @@ impl Domain {
                 Self::Real => true,
                 Self::Positive => value > 0.0,
                 Self::NonNegative => value >= 0.0,
-                Self::Chance => (0.0..=1.0).contains(&value),
+                Self::Chance => (-ROUNDING..=1.0 + ROUNDING).contains(&value),
                 Self::Count => (0.0..=1e15).contains(&value) && value.fract() == 0.0,
                 Self::Greater => value > previous,
             }

@@ -1,6 +1,6 @@
 //! The logistic law.
 
-use super::law::{Bulk, Law};
+use super::law::{Bulk, Divergence, Law, standardised};
 use rand::RngExt;
 use rand::distr::Open01;
 
@@ -20,5 +20,5 @@ pub static LOGISTIC: Law = Law {
         })
     },
     bulk: |a| Bulk::new(a[0], 1.5 * a[1]),
-    renyi: None,
+    divergence: Divergence::Standardised(&LOGISTIC, standardised),
 };

@@ -16,22 +16,7 @@ mod student_t;
 mod uniform;
 mod weibull;
 
-pub use law::{Bulk, Domain, End, Law, Renyi};
-
-use super::algebra::Expr;
-
-/// The same law by the argument inside a link, such as poisson_log(x) for poisson(exp(x)). That
-/// keeps the far tails, where the link rounds to 0 or 1.
-pub fn unlinked<'g>(law: &Law, argument: &[Expr<'g>]) -> Option<(&'static Law, Vec<Expr<'g>>)> {
-    let inside = |link: fn(Expr<'g>) -> Option<Expr<'g>>| {
-        argument.iter().copied().map(link).collect::<Option<_>>()
-    };
-    match law.names[0] {
-        "bernoulli" => Some((&bernoulli::BERNOULLI_LOGIT, inside(Expr::log_odds)?)),
-        "poisson" => Some((&poisson::POISSON_LOG, inside(Expr::exponent)?)),
-        _ => None,
-    }
-}
+pub use law::{Bulk, Divergence, Domain, End, Law, Renyi};
 
 pub const LAWS: &[&Law] = &[
     &normal::NORMAL,

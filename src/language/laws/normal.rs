@@ -1,7 +1,7 @@
 //! The normal law, and that of its exponential.
 
 use super::exponential::rate_renyi;
-use super::law::{Bulk, Domain, Law};
+use super::law::{Bulk, Divergence, Domain, Law};
 use crate::language::algebra::Expr;
 use crate::numerics::divergence::ln_ratio;
 use crate::numerics::random::Generator;
@@ -16,7 +16,7 @@ pub static NORMAL: Law = Law {
     log_density,
     draw,
     bulk: |a| Bulk::new(a[0], a[1]),
-    renyi: Some(renyi),
+    divergence: Divergence::Closed(renyi),
 };
 
 pub static LOGNORMAL: Law = Law {
@@ -33,7 +33,7 @@ pub static LOGNORMAL: Law = Law {
         draws.iter_mut().for_each(|x| *x = x.exp());
     },
     bulk: |a| Bulk::new(a[0].exp(), a[0].exp() * a[1]),
-    renyi: Some(renyi),
+    divergence: Divergence::Closed(renyi),
 };
 
 fn log_density<'g>(y: Expr<'g>, a: &[Expr<'g>]) -> Expr<'g> {

@@ -1,7 +1,8 @@
 //! Poisson's law, by its mean or the logarithm of that.
 
-use super::law::{Bulk, Domain, Law};
-use crate::numerics::divergence::{exp_excess, ln_ratio, renyi_term};
+use super::law::{Bulk, Divergence, Domain, Law};
+use crate::language::algebra::Expr;
+use crate::numerics::divergence::renyi_term;
 use crate::numerics::random::Generator;
 use rand::RngExt;
 use rand_distr::Poisson;
@@ -11,10 +12,13 @@ pub static POISSON: Law = Law {
     arguments: &[("mean", Domain::NonNegative)],
     support: Law::HALF_LINE,
     is_discrete: true,
-    log_density: |y, a| y.weigh(a[0].log()) - a[0] - (y + 1.0).lgamma(),
+    log_density: |y, a| log_density(y, a[0].log()),
     draw: |a, random, draws| draw(a[0], random, draws),
     bulk: |a| Bulk::new(a[0], a[0].sqrt()),
-    renyi: Some(|q, p, order| renyi(q[0], p[0], order)),
+    divergence: Divergence::ClosedInLogs(
+        |a| vec![a[0].log()],
+        |q, p, order| renyi(q[0], p[0], order),
+    ),
 };
 
 pub static POISSON_LOG: Law = Law {
@@ -22,14 +26,15 @@ pub static POISSON_LOG: Law = Law {
     arguments: &[("log mean", Domain::Real)],
     support: Law::HALF_LINE,
     is_discrete: true,
-    log_density: |y, a| y * a[0] - a[0].exp() - (y + 1.0).lgamma(),
+    log_density: |y, a| log_density(y, a[0]),
     draw: |a, random, draws| draw(a[0].exp(), random, draws),
     bulk: |a| Bulk::new(a[0].exp(), (0.5 * a[0]).exp()),
-    renyi: Some(|q, p, order| match order {
-        1.0 => q[0].exp() * exp_excess(p[0] - q[0]),
-        _ => p[0].exp() * renyi_term(q[0] - p[0], order),
-    }),
+    divergence: Divergence::Closed(|q, p, order| renyi(q[0], p[0], order)),
 };
+
+fn log_density<'g>(y: Expr<'g>, log_mean: Expr<'g>) -> Expr<'g> {
+    -y.deviance(log_mean - y.unit().plain_log()) - y.factorial_rest()
+}
 
 /// A mean of 0 gives 0. Past 1e19, where the sampler ends, the noise is under 1e-9 of the mean.
 pub fn draw(mean: f64, random: &mut Generator, draws: &mut [f64]) {
@@ -39,11 +44,17 @@ pub fn draw(mean: f64, random: &mut Generator, draws: &mut [f64]) {
     }
 }
 
-/// Between two means. Over the classes of any discrete law, it adds up to (1 − affinity)/(1−a).
+/// Between the means e^`q` and e^`p`. Over the classes of any discrete law, it adds up to
+/// (1 − affinity)/(1−a).
 pub fn renyi(q: f64, p: f64, order: f64) -> f64 {
-    match (q, p) {
-        (0.0, _) => p,
-        (_, 0.0) => q * order / (1.0 - order),
-        _ => p * renyi_term(ln_ratio(q, p), order),
+    match q - p {
+        _ if q == p => 0.0,
+        lead if lead < 700.0 && p < -700.0 => (p + renyi_term(lead, order).ln()).exp(),
+        lead if lead < 700.0 || lead.is_nan() => p.exp() * renyi_term(lead, order),
+        // The second mean is nothing beside the first.
+        f64::INFINITY if order == 1.0 => f64::INFINITY,
+        lead if order == 1.0 => q.exp() * (lead - 1.0),
+        _ if order <= 0.5 => q.exp() * order / (1.0 - order),
+        lead => q.exp() * (-((order - 1.0) * lead).exp_m1() / (1.0 - order) - 1.0),
     }
 }

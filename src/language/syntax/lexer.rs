@@ -1,9 +1,43 @@
 //! The tokens of one line.
 
-use super::source::{Mistake, Span};
+use super::source::{Mistake, Span, split_comment};
 use unicode_normalization::char::is_combining_mark;
 
 const LONGEST_NAME: usize = 40;
+const RANGE: &str = "a range comes after the prior, as in: param s ~ normal(0, 1) in 0..";
+const ELEMENTWISE: &str = "*, / and ^ work element by element, and need no '.'";
+pub const ONE_LINE: &str = "a statement takes one line: name a long part with let";
+
+/// What other languages write, and how it is written here.
+const FOREIGN: &[(&str, &str)] = &[
+    ("**", "a power is written ^"),
+    (";", "a statement takes one line, and needs no ';'"),
+    (
+        "<-",
+        "a value is named with let and =, as in: let m = a + b * x",
+    ),
+    ("<lower", RANGE),
+    ("<upper", RANGE),
+    ("< lower", RANGE),
+    (".*", ELEMENTWISE),
+    ("./", ELEMENTWISE),
+    (".^", ELEMENTWISE),
+    ("%*%", "the product of two vectors is dot(a, b)"),
+    ("@", "the product of two vectors is dot(a, b)"),
+    (
+        "/*",
+        "a comment starts with # or //, and ends with its line",
+    ),
+    ("\\", ONE_LINE),
+    (
+        "{",
+        "a file has no blocks or loops: each line is a statement, and the model is of one row",
+    ),
+    (
+        "\"",
+        "a name needs no quotes, as in: param mu ~ normal(0, 1)",
+    ),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'a> {
@@ -17,7 +51,7 @@ pub enum Token<'a> {
 
 /// The tokens of `line`, which starts at this `offset` in the text. The last is [`Token::End`].
 pub fn tokens(line: &str, offset: usize) -> Result<Vec<(Token<'_>, Span)>, Mistake> {
-    let code = line.split('#').next().unwrap_or_default().trim_end();
+    let code = split_comment(line).0.trim_end();
     let (mut rest, mut found) = (code.trim_start(), Vec::new());
     loop {
         let start = offset + code.len() - rest.len();
@@ -29,8 +63,16 @@ pub fn tokens(line: &str, offset: usize) -> Result<Vec<(Token<'_>, Span)>, Mista
             found.push((Token::End, span(0)));
             return Ok(found);
         };
+        if let Some((spelling, advice)) = FOREIGN.iter().find(|pair| rest.starts_with(pair.0)) {
+            return Err(span(spelling.len()).mistake(advice));
+        }
         let (token, length) = match first {
             '.' if rest.starts_with("..") => (Token::Dots, 2),
+            '.' if rest[1..].starts_with(char::is_alphabetic) => {
+                return Err(span(1).mistake(
+                    "a name has no '.': write mu_a for mu.a, and a law or function with no prefix",
+                ));
+            }
             '0'..='9' | '.' => {
                 let text = number(rest);
                 let value = text.parse().ok().filter(|x: &f64| x.is_finite());
@@ -38,14 +80,12 @@ pub fn tokens(line: &str, offset: usize) -> Result<Vec<(Token<'_>, Span)>, Mista
                     || span(text.len()).mistake(format!("'{text:.40}' is not a finite number"));
                 (Token::Number(value.ok_or_else(why)?), text.len())
             }
-            '*' if rest.starts_with("**") => return Err(span(2).mistake("a power is written ^")),
             '+' | '-' | '*' | '/' | '^' | '(' | ')' | '[' | ']' | ',' | '=' | '~' => {
                 (Token::Symbol(first), 1)
             }
             '−' => (Token::Symbol('-'), first.len_utf8()),
             '×' | '·' => (Token::Symbol('*'), first.len_utf8()),
             '∼' => (Token::Symbol('~'), first.len_utf8()),
-            ';' => return Err(span(1).mistake("a statement takes one line, and needs no ';'")),
             _ if first.is_alphabetic() || first == '_' => {
                 let is_inner = |c: char| c.is_alphanumeric() || c == '_' || is_combining_mark(c);
                 let word = &rest[..rest.find(|c| !is_inner(c)).unwrap_or(rest.len())];

@@ -1,7 +1,7 @@
 //! Recursive descent over one line at a time. No word is reserved: its place says what it is.
 
-use super::lexer::{Token, tokens};
-use super::source::{Mistake, Span};
+use super::lexer::{ONE_LINE, Token, tokens};
+use super::source::{Mistake, Span, split_comment};
 use super::tree::{Declared, Expression, Form, LawCall, LawForm, Limits, Name, Statement};
 use crate::contract::InputError;
 
@@ -10,14 +10,26 @@ const STATEMENTS: [&str; 6] = ["const", "param", "input", "let", "model", "truth
 
 pub fn parse(text: &str) -> Result<Vec<Statement>, Mistake> {
     let (mut statements, mut offset) = (Vec::new(), 0);
-    for line in text.split('\n') {
+    let mut lines = text.split('\n').peekable();
+    while let Some(line) = lines.next() {
         let mut parser = Parser {
             tokens: tokens(line, offset)?,
             at: 0,
             depth: 0,
         };
         if parser.peek() != Token::End {
-            statements.push(parser.statement()?);
+            let statement = parser.statement().map_err(|mistake| {
+                let goes_on = match parser.peek() {
+                    Token::End => lines.peek().copied().is_some_and(is_continuation),
+                    Token::Symbol(_) => parser.at == 0 && !statements.is_empty(),
+                    _ => false,
+                };
+                match goes_on {
+                    true => parser.here().mistake(ONE_LINE),
+                    false => mistake,
+                }
+            });
+            statements.push(statement?);
         }
         offset += line.len() + 1;
     }
@@ -36,6 +48,12 @@ pub fn parse_expression(text: &str, offset: usize) -> Result<Expression, Mistake
         Token::End => Ok(expression),
         _ => Err(parser.expected("an operator")),
     }
+}
+
+/// Whether a line has code that starts no statement.
+fn is_continuation(line: &str) -> bool {
+    let first = split_comment(line).0.split_whitespace().next();
+    first.is_some_and(|word| !STATEMENTS.contains(&word))
 }
 
 struct Parser<'a> {
@@ -171,6 +189,9 @@ impl<'a> Parser<'a> {
             Token::Word("in") => Err(self
                 .here()
                 .mistake("'in' comes after a constant's value, a prior or a log_density")),
+            Token::Word("T" | "I") => Err(self.here().mistake(
+                "a prior is truncated with a range, as in normal(0, 1) in 0..; a truncated response needs a log_density",
+            )),
             _ => Err(self.expected("the end of the line")),
         }
     }
@@ -230,6 +251,12 @@ impl<'a> Parser<'a> {
             });
         }
         self.expect('(', " and the law's arguments")?;
+        if self.accept(Token::Symbol(')')) {
+            return Ok(LawCall {
+                form: LawForm::Named(name, vec![]),
+                span: self.since(start),
+            });
+        }
         let form = match &*name.text {
             "mixture" => {
                 let weight = self.expression()?;
@@ -257,6 +284,11 @@ impl<'a> Parser<'a> {
         let mut parts = vec![self.expression()?];
         while let Some(part) = self.after(',', Self::expression)? {
             parts.push(part);
+        }
+        if self.peek() == Token::Symbol('=') && closing == ')' {
+            return Err(self
+                .here()
+                .mistake("arguments take no names: give them in their order, as in normal(0, 1)"));
         }
         self.expect(closing, " or ','")?;
         Ok(parts)
@@ -315,7 +347,10 @@ impl<'a> Parser<'a> {
         } else {
             let name = self.name("a number or a name")?;
             if self.accept(Token::Symbol('(')) {
-                Form::Call(name, self.list(')')?)
+                match self.accept(Token::Symbol(')')) {
+                    true => Form::Call(name, vec![]),
+                    false => Form::Call(name, self.list(')')?),
+                }
             } else if let Some(index) = self.after('[', Self::index)? {
                 Form::Element(name, Box::new(index))
             } else {

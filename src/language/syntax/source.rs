@@ -24,6 +24,17 @@ pub struct Span {
 pub struct Mistake {
     span: Span,
     message: String,
+    /// The name that was not found, if that is the mistake.
+    unknown_name: Option<String>,
+}
+
+impl Mistake {
+    pub fn about(self, unknown_name: &str) -> Self {
+        Self {
+            unknown_name: Some(unknown_name.into()),
+            ..self
+        }
+    }
 }
 
 impl Span {
@@ -38,8 +49,15 @@ impl Span {
         Mistake {
             span: self,
             message: message.to_string(),
+            unknown_name: None,
         }
     }
+}
+
+/// A line's code, and its comment from the `#` or `//` on.
+pub fn split_comment(line: &str) -> (&str, &str) {
+    let start = line.find('#').into_iter().chain(line.find("//")).min();
+    line.split_at(start.unwrap_or(line.len()))
 }
 
 impl Source {
@@ -56,13 +74,18 @@ impl Source {
 
     /// The first comment.
     pub fn title(&self) -> Option<String> {
-        let comments = self.text.lines().filter_map(|line| line.split_once('#'));
-        let mut texts = comments.map(|(_, comment)| comment.trim_start_matches('#').trim());
+        let comments = self.text.lines().map(|line| split_comment(line).1);
+        let mut texts = comments.map(|comment| comment.trim_start_matches(['#', '/']).trim());
         texts.find(|text| !text.is_empty()).map(printable)
     }
 
     /// The mistake after its file, line and column, with the line and a caret under the place.
-    pub fn error(&self, Mistake { span, message }: Mistake) -> InputError {
+    pub fn error(&self, mistake: Mistake) -> InputError {
+        let Mistake {
+            span,
+            message,
+            unknown_name,
+        } = mistake;
         let (before, after) = self.text.split_at(span.start);
         let number = before.matches('\n').count() + 1;
         let before = before.rsplit('\n').next().unwrap_or_default();
@@ -85,5 +108,6 @@ impl Source {
         let caret = " ".repeat(lead.width()) + &"^".repeat(marked.width().max(1));
         InputError::new(format!("{}:{number}:{column}: {message}", self.name))
             .with_excerpt([lead + &shown_after, caret])
+            .with_undeclared(unknown_name)
     }
 }

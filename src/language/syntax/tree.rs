@@ -112,19 +112,3 @@ impl Expression {
         }
     }
 }
-
-impl LawCall {
-    /// Whether the ends of its support may move with a constant.
-    pub fn support_uses_names(&self) -> bool {
-        let any_in = |parts: &[Expression]| parts.iter().any(|part| !part.names().is_empty());
-        match &self.form {
-            LawForm::Named(name, arguments) => name.text == "uniform" && any_in(arguments),
-            LawForm::Mixture(_, parts) => parts.iter().any(Self::support_uses_names),
-            LawForm::LogDensity(_, limits) => limits
-                .iter()
-                .flat_map(|limits| &*limits.ends)
-                .any(|end| any_in(end.as_slice())),
-            LawForm::Flat => false,
-        }
-    }
-}

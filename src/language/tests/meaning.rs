@@ -19,6 +19,9 @@ fn expressions_have_their_usual_values() {
         ("logit(inv_logit(0.7)) + log1p(exp(1) - 1)", 1.7),
         ("Phi(1)", 0.841_344_746_068_543),
         ("exp(lgamma(5))", 24.0),
+        ("square(3) + pow(2, 3) + log10(1000) // a comment", 20.0),
+        ("expm1(1e-20) - log1m(1e-20)", 2e-20),
+        ("pi() / pi", 1.0),
     ];
     for (text, expected) in cases {
         let model = instance(&format!(
@@ -26,6 +29,16 @@ fn expressions_have_their_usual_values() {
         ));
         assert_close(model.settings[0].value.unwrap(), expected, 1e-14);
     }
+}
+
+#[test]
+fn a_files_own_names_win() {
+    let bounds = |lines: &str| {
+        let prior = "param s ~ normal(0, 1) in -inf..inf; model y ~ normal(square(s), 1)";
+        instance(&format!("{lines}; {prior}")).prior.bounds(&[])
+    };
+    assert_eq!(bounds("const inf = 9; let square = 2"), [-9.0, 9.0]);
+    assert_eq!(bounds(""), [f64::NEG_INFINITY, f64::INFINITY]);
 }
 
 #[test]
@@ -54,6 +67,13 @@ fn regressions_agree_with_their_rows_and_keep_only_what_they_need() {
         ("lognormal(dot(x, b) * s, 2)", 0),
         ("gamma(s, exp(a))", 0),
         ("uniform(a - 1, a + s)", 0),
+        ("poisson(s * abs(x[1]))", 0),
+        ("binomial(9, inv_logit(a))", 0),
+        ("beta(s, exp(a))", 0),
+        ("inv_gamma(s, exp(a))", 0),
+        ("mixture(inv_logit(a), bernoulli(0.1), bernoulli(0.8))", 2),
+        ("neg_binomial_2(exp(dot(b, x)), s)", 600),
+        ("binomial(9, 0.1 + 0.9 * (1 - exp(-s * x[1]^2)))", 600),
         ("bernoulli(inv_logit(a + dot(b, x)))", 600),
         ("bernoulli(Phi(dot(b, x)))", 600),
         ("poisson(exp(dot(b, x)))", 600),

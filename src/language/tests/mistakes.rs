@@ -2,6 +2,7 @@
 
 use super::{random, try_instance};
 use crate::contract::InputError;
+use crate::language::Purpose;
 
 /// Everything that a simulation checks.
 pub fn checked(lines: &str) -> Result<(), InputError> {
@@ -9,8 +10,8 @@ pub fn checked(lines: &str) -> Result<(), InputError> {
     model.check_proper("a simulation")?;
     model.check_input_laws()?;
     let inputs = model.draw_inputs(8, &mut random());
-    model.check_at(&model.true_theta()?, &inputs)?;
-    model.check_over_prior(&inputs)
+    model.check_at(&model.true_theta()?, &inputs, Purpose::Simulation)?;
+    model.check_over_prior(&inputs, Purpose::Simulation)
 }
 
 #[test]
@@ -124,6 +125,37 @@ fn each_mistake_has_its_message() {
         ),
         ("input x; model y ~ normal(mu * x, 1)", "needs a law"),
         ("input x ~ normal(mu, 1)", "cannot depend on a parameter"),
+        (
+            "let r = y - mu; model y ~ normal(r, 1)",
+            "'r' uses the response",
+        ),
+        (
+            "let r = y - mu; param s ~ log_density(r); model y ~ normal(s, 1)",
+            "'r' uses the response",
+        ),
+        ("param s ~ half_normal(1)", "write normal(0, sd) in 0.."),
+        ("param s ~ HalfCauchy(1)", "write cauchy(0, scale) in 0.."),
+        (
+            "model y ~ neg_binomial(mu, 1)",
+            "is neg_binomial_2(alpha / beta, alpha)",
+        ),
+        ("model y ~ dnorm(mu, 1)", "precision"),
+        (
+            "model y ~ normal(cosh(mu), 1)",
+            "write (exp(x) + exp(-x)) / 2",
+        ),
+        ("model y ~ normal(log3(mu), 1)", "'log3': the choices are"),
+        ("model y ~ normal(sigma, 1)", "'sigma': the choices are"),
+        ("model y ~ normal(inf, 1)", "only be an end of a range"),
+        ("param s ~ normal(0, 1) T[0,]", "truncated with a range"),
+        ("real<lower=0> s", "in 0.."),
+        ("m <- 2 * mu", "named with let"),
+        ("let m = mu .* mu", "element by element"),
+        ("model y ~ normal(mu, sigma=1)", "arguments take no names"),
+        ("model y ~ pm.Normal(mu, 1)", "no prefix"),
+        ("let m = mu +; 1", "takes one line"),
+        ("let m = mu; + 1", "takes one line"),
+        ("model y ~ normal(mu,; 1)", "takes one line"),
         (&deep, "nested over 50 deep"),
         (&busy, "limit of 200,000 operations"),
         (&" ".repeat(70_000), "at most 64 KiB"),

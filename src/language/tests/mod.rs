@@ -1,3 +1,4 @@
+mod accuracy;
 mod fuzz;
 mod laws;
 mod meaning;

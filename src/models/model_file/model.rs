@@ -229,6 +229,15 @@ impl Model for FileModel {
         Some(self.largest_n)
     }
 
+    fn largest_n_with(&self, setup: &Setup) -> Option<u64> {
+        let instance = self.instance(setup).ok()?;
+        Some(Problem::largest_n(&instance))
+    }
+
+    fn support_moves(&self) -> bool {
+        self.support_moves
+    }
+
     fn takes_data(&self) -> bool {
         true
     }

@@ -2,7 +2,7 @@
 
 use crate::contract::{Dataset, InputError, Setup};
 use crate::inference::{Family, optimise};
-use crate::language::{Columns, Conditional, Instance};
+use crate::language::{Columns, Conditional, Instance, Purpose};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::random::{Generator, Streams};
 use rand::RngExt;
@@ -49,8 +49,8 @@ impl Truth {
     /// It fails if a law's argument leaves its domain, at the true θ or anywhere under the prior.
     pub fn new(instance: Instance, setup: &Setup) -> Result<Self, InputError> {
         let table = setup.data.as_deref().map(rows_of);
-        let theta = match &table {
-            Some(rows) => table_mle(&instance, rows)?,
+        let theta = match table.as_ref().zip(setup.data.as_ref()) {
+            Some((rows, data)) => table_mle(&instance, rows, &data.lines)?,
             None => instance.true_theta()?,
         };
         let truth = Self {
@@ -61,8 +61,12 @@ impl Truth {
         };
         let (instance, random) = (&truth.instance, &mut Streams::new(0, 0, 0).data);
         let mut rows = truth.inputs(CHECKED_ROWS, random);
-        instance.check_at(&truth.theta, &rows)?;
-        instance.check_over_prior(&rows)?;
+        let checked = truth
+            .table
+            .as_ref()
+            .map_or(&rows[..], |table| &table[..rows.len()]);
+        instance.check_at(&truth.theta, checked, Purpose::Simulation)?;
+        instance.check_over_prior(checked, Purpose::Simulation)?;
         if let Some(law) = truth.law() {
             let responses = law.draw(&truth.theta, &rows, CHECKED_ROWS, random);
             let cases = law.cases(&truth.theta, &rows);
@@ -148,8 +152,12 @@ fn resampled(columns: &[Vec<f64>], rows: usize, count: usize, random: &mut Gener
         .collect()
 }
 
-fn table_mle(instance: &Instance, rows: &[Vec<f64>]) -> Result<Vec<f64>, InputError> {
-    instance.check_responses(rows)?;
+fn table_mle(
+    instance: &Instance,
+    rows: &[Vec<f64>],
+    lines: &[usize],
+) -> Result<Vec<f64>, InputError> {
+    instance.check_responses(rows, lines)?;
     let (data, never) = (instance.observe(rows), Cancel::default());
     let mle = optimise(&instance.likelihood(&data, &never), Family::Mode);
     match mle.converged {

@@ -153,6 +153,7 @@ mod tests {
             design: faer::mat![[0.0, 1.0], [1.0, 1.0], [2.0, 1.0], [3.0, 1.0]],
             response: vec![1.0, 3.0, 2.0, 5.0],
             response_name: "y".into(),
+            lines: vec![2, 3, 4, 5],
         }));
         // The line 1.1 + 1.1x leaves 2.7 over 2 degrees of freedom, and tr (XᵀX)⁻¹ = 0.9.
         assert_close(squared_error(&setup, 4), 1.35 * 0.9, 1e-12);

@@ -44,6 +44,10 @@ impl Model for Uniform {
          infinite and the squared error falls like 1/n², yet the theorem holds."
     }
 
+    fn support_moves(&self) -> bool {
+        true
+    }
+
     fn estimators(&self) -> &'static [Estimator] {
         &[
             Estimator::Tempered,

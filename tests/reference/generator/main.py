@@ -1,4 +1,4 @@
-"""Recomputes the tables in tests/reference with NumPy and SciPy, sharing no code with mib-tui.
+"""Recomputes the tables in tests/reference with NumPy, SciPy and mpmath, sharing no code with us.
 
     python tests/reference/generator/main.py            # compares each table with fresh values
     python tests/reference/generator/main.py --write    # replaces the values
@@ -18,6 +18,7 @@ import anes96
 import bounded
 import conjugate
 import gaussian
+import laws
 import typed
 from bounds import Settings, Values
 
@@ -59,10 +60,29 @@ def posterior(row: Row) -> tuple[Row, bool]:
     return {key: f"{value:.3f}" for key, value in fresh.items()}, agrees
 
 
+def spelt(values: list[laws.Number], digits: int) -> str:
+    return " ".join(f"{float(value):.{digits}g}" for value in values)
+
+
+def density(row: Row) -> tuple[Row, bool]:
+    values, slacks = laws.density(
+        row["law"], laws.numbers(row["arguments"]), *laws.numbers(row["y"])
+    )
+    fresh = {"values": spelt(values, 14), "slacks": spelt(slacks, 1)}
+    return fresh, fresh["values"] == row["values"]
+
+
+def divergence(row: Row) -> tuple[Row, bool]:
+    values = laws.divergences(row["law"], laws.numbers(row["fitted"]), laws.numbers(row["true"]))
+    return {"values": spelt(values, 9)}, spelt(values, 9) == row["values"]
+
+
 TABLES: dict[str, Callable[[Row], tuple[Row, bool]]] = {
     "values": exact,
     "beyond": exact,
     "typed": simulated,
+    "densities": density,
+    "divergences": divergence,
     "anes96_posterior": posterior,
 }
 

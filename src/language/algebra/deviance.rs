@@ -1,0 +1,96 @@
+//! The parts of the saddle-point form of a density (Loader, 2000).
+//!
+//! A log density is then −deviance − slowly growing terms. None of these is large unless the result
+//! is, where the textbook form subtracts numbers of size x·log x.
+
+use super::arithmetic::operation;
+use super::functions::{exp, exp_m1};
+use super::graph::{Expr, Lane, Operation};
+use crate::numerics::stirling::{ln_width, log_gap};
+
+/// See [`Expr::deviance`]. The count never depends on θ.
+pub static DEVIANCE: Operation = operation!(|count, r| deviance(count, r), |count, r, _| [
+    count.number(f64::NAN),
+    SURPLUS.of(count, r)
+]);
+/// The mean less the count.
+static SURPLUS: Operation =
+    operation!(|count, r| surplus(count, r), |x, _, _| [x.number(f64::NAN);
+        2]);
+static UNIT: Operation = operation!(|count| unit(count), |x, _| x.number(f64::NAN));
+static FACTORIAL_REST: Operation = operation!(
+    |x| if x == 0.0 { 0.0 } else { ln_width(x) + x.ln() },
+    |x, _| x.then(&FACTORIAL_REST_SLOPE)
+);
+static FACTORIAL_REST_SLOPE: Operation = operation!(
+    |x| if x > 0.0 {
+        x.recip() - log_gap(x)
+    } else {
+        f64::NAN
+    },
+    |x, _| x.number(f64::NAN)
+);
+
+#[inline(always)]
+fn unit(count: f64) -> f64 {
+    if count == 0.0 { 1.0 } else { count }
+}
+
+#[inline(always)]
+fn surplus(count: f64, r: f64) -> f64 {
+    if count == 0.0 {
+        exp(r)
+    } else {
+        count * exp_m1(r)
+    }
+}
+
+#[inline(always)]
+fn deviance(count: f64, r: f64) -> f64 {
+    let linear = if count == 0.0 || r > 708.0 {
+        0.0
+    } else {
+        count * r
+    };
+    surplus(count, r) - linear
+}
+
+/// U, c and S such that Σ deviance(countᵢ, f + offsetᵢ) = deviance(U, f + c) + S for every f.
+pub fn pooled(counts: &[f64], offsets: &[f64]) -> [f64; 3] {
+    let rows = || counts.iter().copied().zip(offsets.iter().copied());
+    let total: f64 = counts.iter().sum();
+    let largest = offsets.iter().copied().fold(f64::MIN, f64::max);
+    let means: f64 = rows()
+        .map(|(count, offset)| unit(count) * (offset - largest).exp())
+        .sum();
+    let centre = largest + (means / unit(total)).ln();
+    let spread = rows().map(|(count, offset)| deviance(count, offset - centre));
+    [total, centre, if total == 0.0 { 0.0 } else { spread.sum() }]
+}
+
+impl<'g> Expr<'g> {
+    /// y·log(y/μ) − y + μ for this count y, from r = log(μ/[`y.unit()`](Self::unit)).
+    pub fn deviance(self, r: Self) -> Self {
+        DEVIANCE.of(self, r)
+    }
+
+    /// This count, or 1 if it is 0.
+    pub fn unit(self) -> Self {
+        self.then(&UNIT)
+    }
+
+    /// eˣ − 1 − x.
+    pub fn exp_excess(self) -> Self {
+        self.number(1.0).deviance(self)
+    }
+
+    /// log x! − x·log x + x, which is about ½·log 2πx.
+    pub fn factorial_rest(self) -> Self {
+        self.then(&FACTORIAL_REST)
+    }
+
+    /// log Γ(x) − x·log x + x.
+    pub fn gamma_rest(self) -> Self {
+        self.factorial_rest() - self.log()
+    }
+}
