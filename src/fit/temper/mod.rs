@@ -1,4 +1,13 @@
 //! Chooses α from a table, in four ways that serve different purposes.
+//!
+//! - `coverage` bisects, on the same resamples of the rows throughout. A resample's posterior is
+//!   Gaussian, from its MLE and the prior's curvature, or Student's for `linear` with unknown
+//!   noise. The Monte Carlo error of α is 5 to 10%.
+//! - `safebayes` searches a grid, refined near the best. It takes 4 to 32 orders of the rows, and
+//!   refits whenever they have grown by 30%. The posterior is Gaussian at the mode, with unknown
+//!   noise fixed at its estimate.
+//! - `loo` searches the same grid. It is exact for `linear`, and otherwise takes 1,000 weighted
+//!   draws around the Gaussian at the mode.
 
 mod bootstrap;
 mod choice;

@@ -1,4 +1,7 @@
 //! `histogram`: a classifier on [0, 1] that gives one label to each of its equal bins.
+//!
+//! For `mi_lower`: contrasting a bin is slow, so each replicate takes every 16th bin from a random
+//! start, and scales the sum up. That widens the standard error and leaves the mean alone.
 
 use super::vote::{self, Average, BinTerms, Law};
 use super::{ESTIMATORS, INVERSE_TEMP, LOSSES, Rule, binomial, divergence};

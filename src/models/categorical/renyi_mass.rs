@@ -4,6 +4,10 @@
 //! m. So ψ_D(t) = −log E exp(−free energy of the sample), and that energy is a sum over the classes.
 //! Multinomial counts are independent Poisson counts whose total is m, and the chance of that total
 //! comes from inverting the product of their characteristic functions.
+//!
+//! Between whole m, ψ_D is joined by straight lines. They lie below it, so `bound_localised` is a
+//! valid bound, but at small n a little above the least B(β). At d = 1, ψ_D is the coin's, for
+//! every t.
 
 use super::Classes;
 use super::dirichlet::Update;

@@ -1,4 +1,7 @@
 //! Simulates the categorical model from its counts.
+//!
+//! For `mi_lower` a batch shares its 127 decoys, and the standard error leaves out their
+//! second-order effect.
 
 use super::dirichlet::{Reference, SUMS, Update};
 use super::{Classes, POINT_SUMS};

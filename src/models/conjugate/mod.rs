@@ -2,6 +2,26 @@
 //!
 //! A [`Family`] says what is particular to a model. Everything else is written once, in terms of
 //! the offset x of a parameter from θ₀ on a log or logit [`scale`], where posteriors are log-concave.
+//!
+//! Every quantity is exact, `mi` included. Each coordinate has a scalar sufficient statistic, so ρ̄
+//! is a one-dimensional mixture. The method of each step:
+//!
+//! - Over θ: Gauss–Legendre panels on a log or logit scale, halved until they follow the prior,
+//!   every posterior and 1 − H², each down to 1e-20 of its peak.
+//! - Over a count: A sum of at most about 200 terms, or else an integral. Where Θ or a cell cuts
+//!   the sum, the integral has the Euler–Maclaurin correction, and a sum with a variance under 1e4
+//!   stays a sum.
+//! - `mi_one`: The mean over X₁ of the divergence from θ̂'s law given X₁ to its law in all. Given
+//!   X₁ the statistic is X₁ plus that of the others; where the estimate is fixed, as at an end of
+//!   Θ, it has an atom.
+//! - `coverage`: The posterior moves one way with the statistic, so bisection finds the statistics
+//!   whose interval holds θ₀.
+//! - Drawing a count: Inversion in a table of up to 4096 counts, which leaves out a probability
+//!   below 2⁻⁶⁴. Wider laws use `rand_distr`.
+//! - Averaging over a posterior: Closed forms in Stirling remainders, or a quadrature where Θ cuts
+//!   it. `renyi` and `hellinger2` are taken at one draw.
+//! - Drawing from a cut posterior: Rejection under an envelope for log-concave laws, whose cost is
+//!   the same however far out Θ lies.
 
 mod bernoulli;
 mod coordinate;

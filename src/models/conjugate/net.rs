@@ -1,4 +1,9 @@
 //! Equal cells that tile Θ, and the choice of the most likely centre.
+//!
+//! For `bound_mle`, with w a cell's width and L₁ the supremum of |∂Dₐ/∂θ| over one coordinate: a
+//! coordinate's likelihood has one peak, so the best centre is one of the MLE's two neighbours, at
+//! most w away. Dₐ is a sum over coordinates, so the MLE's exceeds that of `net-mle` by at most
+//! d·L₁·w = 2Lε.
 
 use super::coordinate::Coordinate;
 use crate::contract::Cover;

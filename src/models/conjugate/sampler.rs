@@ -1,4 +1,7 @@
 //! Simulates a one-parameter model from each coordinate's sufficient statistic.
+//!
+//! A replicate's cost is bounded in n, but not constant. With only `sq_error` wanted, a count from
+//! the table is about eight times as fast as one past it, which is from a variance of about 40,000.
 
 use super::coordinate::Coordinate;
 use super::law::Law;

@@ -1,4 +1,17 @@
 //! The information bracket of a regression.
+//!
+//! `mi` is bracketed with the help of a Gaussian π′ near the average posterior: the best, on the
+//! variational fits of 32 pilot samples, of the prior, a large-sample approximation and the pilot's
+//! moments.
+//!
+//! ```text
+//! mi_upper = E KL(ρ̂‖π′)
+//! mi_lower = E log T(S, θ̂) + 1 − E T(S′, θ̂)
+//! ```
+//!
+//! T is the density ratio of a sample's variational fit to π′, kept between 0.001 and 64, and S′ is
+//! a fresh sample. Both are bounds whatever the pilot chose, and replicates are independent, so the
+//! standard errors are the ordinary ones.
 
 use crate::contract::Sampling;
 use crate::inference::{Bracket, EstimatedLaw, Gaussian, Optimum, RowWise, Summary};

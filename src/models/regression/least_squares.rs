@@ -1,4 +1,7 @@
 //! A table's linear model, in closed form.
+//!
+//! A table is reduced by Givens rotations, never through XᵀX, so ill-conditioned designs keep their
+//! digits.
 
 use crate::contract::{Dataset, InputError};
 use crate::inference::Gaussian;

@@ -1,4 +1,10 @@
 //! Simulates the tempered posterior and its variational approximations.
+//!
+//! - For `tempered`, `kl_prior` and `free_energy` come from the same draws, so the Donsker–Varadhan
+//!   identity holds by construction. For the variational estimators the inequality is a real check.
+//! - A replicate costs about rows × d × (d + 256) operations, over the rows that it has drawn.
+//!   Sequential Monte Carlo, which wide priors and separated samples call for, takes 5 passes over
+//!   256 particles for each move.
 
 use super::Logistic;
 use super::sample::Sample;
