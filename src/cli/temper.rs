@@ -21,7 +21,12 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<ExitCode> {
     if scenario.setup.estimator() != Estimator::Tempered {
         note("alpha is chosen for the tempered posterior, whatever the estimator");
     }
-    let model = row_model(&*scenario.model, &scenario.setup, &request.data)?;
+    let model = row_model(
+        &*scenario.model,
+        &scenario.setup,
+        &request.data,
+        &Default::default(),
+    )?;
     let [notes, warnings] = model.remarks();
     notes.iter().for_each(note);
     warn(&warnings);

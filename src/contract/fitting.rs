@@ -25,6 +25,7 @@ pub trait Fitting: Sync {
         &'a self,
         setup: &Setup,
         data: &'a Dataset,
+        cancel: &Cancel,
     ) -> Result<Box<dyn RowModel + 'a>, InputError>;
 }
 

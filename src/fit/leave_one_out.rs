@@ -3,7 +3,7 @@
 //! Leaving row i out of a tempered posterior reweights its draws by p(yᵢ∣θ)^(−α).
 
 use crate::contract::fitting::{LeaveOneOut, Monitor, RowModel, RowScore, TableFit};
-use crate::inference::{smooth_tail, trusted_shape};
+use crate::inference::{EVEN_WEIGHTS, smooth_tail, trusted_shape};
 use crate::numerics::branchless::exp;
 use crate::numerics::cancel::Cancel;
 use crate::numerics::moments::fold_lanes;
@@ -12,8 +12,7 @@ use rayon::prelude::*;
 
 /// Rows are evaluated this many at a time, which keeps their values in the cache.
 pub const BLOCK_ROWS: usize = 16;
-/// Weights that are all within this multiple of their mean have no tail to smooth.
-const EVEN_WEIGHTS: f64 = 10.0;
+
 /// A fit scores its rows on one draw in this many, but on no fewer than a tail's fit needs.
 const THINNING: usize = 8;
 const LEAST_DRAWS: usize = 2_500;

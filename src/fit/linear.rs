@@ -9,6 +9,7 @@ use crate::contract::{Dataset, Estimator, InputError, Setup};
 use crate::inference::Gaussian;
 use crate::models::regression::least_squares::LeastSquares;
 use crate::models::regression::linear::LinearModel;
+use crate::numerics::cancel::Cancel;
 use crate::numerics::text::rounded;
 
 impl Fitting for LinearModel {
@@ -39,6 +40,7 @@ impl Fitting for LinearModel {
         &'a self,
         setup: &Setup,
         data: &'a Dataset,
+        _cancel: &Cancel,
     ) -> Result<Box<dyn RowModel + 'a>, InputError> {
         Ok(Box::new(LinearRows::new(
             setup,

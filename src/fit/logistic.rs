@@ -2,14 +2,15 @@
 
 use super::logistic_rows::LogisticRows;
 use super::terms::{check_draws, critical_value, gaussian_terms, mean_field_warning, optimised};
-use super::{leave_one_out, sandwich};
-use crate::contract::fitting::{FitSettings, Fitting, Monitor, PosteriorDraws, RowModel, TableFit};
+use super::{sampled, sandwich};
+use crate::contract::fitting::{FitSettings, Fitting, Monitor, RowModel, TableFit};
 use crate::contract::{Dataset, Estimator, InputError, Setup};
-use crate::inference::{self, Gaussian, Method, Weighted};
+use crate::inference::{self, Gaussian};
 use crate::models::family_of;
 use crate::models::regression::logistic::{LogisticModel, Sample, classes};
+use crate::numerics::cancel::Cancel;
 use crate::numerics::random::{Purpose, Streams};
-use crate::numerics::text::{grouped, shortest};
+use crate::numerics::text::shortest;
 
 impl Fitting for LogisticModel {
     fn fit(
@@ -48,6 +49,7 @@ impl Fitting for LogisticModel {
         &'a self,
         setup: &Setup,
         data: &'a Dataset,
+        _cancel: &Cancel,
     ) -> Result<Box<dyn RowModel + 'a>, InputError> {
         Ok(Box::new(LogisticRows::new(setup, data)?))
     }
@@ -73,12 +75,13 @@ fn posterior(
         Some("natural-gradient descent, by quadrature"),
     );
     if setup.estimator() == Estimator::Tempered {
+        (monitor.progress)("sampling around the mode", 0.0);
         let random = &mut Streams::of_table(settings.seed, Purpose::Posterior, 0).posterior;
-        let posterior = inference::sample(&target, &guide, settings.draws, random);
+        let posterior = inference::sample_log_concave(&target, &guide, settings.draws, random);
         monitor.check()?;
-        fit = sampled(fit, &posterior, settings.level);
-        let (draws, weights) = (posterior.draws.as_ref(), &posterior.weights);
-        leave_one_out::report_from_draws(&mut fit, model, setup.alpha(), draws, weights, monitor);
+        let posterior = posterior.into();
+        fit = sampled::report(model, &posterior, None, settings.level);
+        sampled::add_leave_one_out(&mut fit, model, &posterior, setup.alpha(), monitor);
     }
     fit.warnings.extend(obstacle.map(InputError::to_string));
     let correlated = Gaussian::new(guide.law.mean.clone(), target.hessian_root(&guide.law));
@@ -88,49 +91,4 @@ fn posterior(
     }
     prior.report(&mut fit, &data.terms, &correlated);
     Ok(fit)
-}
-
-/// The terms of `guide`, with the values of the posterior that was sampled around it.
-fn sampled(guide: TableFit, posterior: &Weighted, level: f64) -> TableFit {
-    let mut terms = guide.terms;
-    for (j, term) in terms.iter_mut().enumerate() {
-        term.mean = posterior.summary.mean[j];
-        term.sd = posterior.summary.covariance[(j, j)].sqrt();
-        term.interval =
-            inference::interval(posterior.draws.col_as_slice(j), &posterior.weights, level);
-        term.se = Some(posterior.mean_error(j));
-    }
-    let draws = posterior.weights.len();
-    let mut diagnostics = vec![
-        ("log_evidence", posterior.log_evidence),
-        ("log_evidence_se", posterior.log_evidence_error),
-        ("draws", draws as f64),
-    ];
-    let algorithm = match posterior.method {
-        Method::IMPORTANCE => {
-            diagnostics.push(("effective_draws", posterior.effective_size().round()));
-            "importance sampling around the full-rank fit".into()
-        }
-        Method { name, stages } => {
-            format!(
-                "{name}, {} particles in {stages} stages",
-                grouped(draws as u64)
-            )
-        }
-    };
-    let warning = (!posterior.converged).then(|| "the sampler did not converge".into());
-    TableFit {
-        terms,
-        algorithm,
-        diagnostics,
-        warnings: warning.into_iter().collect(),
-        has_failed: !posterior.converged,
-        draws: Some(PosteriorDraws {
-            columns: crate::language::columns_of(posterior.draws.as_ref()),
-            weights: posterior.weights.clone(),
-            chains: None,
-            effective: posterior.effective_size(),
-        }),
-        ..TableFit::default()
-    }
 }

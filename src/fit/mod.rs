@@ -9,6 +9,7 @@ mod logistic;
 mod logistic_rows;
 mod model_file;
 mod prior;
+mod sampled;
 mod sandwich;
 mod student;
 pub mod temper;
@@ -16,6 +17,7 @@ mod terms;
 
 use crate::contract::fitting::{FitSettings, Monitor, RowModel, TableFit};
 use crate::contract::{Dataset, Estimator, InputError, Model, Setup};
+use crate::numerics::cancel::Cancel;
 
 pub fn fit(
     model: &dyn Model,
@@ -46,11 +48,12 @@ pub fn row_model<'a>(
     model: &'a dyn Model,
     setup: &Setup,
     data: &'a Dataset,
+    cancel: &Cancel,
 ) -> Result<Box<dyn RowModel + 'a>, InputError> {
     model
         .fitting()
         .ok_or_else(no_such_model)?
-        .row_model(setup, data)
+        .row_model(setup, data, cancel)
 }
 
 pub fn no_such_model() -> InputError {

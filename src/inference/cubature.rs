@@ -130,3 +130,13 @@ pub fn variational_from(target: &dyn LogDensity, family: Family, start: &Gaussia
         converged: least.converged,
     }
 }
+
+/// The best Gaussian near a mode, or failing that its Laplace approximation.
+pub fn best_gaussian(target: &dyn LogDensity, mode: &Optimum) -> Optimum {
+    let fitted = variational_from(target, Family::FullRank, &mode.law);
+    if fitted.converged && fitted.objective.is_finite() {
+        fitted
+    } else {
+        mode.clone()
+    }
+}

@@ -28,6 +28,11 @@ pub trait LogDensity: Sync {
         0.5 * self.dimension() as f64 * TAU.ln()
     }
 
+    /// log(exp(−h)·π) + loss + penalty.
+    fn log_constant(&self) -> f64 {
+        self.prior_log_scale() - 0.5 * self.dimension() as f64 * TAU.ln()
+    }
+
     /// Where the search for a mode begins, and its first guess at the scales.
     fn start(&self) -> Gaussian {
         Gaussian::independent(&vec![1.0; self.dimension()])
@@ -39,14 +44,12 @@ pub trait LogDensity: Sync {
     }
 
     /// True if it is 0 beyond an edge, which no gradient warns of.
-    #[allow(dead_code)]
     fn has_edges(&self) -> bool {
         false
     }
 
     /// The prior, if it is proper and can be drawn from. The penalty is then its own.
-    #[allow(dead_code)]
-    fn proper_prior(&self) -> Option<&dyn PriorLaw> {
+    fn proper_prior(&self) -> Option<&dyn InitialLaw> {
         None
     }
 
@@ -56,16 +59,19 @@ pub trait LogDensity: Sync {
     }
 }
 
-/// A prior on ℝᵈ. Some of its coordinates may be flat.
-#[allow(dead_code)]
-pub trait PriorLaw: Sync {
-    fn is_flat(&self, coordinate: usize) -> bool;
-
-    /// Independent draws, one in each row. A flat coordinate is N(0, 1).
+/// A law on ℝᵈ that can be drawn from, such as a prior. Its energy is minus its log density.
+pub trait InitialLaw: Sync {
+    /// Independent draws, one in each row.
     fn draws(&self, count: usize, random: &mut Generator) -> Mat<f64>;
 
-    /// The gradient of −log π in each row.
-    fn penalty_gradients(&self, draws: MatRef<f64>) -> Mat<f64>;
+    fn energies(&self, draws: MatRef<f64>) -> Vec<f64>;
+
+    fn energies_and_gradients(&self, draws: MatRef<f64>) -> (Vec<f64>, Mat<f64>);
+
+    /// If it is a guess at a posterior, rows that are that posterior's standard deviations.
+    fn axes(&self) -> Option<Mat<f64>> {
+        None
+    }
 }
 
 /// The two parts of minus a log density, at each draw. They are +∞, never NaN, where it vanishes.

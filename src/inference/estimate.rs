@@ -1,9 +1,9 @@
 //! What a simulation keeps of an estimator's law for one sample.
 
-use super::choice::sample;
 use super::density::LogDensity;
 use super::gaussian::{Gaussian, Summary};
 use super::optimum::Optimum;
+use super::sample::sample_log_concave;
 use super::weighted::{Weighted, resample};
 use crate::numerics::random::Generator;
 use crate::numerics::special::{normal_cdf, normal_density};
@@ -43,7 +43,7 @@ impl EstimatedLaw {
 
     /// The posterior itself, sampled around `guide`.
     pub fn tempered(target: &dyn LogDensity, guide: Optimum, random: &mut Generator) -> Self {
-        let posterior = sample(target, &guide, Self::WEIGHTED_DRAWS, random);
+        let posterior = sample_log_concave(target, &guide, Self::WEIGHTED_DRAWS, random);
         Self::sampled(posterior, guide, random)
     }
 
@@ -82,7 +82,7 @@ impl EstimatedLaw {
     pub fn covers(&self, truth: f64) -> bool {
         let of_guide = || normal_cdf((truth - self.guide.mean[0]) / self.guide.sd(0));
         let below = self.weighted.as_ref().map_or_else(of_guide, |weighted| {
-            weighted.first_below(truth, &self.guide)
+            weighted.first_below(truth, Some(&self.guide))
         });
         (0.025..=0.975).contains(&below)
     }

@@ -127,12 +127,17 @@ impl Gaussian {
         self.transform(mirrored_normals(count, self.mean.nrows(), random).as_ref())
     }
 
-    pub fn log_densities(&self, draws: MatRef<f64>) -> Vec<f64> {
+    /// The rows of standard normals that draws stand for.
+    pub fn standardised(&self, draws: MatRef<f64>) -> Mat<f64> {
         let centred = Mat::from_fn(draws.nrows(), draws.ncols(), |s, j| {
             draws[(s, j)] - self.mean[j]
         });
+        centred * &self.root
+    }
+
+    pub fn log_densities(&self, draws: MatRef<f64>) -> Vec<f64> {
         let log_scale = self.log_scale();
-        let squares = squared_lengths((centred * &self.root).as_ref());
+        let squares = squared_lengths(self.standardised(draws).as_ref());
         squares
             .into_iter()
             .map(|square| log_scale - 0.5 * square)

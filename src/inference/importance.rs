@@ -7,10 +7,10 @@
 use super::density::LogDensity;
 use super::gaussian::{mirrored_normals, scaled_rows, squared_lengths};
 use super::optimum::Optimum;
+use super::student::{radii, usual_freedom};
 use super::weighted::{Method, Weighted, moments, normalised, paired_error, summarise};
 use crate::numerics::random::Generator;
 use faer::{Col, Mat};
-use rand_distr::Distribution;
 
 pub fn sample(
     target: &dyn LogDensity,
@@ -31,7 +31,7 @@ pub fn sample_with_tails(
     random: &mut Generator,
 ) -> Weighted {
     let (law, dimension) = (&guide.law, target.dimension() as f64);
-    let freedom = (3.0 * dimension + 6.0) / tails.sqrt();
+    let freedom = usual_freedom(target.dimension()) / tails.sqrt();
     let points = student_points(count, target.dimension(), freedom, random);
     let squares = squared_lengths(points.as_ref());
     let draws = law.transform(points.as_ref());
@@ -82,7 +82,8 @@ pub fn sample_with_tails(
         summary,
         loss,
         log_evidence,
-        method: Method::IMPORTANCE,
+        method: Method::Importance,
+        families: Vec::new(),
         converged: true,
     }
 }
@@ -90,10 +91,7 @@ pub fn sample_with_tails(
 /// Antithetic rows from the standard Student law with this many degrees of freedom.
 fn student_points(count: usize, columns: usize, freedom: f64, random: &mut Generator) -> Mat<f64> {
     let points = mirrored_normals(count, columns, random);
-    let chi_squared = rand_distr::ChiSquared::new(freedom).expect("the freedom is positive");
-    let scales: Vec<f64> = (0..count.div_ceil(2))
-        .map(|_| (freedom / chi_squared.sample(random)).sqrt())
-        .collect();
+    let scales = radii(count.div_ceil(2), freedom, random);
     scaled_rows(
         points.as_ref(),
         Col::from_fn(count, |s| scales[s / 2]).as_ref(),

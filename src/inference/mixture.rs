@@ -107,6 +107,41 @@ impl Mixture {
         Self { entries }
     }
 
+    /// A Gaussian for each of these draws, one in each row, with the spread of its nearest neighbours.
+    /// That follows a ridge or a ring, and needs no mode.
+    pub fn around_draws(draws: MatRef<f64>) -> Self {
+        const MOST_LAWS: usize = 256;
+        let (count, size) = draws.shape();
+        let even = |count: usize| vec![1.0 / count as f64; count];
+        let whole = Gaussian::matching(draws, &even(count));
+        let standard = whole
+            .as_ref()
+            .map_or(draws.to_owned(), |law| law.standardised(draws));
+        let near = (8 * size + 8).min(count);
+        let local = |s: usize| {
+            let distance = |t: usize| {
+                (0..size)
+                    .map(|j| (standard[(t, j)] - standard[(s, j)]).powi(2))
+                    .sum::<f64>()
+            };
+            let mut order = Vec::from_iter((0..count).map(|t| (distance(t), t)));
+            order.select_nth_unstable_by(near - 1, |a, b| a.0.total_cmp(&b.0));
+            let nearest = Mat::from_fn(near, size, |k, j| draws[(order[k].1, j)]);
+            Some([(
+                0.0,
+                Gaussian::matching(nearest.as_ref(), &even(near))?.widened(1.5),
+            )])
+        };
+        let locals = (0..count)
+            .step_by(count.div_ceil(MOST_LAWS).max(1))
+            .filter_map(local);
+        // A tenth of the mass is spread wide, for what the draws did not reach.
+        let wide = whole
+            .iter()
+            .flat_map(|law| vec![[(0.0, law.widened(2.0))]; MOST_LAWS / 10]);
+        Self::of_datasets(locals.chain(wide))
+    }
+
     pub fn log_densities(&self, draws: MatRef<f64>) -> Vec<f64> {
         let size = draws.ncols();
         let log_term = |entries: &[f64], draw: &[f64]| {

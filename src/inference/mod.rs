@@ -1,10 +1,10 @@
 //! Posteriors with no closed form, for any [`LogDensity`].
 //!
-//! A new algorithm has a file of its own, and is chosen in `choice.rs`.
+//! `modes` is the only search, `sample` chooses the sampler, `trust` judges its answer, and
+//! `posterior` holds it. A new algorithm has a file of its own.
 
 mod bracket;
 mod chains;
-mod choice;
 mod cubature;
 mod density;
 mod estimate;
@@ -15,32 +15,44 @@ mod modes;
 mod natural_gradient;
 mod newton;
 mod nuts;
+mod optimise;
 mod optimum;
+mod posterior;
 mod psis;
+mod region;
 mod row_wise;
+mod sample;
+mod scan;
 mod smc;
 mod squares;
-mod survey;
+mod student;
 #[cfg(test)]
 mod tests;
+mod trust;
 mod weighted;
 
 pub use bracket::Bracket;
 pub use chains::ChainDiagnostics;
-pub use choice::{optimise, sample, sample_cheaply, sample_nearly_gaussian};
-pub use cubature::{Cubature, variational_from};
-pub use density::{Energies, LogDensity, PriorLaw};
+pub use cubature::{Cubature, best_gaussian, variational_from};
+pub use density::{Energies, InitialLaw, LogDensity};
 pub use estimate::EstimatedLaw;
 pub use gaussian::{Gaussian, Summary, normals};
-pub use mixture::{Mixture, ModeShare};
-pub use modes::Modes;
+pub use mixture::Mixture;
+pub use modes::{Modes, Search, width};
 pub use natural_gradient::{guide_from, optimise_from};
 pub use newton::mode_from;
+
+pub use optimise::optimise;
 pub use optimum::{Family, Optimum};
+pub use posterior::PosteriorSample;
 pub use psis::{smooth_tail, trusted_shape};
 pub use row_wise::{RowLoss, RowWise, Smoothed};
-pub use squares::Squares;
-pub use survey::{CHAINS, Part, PosteriorSample, SamplingMethod, best_gaussian};
-pub use weighted::{
-    Method, Weighted, effective_size, interval, normalised, paired_error, resample,
+pub use sample::{
+    Budget, NEGLIGIBLE, Route, around_modes, sample, sample_log_concave, sample_nearly_gaussian,
 };
+pub use scan::Scan;
+pub use squares::Squares;
+pub use trust::{
+    EVEN_WEIGHTS, TRUSTED_CHAIN_DRAWS, TRUSTED_EVIDENCE_ERROR, TRUSTED_PARTICLES, TRUSTED_R_HAT,
+};
+pub use weighted::{Method, Weighted, interval, normalised, paired_error, resample};

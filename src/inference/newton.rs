@@ -4,8 +4,9 @@
 //! problem of unit scale, however the coordinates themselves are scaled or correlated.
 
 use super::density::LogDensity;
-use super::gaussian::Gaussian;
+use super::gaussian::{Gaussian, normals};
 use super::optimum::Optimum;
+use crate::numerics::random::Streams;
 use crate::numerics::triangular::TriangularFactor;
 use faer::{Col, Mat, MatRef, Side};
 
@@ -97,7 +98,7 @@ pub fn mode_from(target: &dyn LogDensity, start: &Gaussian) -> Optimum {
 /// axes, with ever shorter steps, until none changes the energy much.
 fn compass_search(target: &dyn LogDensity, mut best: Optimum) -> Optimum {
     let size = target.dimension();
-    let directions = Mat::from_fn(4 * size, size, |s, j| {
+    let straight = Mat::from_fn(4 * size, size, |s, j| {
         let along = if s / 2 < size {
             best.law.spread[(s / 2, j)]
         } else {
@@ -105,13 +106,28 @@ fn compass_search(target: &dyn LogDensity, mut best: Optimum) -> Optimum {
         };
         [along, -along][s % 2]
     });
+    // The way down may run along an edge that is askew to all of those.
+    let count = 4 * size
+        + if target.has_edges() && size > 1 {
+            64 * size
+        } else {
+            0
+        };
+    let random = &mut Streams::new(0, 0, 0).posterior;
     let mut length = 1.0;
     for _ in (0..MOST_STEPS).take_while(|_| !target.cancel().is_raised()) {
-        let trials = Mat::from_fn(4 * size, size, |s, j| {
-            best.law.mean[j] + length * directions[(s, j)]
+        let askew = normals(count - 4 * size, size, random);
+        let scale = (0..size)
+            .map(|j| best.law.sd(j))
+            .fold(f64::INFINITY, f64::min);
+        let trials = Mat::from_fn(count, size, |s, j| {
+            let along = s
+                .checked_sub(4 * size)
+                .map_or_else(|| straight[(s, j)], |s| scale * askew[(s, j)]);
+            best.law.mean[j] + length * along
         });
         let found = target.energies(trials.as_ref());
-        let changes = (0..4 * size).map(|s| found.total(s) - best.objective);
+        let changes = (0..count).map(|s| found.total(s) - best.objective);
         let mut finite = changes.filter(|change| change.is_finite()).peekable();
         if finite.peek().is_some() && finite.all(|change| change.abs() < ROUGH_TOLERANCE) {
             break;

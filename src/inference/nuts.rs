@@ -2,13 +2,21 @@
 //!
 //! A chain moves in the standard coordinates of a Gaussian, which its warm-up fits to its own draws.
 
+use super::chains::ChainDiagnostics;
 use super::density::LogDensity;
 use super::gaussian::{Gaussian, normals};
+use super::trust::trusts_chains;
+use super::weighted::{Method, Weighted};
 use crate::numerics::random::Generator;
 use crate::numerics::special::log_sum_exp;
 use faer::{Col, Mat};
-use rand::RngExt;
+use rand::{RngExt, SeedableRng};
+use rayon::prelude::*;
 
+pub const CHAINS: usize = 4;
+/// NUTS makes a fifth of `--draws`, since each of its draws costs many evaluations.
+const ECONOMY: usize = 5;
+const LEAST_LENGTH: usize = 250;
 const MOST_DOUBLINGS: usize = 10;
 /// A trajectory whose energy rises by more than this has diverged.
 const DIVERGENT_RISE: f64 = 1_000.0;
@@ -17,10 +25,10 @@ const WANTED_ACCEPTANCE: f64 = 0.9;
 /// after each but the first and the last.
 const WARM_UP: [usize; 7] = [50, 25, 50, 100, 200, 400, 100];
 
-pub struct Chain {
+struct Chain {
     /// One in each row, after the warm-up.
-    pub draws: Mat<f64>,
-    pub divergences: usize,
+    draws: Mat<f64>,
+    divergences: usize,
 }
 
 #[derive(Clone)]
@@ -52,8 +60,50 @@ struct Sampler<'a> {
     diverged: bool,
 }
 
+/// Chains from scattered draws of `guess`, in place of `count` independent draws.
+pub fn sample(
+    target: &dyn LogDensity,
+    guess: &Gaussian,
+    count: usize,
+    random: &mut Generator,
+) -> Weighted {
+    let length = (count / (ECONOMY * CHAINS))
+        .max(LEAST_LENGTH)
+        .next_multiple_of(2);
+    let run = |mut random: Generator| {
+        let scattered = guess.draws(100, &mut random);
+        let energies = target.energies(scattered.as_ref());
+        let inside = (0..scattered.nrows()).find(|&s| energies.total(s).is_finite());
+        let start = inside.map_or(guess.mean.clone(), |s| {
+            scattered.row(s).transpose().to_owned()
+        });
+        chain(target, guess, start, length, &mut random)
+    };
+    let streams = Vec::from_iter((0..CHAINS).map(|_| Generator::from_rng(random)));
+    let chains: Vec<Chain> = streams.into_par_iter().map(run).collect();
+    let draws = Mat::from_fn(CHAINS * length, target.dimension(), |s, j| {
+        chains[s / length].draws[(s % length, j)]
+    });
+    let each = (0..draws.ncols()).map(|j| ChainDiagnostics::of(draws.col_as_slice(j), CHAINS));
+    let diagnostics = each
+        .reduce(ChainDiagnostics::worse)
+        .expect("θ has a coordinate");
+    let divergences = chains.iter().map(|chain| chain.divergences).sum();
+    let method = Method::Chains {
+        count: CHAINS,
+        diagnostics,
+        divergences,
+    };
+    let energies = target.energies(draws.as_ref());
+    let weights = vec![1.0 / draws.nrows() as f64; draws.nrows()];
+    Weighted {
+        converged: trusts_chains(diagnostics, divergences, draws.nrows()),
+        ..Weighted::of_draws(target, draws, &energies, weights, f64::NAN, method)
+    }
+}
+
 /// `count` draws from `start`, where the density must be positive. `guess` gives the first scales.
-pub fn chain(
+fn chain(
     target: &dyn LogDensity,
     guess: &Gaussian,
     start: Col<f64>,

@@ -20,3 +20,16 @@ pub struct Optimum {
     pub steps: usize,
     pub converged: bool,
 }
+
+impl Optimum {
+    /// Stands in where no search has ended.
+    pub fn unsearched(law: Gaussian) -> Self {
+        Self {
+            law,
+            loss: 0.0,
+            objective: 0.0,
+            steps: 0,
+            converged: false,
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! A posterior as weighted draws, whichever sampler made them.
 
-use super::density::LogDensity;
+use super::chains::{ChainDiagnostics, effective_draws};
+use super::density::{Energies, LogDensity};
 use super::gaussian::{Gaussian, Summary, scaled_rows};
 use crate::numerics::moments::dot;
 use crate::numerics::random::Generator;
@@ -8,19 +9,20 @@ use crate::numerics::special::{normal_cdf, normal_density};
 use faer::{Col, ColRef, Mat, MatRef};
 use rand::RngExt;
 
-/// The algorithm that made the draws, as it describes itself.
+/// The algorithm that made the draws.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Method {
-    pub name: &'static str,
-    pub stages: usize,
-}
-
-impl Method {
-    /// The one whose draws are independent, and whose proposal has known moments.
-    pub const IMPORTANCE: Self = Self {
-        name: "importance sampling",
-        stages: 1,
-    };
+pub enum Method {
+    /// Its draws are independent antithetic pairs, and its proposal has known moments.
+    Importance,
+    Sequential {
+        stages: usize,
+    },
+    /// Of one length, end to end.
+    Chains {
+        count: usize,
+        diagnostics: ChainDiagnostics,
+        divergences: usize,
+    },
 }
 
 /// A posterior ρ̂ ∝ exp(−h)·π, from random draws.
@@ -32,6 +34,8 @@ pub struct Weighted {
     pub weights: Vec<f64>,
     /// The weights that the same draws have for the Gaussian guide; zeros if it is no control.
     pub(super) controls: Vec<f64>,
+    /// After sequential Monte Carlo, the family of each draw.
+    pub(super) families: Vec<usize>,
     pub summary: Summary,
     /// ρ̂(h).
     pub loss: f64,
@@ -103,13 +107,29 @@ pub fn effective_size(weights: &[f64]) -> f64 {
     1.0 / weights.iter().map(|w| w * w).sum::<f64>()
 }
 
-/// `count` rows of `points`, chosen in proportion to `weights` by systematic resampling.
+/// The sum of `values` over each family.
+pub fn family_shares(families: &[usize], values: &[f64]) -> Vec<f64> {
+    let mut shares = vec![0.0; families.last().map_or(0, |last| last + 1)];
+    families
+        .iter()
+        .zip(values)
+        .for_each(|(&family, value)| shares[family] += value);
+    shares
+}
+
+/// `count` rows of `points`, chosen in proportion to `weights`.
 pub fn resample(
     points: MatRef<f64>,
     weights: &[f64],
     count: usize,
     random: &mut Generator,
 ) -> Mat<f64> {
+    let chosen = systematic(weights, count, random);
+    Mat::from_fn(count, points.ncols(), |s, j| points[(chosen[s], j)])
+}
+
+/// `count` increasing indices, by systematic resampling.
+pub fn systematic(weights: &[f64], count: usize, random: &mut Generator) -> Vec<usize> {
     let offset: f64 = random.random();
     let (mut at, mut passed) = (0, weights[0]);
     let mut choose = |s: usize| {
@@ -119,11 +139,71 @@ pub fn resample(
         }
         at
     };
-    let chosen: Vec<usize> = (0..count).map(&mut choose).collect();
-    Mat::from_fn(count, points.ncols(), |s, j| points[(chosen[s], j)])
+    (0..count).map(&mut choose).collect()
 }
 
 impl Weighted {
+    /// From draws with these `energies` that have no guide.
+    pub(super) fn of_draws(
+        target: &dyn LogDensity,
+        draws: Mat<f64>,
+        energies: &Energies,
+        weights: Vec<f64>,
+        log_evidence: f64,
+        method: Method,
+    ) -> Self {
+        let shares = ColRef::from_slice(&weights);
+        let frame = Gaussian {
+            mean: draws.transpose() * shares,
+            ..Gaussian::independent(&vec![1.0; draws.ncols()])
+        };
+        let moments = moments(frame.standardised(draws.as_ref()).as_ref(), shares);
+        let [loss, penalty] =
+            [&energies.losses, &energies.penalties].map(|values| dot(values, &weights));
+        Self {
+            summary: summarise(target, &frame, moments, penalty, loss + log_evidence),
+            controls: vec![0.0; weights.len()],
+            families: Vec::new(),
+            draws,
+            weights,
+            loss,
+            log_evidence,
+            log_evidence_error: 0.0,
+            method,
+            converged: true,
+        }
+    }
+
+    /// The Monte Carlo standard error of the mean of `values`, one for each draw.
+    pub fn error_of(&self, values: &[f64]) -> f64 {
+        let mean = dot(values, &self.weights);
+        let terms = Vec::from_iter(
+            values
+                .iter()
+                .zip(&self.weights)
+                .map(|(x, weight)| weight * (x - mean)),
+        );
+        match self.method {
+            Method::Importance => paired_error(terms.len(), |s| terms[s]),
+            Method::Sequential { .. } => {
+                let [sums, shares] =
+                    [&terms, &self.weights].map(|each| family_shares(&self.families, each));
+                // One family alone says nothing of the error, which is then at most the sd.
+                let variance = dot(&sums, &sums) / (1.0 - dot(&shares, &shares));
+                let most = dot(&terms, values) - mean * terms.iter().sum::<f64>();
+                (if shares.iter().any(|&share| share > 0.99) {
+                    most.abs()
+                } else {
+                    variance
+                })
+                .sqrt()
+            }
+            Method::Chains { count, .. } => {
+                (dot(&terms, &terms) * values.len() as f64 / effective_draws(values, count)).sqrt()
+            }
+        }
+    }
+
     pub fn effective_size(&self) -> f64 {
         effective_size(&self.weights)
     }
@@ -131,6 +211,9 @@ impl Weighted {
     /// The Monte Carlo standard error of one coordinate's mean.
     pub fn mean_error(&self, coordinate: usize) -> f64 {
         let values = self.draws.col_as_slice(coordinate);
+        if self.method != Method::Importance {
+            return self.error_of(values);
+        }
         let (mean, control_mean) = (dot(values, &self.weights), dot(values, &self.controls));
         paired_error(values.len(), |s| {
             self.weights[s] * (values[s] - mean) - self.controls[s] * (values[s] - control_mean)
@@ -138,13 +221,12 @@ impl Weighted {
     }
 
     /// The mass whose first coordinate is below `bound`. `guide` is the Gaussian that was sampled around.
-    pub fn first_below(&self, bound: f64, guide: &Gaussian) -> f64 {
+    pub fn first_below(&self, bound: f64, guide: Option<&Gaussian>) -> f64 {
         let below = (0..self.weights.len()).filter(|&s| self.draws[(s, 0)] < bound);
-        let known = if self.method == Method::IMPORTANCE {
+        let guide = guide.filter(|_| self.method == Method::Importance);
+        let known = guide.map_or(0.0, |guide| {
             normal_cdf((bound - guide.mean[0]) / guide.sd(0))
-        } else {
-            0.0
-        };
+        });
         known
             + below
                 .map(|s| self.weights[s] - self.controls[s])
@@ -153,9 +235,14 @@ impl Weighted {
 
     /// The first coordinate's density, by kernels that are pulled in so that it keeps its variance.
     pub fn first_density(&self, at: f64) -> f64 {
-        const KERNEL_SHARE: f64 = 0.1;
-        let (mean, pull) = (self.summary.mean[0], (1.0 - KERNEL_SHARE).sqrt());
-        let variance = KERNEL_SHARE * self.summary.covariance[(0, 0)];
+        // Particles may have several modes, which wide kernels would blur.
+        let kernel_share: f64 = if self.method == Method::Importance || self.weights.len() < 1_000 {
+            0.1
+        } else {
+            0.02
+        };
+        let (mean, pull) = (self.summary.mean[0], (1.0 - kernel_share).sqrt());
+        let variance = kernel_share * self.summary.covariance[(0, 0)];
         let kernel = |(draw, weight): (&f64, &f64)| {
             weight * normal_density(at, mean + pull * (draw - mean), variance)
         };

@@ -2,7 +2,7 @@
 
 use super::algebra::{Columns, Observations};
 use super::instance::Instance;
-use crate::inference::{Energies, Gaussian, LogDensity, PriorLaw};
+use crate::inference::{Energies, Gaussian, InitialLaw, LogDensity};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::random::Streams;
 use faer::{Col, Mat, MatRef};
@@ -181,7 +181,7 @@ impl LogDensity for Posterior<'_> {
         self.instance.support_moves
     }
 
-    fn proper_prior(&self) -> Option<&dyn PriorLaw> {
+    fn proper_prior(&self) -> Option<&dyn InitialLaw> {
         let prior = &self.instance.prior;
         let is_proper = self.has_prior && !(0..self.dimension()).any(|j| prior.is_flat(j));
         is_proper.then_some(prior)

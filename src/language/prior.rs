@@ -1,6 +1,5 @@
 //! The prior on the unconstrained scale, and the map to the parameters' own.
 
-#[allow(dead_code)]
 mod draws;
 
 use super::algebra::{Columns, Expr, Leaf, Tape};
@@ -33,7 +32,6 @@ struct Factor {
     law: Option<Arc<Conditional>>,
     limits: [f64; 2],
     /// Whether its law depends on earlier coordinates.
-    #[allow(dead_code)]
     is_conditional: bool,
     span: Span,
 }

@@ -83,15 +83,22 @@ impl Study<'_> {
         let points = exact(&simulated);
         exact(&between);
         let starts = points.into_par_iter().filter(|_| is_live());
-        let mut running: Vec<Simulation> = starts.map(|point| self.simulation(point)).collect();
-        while !running.is_empty() && is_live() {
-            running.par_iter_mut().for_each(|simulation| {
-                simulation.step();
-                report(CurvePoint {
-                    point: simulation.point.clone(),
-                    progress: Some(simulation.progress()),
-                });
+        let advance = |simulation: &mut Simulation| {
+            simulation.step();
+            report(CurvePoint {
+                point: simulation.point.clone(),
+                progress: Some(simulation.progress()),
             });
+        };
+        // A size shows its first step without waiting for the pilots of the others.
+        let begin = |point| {
+            let mut simulation = self.simulation(point);
+            advance(&mut simulation);
+            (!simulation.is_finished()).then_some(simulation)
+        };
+        let mut running: Vec<Simulation> = starts.filter_map(begin).collect();
+        while !running.is_empty() && is_live() {
+            running.par_iter_mut().for_each(advance);
             running.retain(|simulation| !simulation.is_finished());
         }
     }

@@ -132,7 +132,7 @@ impl Scenario {
             return study;
         }
         let advance = |share: f64| progress(0.5 + 0.5 * share);
-        let choices = crate::fit::row_model(&*self.model, &bare.setup, data)
+        let choices = crate::fit::row_model(&*self.model, &bare.setup, data, cancel)
             .and_then(|rows| Ok(Tempering::new(&*rows)?.choices(self.seed, cancel, &advance)));
         if let Some((_, alpha)) = choices.as_deref().ok().and_then(for_intervals) {
             study.add(alpha, fit(alpha).1);

@@ -1,6 +1,6 @@
 //! Textbook formulas at the edge of their ranges, against quadrature and SciPy.
 
-use crate::model_files::{assert_posterior, attempt, number, typed_fit};
+use crate::model_files::{assert_posterior, attempt, number, file_fit};
 use crate::program::{assert_near, assert_warns, output_in};
 use rand::{RngExt, SeedableRng};
 use serde_json::Value;
@@ -131,7 +131,7 @@ fn censored_rows_are_accepted_in_any_order() {
         (&table, &*text("censored.model")),
         (&lines.join("\n"), readable),
     ] {
-        let terms = typed_fit(table, model, "--estimator mle");
+        let terms = file_fit(table, model, "--estimator mle");
         assert_near(&terms[0], "mean", 9.74492, 1e-4);
         assert_near(&terms[1], "mean", 1.39794, 1e-4);
         assert_near(&terms[0], "log_likelihood", -97.2181, 1e-4);

@@ -23,7 +23,7 @@ pub fn attempt(command: &str, table: &str, model: &str, flags: &str) -> Result<V
 }
 
 #[track_caller]
-pub fn typed_fit(table: &str, model: &str, flags: &str) -> Vec<Value> {
+pub fn file_fit(table: &str, model: &str, flags: &str) -> Vec<Value> {
     attempt("fit", table, model, flags).unwrap()
 }
 
@@ -41,7 +41,7 @@ pub fn assert_posterior(term: &Value, mean: f64, sd: f64, share: f64) {
 #[test]
 fn a_typed_logistic_regression_matches_the_reference() {
     let model = "const d = 1\nparam b[d] ~ normal(0, 1)\nparam a ~ normal(0, 1)\ninput x[d]\nmodel vote ~ bernoulli_logit(a + dot(b, x))";
-    let terms = typed_fit(ANES96, model, "--standardize --set alpha=0.5");
+    let terms = file_fit(ANES96, model, "--standardize --set alpha=0.5");
     let reference = include_str!("../reference/anes96_posterior.csv").lines();
     let reference = Vec::from_iter(reference.filter_map(|line| line.strip_prefix("0.5,")));
     assert_eq!(
@@ -58,7 +58,7 @@ fn a_typed_logistic_regression_matches_the_reference() {
 
 #[test]
 fn a_poisson_regression_matches_statsmodels() {
-    let terms = typed_fit(ANES96, POISSON, &format!("{TV_NEWS} --estimator mle"));
+    let terms = file_fit(ANES96, POISSON, &format!("{TV_NEWS} --estimator mle"));
     let expected = [
         (0.016_927_3, 0.001_170_1),
         (0.006_217_3, 0.013_324_6),
@@ -100,7 +100,7 @@ fn flat_priors_on_a_badly_scaled_table_give_the_textbook_posterior() {
     let table = years(|i, noise| 1e5 + 30.0 * i + 200.0 * noise);
     let model = "param b[3] ~ flat\nparam a ~ flat\nparam sigma ~ flat in 0..\ninput x[3]\nmodel y ~ normal(a + dot(b, x), sigma)";
     let least_squares = fit(&table, "--model linear --response y --estimator mle");
-    for (term, line) in typed_fit(&table, model, "").iter().zip(&least_squares) {
+    for (term, line) in file_fit(&table, model, "").iter().zip(&least_squares) {
         assert_posterior(
             term,
             number(line, "mean"),
@@ -111,13 +111,13 @@ fn flat_priors_on_a_badly_scaled_table_give_the_textbook_posterior() {
     }
     // With thousands of counts, the posterior is the MLE's Gaussian, which centring does not alter.
     let counts = years(|i, noise| (500.0 * (0.02 * i).exp() + 30.0 * noise).round());
-    let centred = &typed_fit(
+    let centred = &file_fit(
         &counts,
         POISSON,
         "--standardize --predictors year,temp --estimator mle",
     )[0];
     let scale = (3_599.0_f64 / 12.0).sqrt();
-    let year = &typed_fit(&counts, POISSON, "--predictors year,temp")[0];
+    let year = &file_fit(&counts, POISSON, "--predictors year,temp")[0];
     assert_near(
         year,
         "mean",
@@ -130,7 +130,7 @@ fn flat_priors_on_a_badly_scaled_table_give_the_textbook_posterior() {
         number(centred, "sd") / scale,
         0.02 * number(year, "sd"),
     );
-    assert_eq!(typed_fit(&counts, POISSON, "")[0]["warnings"], "");
+    assert_eq!(file_fit(&counts, POISSON, "")[0]["warnings"], "");
 }
 
 /// The likelihood is even in m, so the prior alone decides between the modes.
@@ -155,12 +155,12 @@ fn each_mode_gets_its_share_of_the_posterior() {
             .sum::<f64>()
     };
     let (mean, square) = (moment(1) / moment(0), moment(2) / moment(0));
-    let terms = typed_fit(&table, model, "");
+    let terms = file_fit(&table, model, "");
     assert_posterior(&terms[0], mean, (square - mean * mean).sqrt(), 0.005);
     assert_warns(&terms, "2 modes");
     for estimator in ["mle", "full-rank"] {
         let even = model.replace("normal(1, 2)", "normal(0, 2)");
-        let terms = typed_fit(&table, &even, &format!("--estimator {estimator}"));
+        let terms = file_fit(&table, &even, &format!("--estimator {estimator}"));
         assert!((number(&terms[0], "mean").abs() - 2.0).abs() < 0.2);
         assert_warns(&terms, "not identified");
     }
@@ -192,7 +192,7 @@ fn a_hierarchy_is_sampled_by_chains_and_its_funnel_is_reported() {
             "param mu ~ normal(0, 5)\nparam tau ~ cauchy(0, 5) in 0..\nparam t[8] ~ {prior}\ninput s\ninput x[8]\nmodel y ~ normal({mean}, s)"
         )
     };
-    let terms = typed_fit(
+    let terms = file_fit(
         &table,
         &model("normal(0, 1)", "mu + tau * dot(t, x)"),
         "--draws 40000",
@@ -201,7 +201,7 @@ fn a_hierarchy_is_sampled_by_chains_and_its_funnel_is_reported() {
     assert_posterior(&terms[1], 3.597_7, 3.22, 0.1);
     assert!(number(&terms[0], "r_hat") < 1.01);
     assert_warns(
-        &typed_fit(
+        &file_fit(
             &table,
             &model("normal(mu, tau)", "dot(t, x)"),
             "--draws 4000",
@@ -214,7 +214,7 @@ fn a_hierarchy_is_sampled_by_chains_and_its_funnel_is_reported() {
 #[test]
 fn a_posterior_with_an_edge_is_right() {
     let table = "y\n0.3\n1.1\n2\n0.7\n1.6\n0.2\n1.9\n1.2\n0.9\n0.5\n";
-    let end = &typed_fit(
+    let end = &file_fit(
         table,
         "param end ~ flat in 0..\nmodel y ~ uniform(0, end)",
         "",
@@ -240,12 +240,7 @@ fn leave_one_out_and_the_variational_fits_match_the_linear_models() {
         ("--estimator posterior-mean", "mean", 0.002),
     ] {
         let exact = number(&fit(&table, &format!("{twin} {flags}"))[0], column);
-        assert_near(
-            &typed_fit(&table, model, flags)[0],
-            column,
-            exact,
-            tolerance,
-        );
+        assert_near(&file_fit(&table, model, flags)[0], column, exact, tolerance);
     }
 }
 

@@ -1,22 +1,23 @@
 //! Each estimator of a model file, on a table.
 
-use super::posterior::{self, drawn_term};
 use super::rows::{FileRows, values_of};
-use super::search::{all_modes, moved, obstacle};
+use super::search::{all_modes, moved, obstacle, report_search};
 use crate::contract::fitting::{
     FitSettings, FittedTerm, Fitting, Monitor, RowModel, TableFit, Variables,
 };
 use crate::contract::{Dataset, Estimator, InputError, Setup};
+use crate::fit::sampled::{self, drawn_term};
 use crate::fit::sandwich;
 use crate::fit::terms::{
     check_draws, critical_value, gaussian_terms, mean_field_warning, optimised,
 };
 use crate::inference::{
-    Gaussian, LogDensity, Modes, Optimum, PosteriorSample, paired_error, variational_from,
+    Budget, Gaussian, LogDensity, Modes, Optimum, paired_error, sample, variational_from,
 };
 use crate::language::{Choices, columns_of};
 use crate::models::family_of;
 use crate::models::model_file::FileModel;
+use crate::numerics::cancel::Cancel;
 use crate::numerics::random::{Purpose, Streams};
 use rand::RngExt;
 
@@ -45,10 +46,10 @@ impl Fitting for FileModel {
         settings: FitSettings,
         monitor: Monitor,
     ) -> Result<TableFit, InputError> {
-        let model = FileRows::new(self.instance(setup)?, data)?;
+        let model = FileRows::new(self.instance(setup)?, data, monitor.cancel)?;
         check_draws(settings.draws, model.terms().len())?;
         let (mut fit, start) = match setup.estimator() {
-            Estimator::Mle => maximum_likelihood(&model, settings)?,
+            Estimator::Mle => maximum_likelihood(&model, settings, monitor)?,
             _ => with_prior(&model, setup, settings, monitor)?,
         };
         if let Some(mle) = start.and_then(|start| model.mle_near(&start)) {
@@ -64,8 +65,13 @@ impl Fitting for FileModel {
         &'a self,
         setup: &Setup,
         data: &'a Dataset,
+        cancel: &Cancel,
     ) -> Result<Box<dyn RowModel + 'a>, InputError> {
-        Ok(Box::new(FileRows::new(self.instance(setup)?, data)?))
+        Ok(Box::new(FileRows::new(
+            self.instance(setup)?,
+            data,
+            cancel,
+        )?))
     }
 }
 
@@ -73,8 +79,14 @@ impl Fitting for FileModel {
 type Located = (TableFit, Option<Gaussian>);
 
 /// The intervals are Wald's on the unconstrained scale, so they stay inside each term's range.
-fn maximum_likelihood(model: &FileRows, settings: FitSettings) -> Result<Located, InputError> {
-    let (best, warning) = best_of(model.maxima(settings.seed)?, settings.seed);
+fn maximum_likelihood(
+    model: &FileRows,
+    settings: FitSettings,
+    monitor: Monitor,
+) -> Result<Located, InputError> {
+    (monitor.progress)("looking for maxima", 0.0);
+    let modes = model.maxima(settings.seed)?;
+    let (best, warning) = best_of(modes.found.clone(), settings.seed);
     let prior = &model.instance.prior;
     let reach = critical_value(settings.level);
     let [lower, upper] =
@@ -96,8 +108,28 @@ fn maximum_likelihood(model: &FileRows, settings: FitSettings) -> Result<Located
         None,
     );
     fit.warnings.extend(warning);
-    if !model.instance.is_smooth {
-        fit.warnings.push("the model has kinks or edges, so sd and the intervals are rough: prefer --estimator tempered".into());
+    let target = model
+        .instance
+        .likelihood(&model.observations, monitor.cancel);
+    report_search(&mut fit, &model.instance, &target, &modes);
+    if model.instance.support_moves {
+        let random = &mut Streams::of_table(settings.seed, Purpose::Posterior, 0).posterior;
+        let spread = sample(
+            &target,
+            &modes.found,
+            Budget::of_fit(settings.draws, &|_| {}),
+            random,
+        );
+        for (term, values) in fit.terms.iter_mut().zip(prior.naturals(&spread.columns())) {
+            let drawn = drawn_term(&term.name, &values, &spread.weights(), settings.level);
+            (term.sd, term.interval) = (drawn.sd, drawn.interval);
+        }
+        fit.warnings.push("the maximum may lie at an edge, so sd and the intervals are those of the normalised likelihood, from draws".into());
+    } else if !model.instance.is_smooth {
+        fit.warnings.push(
+            "the model has kinks, so sd and the intervals are rough: prefer --estimator tempered"
+                .into(),
+        );
     }
     Ok((fit, Some(best.law)))
 }
@@ -111,7 +143,7 @@ fn with_prior(
     let instance = &model.instance;
     (monitor.progress)("looking for modes", 0.0);
     let target = instance.posterior(&model.observations, setup.alpha(), monitor.cancel);
-    let modes = all_modes(instance, &target, model.rows(), settings.seed);
+    let modes = all_modes(instance, &target, &model.columns, settings.seed);
     monitor.check()?;
     let end = modes
         .beyond(TIED)
@@ -128,15 +160,26 @@ fn with_prior(
         model.check_at(mode.mean.as_ref())?;
     }
     if setup.estimator().is_variational() {
-        return Ok((
-            variational(model, &target, &modes, setup.estimator(), settings),
-            mode,
-        ));
+        let mut fit = variational(model, &target, &modes, setup.estimator(), settings);
+        report_search(&mut fit, instance, &target, &modes);
+        return Ok((fit, mode));
     }
-    let survey = PosteriorSample::new(&target, &modes, settings.draws, settings.seed);
+    let random = &mut Streams::of_table(settings.seed, Purpose::Posterior, 0).posterior;
+    let progress = |task| (monitor.progress)(task, 0.0);
+    let posterior = sample(
+        &target,
+        &modes.ends(),
+        Budget::of_fit(settings.draws, &progress),
+        random,
+    );
     monitor.check()?;
-    let mut fit = posterior::report(model, &survey, settings.level);
-    posterior::add_leave_one_out(&mut fit, model, &survey, setup.alpha(), monitor);
+    let naturals = instance.prior.naturals(&posterior.columns());
+    let mut fit = sampled::report(model, &posterior, Some(naturals), settings.level);
+    // Without a row, a moving support reaches where the whole posterior has no draws.
+    if !instance.support_moves {
+        sampled::add_leave_one_out(&mut fit, model, &posterior, setup.alpha(), monitor);
+    }
+    report_search(&mut fit, instance, &target, &modes);
     Ok((fit, mode))
 }
 

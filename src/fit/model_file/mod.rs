@@ -1,6 +1,6 @@
 //! Fits a model file to a table.
 
 mod estimators;
-mod posterior;
+
 mod rows;
 mod search;

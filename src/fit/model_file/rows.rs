@@ -16,17 +16,19 @@ pub struct FileRows {
     pub observations: Observations,
     /// Each row's line in its file.
     lines: Vec<usize>,
+    cancel: Cancel,
 }
 
 impl FileRows {
     /// It fails if the model could not give the responses, or a law's argument can leave its domain.
-    pub fn new(instance: Instance, data: &Dataset) -> Result<Self, InputError> {
+    pub fn new(instance: Instance, data: &Dataset, cancel: &Cancel) -> Result<Self, InputError> {
         let columns = rows_of(data);
         instance.check_responses(&columns, &data.lines)?;
         instance.check_over_prior(&columns[..instance.inputs.len()], Purpose::Fit)?;
         Ok(Self {
             lines: data.lines.clone(),
             observations: instance.observe(&columns),
+            cancel: cancel.clone(),
             instance,
             columns,
         })
@@ -62,10 +64,9 @@ impl FileRows {
     }
 
     /// The maxima of the likelihood, the highest first; or why it has none.
-    pub fn maxima(&self, seed: u64) -> Result<Vec<Optimum>, InputError> {
-        let never = Cancel::default();
-        let target = self.instance.likelihood(&self.observations, &never);
-        let modes: Modes = all_modes(&self.instance, &target, self.rows(), seed);
+    pub fn maxima(&self, seed: u64) -> Result<Modes, InputError> {
+        let target = self.instance.likelihood(&self.observations, &self.cancel);
+        let modes: Modes = all_modes(&self.instance, &target, &self.columns, seed);
         let beyond = modes.beyond(1e-3);
         let end = beyond
             .or(modes.found.first())
@@ -79,14 +80,13 @@ impl FileRows {
         match obstacle(&self.instance, &self.columns, &target, end, &everything).or_else(unsettled)
         {
             Some(cause) => Err(InputError::new(format!("no MLE: {cause}"))),
-            None => self.check_at(end.law.mean.as_ref()).map(|()| modes.found),
+            None => self.check_at(end.law.mean.as_ref()).map(|()| modes),
         }
     }
 
     /// The MLE that is reached from `start`, if it is a regular one.
     pub fn mle_near(&self, start: &Gaussian) -> Option<Gaussian> {
-        let never = Cancel::default();
-        let target = self.instance.likelihood(&self.observations, &never);
+        let target = self.instance.likelihood(&self.observations, &self.cancel);
         let end = (!self.instance.support_moves).then(|| mode_from(&target, start))?;
         let everything = Vec::from_iter(0..self.terms().len());
         let is_regular = end.converged
@@ -138,7 +138,7 @@ impl RowModel for FileRows {
                 "the model's support depends on a parameter, so its MLE is not near Gaussian",
             ));
         }
-        Ok(self.maxima(0)?.swap_remove(0).law)
+        Ok(self.maxima(0)?.found.swap_remove(0).law)
     }
 
     fn refit(

@@ -1,22 +1,40 @@
 //! The search for the modes of a model file's likelihood or posterior, and why it may have none.
 
-use crate::inference::{Gaussian, LogDensity, Modes, Optimum, mode_from};
+use crate::contract::fitting::TableFit;
+use crate::inference::{Gaussian, LogDensity, Modes, Optimum, Scan, Search, mode_from};
 use crate::language::{Instance, matrix_of};
 use crate::numerics::random::{Purpose, Streams};
+use crate::numerics::text::{grouped, rounded};
 use crate::numerics::triangular::{TriangularFactor, listed};
 use faer::{Col, Mat};
 
 /// Starts × terms², since a search costs about terms² for each row.
 const SEARCH_BUDGET: usize = 1_000;
 const MOST_STARTS: usize = 48;
+/// With one or two terms the scan does most of the work.
+const STARTS_BESIDE_SCAN: usize = 12;
+/// The scan's points × the rows that each goes through.
+const SCAN_BUDGET: usize = 20_000_000;
+const LANDMARKS: usize = 32;
 /// One standard deviation from a true mode, the energy has risen by about ½ on its gentler side.
 const ORDINARY_RISE: std::ops::Range<f64> = 0.01..1e3;
 
 /// The modes, from the middle of the prior and from scattered starts. Half of those are draws from
 /// the prior. The others are as far from the first mode as one row alone would leave θ.
-pub fn all_modes(instance: &Instance, target: &dyn LogDensity, rows: usize, seed: u64) -> Modes {
+pub fn all_modes(
+    instance: &Instance,
+    target: &dyn LogDensity,
+    columns: &[Vec<f64>],
+    seed: u64,
+) -> Modes {
+    let rows = columns[0].len();
     let (first, size) = (mode_from(target, &target.start()), target.dimension());
-    let count = (SEARCH_BUDGET / (size * size)).clamp(if size <= 50 { 4 } else { 0 }, MOST_STARTS);
+    let most = if size <= 2 {
+        STARTS_BESIDE_SCAN
+    } else {
+        MOST_STARTS
+    };
+    let count = (SEARCH_BUDGET / (size * size)).clamp(if size <= 50 { 4 } else { 0 }, most);
     let random = &mut Streams::of_table(seed, Purpose::Starts, 0).posterior;
     let far = first
         .law
@@ -28,7 +46,18 @@ pub fn all_modes(instance: &Instance, target: &dyn LogDensity, rows: usize, seed
         .map(|row| row.transpose().to_owned());
     let mut starts = Vec::from_iter(far);
     starts.resize_with(count, || Col::from_iter(instance.prior.draw(random)));
-    let mut modes = Modes::search(target, first, &starts, rows);
+    let points = scanned_points(target);
+    let search = Search {
+        starts: &starts,
+        scan: &Scan::new(&instance.prior, landmarks(instance, columns)),
+        points: if size <= 2 {
+            [points, points / 2]
+        } else {
+            [points / 16, points / 4]
+        },
+        rows: rows as f64,
+    };
+    let mut modes = Modes::search(target, first, &search);
     let (sound, level) = modes
         .found
         .into_iter()
@@ -39,6 +68,72 @@ pub fn all_modes(instance: &Instance, target: &dyn LogDensity, rows: usize, seed
         .chain(modes.unsettled)
         .min_by(|a, b| a.objective.total_cmp(&b.objective));
     modes
+}
+
+fn scanned_points(target: &dyn LogDensity) -> usize {
+    (SCAN_BUDGET / target.rows().max(1)).clamp(2_048, 65_536)
+}
+
+/// The table's values, as values of each of the first few terms: a location may lie at any of them.
+fn landmarks(instance: &Instance, columns: &[Vec<f64>]) -> Vec<Vec<f64>> {
+    let mut values = Vec::new();
+    for column in columns.iter().rev().take(3) {
+        let mut sorted = column.clone();
+        sorted.sort_by(f64::total_cmp);
+        values.extend((0..=LANDMARKS).map(|k| sorted[k * (sorted.len() - 1) / LANDMARKS]));
+    }
+    let centre = instance.prior.natural(&instance.prior.centre());
+    let of_term = |j: usize| {
+        let free = |&value: &f64| {
+            instance
+                .prior
+                .unconstrained(&[&centre[..j], &[value]].concat())
+                .get(j)
+                .copied()
+        };
+        values.iter().filter_map(free).collect()
+    };
+    (0..centre.len().min(12)).map(of_term).collect()
+}
+
+/// Says how finely the modes were sought, or with more than two terms, whether the starts disagreed.
+pub fn report_search(
+    fit: &mut TableFit,
+    instance: &Instance,
+    target: &dyn LogDensity,
+    modes: &Modes,
+) {
+    let size = target.dimension();
+    let [ended, agreed] = modes.agreement;
+    if size > 2 {
+        let remark = format!(
+            "independent starts disagree: {agreed} of {ended} reached the highest mode found"
+        );
+        if agreed <= 1 && ended > agreed {
+            fit.warnings
+                .push(format!("{remark}, so there may be a higher one"));
+        } else if agreed < ended {
+            fit.notes.push(remark);
+        }
+        return;
+    }
+    let points = scanned_points(target);
+    let [low, high] = Scan::new(&instance.prior, Vec::new())
+        .quartiles()
+        .map(|theta| instance.prior.natural(&theta));
+    let between = Scan::points_between_quartiles((points as f64).powf(1.0 / size as f64));
+    let step = |j: usize| {
+        format!(
+            "{} apart in '{}'",
+            rounded((high[j] - low[j]).abs() / between, 1),
+            instance.terms[j]
+        )
+    };
+    fit.notes.push(format!(
+        "modes were sought at {} points, about {} in the middle of the prior",
+        grouped(points as u64),
+        Vec::from_iter((0..size).map(step)).join(" and ")
+    ));
 }
 
 /// The terms along which the density does not fall away on both sides of `end`.

@@ -87,7 +87,7 @@ fn the_choices_for_intervals_undo_the_dispersion() {
             [1.0; 2],
         ),
     ] {
-        let found = for_spread(&*row_model(model, &setup(model, pairs), &data).unwrap());
+        let found = for_spread(&*rows_of(model, &setup(model, pairs), &data).unwrap());
         // The table's own noise is about 7%, and that of the resamples 5%.
         assert_close(found[0], expected[0], 0.15);
         assert_close(found[1], expected[1], 0.2);
@@ -103,7 +103,7 @@ fn intervals_at_the_coverage_alpha_cover_on_fresh_tables() {
             &[("noise_var", "1"), ("alpha", &alpha.to_string())],
         )
     };
-    let chosen = |seed| for_spread(&*row_model(&LinearModel, &at(1.0), &fresh(seed)).unwrap())[1];
+    let chosen = |seed| for_spread(&*rows_of(&LinearModel, &at(1.0), &fresh(seed)).unwrap())[1];
     let alphas = [0, 1, 2, 3, 4].map(chosen);
     let covered = |alpha: &dyn Fn(u64) -> f64| {
         let settings = FitSettings {
@@ -167,7 +167,7 @@ fn exact_leave_one_out_agrees_with_a_grid_over_the_noise_and_the_line() {
         Vec::from_iter(grid.iter().map(density))
     };
     let log_likelihoods = Vec::from_iter((0..12).map(row));
-    let model = row_model(
+    let model = rows_of(
         &LinearModel,
         &setup(&LinearModel, &[("prior_var", "0.5")]),
         &data,
@@ -186,7 +186,7 @@ fn exact_leave_one_out_agrees_with_a_grid_over_the_noise_and_the_line() {
 fn a_gross_outlier_is_scored_by_a_real_refit() {
     let mut data = table(30, 7, |x, z| x + 1e-3 * z);
     let score = |data: &Dataset| {
-        let model = row_model(
+        let model = rows_of(
             &LinearModel,
             &setup(&LinearModel, &[("prior_var", "1e6")]),
             data,
@@ -207,7 +207,7 @@ fn sampled_leave_one_out_agrees_with_refitting_without_each_row() {
         table(25, 8, |x, z| f64::from(x > 1.5 * z)),
         Cancel::default(),
     );
-    let model = row_model(
+    let model = rows_of(
         &LogisticModel,
         &setup(&LogisticModel, &[("prior_var", "4")]),
         &data,
@@ -216,7 +216,12 @@ fn sampled_leave_one_out_agrees_with_refitting_without_each_row() {
     let posterior = |sample: &Sample| {
         let target = sample.target(&[0.25; 2], &cancel);
         let guide = inference::optimise(&target, Family::FullRank);
-        let found = inference::sample(&target, &guide, 4_000, &mut Streams::new(1, 0, 0).posterior);
+        let found = inference::sample_log_concave(
+            &target,
+            &guide,
+            4_000,
+            &mut Streams::new(1, 0, 0).posterior,
+        );
         (
             found.draws,
             Vec::from_iter(found.weights.iter().map(|weight| weight.ln())),
@@ -243,7 +248,7 @@ fn sampled_leave_one_out_agrees_with_refitting_without_each_row() {
 
 fn choices(data: &Dataset) -> Vec<Choice> {
     let setup = setup(&LinearModel, &[("noise_var", "1"), ("prior_var", "1")]);
-    let model = row_model(&LinearModel, &setup, data).unwrap();
+    let model = rows_of(&LinearModel, &setup, data).unwrap();
     Tempering::new(&*model)
         .unwrap()
         .choices(1, &Cancel::default(), &|_| {})
@@ -279,4 +284,12 @@ fn safe_bayes_follows_the_expected_loss_of_a_right_model() {
     for point in answer.curve.iter().filter(|point| point.alpha < 0.1) {
         assert_close(point.value, loss(1.0) - loss(point.alpha), 0.15);
     }
+}
+
+fn rows_of<'a>(
+    model: &'a dyn Model,
+    setup: &Setup,
+    data: &'a Dataset,
+) -> Result<Box<dyn RowModel + 'a>, crate::InputError> {
+    row_model(model, setup, data, &Cancel::default())
 }

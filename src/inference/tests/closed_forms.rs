@@ -155,7 +155,7 @@ fn the_samplers_reach_the_closed_forms_from_a_wrong_guide() {
                 prior_precisions: &[0.01; 3],
                 ..rows
             };
-            let near = sample(
+            let near = sample_log_concave(
                 target,
                 &optimise(&other_prior, Family::FullRank),
                 20_000,
@@ -163,9 +163,9 @@ fn the_samplers_reach_the_closed_forms_from_a_wrong_guide() {
             );
             let mut far = optimise(target, Family::MeanField);
             far.law = far.law.widened(0.3);
-            let far = sample(target, &far, 4_000, random);
-            assert_eq!(near.method, Method::IMPORTANCE);
-            assert!(far.method.name == "sequential Monte Carlo" && far.converged);
+            let far = sample_log_concave(target, &far, 4_000, random);
+            assert_eq!(near.method, Method::Importance);
+            assert!(matches!(far.method, Method::Sequential { .. }) && far.converged);
             for (found, tolerance) in [(near, 0.02), (far, 0.1)] {
                 let truth = exact.summary();
                 assert!((found.log_evidence - log_evidence).abs() < tolerance);

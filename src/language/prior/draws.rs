@@ -1,7 +1,7 @@
 //! Many exact draws from the prior at once, from which sequential Monte Carlo starts.
 
 use super::{FIXED_LEVEL, Factor, Prior};
-use crate::inference::PriorLaw;
+use crate::inference::InitialLaw;
 use crate::language::density::Case;
 use crate::numerics::random::Generator;
 use faer::{Mat, MatRef};
@@ -50,11 +50,8 @@ impl Factor {
     }
 }
 
-impl PriorLaw for Prior {
-    fn is_flat(&self, coordinate: usize) -> bool {
-        Prior::is_flat(self, coordinate)
-    }
-
+/// A flat coordinate is drawn as N(0, 1), which serves only to start a search.
+impl InitialLaw for Prior {
     fn draws(&self, count: usize, random: &mut Generator) -> Mat<f64> {
         let mut draws = Mat::zeros(count, self.factors.len());
         for (j, factor) in self.factors.iter().enumerate() {
@@ -69,11 +66,20 @@ impl PriorLaw for Prior {
         draws
     }
 
-    fn penalty_gradients(&self, draws: MatRef<f64>) -> Mat<f64> {
-        let thetas = draws
-            .col_iter()
-            .map(|column| column.iter().copied().collect());
-        let columns = self.penalties_and_gradients(&Vec::from_iter(thetas));
-        Mat::from_fn(draws.nrows(), draws.ncols(), |s, j| columns[j + 1][s])
+    fn energies(&self, draws: MatRef<f64>) -> Vec<f64> {
+        self.penalties(&columns(draws))
     }
+
+    fn energies_and_gradients(&self, draws: MatRef<f64>) -> (Vec<f64>, Mat<f64>) {
+        let mut found = self.penalties_and_gradients(&columns(draws));
+        let gradients = Mat::from_fn(draws.nrows(), draws.ncols(), |s, j| found[j + 1][s]);
+        (found.swap_remove(0), gradients)
+    }
+}
+
+fn columns(draws: MatRef<f64>) -> Vec<Vec<f64>> {
+    draws
+        .col_iter()
+        .map(|column| column.iter().copied().collect())
+        .collect()
 }

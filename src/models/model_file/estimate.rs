@@ -3,7 +3,7 @@
 use super::lattice::average;
 use super::problem::Problem;
 use super::quadrature::Integrated;
-use crate::inference::{Cubature, Gaussian, Optimum, Weighted, resample};
+use crate::inference::{Cubature, Gaussian, Optimum, PosteriorSample, resample};
 use crate::language::{Columns, columns_of, matrix_of};
 use crate::numerics::random::Generator;
 use crate::numerics::special::normal_cdf;
@@ -20,24 +20,16 @@ pub struct Estimate<'a> {
     /// KL(ρ̂‖π); None for a point.
     pub kl_prior: Option<f64>,
     pub converged: bool,
+    /// The Laplace approximation at the highest mode, if a sampler began there.
+    pub mode: Option<Gaussian>,
 }
 
 pub enum Law<'a> {
     Integrated(Integrated<'a>),
-    /// A part for each mode.
-    Sampled(Vec<Part>),
+    Sampled(PosteriorSample),
     /// With the points that stand for it.
     Gaussian(Gaussian, Cubature),
     Point(Vec<f64>),
-}
-
-/// The draws around one mode.
-pub struct Part {
-    pub share: f64,
-    /// The Laplace approximation, and the Gaussian that was sampled around.
-    pub mode: Gaussian,
-    pub guide: Gaussian,
-    pub draws: Weighted,
 }
 
 /// A law as weighted points on the natural scale.
@@ -63,6 +55,18 @@ impl<'a> Estimate<'a> {
             kl_prior: Some(-loss - log_evidence),
             converged: posterior.has_converged(),
             law: Law::Integrated(posterior),
+            mode: None,
+        }
+    }
+
+    pub fn sampled(posterior: PosteriorSample, mode: Option<Gaussian>) -> Self {
+        let loss = posterior.loss();
+        Self {
+            loss,
+            kl_prior: Some(-loss - posterior.log_evidence),
+            converged: posterior.converged,
+            law: Law::Sampled(posterior),
+            mode,
         }
     }
 
@@ -91,6 +95,7 @@ impl<'a> Estimate<'a> {
             kl_prior: Some(fit.objective - fit.loss),
             converged: fit.converged,
             law: Law::Gaussian(fit.law, points),
+            mode: None,
         }
     }
 
@@ -108,22 +113,10 @@ impl Law<'_> {
                 Cow::Borrowed(&posterior.rung.lattice.thetas),
                 Cow::Borrowed(&posterior.masses.weights),
             ),
-            Self::Sampled(parts) => {
-                let column = |j: usize| {
-                    parts
-                        .iter()
-                        .flat_map(|part| part.draws.draws.col_as_slice(j))
-                        .copied()
-                        .collect()
-                };
-                let weights = parts
-                    .iter()
-                    .flat_map(|part| part.draws.weights.iter().map(|weight| part.share * weight));
-                (
-                    Cow::Owned((0..parts[0].guide.mean.nrows()).map(column).collect()),
-                    weights.collect(),
-                )
-            }
+            Self::Sampled(posterior) => (
+                Cow::Owned(posterior.columns()),
+                Cow::Owned(posterior.weights()),
+            ),
             Self::Gaussian(_, rule) => (
                 Cow::Owned(columns_of(rule.points.as_ref())),
                 Cow::Borrowed(&rule.weights),
@@ -176,9 +169,10 @@ impl Law<'_> {
         let first = problem.reference.theta[0];
         match self {
             Self::Integrated(posterior) => posterior.mass_below(),
-            Self::Sampled(parts) => parts
+            Self::Sampled(posterior) => posterior
+                .parts
                 .iter()
-                .map(|part| part.share * part.draws.first_below(first, &part.guide))
+                .map(|part| part.share * part.draws.first_below(first, part.guide.as_ref()))
                 .sum(),
             Self::Gaussian(law, _) => normal_cdf((first - law.mean[0]) / law.sd(0)),
             Self::Point(theta) => f64::from(theta[0] < first),

@@ -119,8 +119,9 @@ fn shape(problem: &Problem) -> Facts {
     facts.unidentified = if !reference.twins.is_empty() {
         Some("θ is not identified: another θ fits as well, so only the divergences must fall.")
     } else {
-        (reference.curvature.is_none() && !problem.instance().support_moves)
-            .then_some("θ is not identified to first order: its Fisher information is singular.")
+        (reference.curvature.is_none() && !problem.instance().support_moves).then_some(
+            "The Fisher information is singular here, so the squared error need not fall like 1/n.",
+        )
     };
     if !truth.is_wrong() {
         return facts;

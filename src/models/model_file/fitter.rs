@@ -1,19 +1,19 @@
 //! Fits any estimator to datasets of one size.
 
-use super::estimate::{Estimate, Law, Part};
+use super::estimate::{Estimate, Law};
 use super::modes::{all_modes, distinct, point_of, start_at};
+use super::plan::Plan;
 use super::population::Averaged;
 use super::problem::Problem;
 use super::quadrature::{Integrated, Pilots, Quadrature};
 use crate::contract::{Estimator, Sampling};
 use crate::inference::{
-    EstimatedLaw, Family, Gaussian, LogDensity, ModeShare, Optimum, mode_from, sample_cheaply,
-    variational_from,
+    Family, Gaussian, LogDensity, NEGLIGIBLE, Optimum, mode_from, sample, variational_from,
 };
 use crate::language::{Observations, Posterior, columns_of, matrix_of};
 use crate::models::family_of;
 use crate::numerics::random::Generator;
-use crate::numerics::special::log_sum_exp;
+
 use faer::Col;
 use rand::seq::IndexedRandom;
 
@@ -22,8 +22,7 @@ const PILOTS: u64 = 12;
 const PILOT_ROWS: u64 = 600_000;
 /// Past this n, the modes are placed by a dataset, which is then finer than the population's sketch.
 const SKETCHED_N: u64 = 500;
-/// A mode is dropped if it is this many nats below the highest for every pilot.
-const NEGLIGIBLE: f64 = 25.0;
+
 /// Optima whose objectives differ by less are tied.
 const TIED: f64 = 1e-6;
 const MOST_PEAKS: usize = 32;
@@ -34,8 +33,8 @@ pub struct Fitter<'a> {
     pub modes: Vec<Optimum>,
     /// None for more than two coordinates, or for posteriors that would take too many nodes.
     pub quadrature: Option<Quadrature>,
-    /// Behind each posterior that is sampled.
-    pub weighted_draws: usize,
+    /// For each posterior that is sampled.
+    pub plan: Plan,
 }
 
 impl<'a> Fitter<'a> {
@@ -76,23 +75,23 @@ impl<'a> Fitter<'a> {
         }
         let mut modes = relevant(&pilots, modes);
         if modes.is_empty() {
-            modes.push(Optimum {
-                law: start_at(&problem.reference.theta),
-                loss: 0.0,
-                objective: 0.0,
-                steps: 0,
-                converged: false,
-            });
+            modes.push(Optimum::unsearched(start_at(&problem.reference.theta)));
         }
-        let quadrature = (problem.dimension() <= 2)
+        let quadrature = (problem.dimension() <= if instance.support_moves { 1 } else { 2 })
             .then(|| Quadrature::new(&pilots, &modes, target))
             .flatten();
-        Self {
+        let mut fitter = Self {
             pilots,
             modes,
             quadrature,
-            weighted_draws: EstimatedLaw::WEIGHTED_DRAWS,
+            plan: Plan::untried(sampling),
+        };
+        if fitter.quadrature.is_none() && problem.estimator != Estimator::Mle {
+            fitter.plan = Plan::new(&fitter.pilots, sampling, fitter.modes.len(), &|data| {
+                fitter.laplace(data)
+            });
         }
+        fitter
     }
 
     pub fn problem(&self) -> &'a Problem {
@@ -126,6 +125,7 @@ impl<'a> Fitter<'a> {
             return None;
         };
         self.integrate(data, posterior.rung.level + self.problem().dimension())
+            .filter(|finer| finer.has_converged())
             .map(Law::Integrated)
     }
 
@@ -143,6 +143,7 @@ impl<'a> Fitter<'a> {
                 law: Law::Point(theta),
                 loss,
                 kl_prior: None,
+                mode: None,
                 converged,
             }
         };
@@ -177,44 +178,18 @@ impl<'a> Fitter<'a> {
         }
     }
 
+    /// On a lattice if one passes its checks, and otherwise sampled.
     fn tempered(&self, data: &Observations, random: &mut Generator) -> Estimate<'_> {
-        if let Some(posterior) = self.integrate(data, 0) {
+        if let Some(posterior) = self.integrate(data, 0).filter(Integrated::has_converged) {
             return Estimate::integrated(posterior);
         }
-        let (target, guides) = (self.posterior(data), self.laplace(data));
-        let laws: Vec<Gaussian> = guides.iter().map(|guide| guide.law.clone()).collect();
-        let part = |(own, guide): (usize, Optimum)| {
-            let share = ModeShare {
-                target: &target,
-                laws: &laws,
-                own,
-            };
-            let target: &dyn LogDensity = if laws.len() == 1 { &target } else { &share };
-            let (guide, draws) = sample_cheaply(target, guide, self.weighted_draws, random);
-            Part {
-                share: 0.0,
-                mode: laws[own].clone(),
-                guide,
-                draws,
-            }
+        let modes = if self.plan.needs_modes {
+            self.laplace(data)
+        } else {
+            Vec::new()
         };
-        let mut parts: Vec<Part> = guides.into_iter().enumerate().map(part).collect();
-        let log_evidence = log_sum_exp(&Vec::from_iter(
-            parts.iter().map(|part| part.draws.log_evidence),
-        ));
-        parts
-            .iter_mut()
-            .for_each(|part| part.share = (part.draws.log_evidence - log_evidence).exp());
-        let loss: f64 = parts.iter().map(|part| part.share * part.draws.loss).sum();
-        let converged = parts
-            .iter()
-            .all(|part| part.draws.converged || part.share < 1e-3);
-        Estimate {
-            law: Law::Sampled(parts),
-            loss,
-            kl_prior: Some(-loss - log_evidence),
-            converged,
-        }
+        let posterior = sample(&self.posterior(data), &modes, self.plan.budget, random);
+        Estimate::sampled(posterior, modes.into_iter().next().map(|mode| mode.law))
     }
 
     /// The distinct optima of `target` that are reached from `starts`, or a failed one.

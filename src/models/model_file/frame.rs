@@ -1,6 +1,6 @@
 //! Where the nodes of a lattice lie in Θ.
 
-use crate::inference::{Gaussian, LogDensity, Optimum};
+use crate::inference::{LogDensity, Optimum, width};
 use faer::{Col, Mat, Side};
 
 /// Nodes are evenly spaced up to this many standard deviations past the outermost mode.
@@ -42,7 +42,7 @@ impl Frame {
             |factor| factor.L().to_owned(),
         );
         for axis in (0..origin.len()).filter(|_| !is_trusted) {
-            let scale = width(target, &narrowest.law, &axes.col(axis).to_owned());
+            let scale = width(target, &narrowest.law.mean, &axes.col(axis).to_owned(), 0.5);
             axes.col_mut(axis).iter_mut().for_each(|x| *x *= scale);
         }
         let mut frame = Self {
@@ -118,29 +118,4 @@ impl Frame {
             t - (found - place) / slope
         })
     }
-}
-
-/// Half the multiple of `direction` at which the energy has risen by 2 on its gentler side.
-fn width(target: &dyn LogDensity, around: &Gaussian, direction: &Col<f64>) -> f64 {
-    const LENGTHS: usize = 120;
-    let length = |k: usize| 2_f64.powf(0.5 * k as f64 - 40.0);
-    let shift = |s: usize| {
-        if s == 2 * LENGTHS {
-            0.0
-        } else {
-            [1.0, -1.0][s % 2] * length(s / 2)
-        }
-    };
-    let energies = target.energies(
-        Mat::from_fn(2 * LENGTHS + 1, direction.nrows(), |s, j| {
-            around.mean[j] + shift(s) * direction[j]
-        })
-        .as_ref(),
-    );
-    let has_risen = |&k: &usize| {
-        energies.total(2 * k).min(energies.total(2 * k + 1)) > energies.total(2 * LENGTHS) + 2.0
-    };
-    (0..LENGTHS)
-        .find(has_risen)
-        .map_or(1.0, |k| 0.4 * length(k))
 }

@@ -47,6 +47,13 @@ impl Information {
             Method::OfGaussians(OnceLock::new())
         } else if fitter.quadrature.is_some() {
             Method::OnLattice
+        } else if let Some(draws) = fitter
+            .plan
+            .draws
+            .as_ref()
+            .filter(|_| !problem.estimator.is_variational())
+        {
+            Method::Above(Mixture::around_draws(draws.as_ref()))
         } else if fitter.modes.len() > 1 || !fitter.modes[0].converged {
             let fits = |_| {
                 fitter
@@ -137,7 +144,7 @@ impl Information {
     pub fn lower_term(
         &self,
         fitter: &Fitter,
-        estimate: &Estimate,
+        (estimate, data): (&Estimate, &Observations),
         detail: &mut Generator,
         random: &mut Generator,
     ) -> f64 {
@@ -147,8 +154,11 @@ impl Information {
             return f64::NAN;
         };
         // T must be the same function of this dataset as of the other.
-        if let Law::Sampled(parts) = &estimate.law {
-            law.guide = parts[0].mode.clone();
+        if let Law::Sampled(_) = &estimate.law {
+            law.guide = estimate
+                .mode
+                .clone()
+                .unwrap_or_else(|| guide(fitter, data, random).law);
         }
         bracket.lower(&law, &guide(fitter, &fitter.draw(detail), random).law)
     }
@@ -231,10 +241,10 @@ fn guide(fitter: &Fitter, data: &Observations, random: &mut Generator) -> Optimu
     }
 }
 
-/// A law with one mode, as the bracket takes it.
+/// A law as the bracket takes it. A sampled one has no guide yet.
 fn summarised(estimate: &Estimate, random: &mut Generator) -> Option<EstimatedLaw> {
     let (summary, guide) = match &estimate.law {
-        Law::Sampled(parts) => (parts[0].draws.summary.clone(), parts[0].guide.clone()),
+        Law::Sampled(posterior) => (posterior.summary(), Gaussian::independent(&[])),
         Law::Gaussian(law, _) => (law.summary(), law.clone()),
         _ => return None,
     };

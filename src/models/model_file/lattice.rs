@@ -1,7 +1,8 @@
 //! The nodes of an even grid where posteriors have mass, and one posterior on them.
 //!
 //! The trapezoid rule is good to about 1e-8 for a Gaussian whose sd is one step. Each posterior is
-//! checked: its logarithm must bend little between nodes, and it must have no mass at the border.
+//! checked: its logarithm must bend little between nodes, it must have no mass at the border,
+//! and no ridge that is narrower than a step may carry its mass or its squared error.
 
 use super::frame::Frame;
 use super::problem::Problem;
@@ -9,12 +10,16 @@ use crate::language::Columns;
 use crate::numerics::branchless::exp;
 use crate::numerics::moments::dot;
 use std::collections::BTreeSet;
+use std::f64::consts::{PI, TAU};
 
 pub type Index = [i64; 2];
 
 const BORDER_MASS: f64 = 1e-5;
 /// The border's share of the squared error, which a heavy tail can carry with little mass.
 const BORDER_ERROR: f64 = 1e-3;
+
+/// The share of the mass, or of the squared error, by which narrow ridges may put a sum off.
+const ALIASED: f64 = 1e-3;
 
 pub struct Lattice {
     /// In increasing order.
@@ -188,7 +193,10 @@ impl Lattice {
         };
         Masses {
             loss: average(&weights, losses),
-            is_resolved: self.neighbours.iter().all(|axis| roughness(axis) <= 1.0),
+            is_resolved: self
+                .neighbours
+                .iter()
+                .all(|axis| roughness(axis) <= 1.0 && self.is_unaliased(axis, &weights, &logs)),
             is_contained: at_border(&|_| 1.0) <= BORDER_MASS
                 && at_border(&|node| self.squared_errors[node])
                     <= BORDER_ERROR * average(&weights, &self.squared_errors),
@@ -196,6 +204,31 @@ impl Lattice {
             logs,
             log_evidence,
         }
+    }
+
+    /// Whether the lines along `axis` that cross a narrow peak hold little of the mass and of the
+    /// squared error. By Poisson's summation, a line whose logarithm bends by b at its peak has its
+    /// sum off by a share 2·exp(−2π²/b) of itself, and its loss by 2π²/b times that.
+    fn is_unaliased(&self, axis: &[Option<[usize; 2]>], weights: &[f64], logs: &[f64]) -> bool {
+        let (mut mass, mut error) = (0.0, 0.0);
+        for (node, pair) in axis.iter().enumerate().filter(|pair| weights[pair.0] > 0.0) {
+            let Some([before, after]) = pair.map(|pair| pair.map(|other| logs[node] - logs[other]))
+            else {
+                continue;
+            };
+            let bend = before + after;
+            if before >= 0.0 && after >= 0.0 && bend > 1.2 && bend.is_finite() {
+                // The peak of the parabola through the three may lie between the nodes.
+                let peak = ((after - before).powi(2) / (8.0 * bend)).min(12.0).exp();
+                let frequency = 2.0 * PI * PI / bend;
+                let share = (2.0 * (1.0 + frequency) * (-frequency).exp()).min(1.0);
+                let aliased = share * weights[node] * (peak * (TAU / bend).sqrt()).max(1.0);
+                mass += aliased;
+                error += aliased * self.squared_errors[node];
+            }
+        }
+        mass <= ALIASED
+            && (error <= ALIASED * average(weights, &self.squared_errors) || !error.is_finite())
     }
 
     /// The nodes where a posterior has a peak that is not negligible, the highest first.

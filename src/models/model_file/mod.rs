@@ -13,6 +13,7 @@ mod losses;
 mod model;
 mod modes;
 mod pictures;
+mod plan;
 mod population;
 mod prior_mass;
 mod problem;

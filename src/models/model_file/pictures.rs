@@ -22,7 +22,7 @@ impl Problem {
     fn fitter(&self, sampling: Sampling) -> Option<Fitter<'_>> {
         let mut fitter = (sampling.n <= Self::largest_n(self.instance()))
             .then(|| Fitter::new(self, sampling))?;
-        fitter.weighted_draws = PICTURE_DRAWS;
+        fitter.plan.budget.draws = PICTURE_DRAWS;
         Some(fitter)
     }
 
@@ -113,12 +113,14 @@ impl Pictures for Problem {
                 .unwrap_or(&estimate.law)
             {
                 Law::Integrated(posterior) => heights(&|first| posterior.first_density(first)),
-                Law::Sampled(parts) => heights(&|first| {
-                    parts
-                        .iter()
-                        .map(|part| part.share * part.draws.first_density(first))
-                        .sum()
-                }),
+                Law::Sampled(crate::inference::PosteriorSample { parts, .. }) => {
+                    heights(&|first| {
+                        parts
+                            .iter()
+                            .map(|part| part.share * part.draws.first_density(first))
+                            .sum()
+                    })
+                }
                 Law::Gaussian(law, _) => {
                     heights(&|first| normal_density(first, law.mean[0], law.sd(0).powi(2)))
                 }

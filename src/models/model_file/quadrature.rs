@@ -23,7 +23,7 @@ const LEVELS: usize = 14;
 /// In nats below a pilot posterior's peak. Each widening doubles it.
 const FIRST_DEPTH: f64 = 16.0;
 const WIDENINGS: usize = 7;
-const MOST_NODES: [usize; 2] = [20_000, 60_000];
+const MOST_NODES: [usize; 2] = [8_000, 30_000];
 /// Up to this n, a dataset's posterior can have a mode that no pilot has.
 const SMALL_N: u64 = 128;
 
@@ -106,7 +106,7 @@ impl Pilots<'_> {
 }
 
 impl Quadrature {
-    /// None if most posteriors would take too many nodes. `modes` are those of `target`.
+    /// None if more than one pilot would take too many nodes. `modes` are those of `target`.
     pub fn new(pilots: &Pilots, modes: &[Optimum], target: &dyn LogDensity) -> Option<Self> {
         let frame = Frame::new(
             &pilots.problem.reference.theta,
@@ -144,7 +144,10 @@ impl Quadrature {
                 rung.is_first = true;
                 (quadrature.first_level, quadrature.rungs[level * WIDENINGS]) =
                     (level, OnceLock::from(Some(rung)));
-                return Some(quadrature);
+                let fails =
+                    |data: &&Observations| !quadrature.integrate(pilots, data, 0).has_converged();
+                let is_sound = pilots.datasets.iter().filter(fails).nth(1).is_none();
+                return is_sound.then_some(quadrature);
             }
         }
         None

@@ -108,13 +108,16 @@ impl Reference {
             hessian: hessian.unwrap_or_else(|| score_variance.clone()),
             score_variance,
         };
+        // A sample splits a singular θ₀, such as 0 for a², into twins that the population lacks.
+        let is_split =
+            !sketch.is_exact && !instance.support_moves && !is_definite(&curvature.hessian);
         Ok(Self {
             natural: instance.prior.natural(&theta),
             curvature: Some(curvature)
                 .filter(|found| !instance.support_moves && is_definite(&found.hessian)),
             drawn_rows: (truth.is_wrong() && !fine.is_exact).then_some(fine.rows.weights.len()),
             theta,
-            twins,
+            twins: if is_split { Vec::new() } else { twins },
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The replicates of a typed model at one sample size.
+//! The replicates of a model file at one sample size.
 
 use super::estimate::{Estimate, Law};
 use super::fitter::Fitter;
@@ -7,15 +7,21 @@ use super::lattice::average;
 use super::losses::{LOSSES, Losses};
 use super::problem::Problem;
 use crate::contract::{Batch, Estimator, Quantity, Sampler, Sampling};
+use crate::inference::Method;
 use crate::language::{Observations, columns_of};
 use crate::numerics::random::{Generator, Streams};
 use Quantity::*;
 use faer::Mat;
 use rand::SeedableRng;
+use rayon::prelude::*;
 
 /// One dataset's own loss has no other replicates to average its noise away.
 const SINGLE_EFFORT: usize = 16;
 const MLE_PILOTS: usize = 16;
+/// A posterior that took particles is worth averaging its losses with this much more effort.
+const PARTICLE_EFFORT: usize = 9;
+/// The datasets of a batch are fitted on all cores, as many at a time as hold this many observations.
+const SHARED_ROWS: u64 = 2_000_000;
 
 pub struct FileSampler<'a> {
     fitter: Fitter<'a>,
@@ -33,8 +39,27 @@ struct Replicate<'r> {
     seed: u64,
 }
 
+/// What a replicate's random numbers are for.
+#[derive(Clone, Copy)]
+enum Purpose {
+    Losses,
+    DrawnLoss,
+    Floor,
+    Information,
+    LowerBound,
+    OtherDataset,
+    Evidence,
+}
+
+/// All that is recorded of one replicate.
+struct Record {
+    values: Vec<(Quantity, f64)>,
+    drawn_loss: Option<f64>,
+    dataset: Option<(f64, Option<f64>)>,
+}
+
 impl Replicate<'_> {
-    fn stream(&self, purpose: Quantity) -> Generator {
+    fn stream(&self, purpose: Purpose) -> Generator {
         Generator::seed_from_u64(self.seed ^ purpose as u64)
     }
 }
@@ -84,7 +109,10 @@ impl<'a> FileSampler<'a> {
 
     /// The losses averaged over the estimator's law.
     fn losses(&self, replicate: &Replicate, effort: usize) -> Losses {
-        let (problem, random) = (self.fitter.problem(), &mut replicate.stream(Renyi));
+        let (problem, random) = (
+            self.fitter.problem(),
+            &mut replicate.stream(Purpose::Losses),
+        );
         let mean = |each: &[Losses], weights: &[f64]| {
             std::array::from_fn(|k| {
                 average(
@@ -116,6 +144,12 @@ impl<'a> FileSampler<'a> {
             }
             Law::Point(theta) => problem.losses(std::slice::from_ref(theta), 4 * effort, random)[0],
             law => {
+                let is_costly = matches!(law, Law::Sampled(posterior) if posterior.method() != Method::Importance);
+                let effort = if is_costly && problem.has_closed_gaps() {
+                    effort.max(PARTICLE_EFFORT)
+                } else {
+                    effort
+                };
                 let thetas = rows(&law.draws(problem.loss_draws() * effort.isqrt(), random));
                 mean(
                     &problem.losses(&thetas, effort.isqrt(), random),
@@ -127,7 +161,10 @@ impl<'a> FileSampler<'a> {
 
     /// One loss at one draw from the estimator's law.
     fn drawn_loss(&self, replicate: &Replicate, loss: Quantity) -> f64 {
-        let (problem, random) = (self.fitter.problem(), &mut replicate.stream(LossQ50));
+        let (problem, random) = (
+            self.fitter.problem(),
+            &mut replicate.stream(Purpose::DrawnLoss),
+        );
         let theta = match &replicate.estimate.law {
             Law::Integrated(posterior) => {
                 posterior.draw(&self.fitter.posterior(replicate.data), random)
@@ -146,12 +183,7 @@ impl<'a> FileSampler<'a> {
     }
 
     /// The wanted quantities of one replicate, and whether all of its fits converged.
-    fn measure(
-        &self,
-        replicate: &Replicate,
-        batch: &Batch,
-        detail: &mut Generator,
-    ) -> (Vec<(Quantity, f64)>, bool) {
+    fn measure(&self, replicate: &Replicate, batch: &Batch) -> (Vec<(Quantity, f64)>, bool) {
         let (fitter, problem, Replicate { data, estimate, .. }) =
             (&self.fitter, self.fitter.problem(), replicate);
         let reference = Vec::from_iter(problem.reference.theta.iter().map(|&x| vec![x]));
@@ -172,32 +204,35 @@ impl<'a> FileSampler<'a> {
         if batch.wants(KlFloor) {
             values.extend(
                 problem
-                    .floor(&problem.fresh_inputs(1, &mut replicate.stream(KlFloor)))
+                    .floor(&problem.fresh_inputs(1, &mut replicate.stream(Purpose::Floor)))
                     .map(|floor| (KlFloor, floor)),
             );
         }
         if let Some(information) = &self.information {
             if batch.wants(information.quantity()) {
-                values.push((
-                    information.quantity(),
-                    information.term(fitter, estimate, &mut replicate.stream(Mi)),
-                ));
+                let (term, is_sound) = self.information_term(information, replicate);
+                converged &= is_sound;
+                values.push((information.quantity(), term));
             }
             if batch.wants(MiLower) {
                 values.push((
                     MiLower,
                     information.lower_term(
                         fitter,
-                        estimate,
-                        detail,
-                        &mut replicate.stream(MiLower),
+                        (estimate, data),
+                        &mut replicate.stream(Purpose::OtherDataset),
+                        &mut replicate.stream(Purpose::LowerBound),
                     ),
                 ));
             }
         }
         if batch.wants(FreeEnergy) {
             let own = problem.estimator.is_variational().then(|| {
-                fitter.estimate(Estimator::Tempered, data, &mut replicate.stream(FreeEnergy))
+                fitter.estimate(
+                    Estimator::Tempered,
+                    data,
+                    &mut replicate.stream(Purpose::Evidence),
+                )
             });
             let tempered = own.as_ref().unwrap_or(estimate);
             converged &= tempered.converged;
@@ -213,6 +248,51 @@ impl<'a> FileSampler<'a> {
         }
         (values, converged)
     }
+
+    /// A replicate's term of the information, and whether it can be trusted. Where ρ̄ is known only
+    /// on lattices, a posterior that had to be sampled is put on one all the same.
+    fn information_term(&self, information: &Information, replicate: &Replicate) -> (f64, bool) {
+        let is_sampled = matches!(replicate.estimate.law, Law::Sampled(_));
+        let rough = is_sampled
+            .then(|| self.fitter.integrate(replicate.data, 0))
+            .flatten()
+            .map(Estimate::integrated);
+        let estimate = rough.as_ref().unwrap_or(&replicate.estimate);
+        let random = &mut replicate.stream(Purpose::Information);
+        (
+            information.term(&self.fitter, estimate, random),
+            rough.is_none(),
+        )
+    }
+
+    fn record(&self, data: &Observations, seed: u64, batch: &Batch) -> Record {
+        let problem = self.fitter.problem();
+        let random = &mut Generator::seed_from_u64(!seed);
+        let estimate = self.fitter.estimate(problem.estimator, data, random);
+        let replicate = Replicate {
+            data,
+            estimate,
+            seed,
+        };
+        let (mut values, converged) = self.measure(&replicate, batch);
+        values.push((UnconvergedShare, f64::from(!converged)));
+        let dataset = |information: &Information| {
+            let own = (information.quantity() == Mi)
+                .then(|| self.information_term(information, &replicate).0);
+            let [_, renyi, ..] = self.losses(&replicate, SINGLE_EFFORT);
+            (renyi, own)
+        };
+        let information = self.information.as_ref();
+        Record {
+            values,
+            drawn_loss: information
+                .and(batch.drawn_loss())
+                .map(|loss| self.drawn_loss(&replicate, loss)),
+            dataset: information
+                .filter(|_| batch.wants_datasets() && problem.truth.law().is_some())
+                .map(dataset),
+        }
+    }
 }
 
 fn rows(draws: &Mat<f64>) -> Vec<Vec<f64>> {
@@ -226,43 +306,42 @@ impl Sampler for FileSampler<'_> {
 
     /// A value that overflows makes its quantity unknown.
     fn fill(&self, streams: &mut Streams, batch: &mut Batch) {
-        let (fitter, problem) = (&self.fitter, self.fitter.problem());
-        for index in batch.replicates() {
-            let (data, seed) = (
-                &fitter.draw(&mut streams.data),
-                rand::Rng::next_u64(&mut streams.posterior),
-            );
-            let estimate = fitter.estimate(
-                problem.estimator,
-                data,
-                &mut Generator::seed_from_u64(!seed),
-            );
-            let replicate = Replicate {
-                data,
-                estimate,
-                seed,
-            };
-            let (values, converged) = self.measure(&replicate, batch, &mut streams.data_detail);
-            for (quantity, value) in values {
-                batch.record(
+        let fitter = &self.fitter;
+        // Sharing out a quick lattice would cost more than it saves.
+        let is_shared = fitter.quadrature.is_none() || fitter.pilots.n >= 10_000;
+        let together = if is_shared {
+            (SHARED_ROWS / fitter.pilots.n).max(1)
+        } else {
+            1
+        };
+        let mut indices = batch.replicates().peekable();
+        while indices.peek().is_some() {
+            let draw = |index| {
+                (
                     index,
-                    quantity,
-                    if value.is_finite() { value } else { f64::NAN },
-                );
-            }
-            batch.record(index, UnconvergedShare, f64::from(!converged));
-            let Some(information) = &self.information else {
-                continue;
+                    fitter.draw(&mut streams.data),
+                    rand::Rng::next_u64(&mut streams.posterior),
+                )
             };
-            if let Some(loss) = batch.drawn_loss() {
-                batch.record_drawn_loss(index, self.drawn_loss(&replicate, loss));
-            }
-            if batch.wants_datasets() && problem.truth.law().is_some() {
-                let own = (information.quantity() == Mi).then(|| {
-                    information.term(fitter, &replicate.estimate, &mut replicate.stream(Mi))
-                });
-                let [_, renyi, ..] = self.losses(&replicate, SINGLE_EFFORT);
-                batch.record_dataset(index, renyi, own);
+            let datasets = Vec::from_iter(indices.by_ref().take(together as usize).map(draw));
+            let record = |(index, data, seed): &(usize, Observations, u64)| {
+                (!batch.is_cancelled()).then(|| (*index, self.record(data, *seed, batch)))
+            };
+            let records: Vec<(usize, Record)> = datasets.par_iter().filter_map(record).collect();
+            for (index, record) in records {
+                for (quantity, value) in record.values {
+                    batch.record(
+                        index,
+                        quantity,
+                        if value.is_finite() { value } else { f64::NAN },
+                    );
+                }
+                if let Some(loss) = record.drawn_loss {
+                    batch.record_drawn_loss(index, loss);
+                }
+                if let Some((renyi, information)) = record.dataset {
+                    batch.record_dataset(index, renyi, information);
+                }
             }
         }
     }

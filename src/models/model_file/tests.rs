@@ -17,7 +17,7 @@ fn model(text: &str) -> ModelRef {
     }
 }
 
-fn scenario(text: &str, pairs: &str) -> Scenario {
+pub(super) fn scenario(text: &str, pairs: &str) -> Scenario {
     let mut scenario = Scenario::of(model(text));
     for (key, value) in pairs
         .split_whitespace()
@@ -29,7 +29,7 @@ fn scenario(text: &str, pairs: &str) -> Scenario {
 }
 
 #[track_caller]
-fn point(text: &str, pairs: &str, n: u64) -> Point {
+pub(super) fn point(text: &str, pairs: &str, n: u64) -> Point {
     let (scenario, cancel) = (scenario(text, pairs), Default::default());
     let analysis = scenario.analysis().unwrap();
     crate::simulation::Study::new(&scenario, &analysis, &cancel)
@@ -45,7 +45,7 @@ fn exact(point: &Point, quantity: Quantity) -> f64 {
 }
 
 #[track_caller]
-fn assert_agrees(point: &Point, quantity: Quantity, expected: f64, its_se: f64) {
+pub(super) fn assert_agrees(point: &Point, quantity: Quantity, expected: f64, its_se: f64) {
     let found = point
         .simulated(quantity)
         .unwrap_or_else(|| panic!("no {quantity:?}"));

@@ -56,8 +56,12 @@ impl Pictures for Logistic {
         let (sample, cancel) = (self.draw(sampling.n, &mut streams.data), sampling.cancel);
         let target = sample.target(&self.prior_precisions, cancel);
         let full_rank = optimise(&target, Family::FullRank);
-        let tempered =
-            inference::sample(&target, &full_rank, PICTURE_DRAWS, &mut streams.posterior);
+        let tempered = inference::sample_log_concave(
+            &target,
+            &full_rank,
+            PICTURE_DRAWS,
+            &mut streams.posterior,
+        );
         let ellipse = |estimator,
                        Summary {
                            mean, covariance, ..
@@ -138,7 +142,8 @@ impl Logistic {
             return Fitted::Law(normal_curve(grid, &guide.law));
         }
         let target = sample.target(&self.prior_precisions, cancel);
-        let posterior = inference::sample(&target, &guide, PICTURE_DRAWS, &mut streams.posterior);
+        let posterior =
+            inference::sample_log_concave(&target, &guide, PICTURE_DRAWS, &mut streams.posterior);
         Fitted::Law(grid.iter().map(|&x| posterior.first_density(x)).collect())
     }
 }

@@ -289,8 +289,13 @@ fn a_separated_sample_has_a_finite_posterior_which_smc_finds() {
         .sum();
 
     let guide = optimise(&target, Family::FullRank);
-    let found = inference::sample(&target, &guide, 4000, &mut Streams::new(1, 0, 0).posterior);
-    assert!(found.method.name == "sequential Monte Carlo" && found.converged && guide.converged);
+    let found =
+        inference::sample_log_concave(&target, &guide, 4000, &mut Streams::new(1, 0, 0).posterior);
+    assert!(
+        matches!(found.method, inference::Method::Sequential { .. })
+            && found.converged
+            && guide.converged
+    );
     let log_evidence = total + (1.25_f64.powi(2) * 1e-4 / std::f64::consts::TAU).ln();
     assert!(
         (found.log_evidence - log_evidence).abs() < 0.05,

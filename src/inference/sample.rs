@@ -1,0 +1,418 @@
+//! Which sampler serves which posterior: the quickest whose answer passes the checks of `trust`.
+//!
+//! 1. Importance sampling around each mode.
+//! 2. For a fit with one mode and more than a few coordinates, the no-U-turn sampler.
+//! 3. Sequential Monte Carlo from the prior, with more particles until its families agree.
+
+use super::cubature::best_gaussian;
+use super::density::{InitialLaw, LogDensity};
+use super::gaussian::Gaussian;
+use super::mixture::ModeShare;
+use super::modes::{log_mass, rough_axes};
+use super::optimum::Optimum;
+use super::posterior::{Part, PosteriorSample, SLIGHT_SHARE};
+use super::region::Region;
+use super::smc::{self, Population, Size};
+use super::student::{Students, usual_freedom};
+use super::weighted::{Method, Weighted, normalised};
+use super::{importance, nuts, trust};
+use crate::numerics::random::Generator;
+
+/// A mode is left out if its Laplace mass is this many nats below the greatest.
+pub const NEGLIGIBLE: f64 = 25.0;
+/// The variance of log-weights that just leaves 70% of the draws effective.
+const VARIANCE_FOR_ALL_DRAWS: f64 = 0.36;
+/// The fewest draws for a mode. Uneven weights are drawn again four times as many, up to the most.
+const LEAST_DRAWS: usize = 100;
+const MOST_REPEATED_DRAWS: usize = 4096;
+/// Up to this many coordinates, particles are quicker than the no-U-turn sampler.
+const FEW_COORDINATES: usize = 4;
+/// Past this many, too few particles would agree to check another sampler, or to replace it.
+const MANY_COORDINATES: usize = 40;
+const LEAST_CHAINS: usize = 32;
+/// Chains × rows is kept below this, down to the least number of chains.
+const MOST_WORK: usize = 2_000_000;
+
+/// Where a posterior's sampling begins.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Route {
+    /// Around the modes, and by particles if that fails.
+    Modes,
+    /// By particles, with the neighbourhood of a mode weighed apart where that is better.
+    Particles,
+}
+
+#[derive(Clone, Copy)]
+pub struct Budget<'a> {
+    pub route: Route,
+    pub draws: usize,
+    /// The points that look for what importance sampling missed.
+    pub probes: usize,
+    /// Multiplies the particles.
+    pub effort: f64,
+    /// How often particles that disagree are replaced by more.
+    pub retries: usize,
+    /// Whether particles must confirm that several modes hold all of the mass.
+    pub confirms_modes: bool,
+    /// Whether this posterior is reported alone, and not as one replicate of many.
+    pub is_alone: bool,
+    /// Hears what is being done.
+    pub progress: &'a (dyn Fn(&'static str) + Sync),
+}
+
+impl<'a> Budget<'a> {
+    pub fn of_replicate(draws: usize) -> Self {
+        Self {
+            route: Route::Modes,
+            draws,
+            probes: 16,
+            effort: 1.0,
+            retries: 2,
+            confirms_modes: false,
+            is_alone: false,
+            progress: &|_| {},
+        }
+    }
+
+    pub fn of_fit(draws: usize, progress: &'a (dyn Fn(&'static str) + Sync)) -> Self {
+        Self {
+            probes: (draws / 8).clamp(512, 8_192),
+            effort: (draws as f64 / 1_024.0).max(4.0),
+            confirms_modes: true,
+            is_alone: true,
+            progress,
+            ..Self::of_replicate(draws)
+        }
+    }
+
+    fn size(&self, target: &dyn LogDensity, attempt: usize) -> Size {
+        let least = LEAST_CHAINS.max(4 * target.dimension());
+        let most = (MOST_WORK / target.rows().max(1)).max(least);
+        Size {
+            chains: ((self.effort * LEAST_CHAINS as f64) as usize).clamp(least, most)
+                * 3_usize.pow(attempt as u32),
+            first_draws: if target.rows() < 50 { 128 } else { 48 },
+            leapfrogs: 4 << attempt,
+            draws: self.draws,
+        }
+    }
+}
+
+/// Any posterior. `modes` are the ends of searches, the lowest first, and may be none.
+pub fn sample(
+    target: &dyn LogDensity,
+    modes: &[Optimum],
+    budget: Budget,
+    random: &mut Generator,
+) -> PosteriorSample {
+    if budget.route == Route::Modes
+        && let Some(found) = around_modes(target, modes, budget, random)
+    {
+        return found;
+    }
+    let size = target.dimension();
+    let has_prior = target.proper_prior().is_some();
+    let suits_chains =
+        !target.has_edges() && (main_modes(modes).len() <= 1 || size > MANY_COORDINATES);
+    if !(budget.is_alone && suits_chains && (size > FEW_COORDINATES || !has_prior)) {
+        return by_particles(target, modes, budget, random);
+    }
+    (budget.progress)("running Markov chains");
+    let guess = chains_guess(target, modes);
+    let chains = PosteriorSample::from(nuts::sample(target, &guess, budget.draws, random));
+    if size > MANY_COORDINATES || !has_prior {
+        return chains;
+    }
+    if chains.converged {
+        (budget.progress)("checking the chains from the prior");
+        let scouting = Budget {
+            effort: 4.0,
+            retries: 0,
+            ..Budget::of_replicate(2_048)
+        };
+        let scouts = by_particles(target, &[], scouting, random);
+        if !scouts.converged || trust::agree(&chains, &scouts) {
+            return chains;
+        }
+    }
+    let particles = by_particles(target, modes, budget, random);
+    // Chains that passed their own checks have been contradicted, and must not be passed on as sound.
+    if particles.converged || chains.converged {
+        particles
+    } else {
+        chains
+    }
+}
+
+/// A log-concave posterior, whose `guide` can miss no mode.
+pub fn sample_log_concave(
+    target: &dyn LogDensity,
+    guide: &Optimum,
+    count: usize,
+    random: &mut Generator,
+) -> Weighted {
+    sample_nearly_gaussian(target, guide, count, f64::INFINITY, random)
+}
+
+/// The same, for one whose log-ratio to its guide has at most about this `variance`. The weights'
+/// error goes as their variance ÷ their number, so one nearer its guide gets fewer draws.
+pub fn sample_nearly_gaussian(
+    target: &dyn LogDensity,
+    guide: &Optimum,
+    count: usize,
+    variance: f64,
+    random: &mut Generator,
+) -> Weighted {
+    let share = (variance / VARIANCE_FOR_ALL_DRAWS).clamp(1e-4, 1.0);
+    // Whole eighths keep antithetic pairs together.
+    let draws = (count * (8.0 * share).ceil() as usize).div_ceil(8);
+    let weighted = importance::sample_with_tails(target, guide, draws, share, random);
+    if trust::trusts_weights(&weighted) {
+        return weighted;
+    }
+    let initial = Students {
+        laws: vec![guide.law.clone()],
+        freedom: usual_freedom(target.dimension()),
+    };
+    let chains = (count / 4)
+        .min(2 * MOST_WORK / target.rows().max(1))
+        .max(2 * LEAST_CHAINS);
+    let size = Size {
+        chains,
+        first_draws: 4,
+        leapfrogs: 5,
+        draws: count.min(4 * chains),
+    };
+    let mut found = PosteriorSample::from(
+        smc::sample(target, &initial, size, random).into_weighted(target, true),
+    );
+    found.parts[0].draws.converged = trust::trusts_particles(&found, false);
+    found.parts.swap_remove(0).draws
+}
+
+/// The modes that may have mass, with their Laplace shares, the greatest first.
+fn main_modes(ends: &[Optimum]) -> Vec<(&Optimum, f64)> {
+    let mut modes = Vec::from_iter(
+        ends.iter()
+            .filter(|end| end.converged && log_mass(end).is_finite()),
+    );
+    modes.sort_by(|a, b| log_mass(b).total_cmp(&log_mass(a)));
+    let logs = Vec::from_iter(modes.iter().map(|mode| log_mass(mode)));
+    let main = modes.into_iter().zip(normalised(logs).0);
+    main.filter(|pair| pair.1.ln() > -NEGLIGIBLE).collect()
+}
+
+/// Importance sampling around each mode, if it can be shown to be right.
+pub fn around_modes(
+    target: &dyn LogDensity,
+    ends: &[Optimum],
+    budget: Budget,
+    random: &mut Generator,
+) -> Option<PosteriorSample> {
+    let modes = main_modes(ends);
+    // A search that went deeper than any mode has met a ridge or a funnel.
+    if target.has_edges() || modes.is_empty() || !ends[0].converged {
+        return None;
+    }
+    (budget.progress)("sampling around the modes");
+    let laws = Vec::from_iter(modes.iter().map(|(mode, _)| mode.law.clone()));
+    let mut parts = Vec::new();
+    for (own, &(mode, share)) in modes.iter().enumerate() {
+        let basin = ModeShare {
+            target,
+            laws: &laws,
+            own,
+        };
+        let basin: &dyn LogDensity = if laws.len() == 1 { target } else { &basin };
+        let part = if budget.is_alone {
+            let count = ((budget.draws as f64 * share) as usize)
+                .max(4 * LEAST_DRAWS)
+                .min(budget.draws);
+            weigh(
+                basin,
+                best_gaussian(basin, mode),
+                count.next_multiple_of(2),
+                random,
+            )
+        } else {
+            weigh(basin, mode.clone(), budget.draws, random)
+        };
+        if !part.draws.converged && share > SLIGHT_SHARE {
+            return None;
+        }
+        parts.extend(Some(part).filter(|part| part.draws.log_evidence.is_finite()));
+    }
+    let found = PosteriorSample::of_parts(parts);
+    let is_sound = found.converged && trust::passes_probes(target, &found, budget.probes, random);
+    let needs_scouts =
+        budget.confirms_modes && modes.len() > 1 && target.dimension() <= MANY_COORDINATES;
+    let Some(prior) = target.proper_prior().filter(|_| is_sound && needs_scouts) else {
+        return is_sound.then_some(found);
+    };
+    (budget.progress)("looking for more modes from the prior");
+    let size = Budget {
+        effort: 2.0,
+        ..Budget::of_replicate(512)
+    }
+    .size(target, 0);
+    let Population {
+        particles,
+        weights,
+        log_evidence,
+        ..
+    } = smc::sample(target, prior, size, random);
+    let logs = (0..weights.len()).map(|s| target.log_constant() - particles.energies.total(s));
+    let masses = weights
+        .iter()
+        .map(|weight| weight * (log_evidence - found.log_evidence).exp());
+    trust::stands_for(
+        &found,
+        particles.points.as_ref(),
+        &Vec::from_iter(logs),
+        &Vec::from_iter(masses),
+    )
+    .then_some(found)
+}
+
+/// Importance sampling, again with more draws around the first ones' moments until it is trusted.
+fn weigh(
+    target: &dyn LogDensity,
+    mut guide: Optimum,
+    mut count: usize,
+    random: &mut Generator,
+) -> Part {
+    loop {
+        let mut draws = importance::sample(target, &guide, count, random);
+        draws.converged = trust::trusts_weights(&draws);
+        count *= 4;
+        let is_hopeless = draws.effective_size() < 3.0 * target.dimension() as f64
+            || !draws.log_evidence.is_finite();
+        if draws.converged || is_hopeless || count > MOST_REPEATED_DRAWS {
+            return Part::new(Some(guide.law), draws);
+        }
+        guide.law = Gaussian::matching(draws.draws.as_ref(), &draws.weights).unwrap_or(guide.law);
+    }
+}
+
+fn chains_guess(target: &dyn LogDensity, ends: &[Optimum]) -> Gaussian {
+    if let Some((mode, _)) = main_modes(ends).first() {
+        return best_gaussian(target, mode).law;
+    }
+    let start = Optimum::unsearched(target.start());
+    best_gaussian(target, &start).law
+}
+
+/// Sequential Monte Carlo from the prior. Where that is improper, or none of its draws could have
+/// given the data, it starts from heavy-tailed laws around the ends of the searches.
+fn by_particles(
+    target: &dyn LogDensity,
+    ends: &[Optimum],
+    budget: Budget,
+    random: &mut Generator,
+) -> PosteriorSample {
+    let around_ends = || {
+        let laws = ends
+            .iter()
+            .filter(|end| end.objective < ends[0].objective + NEGLIGIBLE);
+        let mut laws = Vec::from_iter(laws.map(|end| end.law.clone()));
+        if laws.is_empty() {
+            laws.push(target.start());
+        }
+        let widened = |law: Gaussian| {
+            if target.has_edges() {
+                rough_axes(target, &law.mean)
+            } else {
+                law
+            }
+            .widened(4.0)
+        };
+        Students {
+            laws: laws.into_iter().map(widened).collect(),
+            freedom: 3.0,
+        }
+    };
+    let (mut prior, mut attempt) = (target.proper_prior(), 0);
+    loop {
+        (budget.progress)(if attempt == 0 {
+            "tempering from the prior"
+        } else {
+            "tempering again, with more particles"
+        });
+        let students = prior.is_none().then(around_ends);
+        let initial = prior.or(students.as_ref().map(|law| law as &dyn InitialLaw));
+        let population = smc::sample(
+            target,
+            initial.expect("one of them is there"),
+            budget.size(target, attempt),
+            random,
+        );
+        let is_starved = population.is_starved;
+        let mut found = with_regions(target, population, ends, budget, random);
+        found.converged = trust::trusts_particles(&found, budget.is_alone);
+        if is_starved && prior.is_some() && !ends.is_empty() {
+            prior = None;
+        } else if found.converged || attempt == budget.retries || target.cancel().is_raised() {
+            return found;
+        } else {
+            attempt += 1;
+        }
+    }
+}
+
+/// A mode's neighbourhood is weighed apart if it is nearly Gaussian, or if the particles missed it.
+fn with_regions(
+    target: &dyn LogDensity,
+    population: Population,
+    ends: &[Optimum],
+    budget: Budget,
+    random: &mut Generator,
+) -> PosteriorSample {
+    /// The particles have missed a region whose mass exceeds theirs there by this multiple of their whole.
+    const MISSED: f64 = 1.0;
+    let (mut taken, mut parts) = (Vec::new(), Vec::new());
+    let mut is_held = vec![false; population.weights.len()];
+    let modes = main_modes(ends)
+        .into_iter()
+        .filter(|pair| pair.1 > SLIGHT_SHARE && !target.has_edges());
+    for (mode, share) in modes {
+        let region = Region {
+            target,
+            law: &mode.law,
+            taken: &taken,
+        };
+        let glance = importance::sample(&region, mode, 256, random);
+        let inside = region.holds(population.particles.points.as_ref());
+        let found = population.share(&inside);
+        let is_missed =
+            (glance.log_evidence - population.log_evidence).exp() > 2.0 * found + MISSED * share;
+        if !(is_missed || trust::trusts_weights(&glance)) {
+            continue;
+        }
+        // Fresh draws, so that the choice does not bias them.
+        let count = ((budget.draws as f64 * share) as usize)
+            .max(256)
+            .next_multiple_of(2);
+        let mut part = weigh(&region, mode.clone(), count, random);
+        part.draws.converged |= part.draws.effective_size() >= LEAST_DRAWS as f64;
+        if part.draws.log_evidence.is_finite() && (is_missed || part.draws.converged) {
+            is_held
+                .iter_mut()
+                .zip(inside)
+                .for_each(|(is_held, inside)| *is_held |= inside);
+            parts.push(part);
+            taken.push(mode.law.clone());
+        }
+    }
+    let rest = population
+        .without(&is_held)
+        .map(|rest| rest.into_weighted(target, parts.is_empty()));
+    parts.extend(rest.map(|rest| Part::new(None, rest)));
+    PosteriorSample::of_parts(parts)
+}
+
+impl PosteriorSample {
+    /// Whether importance sampling around some mode gave a part of it.
+    pub fn uses_modes(&self) -> bool {
+        self.parts[0].draws.method == Method::Importance
+    }
+}

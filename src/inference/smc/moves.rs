@@ -1,0 +1,225 @@
+//! Markov moves that leave one stage's law as it is, made by many chains at once.
+//!
+//! Hamiltonian trajectories follow ridges. Their metric is E ∇U·∇Uᵀ, the average curvature, which
+//! unlike the particles' covariance stays local however far apart the modes are. Differential
+//! evolution (ter Braak, 2006) jumps by the difference of two other particles: that crosses between
+//! modes, and needs no gradient, so it alone serves where the density has an edge.
+
+use super::particles::Particles;
+use crate::inference::density::{InitialLaw, LogDensity};
+use crate::inference::gaussian::{normals, scaled_rows, squared_lengths};
+use crate::numerics::random::Generator;
+use faer::{Col, Mat, Side};
+use rand::RngExt;
+
+const WANTED_ACCEPTANCE: f64 = 0.75;
+const WANTED_JUMPS: f64 = 0.3;
+
+pub struct Mover<'a> {
+    pub target: &'a dyn LogDensity,
+    initial: &'a dyn InitialLaw,
+    pub beta: f64,
+    /// Rows along which the average curvature is 1.
+    axes: Mat<f64>,
+    step: f64,
+    leapfrogs: usize,
+    /// The share of a difference that a short jump takes.
+    jump: f64,
+}
+
+pub struct Chains {
+    pub particles: Particles,
+    /// Of the stage's energy. None where the density has an edge.
+    gradients: Option<Mat<f64>>,
+}
+
+impl<'a> Mover<'a> {
+    pub fn new(target: &'a dyn LogDensity, initial: &'a dyn InitialLaw, leapfrogs: usize) -> Self {
+        let size = target.dimension();
+        Self {
+            target,
+            initial,
+            beta: 0.0,
+            axes: initial.axes().unwrap_or_else(|| Mat::identity(size, size)),
+            step: 0.8 * (size as f64).powf(-0.25),
+            leapfrogs,
+            jump: (size as f64).sqrt().recip(),
+        }
+    }
+
+    /// Chains at these particles, to whose gradients it fits the metric.
+    pub fn start(&mut self, particles: Particles) -> Chains {
+        let gradients = if self.target.has_edges() {
+            None
+        } else {
+            self.at(particles.points.clone()).gradients
+        };
+        if let Some(gradients) = &gradients {
+            // A strong correlation is shrunk, and so takes a second pass.
+            (0..2).for_each(|_| self.fit_axes(gradients));
+        }
+        Chains {
+            particles,
+            gradients,
+        }
+    }
+
+    pub fn sweep(&mut self, chains: &mut Chains, donors: &Particles, random: &mut Generator) {
+        let jumps = if self.target.has_edges() {
+            self.leapfrogs + 1
+        } else {
+            let accepted = self.hamiltonian_move(chains, random);
+            self.step *= (accepted - WANTED_ACCEPTANCE).exp();
+            usize::from(self.target.row_wise().is_none())
+        };
+        for _ in 0..jumps {
+            let accepted = self.differential_move(chains, donors, random);
+            self.jump = (self.jump * (accepted - WANTED_JUMPS).exp()).min(1.0);
+        }
+    }
+
+    fn at(&self, points: Mat<f64>) -> Chains {
+        if self.target.has_edges() {
+            let particles = Particles::new(self.target, self.initial, points);
+            return Chains {
+                particles,
+                gradients: None,
+            };
+        }
+        let (energies, mut gradients) = self.target.energies_and_gradients(points.as_ref());
+        let (initial, others) = self.initial.energies_and_gradients(points.as_ref());
+        for j in 0..points.ncols() {
+            let pairs = gradients
+                .col_as_slice_mut(j)
+                .iter_mut()
+                .zip(others.col_as_slice(j));
+            pairs.for_each(|(x, other)| *x = self.beta * *x + (1.0 - self.beta) * other);
+        }
+        Chains {
+            particles: Particles {
+                points,
+                energies,
+                initial,
+                families: Vec::new(),
+            },
+            gradients: Some(gradients),
+        }
+    }
+
+    /// The few steepest gradients are shortened, and correlations that could be noise are shrunk.
+    fn fit_axes(&mut self, gradients: &Mat<f64>) {
+        let standard = gradients * self.axes.transpose();
+        let squares = squared_lengths(standard.as_ref());
+        let mut rows = Vec::from_iter((0..squares.len()).filter(|&s| squares[s].is_finite()));
+        rows.sort_by(|&a, &b| squares[a].total_cmp(&squares[b]));
+        let Some(&usual) = rows.get(3 * rows.len() / 4) else {
+            return;
+        };
+        let (count, size) = (rows.len() as f64, standard.ncols());
+        let held = Mat::from_fn(rows.len(), size, |s, j| {
+            standard[(rows[s], j)] * (6.0 * squares[usual] / squares[rows[s]]).min(1.0).sqrt()
+        });
+        let mut curvature = held.transpose() * &held / count;
+        let pairs = || (0..size).flat_map(|i| (0..i).map(move |j| (i, j)));
+        let signal: f64 = pairs()
+            .map(|(i, j)| curvature[(i, j)].powi(2) / (curvature[(i, i)] * curvature[(j, j)]))
+            .sum();
+        let kept = (1.0 - 1.5 * pairs().count() as f64 / (count * signal)).clamp(0.0, 0.98);
+        pairs().for_each(|at| curvature[at] *= kept);
+        if let Ok(factor) = curvature.llt(Side::Lower) {
+            factor
+                .L()
+                .solve_lower_triangular_in_place(self.axes.as_mut());
+        }
+    }
+
+    /// One Metropolis-corrected trajectory for each chain. Returns the share accepted.
+    fn hamiltonian_move(&self, chains: &mut Chains, random: &mut Generator) -> f64 {
+        let (count, size) = chains.particles.points.shape();
+        // Varied steps keep trajectories from coming full circle, and let some into narrow places.
+        let steps = Col::from_fn(count, |_| self.step * random.random_range(0.05..1.8));
+        let kick = |momenta: &mut Mat<f64>, at: &Chains, share: f64| {
+            let gradients = at.gradients.as_ref().expect("the density has no edge");
+            *momenta -=
+                scaled_rows(gradients.as_ref(), steps.as_ref()) * (share * self.axes.transpose());
+        };
+        let drift = |from: &Chains, momenta: &Mat<f64>| {
+            self.at(
+                &from.particles.points + scaled_rows(momenta.as_ref(), steps.as_ref()) * &self.axes
+            )
+        };
+        let mut momenta = normals(count, size, random);
+        let before = squared_lengths(momenta.as_ref());
+        kick(&mut momenta, chains, 0.5);
+        let mut moved = drift(chains, &momenta);
+        for _ in (1..self.leapfrogs).take_while(|_| !self.target.cancel().is_raised()) {
+            kick(&mut momenta, &moved, 1.0);
+            moved = drift(&moved, &momenta);
+        }
+        kick(&mut momenta, &moved, 0.5);
+        let after = squared_lengths(momenta.as_ref());
+        self.accept(chains, &moved, |s| 0.5 * (after[s] - before[s]), random)
+    }
+
+    /// Half the jumps are short. The others take a whole difference, in all coordinates or in one.
+    fn differential_move(
+        &self,
+        chains: &mut Chains,
+        donors: &Particles,
+        random: &mut Generator,
+    ) -> f64 {
+        let mut points = chains.particles.points.clone();
+        let size = points.ncols();
+        for (s, &family) in chains.particles.families.iter().enumerate() {
+            // A donor of the chain's own family would make the move depend on where it began.
+            let own = donors.families.partition_point(|&other| other < family)
+                ..donors.families.partition_point(|&other| other <= family);
+            let skipped = if 2 * own.len() < donors.families.len() {
+                own.len()
+            } else {
+                0
+            };
+            let [from, to] = [(); 2].map(|()| {
+                let donor = random.random_range(0..donors.families.len() - skipped);
+                donor + if donor < own.start { 0 } else { skipped }
+            });
+            let (share, coordinates) = match random.random_range(0..4) {
+                0 => (1.0, 0..size),
+                1 => {
+                    let j = random.random_range(0..size);
+                    (1.0, j..j + 1)
+                }
+                _ => (self.jump * random.random_range(0.1..2.0), 0..size),
+            };
+            for j in coordinates {
+                points[(s, j)] += share * (donors.points[(to, j)] - donors.points[(from, j)]);
+            }
+        }
+        self.accept(chains, &self.at(points), |_| 0.0, random)
+    }
+
+    /// Metropolis's rule, with this `rise` of the kinetic energy. Returns the share accepted.
+    fn accept(
+        &self,
+        chains: &mut Chains,
+        proposed: &Chains,
+        rise: impl Fn(usize) -> f64,
+        random: &mut Generator,
+    ) -> f64 {
+        let (count, size) = chains.particles.points.shape();
+        let mut accepted = 0.0;
+        for s in 0..count {
+            let fall =
+                chains.particles.energy(s, self.beta) - proposed.particles.energy(s, self.beta);
+            if random.random::<f64>().ln() < fall - rise(s) {
+                chains.particles.take(&proposed.particles, s);
+                if let Some((own, new)) = chains.gradients.as_mut().zip(proposed.gradients.as_ref())
+                {
+                    (0..size).for_each(|j| own[(s, j)] = new[(s, j)]);
+                }
+                accepted += 1.0;
+            }
+        }
+        accepted / count as f64
+    }
+}

@@ -1,0 +1,87 @@
+//! An equal mixture of Student laws: Gaussians with heavier tails.
+
+use super::density::InitialLaw;
+use super::gaussian::{Gaussian, normals, scaled_rows, squared_lengths};
+use crate::numerics::random::Generator;
+use crate::numerics::special::log_sum_exp;
+use faer::{Col, Mat, MatRef};
+use rand_distr::{ChiSquared, Distribution};
+use std::f64::consts::PI;
+
+pub struct Students {
+    /// Their locations and scales.
+    pub laws: Vec<Gaussian>,
+    pub freedom: f64,
+}
+
+/// The degrees of freedom that cost a Gaussian posterior a few percent of its effective draws.
+pub fn usual_freedom(dimension: usize) -> f64 {
+    3.0 * dimension as f64 + 6.0
+}
+
+/// The factors that turn rows of standard normals into those of a Student law.
+pub fn radii(count: usize, freedom: f64, random: &mut Generator) -> Vec<f64> {
+    let chi_squared = ChiSquared::new(freedom).expect("the freedom is positive");
+    Vec::from_iter((0..count).map(|_| (freedom / chi_squared.sample(random)).sqrt()))
+}
+
+impl Students {
+    /// The draws in one law's standard coordinates, their squared lengths, and its weighted log density.
+    fn part(&self, law: &Gaussian, draws: MatRef<f64>) -> (Mat<f64>, Vec<f64>, Vec<f64>) {
+        let (size, freedom) = (draws.ncols() as f64, self.freedom);
+        let peak = libm::lgamma(0.5 * (freedom + size)) - libm::lgamma(0.5 * freedom)
+            + law.log_scale()
+            - 0.5 * size * (PI * freedom).ln()
+            - (self.laws.len() as f64).ln();
+        let standard = law.standardised(draws);
+        let squares = squared_lengths(standard.as_ref());
+        let log = |square: &f64| peak - 0.5 * (freedom + size) * (square / freedom).ln_1p();
+        let logs = squares.iter().map(log).collect();
+        (standard, squares, logs)
+    }
+}
+
+impl InitialLaw for Students {
+    /// The laws take turns.
+    fn draws(&self, count: usize, random: &mut Generator) -> Mat<f64> {
+        let size = self.laws[0].mean.nrows();
+        let each = count.div_ceil(self.laws.len());
+        let of_law = |law: &Gaussian| {
+            let radii = Col::from_iter(radii(each, self.freedom, random));
+            let points = scaled_rows(normals(each, size, random).as_ref(), radii.as_ref());
+            law.transform(points.as_ref())
+        };
+        let parts = Vec::from_iter(self.laws.iter().map(of_law));
+        Mat::from_fn(count, size, |s, j| {
+            parts[s % parts.len()][(s / parts.len(), j)]
+        })
+    }
+
+    fn energies(&self, draws: MatRef<f64>) -> Vec<f64> {
+        let logs = Vec::from_iter(self.laws.iter().map(|law| self.part(law, draws).2));
+        let mut row = vec![0.0; logs.len()];
+        let energy = |s: usize| {
+            row.iter_mut().zip(&logs).for_each(|(x, log)| *x = log[s]);
+            -log_sum_exp(&row)
+        };
+        (0..draws.nrows()).map(energy).collect()
+    }
+
+    fn energies_and_gradients(&self, draws: MatRef<f64>) -> (Vec<f64>, Mat<f64>) {
+        let energies = self.energies(draws);
+        let mut gradients = Mat::zeros(draws.nrows(), draws.ncols());
+        for law in &self.laws {
+            let (standard, squares, logs) = self.part(law, draws);
+            let pulls = Col::from_fn(draws.nrows(), |s| {
+                (logs[s] + energies[s]).exp() * (self.freedom + draws.ncols() as f64)
+                    / (self.freedom + squares[s])
+            });
+            gradients += scaled_rows(standard.as_ref(), pulls.as_ref()) * law.root.transpose();
+        }
+        (energies, gradients)
+    }
+
+    fn axes(&self) -> Option<Mat<f64>> {
+        Some(self.laws[0].spread.clone())
+    }
+}
