@@ -1,6 +1,7 @@
 //! `mib-tui fit`, and tables as what-ifs, through the real binary.
 
 mod formulas;
+mod hard;
 mod model_files;
 mod program;
 mod regressions;

@@ -1,5 +1,7 @@
 //! Fits a model file to a table.
 
+#[cfg(test)]
+mod calibration_tests;
 mod estimators;
 
 mod rows;

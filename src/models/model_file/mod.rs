@@ -7,6 +7,8 @@ mod examples;
 mod experiment;
 mod fitter;
 mod frame;
+#[cfg(test)]
+mod hard_tests;
 mod information;
 mod lattice;
 mod losses;
