@@ -35,6 +35,14 @@ fn so_do_those_of_wrong_models_and_of_one_observation() {
     assert_eq!(compare_with(include_bytes!("reference/beyond.csv")), 22);
 }
 
+#[test]
+fn so_do_the_lower_bounds_the_steps_and_the_learning_coefficients() {
+    let rows = include_str!("reference/limits.csv").lines();
+    let is_built_in = |row: &&str| !row.starts_with("square") && !row.starts_with("product");
+    let table = Vec::from_iter(rows.filter(is_built_in)).join("\n");
+    assert_eq!(compare_with(table.as_bytes()), 8);
+}
+
 /// Returns the number of points compared.
 fn compare_with(table: &[u8]) -> usize {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
@@ -59,8 +67,14 @@ fn compare_with(table: &[u8]) -> usize {
             let quantity: Quantity = name.parse().unwrap();
             match point.exact(quantity) {
                 Some(Value::Finite(value)) => {
+                    // The table gives a step to five or six digits.
+                    let digits = if quantity == Quantity::FreeEnergyStep {
+                        1e-5
+                    } else {
+                        1e-6
+                    };
                     assert!(
-                        (value / expected - 1.0).abs() < 1e-6,
+                        (value / expected - 1.0).abs() < digits,
                         "{key:?} {name}: {value} ≠ {expected}"
                     );
                 }

@@ -2,11 +2,11 @@
 
 use super::builder::ChartBuilder;
 use super::trace::{Trace, along_n};
-use super::words;
+use super::{corridor, words};
 use crate::contract::Quantity::*;
 use crate::figure::{Dash, Datum, Ink, Scale, Shape};
-use crate::numerics::linear_grid;
 use crate::numerics::text::{rounded, shortest};
+use crate::numerics::{linear_grid, log_grid};
 use crate::scene::Scene;
 use crate::simulation::Study;
 use crate::theory::Point;
@@ -33,7 +33,10 @@ pub fn obstacle(point: &Point) -> Option<String> {
 
 fn beta_obstacle(alpha: f64, beta: f64) -> String {
     match beta >= 1.0 - alpha - 1e-12 {
-        true => format!("B(β) needs β < 1−α = {}.", rounded(1.0 - alpha, 6)),
+        true => format!(
+            "As an upper bound, B(β) needs β < 1−α = {}.",
+            rounded(1.0 - alpha, 6)
+        ),
         false => "This model has a formula for B(0) only.".into(),
     }
 }
@@ -64,7 +67,7 @@ fn trend(curve: &[Datum]) -> Option<Trend> {
 }
 
 /// What the `chosen` curve does. Only if the `best` β's curve levels off is β said to stop a climb.
-fn sentence(name: &str, chosen: &[Datum], best: &[Datum]) -> String {
+fn sentence(name: &str, rate: &str, chosen: &[Datum], best: &[Datum]) -> String {
     let remedy = match trend(best) {
         Some(Trend::Level(_)) => " With the best β it levels off.",
         Some(_) if trend(best) != trend(chosen) => " Even the best β is not level here.",
@@ -72,7 +75,7 @@ fn sentence(name: &str, chosen: &[Datum], best: &[Datum]) -> String {
     };
     match trend(chosen) {
         Some(Trend::Level(level)) => format!(
-            "Times n, {name} levels off at {}: the rate is d/n.",
+            "Times n, {name} levels off at {}: the rate is {rate}.",
             rounded(level, 3)
         ),
         Some(Trend::Logarithmic(factor)) => {
@@ -131,9 +134,11 @@ pub fn against_n(scene: &Scene, study: &Study) -> ChartBuilder {
     }
     builder.y_includes.push(0.0);
     let best = along_n(curve.points(), read(BoundLocalised));
+    let is_singular = study.analysis.premises.facts.is_singular;
+    let rate = if is_singular { "1/n" } else { "d/n" };
     builder.notes.push(match chosen.is_empty() {
         true => beta_obstacle(study.analysis.premises.alpha, beta),
-        false => sentence(name, &chosen, &best),
+        false => sentence(name, rate, &chosen, &best),
     });
     if best.is_empty() && !chosen.is_empty() {
         builder
@@ -143,7 +148,7 @@ pub fn against_n(scene: &Scene, study: &Study) -> ChartBuilder {
     builder
 }
 
-/// B(β) against β.
+/// B(β) against β, on both sides of its pole.
 pub fn against_beta(scene: &Scene, study: &Study) -> ChartBuilder {
     let (n, beta) = (scene.cursor(), scene.view.beta);
     let (title, point) = (
@@ -153,15 +158,16 @@ pub fn against_beta(scene: &Scene, study: &Study) -> ChartBuilder {
     let Some(bound) = study.analysis.localised_bound(n) else {
         return ChartBuilder::empty(&title, obstacle(&point).unwrap_or_default());
     };
-    let (room, chosen) = (1.0 - point.premises.alpha, bound.at(beta));
-    let mut builder = ChartBuilder::new(
-        title,
-        ("β", Scale::Linear),
-        ("bound on E Dₐ", Scale::Linear),
-    );
-    let marker = Trace::of_pairs("chosen", "chosen β", chosen.map(|value| (beta, value)));
+    let pole = 1.0 - point.premises.alpha;
+    let chosen = bound.at(beta).or_else(|| bound.past_pole(beta));
+    let highest = bound.best_past_pole().filter(|best| best.1 > 0.0);
+    // The two branches differ tenfold or more, in β and in height.
+    let scale = highest.map_or(Scale::Linear, |_| Scale::Log);
+    let is_placed = |&(x, y): &(f64, f64)| scale.forward(x).and(scale.forward(y)).is_some();
+    let mut builder = ChartBuilder::new(title, ("β", scale), ("bound on E Dₐ", scale));
+    let place = chosen.map(|value| (beta, value)).filter(is_placed);
     builder.add(
-        marker
+        Trace::of_pairs("chosen", "chosen β", place)
             .shape(Shape::Marker)
             .ink(Ink::Explicit)
             .about(ABOUT_BETA)
@@ -171,24 +177,41 @@ pub fn against_beta(scene: &Scene, study: &Study) -> ChartBuilder {
         .reading(BestBeta)
         .zip(point.reading(BoundLocalised))
         .map(|(x, y)| (x.value, y.value));
-    let rule = Trace::of_pairs("best_beta", "best β", best)
+    let rule = Trace::of_pairs("best_beta", "best β", best.filter(is_placed))
         .shape(Shape::Rule(Dash::Dotted))
         .ink(Ink::Localised);
     builder.add(
         rule.about(BestBeta.about())
             .readout(best.map(|best| rounded(best.0, 3))),
     );
-    // B falls steeply from β = 0, so the grid is densest there.
-    let betas: Vec<_> = linear_grid(0.0, 0.99, 70)
-        .iter()
-        .map(|share| room * share * share)
-        .collect();
+    let inner = [Some(beta), best.map(|best| best.0 / 3.0)].into_iter();
+    let inner = inner.flatten().filter(|&beta| beta > 0.0);
+    let ends = highest.map_or([0.0, pole], |(far, _)| {
+        [inner.fold(0.02 * pole, f64::min), beta.max(5.0 * far)]
+    });
+    let betas = match highest {
+        // Even in log β, and then ever nearer to the pole.
+        Some(_) => Vec::from_iter(
+            log_grid(ends[0] / (pole - ends[0]), 100.0, 70)
+                .iter()
+                .map(|odds| pole * odds / (1.0 + odds)),
+        ),
+        // B falls steeply from β = 0, so the grid is densest there.
+        None => Vec::from_iter(
+            linear_grid(0.0, 0.99, 70)
+                .iter()
+                .map(|share| pole * share * share),
+        ),
+    };
     let line = Trace::of_pairs("bound_beta", "B(β)", study.localised_along_beta(n, &betas));
     builder.add(line.ink(Ink::Explicit).about(ABOUT_BETA).unframed());
+    if let Some(highest) = highest {
+        corridor::add_past_pole(&mut builder, &bound, [pole, ends[1]], highest);
+    }
     for quantity in [BoundOracle, BoundMi, Renyi] {
         let level = point
             .reading(quantity)
-            .map(|reading| [0.0, room].map(|x| reading.at(x)));
+            .map(|reading| ends.map(|x| reading.at(x)));
         builder.add(
             Trace::of_quantity(quantity, level.into_iter().flatten()).extra_if(quantity == BoundMi),
         );
@@ -203,13 +226,21 @@ pub fn against_beta(scene: &Scene, study: &Study) -> ChartBuilder {
         ),
         None => beta_obstacle(point.premises.alpha, 0.0),
     });
+    if let Some((_, floor)) = highest {
+        builder.notes[0] += &format!(
+            " Past the pole it is a lower bound: this posterior cannot do better than {}.",
+            rounded(floor, 3)
+        );
+        builder.asides.extend(words::source(LowerBoundRenyi));
+    }
     match chosen.zip(bound.refund(beta)) {
         Some((value, refund)) => {
             let [fit, refund, room, value] =
-                [bound.fit, refund, room - beta, value].map(|x| rounded(x, 4));
+                [bound.fit, refund, pole - beta, value].map(|x| rounded(x, 4));
             let [beta, n] = [beta, n as f64].map(shortest);
+            let remark = place.map_or(", which has no place on log axes", |_| "");
             builder.asides.push(format!(
-                "B({beta}) = ({fit} − {refund})/({n}·{room}) = {value}."
+                "B({beta}) = ({fit} − {refund})/({n}·{room}) = {value}{remark}."
             ));
         }
         None => builder
@@ -235,10 +266,10 @@ mod tests {
             curve(f64::cbrt),
         );
         assert_eq!(
-            sentence("B(0)", &logarithm, &level),
+            sentence("B(0)", "d/n", &logarithm, &level),
             "Times n, B(0) grows like 5·log n. With the best β it levels off."
         );
-        let said = sentence("B(0)", &power, &curve(|n| n.cbrt() / 2.0));
+        let said = sentence("B(0)", "d/n", &power, &curve(|n| n.cbrt() / 2.0));
         assert!(
             !said.contains("log n") && !said.contains("levels off"),
             "{said}"

@@ -3,6 +3,7 @@
 mod build;
 mod builder;
 mod conclusion;
+mod corridor;
 mod cover;
 mod coverage;
 mod datasets;
@@ -17,6 +18,7 @@ mod panel;
 mod posterior;
 mod profile;
 mod rates;
+mod singular;
 mod table;
 mod tightness;
 mod trace;

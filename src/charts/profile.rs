@@ -119,7 +119,7 @@ fn arrange(
             .reading(here.and_then(|here| read(here.1, quantity)));
         builder.add(match quantity {
             GenGap if quantity != first => trace.line(Ink::Localised, Dash::Chain),
-            BoundLocalised | BoundOracle | BoundRate | BoundGaussian => trace.extra_if(has_bounds),
+            _ if words::placement(quantity).is_supporting() => trace.extra_if(has_bounds),
             _ => trace,
         });
     }

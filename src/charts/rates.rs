@@ -2,13 +2,13 @@
 
 use super::builder::ChartBuilder;
 use super::trace::{Trace, along_n, exact, simulated};
-use super::{conclusion, tightness, words};
+use super::{conclusion, corridor, singular, tightness, words};
 use crate::contract::{Estimator, Quantity};
 use crate::figure::{Dash, Ink, Method, Scale};
 use crate::numerics::text::rounded;
 use crate::scene::Scene;
 use crate::simulation::{Curve, Variant};
-use crate::theory::{Point, Premises, Rate, Reading};
+use crate::theory::{Bound, Placement, Point, Premises, Rate, Reading};
 
 /// On a linear axis, a curve this many times as high as d log n / n would hide its climb.
 const TOWERING: f64 = 10.0;
@@ -89,14 +89,12 @@ pub fn rates(scene: &Scene, curve: &Curve) -> ChartBuilder {
     );
 
     let mut bounds = premises.bounds_on(loss);
-    // The Bound view has these too. Here they would only crowd their neighbours.
-    let has_explicit = curve
-        .points()
-        .any(|point| point.reading(Quantity::BoundGaussian).is_some());
-    bounds.retain(|&(bound, _)| match bound {
-        Quantity::BoundOracle => false,
-        Quantity::BoundLocalised => !(has_explicit && loss == Quantity::SqError),
-        _ => !words::is_refinement(bound),
+    let has_value = |bound| curve.points().any(|point| point.reading(bound).is_some());
+    let is_about_loss = |bound| Bound::of(bound).is_some_and(|bound| bound.loss == loss);
+    bounds.retain(|&(bound, _)| match words::placement(bound) {
+        Placement::Baseline | Placement::Refinement => false,
+        Placement::SupportingUnless(other) => !(is_about_loss(other) && has_value(other)),
+        Placement::Main | Placement::Loose | Placement::Supporting => true,
     });
     for &(bound, _) in &bounds {
         let (points, here) = trace(&|point| point.bound_on(bound, loss));
@@ -112,15 +110,23 @@ pub fn rates(scene: &Scene, curve: &Curve) -> ChartBuilder {
 
     let is_finite = |point: &Point| point.reading(loss).is_none_or(|r| r.value.is_finite());
     if curve.points().any(is_finite) {
-        conclusion::conclude(&mut builder, scene, curve, premises);
+        let is_singular = premises.facts.is_singular && !scene.scenario.is_moving();
+        if !(is_singular && singular::conclude(&mut builder, curve, premises, loss)) {
+            conclusion::conclude(&mut builder, scene, curve, premises);
+        }
         add_guides(&mut builder, scene, curve, premises, scale);
     }
+    let irregular = cursor.filter(|_| premises.facts.is_singular);
+    builder
+        .notes
+        .extend(irregular.and_then(singular::coefficient));
     if let Some(why) = premises.facts.unidentified {
-        builder.notes.insert(
-            usize::from(loss != Quantity::SqError).min(builder.notes.len()),
-            why.into(),
-        );
+        let is_lead = loss == Quantity::SqError && !premises.facts.is_singular;
+        builder
+            .notes
+            .insert(usize::from(!is_lead).min(builder.notes.len()), why.into());
     }
+    corridor::add(&mut builder, scene, curve, (loss, &bounds), scale);
     if premises.is_wrong() {
         note_wrongness(&mut builder, curve, loss, scene.view.has_all_curves);
     }
@@ -223,25 +229,28 @@ fn add_guides(
         "1" => String::new(),
         _ => shown + "·",
     };
+    let has_constants = premises.has_likelihood() && !premises.facts.is_singular;
     for rate in premises.rates(loss) {
         let (key, ink, dash, about) = match rate {
-            Rate::Power(1.0) if premises.has_likelihood() => (
+            Rate::Power(1.0) if has_constants => (
                 "rate_d_n",
                 Ink::Information,
                 Dash::Sparse,
                 "The rate of the information bound, for d parameters and n observations.",
             ),
-            Rate::LogOverN => (
+            Rate::LogOverN if has_constants => (
                 "rate_d_log_n",
                 Ink::PacBayes,
                 Dash::Dotted,
                 "The rate of classical PAC-Bayes: log n times as much.",
             ),
             _ => {
-                let (key, name, dash) = match rate {
-                    Rate::Power(1.0) => ("rate_fast", "1/n".into(), Dash::Sparse),
-                    _ => ("rate_own", rate.name(), Dash::Chain),
+                let (key, dash) = match rate {
+                    Rate::Power(1.0) => ("rate_fast", Dash::Sparse),
+                    Rate::Power(_) => ("rate_own", Dash::Chain),
+                    _ => ("rate_slow", Dash::Dotted),
                 };
+                let name = singular::rate_name(rate);
                 let pairs = anchor.map(|(n, value)| line(rate, &|_| value / rate.at(n)));
                 let guide =
                     Trace::of_pairs(key, format!("{name}, scaled"), pairs.unwrap_or_default());

@@ -8,7 +8,7 @@ use crate::figure::Scale;
 use crate::numerics::text::rounded;
 use crate::scene::Scene;
 use crate::simulation::Curve;
-use crate::theory::{Point, Premises};
+use crate::theory::{Placement, Point, Premises, inputs_of};
 
 /// The `chosen` loss if the bounds carry over to it. Otherwise the theorem's own, with the reason.
 pub fn bounded_loss(premises: &Premises, chosen: Quantity) -> (Quantity, Option<String>) {
@@ -18,11 +18,7 @@ pub fn bounded_loss(premises: &Premises, chosen: Quantity) -> (Quantity, Option<
         GenGap
     };
     let chosen = premises.excess_if_misspecified(chosen);
-    // The rate bound is finite only where the others carry over too.
-    let is_unbounded = premises
-        .bounds_on(chosen)
-        .iter()
-        .all(|bound| bound.0 == BoundRate);
+    let is_unbounded = !premises.has_bound_on(chosen);
     match premises.why_no_bound(chosen).filter(|_| is_unbounded) {
         Some(why) => (
             own,
@@ -51,8 +47,14 @@ pub fn tightness(scene: &Scene, curve: &Curve) -> ChartBuilder {
     builder.subject.quantity = Some(loss);
     let mut bounds = premises.map_or(Vec::new(), |premises| premises.bounds_on(loss));
     // The tightest comes first, so that it is among the few that are drawn.
-    bounds.sort_by_key(|bound| bound.0 != BoundIndividual);
-    let is_posterior = premises.is_some_and(|premises| premises.estimator.is_posterior());
+    bounds.sort_by_key(|bound| !words::is_refinement(bound.0));
+    // A point estimate has no divergence from the prior, so the bounds that pay it are not missed.
+    let is_point =
+        |premises: &Premises| premises.has_likelihood() && !premises.estimator.is_posterior();
+    let is_missed = |&bound: &Quantity| {
+        !(premises.is_some_and(is_point)
+            && inputs_of(bound).is_some_and(|inputs| inputs.contains(&KlPrior)))
+    };
     let mut at_cursor = Vec::new();
     for &(bound, _) in &bounds {
         let is_empty = |point: &Point| loss == ExcessRenyi && point.is_excess_bound_empty();
@@ -70,7 +72,7 @@ pub fn tightness(scene: &Scene, curve: &Curve) -> ChartBuilder {
         builder.add(
             trace
                 .readout(here.map(|ratio| ratio.text(3) + "×"))
-                .extra_if(bound == BoundMle),
+                .extra_if(words::placement(bound) == Placement::Loose),
         );
         let is_hidden = scene.view.hide.iter().any(|key| key == bound.name());
         at_cursor.extend(
@@ -104,7 +106,7 @@ pub fn tightness(scene: &Scene, curve: &Curve) -> ChartBuilder {
         bounds
             .iter()
             .map(|bound| bound.0)
-            .filter(|&bound| bound != BoundPacBayes || is_posterior)
+            .filter(is_missed)
             .chain([loss]),
     );
     builder
@@ -113,12 +115,14 @@ pub fn tightness(scene: &Scene, curve: &Curve) -> ChartBuilder {
     builder
 }
 
-/// If the one-point bound alone keeps pace with the `loss` over the last tenfold of n, says so.
+/// If a refinement alone keeps pace with the `loss` over the last tenfold of n, says so.
 fn only_level_bound(curve: &Curve, bounds: &[(Quantity, f64)], loss: Quantity) -> Option<String> {
     const LEVEL: f64 = 1.03;
+    let refinement = bounds.iter().find(|bound| words::is_refinement(bound.0))?;
+    let &(bound, factor) = refinement;
     let points: Vec<_> = curve
         .points()
-        .filter(|point| point.ratio(BoundIndividual, loss).is_some())
+        .filter(|point| point.ratio(bound, loss).is_some())
         .collect();
     let last = points.last()?;
     let first = points.iter().rfind(|point| 10 * point.n() <= last.n())?;
@@ -128,11 +132,12 @@ fn only_level_bound(curve: &Curve, bounds: &[(Quantity, f64)], loss: Quantity) -
             to.value < LEVEL * from.value && from.value < LEVEL * to.value
         })
     };
-    let [&(BoundIndividual, factor)] = Vec::from_iter(bounds.iter().filter(is_level))[..] else {
+    if !bounds.iter().filter(is_level).eq([refinement]) {
         return None;
-    };
-    let ratio = rounded(factor * last.ratio(BoundIndividual, loss)?.value, 3);
+    }
+    let ratio = rounded(factor * last.ratio(bound, loss)?.value, 3);
     Some(format!(
-        "Only the one-point bound has the loss's own rate: it stays {ratio} times as large."
+        "Only the {} has the loss's own rate: it stays {ratio} times as large.",
+        bound.label()
     ))
 }

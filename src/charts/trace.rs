@@ -18,6 +18,7 @@ pub fn style_of(quantity: Quantity) -> (Ink, Dash) {
             BoundStyle::Classical => (Ink::Classical, Dotted),
             BoundStyle::Explicit => (Ink::Explicit, Chain),
             BoundStyle::Individual => (Ink::Individual, Short),
+            BoundStyle::Lower => (Ink::Individual, Long),
         };
     }
     match quantity {

@@ -2,7 +2,7 @@
 
 use crate::contract::Quantity::{self, *};
 use crate::numerics::text::shortest;
-use crate::theory::{Absence, AbsenceKind, Bound, Premises};
+use crate::theory::{Absence, AbsenceKind, Bound, Placement, Premises};
 
 pub const EMPTY_BOUND: &str = "The bound is true but empty: the excess Dₐ is not positive.";
 
@@ -32,9 +32,14 @@ pub fn source(bound: Quantity) -> Option<String> {
     ))
 }
 
+/// Where `quantity` is drawn. What is not a bound is drawn wherever it is asked for.
+pub fn placement(quantity: Quantity) -> Placement {
+    Bound::of(quantity).map_or(Placement::Main, |bound| bound.placement)
+}
+
 /// Whether `bound` is left to the Bound view, and kept from charts of the loss itself.
 pub fn is_refinement(bound: Quantity) -> bool {
-    bound == BoundIndividual
+    placement(bound) == Placement::Refinement
 }
 
 /// A loss in words. Its label is its symbol.

@@ -29,6 +29,8 @@ pub struct Facts {
     pub(crate) simulated_through: Vec<Identity>,
     /// A sentence that says why, if θ is not identified.
     pub(crate) unidentified: Option<&'static str>,
+    /// Whether the model is right and its Fisher information at θ₀ is not invertible.
+    pub(crate) is_singular: bool,
     /// The values that unset parameters took, such as a noise variance estimated from data.
     pub(crate) resolved: Vec<(&'static str, f64)>,
 }
@@ -166,7 +168,7 @@ pub(crate) struct BoundedLoss {
     pub least_risk: f64,
 }
 
-/// How much of the prior π lies near θ₀. It gives the oracle, localised and rate bounds.
+/// How much of the prior π lies near θ₀. It gives the oracle, localised, rate and lower bounds.
 ///
 /// K(θ) is KL(P₀‖P_θ). Each function must be accurate for t from 0 to 1e12.
 pub trait PriorMass: Sync {
@@ -175,6 +177,11 @@ pub trait PriorMass: Sync {
 
     /// ψ_D(t) = −log π(exp(−t·D_α(P_θ‖P₀))), if it can be computed.
     fn psi_renyi(&self, t: f64) -> Option<f64>;
+
+    /// ψ_sq(t) = −log π(exp(−t·‖θ−θ₀‖²)), if it can be computed. It gives `lower_bound_sq_error`.
+    fn psi_sq_error(&self, _t: f64) -> Option<f64> {
+        None
+    }
 
     /// ψ_F(t), the least t·ρ(K) + KL(ρ‖π) over the variational family. ψ for a tempered posterior.
     fn psi_family(&self, t: f64) -> f64 {

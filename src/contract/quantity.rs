@@ -124,6 +124,18 @@ quantities! {
     LossQ05, "loss_q05", "5% quantile", "The chosen loss of θ̂ is below this in 5% of datasets and draws.";
     LossQ50, "loss_q50", "median", "The chosen loss of θ̂ is below this in half of datasets and draws.";
     LossQ95, "loss_q95", "95% quantile", "The chosen loss of θ̂ is below this in 95% of datasets and draws.";
+    LowerBoundRenyi, "lower_bound_renyi", "lower bound on Dₐ",
+        "This posterior cannot do better: the highest B(β) past its pole at β = 1−α. Not in the talk.";
+    LowerBoundKl, "lower_bound_kl", "lower bound on KL",
+        "This posterior's E KL cannot be lower, given how little of the prior lies near θ₀. Not in the talk.";
+    LowerBoundSqError, "lower_bound_sq_error", "lower bound on error",
+        "This posterior's squared error cannot be lower, given how little of the prior lies near θ₀. Not in the talk.";
+    FreeEnergyStep, "free_energy_step", "step",
+        "What one more observation adds to the free energy: about d/(2n). At α = 1, the KL error of predicting it.";
+    LearningCoefficient, "learning_coefficient", "learning coefficient",
+        "nα·(E KL + E LRₙ)/2, at this n. It tends to Watanabe's λ, which is d/2 in a regular model. Not in the talk.";
+    PriorDimension, "prior_dimension", "prior dimension",
+        "t·ψ′(t) at t = nα: how fast the prior's mass near θ₀ thins out, at this n. It tends to λ too. Not in the talk.";
 }
 
 impl std::str::FromStr for Quantity {

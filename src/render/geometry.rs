@@ -61,19 +61,27 @@ pub(super) fn band_between(
     [lower, upper]: [&Series; 2],
     Figure { x, y, .. }: &Figure,
 ) -> Vec<Spot> {
-    let ends = |(low, high): (&Datum, &Datum)| {
-        let across = x
-            .position(low.x)
-            .filter(|_| x.holds(low.x) && !(low.y + high.y).is_nan())?;
-        Some(([across, height(y, low.y)], [across, height(y, high.y)]))
+    // The two lines need not have their points at the same places.
+    let edge = |own: &Series, other: &Series| -> Vec<Spot> {
+        let known = other.points.iter().filter(|point| !point.y.is_nan());
+        let is_beside = |point: &&Datum| {
+            known.clone().any(|at| at.x <= point.x) && known.clone().any(|at| at.x >= point.x)
+        };
+        let spot = |point: &Datum| {
+            let is_drawn = x.holds(point.x) && !point.y.is_nan();
+            Some([
+                x.position(point.x).filter(|_| is_drawn)?,
+                height(y, point.y),
+            ])
+        };
+        own.points
+            .iter()
+            .filter(is_beside)
+            .filter_map(spot)
+            .collect()
     };
-    let (below, above): (Vec<Spot>, Vec<Spot>) = lower
-        .points
-        .iter()
-        .zip(&upper.points)
-        .filter_map(ends)
-        .unzip();
-    below.into_iter().chain(above.into_iter().rev()).collect()
+    let above = edge(upper, lower).into_iter().rev();
+    edge(lower, upper).into_iter().chain(above).collect()
 }
 
 /// The cell in a column and a row of a map.

@@ -4,7 +4,7 @@ use super::text::{Format, Number, write_aligned, write_cells};
 use crate::contract::{Quantity, Value};
 use crate::numerics::text::{grouped, rounded, shortest, with_error};
 use crate::simulation::{Effort, LARGEST_N, Needed, Scenario};
-use crate::theory::{Bound, Point, Simulated};
+use crate::theory::{Bound, BoundSide, Point, Simulated};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::io::{self, Write};
@@ -271,7 +271,11 @@ fn table_line(n: u64, rows: &[Row]) -> Vec<String> {
     }
     if let Some(bound) = rows[0].quantity.parse().ok().and_then(Bound::of) {
         let separator = if line[5].is_empty() { "" } else { "; " };
-        line[5] = format!("bounds {}{separator}{}", bound.loss.name(), line[5]);
+        let side = match bound.side {
+            BoundSide::Upper => "",
+            BoundSide::Lower => " from below",
+        };
+        line[5] = format!("bounds {}{side}{separator}{}", bound.loss.name(), line[5]);
     }
     line
 }

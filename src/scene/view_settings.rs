@@ -6,11 +6,11 @@ use crate::fit::temper::Method;
 use crate::models::MODELS;
 use crate::numerics::text::shortest;
 use crate::simulation::{Scenario, TARGET, USER_SERIES, parse_size};
-use crate::theory::BOUNDS;
+use crate::theory::{BOUNDS, BoundSide};
 
-pub const BETA: Parameter = Parameter::real("beta", 0.0, 0.0, 1.0).described(
+pub const BETA: Parameter = Parameter::real("beta", 0.0, 0.0, 1000.0).described(
     "β",
-    "How far the prior is drawn in towards θ₀. The bound needs β < 1−α.",
+    "How far the prior is drawn in towards θ₀. B(β) is an upper bound for β < 1−α, and a lower one past that.",
 );
 
 pub const DATASETS: Parameter = Parameter::count("datasets", 12, 1, 200)
@@ -33,6 +33,7 @@ pub const STRETCH: Parameter = Parameter::real("stretch", 1.5, 0.1, 4.0)
 
 /// The series that are neither a quantity nor an estimator.
 const OTHER_SERIES: &str = "simulated rate_d_n rate_d_log_n rate_fast rate_own bound_beta chosen \
+    rate_slow bound_past_pole pole half_dimension \
     log_predictors posterior running_average earlier average prior localised_prior truth objective \
     best_objective fisher ratio local_ratio reverse_kl promised over under own_bound own_probable \
     upper lower mean robust criterion sandwich safebayes loo";
@@ -177,7 +178,8 @@ impl ViewSettings {
                     .transpose()?
             }
             "bound" => {
-                let bounds = Vec::from_iter(BOUNDS.iter().map(|bound| bound.quantity));
+                let upper = BOUNDS.iter().filter(|bound| bound.side == BoundSide::Upper);
+                let bounds = Vec::from_iter(upper.map(|bound| bound.quantity));
                 self.bound = given
                     .map(|name| choose("bound", name, &bounds, Quantity::name))
                     .transpose()?

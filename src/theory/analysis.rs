@@ -1,9 +1,10 @@
 //! An experiment together with what the theory says of it.
 
-use super::bounds::{Given, Worksheet};
+use super::bounds::{Bound, BoundSide, Given, Worksheet};
 use super::localisation::LocalisedBound;
 use super::point::Point;
 use super::premises::Premises;
+use super::regret;
 use super::sample::Sample;
 use super::terms::Context;
 use crate::contract::Quantity::{self, *};
@@ -11,10 +12,18 @@ use crate::contract::{Experiment, InputError, Model, Setup, Value};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
+/// Whether `quantity` is too slow for the many points that make an exact curve smooth.
+fn is_on_request(quantity: Quantity) -> bool {
+    matches!(
+        quantity,
+        MiOne | BoundIndividual | Coverage | FreeEnergyStep | PriorDimension
+    ) || Bound::of(quantity).is_some_and(|bound| bound.side == BoundSide::Lower)
+}
+
 pub struct Analysis {
     pub experiment: Box<dyn Experiment>,
     pub premises: Arc<Premises>,
-    prior_dimension: OnceLock<Option<Value>>,
+    assumed_dimension: OnceLock<Option<Value>>,
     /// The points that have every exact value, since several charts ask for the same ones.
     complete: Mutex<BTreeMap<(u64, bool), Point>>,
     /// Where settings move with n, the analyses of the sizes that have other numbers than this one.
@@ -28,7 +37,7 @@ impl Analysis {
         Ok(Self {
             premises: Arc::new(Premises::new(experiment.facts(), setup)),
             experiment,
-            prior_dimension: OnceLock::new(),
+            assumed_dimension: OnceLock::new(),
             complete: Mutex::default(),
             earlier: BTreeMap::new(),
         })
@@ -66,9 +75,7 @@ impl Analysis {
         let cache = || self.complete.lock().expect("no holder panics");
         let known = cache().get(&(n, is_thorough)).cloned();
         known.unwrap_or_else(|| {
-            let point = self.exact(n, |q| {
-                is_thorough || !matches!(q, MiOne | BoundIndividual | Coverage)
-            });
+            let point = self.exact(n, |quantity| is_thorough || !is_on_request(quantity));
             cache().insert((n, is_thorough), point.clone());
             point
         })
@@ -94,6 +101,13 @@ impl Analysis {
                 values.set(quantity, value);
             }
         }
+        if wanted(FreeEnergyStep)
+            && values.get(FreeEnergyStep).is_none()
+            && premises.tempered_obstacle().is_none()
+            && let Some(step) = regret::step(&*self.experiment, n, &values)
+        {
+            values.set(FreeEnergyStep, step);
+        }
         if let Some(wrong) = &premises.facts.misspecification {
             for (quantity, value) in [(KlFloor, wrong.kl_floor), (SafeAlpha, wrong.safe_alpha())] {
                 value
@@ -110,7 +124,7 @@ impl Analysis {
             experiment: &*self.experiment,
             context,
             is_wanted: &wanted,
-            prior_dimension: &self.prior_dimension,
+            assumed_dimension: &self.assumed_dimension,
             given: Given {
                 lacks_mi_one: wants_mi_one && values.get(MiOne).is_none(),
                 values,

@@ -17,6 +17,14 @@ const WITH_LIKELIHOOD: &[(Quantity, Formula)] = &[
     ),
 ];
 
+/// For a tempered posterior in a right model, unless `kl` is infinite.
+const LEARNING: (Quantity, Formula) = (
+    LearningCoefficient,
+    Formula([Kl, Llr], |c, kl, llr| {
+        (kl + llr) * (0.5 * c.n * c.premises.alpha)
+    }),
+);
+
 /// For a wrong model that gives only the excess.
 const ABOVE_FLOOR: &[(Quantity, Formula)] = &[
     (
@@ -84,6 +92,11 @@ pub fn derive(context: &Context, terms: &mut Terms) {
         let term = formula.apply(context, terms);
         terms.extend(term.map(|term| (output, term)));
     }
+    if context.premises.tempered_obstacle().is_none()
+        && let Some(term @ Term::Finite(_)) = LEARNING.1.apply(context, terms)
+    {
+        terms.insert(LEARNING.0, term);
+    }
     if let [Some(Term::Infinite(_)), Some(Term::Infinite(_))] = [Kl, Llr].map(|q| terms.get(&q)) {
         terms.insert(ConjectureLhs, Term::Unknown("kl and llr are both infinite"));
     }
@@ -105,6 +118,7 @@ pub fn inputs_of(output: Quantity) -> Option<[Quantity; 2]> {
         .iter()
         .chain(ABOVE_FLOOR)
         .chain(WITH_BOUNDED_LOSS)
+        .chain([&LEARNING])
         .copied();
     let (_, Formula(inputs, _)) = bounds.chain(others).find(|pair| pair.0 == output)?;
     Some(inputs)

@@ -68,6 +68,15 @@ impl Point {
             KlFloor | ExcessKl | ExcessLlr | ExcessRenyi | SafeAlpha if !premises.is_wrong() => {
                 Some("the model is right")
             }
+            FreeEnergyStep | LearningCoefficient if premises.tempered_obstacle().is_some() => {
+                premises.tempered_obstacle()
+            }
+            FreeEnergyStep => (self.exact(FreeEnergy).is_none())
+                .then_some("the free energy has no exact value in this model"),
+            LearningCoefficient => self.absence(Kl).map(|_| "it needs a finite E KL"),
+            PriorDimension => premises
+                .wrongness()
+                .or(Some("it needs a posterior, and the prior's mass near θ₀")),
             SafeAlpha => Some("the model's Hessian at θ* is singular or unknown"),
             _ if has_no_density
                 && (matches!(quantity, KlFloor | Renyi | Hellinger2)

@@ -1,5 +1,6 @@
 //! Rates for tempered and variational posteriors, from the prior's mass near θ₀.
 
+use super::lower::{highest, surplus};
 use crate::contract::{PriorMass, Value};
 use crate::numerics::log_grid;
 use crate::numerics::optimise::{golden_minimum, grid_minimum};
@@ -8,7 +9,8 @@ use crate::numerics::optimise::{golden_minimum, grid_minimum};
 /// this share of them is added, so that the search for β cannot profit from rounding.
 const ROUNDING: f64 = 1e-14;
 
-/// B(β) = (ψ_F(nα) − ψ_D(nβ)) / (n(1−α−β)), which bounds `bound_mi` for 0 ≤ β < 1−α.
+/// B(β) = (ψ_F(nα) − ψ_D(nβ)) / (n(1−α−β)), which bounds `bound_mi` for 0 ≤ β < 1−α. Past
+/// its pole at β = 1−α, the same formula is a [lower bound](super::lower) on `renyi`.
 pub struct LocalisedBound<'a> {
     mass: &'a dyn PriorMass,
     n: f64,
@@ -52,6 +54,25 @@ impl<'a> LocalisedBound<'a> {
         Some((beta >= 0.0 && room > 1e-12 * beta).then(gap)?? / (self.n * room))
     }
 
+    /// B(β) where it is a lower bound, which may be negative. None unless β > 1−α and there is a ψ_D.
+    pub fn past_pole(&self, beta: f64) -> Option<f64> {
+        let excess = beta - (1.0 - self.alpha);
+        let gain = || match self.mass.psi_gap(self.n * self.alpha, self.n * beta) {
+            Some(gap) => Some(-gap),
+            None => Some(surplus(self.refund(beta)?, self.fit)),
+        };
+        Some((excess > 1e-12 * beta).then(gain)?? / (self.n * excess))
+    }
+
+    /// The β of the highest lower bound, and that bound.
+    pub fn best_past_pole(&self) -> Option<(f64, f64)> {
+        let pole = 1.0 - self.alpha;
+        // In a regular model the best excess over the pole runs from √(2α) at small α to e at α = 1.
+        let guess = (2.0 * self.alpha).sqrt() + 1.3 * self.alpha;
+        let (excess, value) = highest(|excess| self.past_pole(pole + excess), guess)?;
+        Some((pole + excess, value))
+    }
+
     /// The best β and its bound. ψ_D is concave, so B has one valley.
     pub fn best(&self) -> Option<(f64, f64)> {
         let end = 1.0 - self.alpha;
@@ -67,7 +88,7 @@ impl<'a> LocalisedBound<'a> {
 }
 
 /// `d_prior`, or `d_variational`: a supremum over t that includes the limit t → ∞.
-pub fn prior_dimension(mass: &dyn PriorMass, is_variational: bool) -> Value {
+pub fn assumed_dimension(mass: &dyn PriorMass, is_variational: bool) -> Value {
     let limit = match mass.dimension_limit() {
         Value::Finite(limit) => limit,
         other => return other,

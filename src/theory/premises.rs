@@ -59,6 +59,13 @@ impl Premises {
         self.wrongness().or(self.tempering_obstacle())
     }
 
+    /// Why this is not the tempered posterior of a right model, if it is not.
+    pub fn tempered_obstacle(&self) -> Option<&'static str> {
+        let is_other = self.estimator != Estimator::Tempered || !self.has_likelihood();
+        self.wrongness()
+            .or(is_other.then_some("the estimator is not the tempered posterior"))
+    }
+
     pub(super) fn wrongness(&self) -> Option<&'static str> {
         self.is_wrong().then_some("the model is wrong")
     }

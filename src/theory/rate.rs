@@ -13,6 +13,7 @@ pub enum Rate {
     /// n^(−exponent).
     Power(f64),
     LogOverN,
+    InverseLog,
 }
 
 impl Rate {
@@ -20,6 +21,7 @@ impl Rate {
         match self {
             Self::Power(exponent) => n.powf(-exponent),
             Self::LogOverN => n.ln() / n,
+            Self::InverseLog => n.ln().recip(),
         }
     }
 
@@ -31,6 +33,7 @@ impl Rate {
             Self::Power(2.0) => "1/n²".into(),
             Self::Power(exponent) => format!("n^−{}", rounded(exponent, 3)),
             Self::LogOverN => "d log n / n".into(),
+            Self::InverseLog => "1/log n".into(),
         }
     }
 }
@@ -65,6 +68,9 @@ impl Premises {
     pub fn rates(&self, loss: Quantity) -> Vec<Rate> {
         if !self.has_likelihood() {
             return vec![Rate::Power(0.5), Rate::Power(1.0)];
+        }
+        if self.facts.is_singular && loss == Quantity::SqError {
+            return vec![Rate::Power(1.0), Rate::Power(0.5), Rate::InverseLog];
         }
         let own = self.facts.rate.map(|rate| match loss {
             Quantity::SqError => Rate::Power(rate.exponent),

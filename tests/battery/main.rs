@@ -18,6 +18,7 @@ mod broken;
 mod calibration;
 mod evidence;
 mod limits;
+mod lower;
 mod properties;
 mod raw;
 mod sharing;

@@ -44,6 +44,12 @@ const DERIVED: &[Quantity] = &[
     BoundProbable,
     Exceedance,
     ExceedanceMi,
+    LowerBoundRenyi,
+    LowerBoundKl,
+    LowerBoundSqError,
+    FreeEnergyStep,
+    LearningCoefficient,
+    PriorDimension,
 ];
 
 /// An end of the range, or a value inside it: evenly spread, just below the top, or even in its
@@ -113,6 +119,7 @@ fn faults_of(point: &Point) -> Vec<String> {
         let allowed = match quantity {
             Hellinger2 | Risk | TrainRisk | SeparatedShare | Coverage => 0.0..=1.0 + 1e-12,
             SqError | Kl | Renyi | Mi | KlPrior | MiOne | KlFloor | ExcessKl => 0.0..=f64::MAX,
+            LowerBoundRenyi | LowerBoundKl | LowerBoundSqError | PriorDimension => 0.0..=f64::MAX,
             _ => f64::MIN..=f64::MAX,
         };
         let (name, exact) = (quantity.name(), point.exact(quantity));

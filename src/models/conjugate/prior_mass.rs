@@ -16,10 +16,14 @@ impl Tempered {
 
     /// ψ_D(t) of one coordinate.
     pub(super) fn renyi_energy(&self, t: f64) -> Option<f64> {
-        let penalty = |x: f64| t * self.coordinate.family.renyi(x, self.alpha);
+        self.energy(|x| t * self.coordinate.family.renyi(x, self.alpha))
+    }
+
+    /// −log π(exp(−`penalty`)) of one coordinate, for a penalty that grows away from θ₀.
+    fn energy(&self, penalty: impl Fn(f64) -> f64) -> Option<f64> {
         let ln_height = |x: f64| self.prior.ln_height(x) - penalty(x);
-        // The integrand rises towards the stretch between θ₀ and the prior's peak. Dₐ levels off,
-        // so it need not be log-concave, and may have a second peak there.
+        // The integrand rises towards the stretch between θ₀ and the prior's peak. The penalty
+        // may level off, so it need not be log-concave, and may have a second peak there.
         let between = linear_grid(self.prior.peak.min(0.0), self.prior.peak.max(0.0), 24);
         let (peak, least) = grid_minimum(|x| -ln_height(x), &between, 48);
         let height = |x: f64| ln_height(x) + least;
@@ -57,6 +61,11 @@ impl PriorMass for Tempered {
 
     fn psi_renyi(&self, t: f64) -> Option<f64> {
         Some(self.coordinate.copies as f64 * self.renyi_energy(t)?)
+    }
+
+    fn psi_sq_error(&self, t: f64) -> Option<f64> {
+        let one = self.energy(|x| t * self.coordinate.scale.error(x).powi(2))?;
+        Some(self.coordinate.copies as f64 * one)
     }
 
     fn local_dimension(&self, t: f64) -> f64 {

@@ -3,7 +3,7 @@
 use super::LinearGaussian;
 use super::sampler::FormSampler;
 use crate::contract::{
-    Experiment, Facts, Pictures, PriorMass, Quantity, Sampler, Sampling, Value, Values,
+    Estimator, Experiment, Facts, Pictures, PriorMass, Quantity, Sampler, Sampling, Value, Values,
 };
 
 const ILL_CONDITIONED: Value = Value::Unknown("the design is too ill-conditioned to factorise");
@@ -39,6 +39,9 @@ impl Experiment for LinearGaussian {
             values.set(Quantity::Coverage, at.first_interval().coverage());
         } else {
             values.set(Quantity::Mi, CONTINUOUS);
+        }
+        if self.estimator == Estimator::Tempered && !self.truth.is_wrong() {
+            values.set(Quantity::FreeEnergyStep, self.free_energy_step(n as f64));
         }
         if at.mean_field().is_none() {
             values.set(Quantity::MiOne, self.one_observations_information(n));

@@ -3,6 +3,7 @@
 use super::LinearGaussian;
 use super::spectrum::Mode;
 use crate::contract::{PriorMass, Value};
+use crate::numerics::special::x_minus_ln_1p;
 
 impl LinearGaussian {
     /// Σ over modes of `term`(multiplicity, t·A·Λ, θ₀²/Λ), halved.
@@ -22,6 +23,15 @@ impl LinearGaussian {
         self.over_modes(1.0, |count, odds, distance| {
             let rise = (to - from) * odds / (1.0 + from * odds);
             count * rise.ln_1p() + distance * rise / (1.0 + to * odds)
+        })
+    }
+
+    /// F(n+1) − F(n) in a right model, where F(n) = ψ(nα) − (α/2)·Σ odds/(1 + odds).
+    pub(super) fn free_energy_step(&self, n: f64) -> f64 {
+        self.over_modes(self.alpha, |count, odds, distance| {
+            let (rise, next) = (odds / (1.0 + n * odds), (n + 1.0) * odds);
+            let first_order = count * (1.0 - self.alpha + next) + distance;
+            first_order * rise / (1.0 + next) - count * x_minus_ln_1p(rise)
         })
     }
 
@@ -51,6 +61,14 @@ impl PriorMass for LinearGaussian {
 
     fn psi_renyi(&self, t: f64) -> Option<f64> {
         Some(self.psi(self.alpha * t))
+    }
+
+    fn psi_sq_error(&self, t: f64) -> Option<f64> {
+        let term = |mode: &Mode| {
+            let odds = 2.0 * t * mode.prior_var;
+            0.5 * mode.multiplicity as f64 * odds.ln_1p() + t * mode.truth.powi(2) / (1.0 + odds)
+        };
+        Some(self.spectrum.modes.iter().map(term).sum())
     }
 
     fn psi_family(&self, t: f64) -> f64 {

@@ -13,7 +13,7 @@ use crate::contract::{
 };
 use crate::models::conjugate::rarely_varies;
 use crate::numerics::divergence::{exp_excess, exp_slope, ln_ratio, renyi_term};
-use crate::numerics::quadrature::{DEPTH, NOT_CONVERGED, Node, bisected, integrate};
+use crate::numerics::quadrature::{DEPTH, NOT_CONVERGED, Node, bisected, follows, integrate};
 use crate::numerics::random::Streams;
 use crate::numerics::special::log_sum_exp;
 
@@ -292,6 +292,27 @@ impl PriorMass for Pareto {
                 -log_sum_exp(&[above, below])
             }
         })
+    }
+
+    fn psi_sq_error(&self, t: f64) -> Option<f64> {
+        let Self { shape, room, .. } = *self;
+        let strength = t * self.truth * self.truth;
+        let penalty = |x: f64| strength * x.exp_m1().powi(2);
+        let ln_height = |x: f64| -shape * (x + room) - penalty(x);
+        // It peaks at the prior's edge, or at the larger root of eˣ(1 − eˣ) = shape/(2·strength).
+        let pull = 2.0 * shape / strength;
+        let root = (-0.5 * pull / (1.0 + (1.0 - pull).sqrt())).ln_1p();
+        let peak = if root > -room { root } else { -room };
+        let top = ln_height(peak).max(ln_height(-room));
+        let end = (DEPTH / strength).sqrt().ln_1p().min(DEPTH / shape);
+        let rule = bisected(-room, end, |left, right| {
+            let [first, inside, last] =
+                [left, peak.clamp(left, right), right].map(|x| ln_height(x) - top);
+            right - left <= 2.0 && follows(first, inside.max(first).max(last), last)
+        })?;
+        let mass = shape * integrate(&rule, |x| (ln_height(x) - top).exp());
+        // The quadrature's absolute error is taken off, so that it cannot raise a lower bound.
+        Some(-top - mass.ln() - 1e-11)
     }
 
     fn local_dimension(&self, t: f64) -> f64 {

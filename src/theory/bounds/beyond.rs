@@ -1,6 +1,6 @@
 //! Bounds that are not in the talk: for one observation, a wrong model and a single dataset.
 
-use super::record::{Bound, BoundStyle, Recipe, Scope};
+use super::record::{Bound, BoundSide, BoundStyle, Placement, Recipe, Scope};
 use crate::contract::Quantity::*;
 use crate::theory::claims::Claim;
 use crate::theory::terms::Formula;
@@ -9,7 +9,9 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundIndividual,
         loss: Renyi,
+        side: BoundSide::Upper,
         style: BoundStyle::Individual,
+        placement: Placement::Refinement,
         formula: "({a}·{llr} + {mi_one})/{(1−a)}",
         slack_note: "one change of measure, for one observation",
         source: Some("the device of Bu, Zou and Veeravalli (2020), in the main theorem's proof"),
@@ -37,7 +39,9 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundExcess,
         loss: ExcessRenyi,
+        side: BoundSide::Upper,
         style: BoundStyle::Information,
+        placement: Placement::Main,
         formula: "({a}·{excess_llr} + {mi}/{n})/{(1−a)}",
         slack_note: "one change of measure",
         source: Some("the main theorem's proof, with θ* in place of the truth"),
@@ -57,7 +61,9 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundProbable,
         loss: Renyi,
+        side: BoundSide::Upper,
         style: BoundStyle::Explicit,
+        placement: Placement::Main,
         formula: "({a}·{llr} + ({kl_prior} + {log(1/δ)})/{n})/{(1−a)}",
         slack_note: "log(1/δ), to hold on nearly every dataset",
         source: Some("PAC-Bayes with Markov's inequality in place of the average"),

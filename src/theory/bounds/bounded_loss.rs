@@ -1,6 +1,6 @@
 //! Bounds on the generalisation gap of a loss in [0, 1].
 
-use super::record::{Bound, BoundStyle, Recipe, Scope, Worksheet};
+use super::record::{Bound, BoundSide, BoundStyle, Placement, Recipe, Scope, Worksheet};
 use crate::contract::Quantity::*;
 use crate::contract::{Estimator, Value};
 use crate::theory::assumptions::Assumption::BoundedLoss;
@@ -14,7 +14,9 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundGen,
         loss: GenGap,
+        side: BoundSide::Upper,
         style: BoundStyle::Information,
+        placement: Placement::Main,
         formula: "√({mi}/(2·{n}))",
         slack_note: "Hoeffding's inequality",
         source: None,
@@ -32,7 +34,9 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundGenPacBayes,
         loss: GenGap,
+        side: BoundSide::Upper,
         style: BoundStyle::PacBayes,
+        placement: Placement::Main,
         formula: "√({kl_prior}/(2·{n}))",
         slack_note: "the prior's mismatch",
         source: None,
@@ -50,7 +54,9 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundGenFinite,
         loss: GenGap,
+        side: BoundSide::Upper,
         style: BoundStyle::Classical,
+        placement: Placement::Main,
         formula: "√({log M}/(2·{n}))",
         slack_note: "every predictor as if equally likely",
         source: None,
@@ -68,7 +74,9 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundErm,
         loss: Risk,
+        side: BoundSide::Upper,
         style: BoundStyle::Classical,
+        placement: Placement::Main,
         formula: "{min R} + √({log M}/(2·{n}))",
         slack_note: "the best predictor's own luck",
         source: None,

@@ -1,6 +1,6 @@
 //! Bounds for the MLE through a finite cover of Θ.
 
-use super::record::{Bound, BoundStyle, Recipe, Scope, Worksheet};
+use super::record::{Bound, BoundSide, BoundStyle, Placement, Recipe, Scope, Worksheet};
 use crate::contract::Quantity::*;
 use crate::contract::{Cover, Estimator, Value};
 use crate::numerics::log_grid;
@@ -18,7 +18,9 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundCover,
         loss: Renyi,
+        side: BoundSide::Upper,
         style: BoundStyle::PacBayes,
+        placement: Placement::Main,
         formula: "({a}·{min K} + {log_cover}/{n})/{(1−a)}",
         slack_note: "every cell as if equally likely",
         source: None,
@@ -34,7 +36,9 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundMle,
         loss: Renyi,
+        side: BoundSide::Upper,
         style: BoundStyle::Classical,
+        placement: Placement::Loose,
         formula: "{Lε} + ({a}·{K} + {log_cover}/{n})/{(1−a)}",
         slack_note: "moving ε from the cover",
         source: None,
@@ -52,7 +56,9 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundMleBest,
         loss: Renyi,
+        side: BoundSide::Upper,
         style: BoundStyle::Localised,
+        placement: Placement::Main,
         formula: "the same at ε = {best_epsilon}",
         slack_note: "a log n, for the finer cover",
         source: None,

@@ -1,6 +1,6 @@
 //! The main theorem and its two corollaries, which hold for every estimator.
 
-use super::record::{Bound, BoundStyle, Recipe, Scope};
+use super::record::{Bound, BoundSide, BoundStyle, Placement, Recipe, Scope};
 use crate::contract::Quantity::*;
 use crate::theory::claims::Claim;
 use crate::theory::terms::Formula;
@@ -11,7 +11,9 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundMi,
         loss: Renyi,
+        side: BoundSide::Upper,
         style: BoundStyle::Information,
+        placement: Placement::Main,
         formula: "({a}·{llr} + {mi}/{n})/{(1−a)}",
         slack_note: "one change of measure",
         source: None,
@@ -29,7 +31,9 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundHellinger,
         loss: Hellinger2,
+        side: BoundSide::Upper,
         style: BoundStyle::Information,
+        placement: Placement::Main,
         formula: "{llr} + 2·{mi}/{n}",
         slack_note: "one change of measure",
         source: None,
@@ -56,7 +60,9 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundPacBayes,
         loss: Renyi,
+        side: BoundSide::Upper,
         style: BoundStyle::PacBayes,
+        placement: Placement::Main,
         formula: "({a}·{llr} + {kl_prior}/{n})/{(1−a)}",
         slack_note: "the prior's mismatch: the log n",
         source: None,

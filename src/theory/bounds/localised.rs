@@ -1,17 +1,20 @@
 //! Rates for tempered and variational posteriors, with the sample averaged out.
 
-use super::record::{Bound, BoundStyle, Recipe, Scope, Worksheet};
+use super::record::{Bound, BoundSide, BoundStyle, Placement, Recipe, Scope, Worksheet};
 use crate::contract::Quantity::*;
 use crate::contract::Value;
 use crate::theory::assumptions::Assumption::*;
 use crate::theory::claims::Claim;
-use crate::theory::localisation::{LocalisedBound, prior_dimension};
+use crate::theory::localisation::{LocalisedBound, assumed_dimension};
+use crate::theory::terms::Context;
 
 pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundLocalised,
         loss: Renyi,
+        side: BoundSide::Upper,
         style: BoundStyle::Localised,
+        placement: Placement::SupportingUnless(BoundGaussian),
         formula: "({ψ(nα)} − {ψ_D(nβ)})/({n}·{(1−α−β)})",
         slack_note: "nothing: it wins the log n back",
         source: None,
@@ -39,7 +42,9 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundOracle,
         loss: Renyi,
+        side: BoundSide::Upper,
         style: BoundStyle::Classical,
+        placement: Placement::Baseline,
         formula: "{ψ(nα)}/({n}·{(1−a)})",
         slack_note: "fitting each sample",
         source: None,
@@ -57,7 +62,9 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundRate,
         loss: Kl,
+        side: BoundSide::Upper,
         style: BoundStyle::Explicit,
+        placement: Placement::Supporting,
         formula: "{α}·(2·{c_alpha}/{(1−a)})²·{d_prior}/{n}",
         slack_note: "worst-case constants",
         source: None,
@@ -70,7 +77,9 @@ pub const BOUNDS: &[Bound] = &[
     Bound {
         quantity: BoundGaussian,
         loss: SqError,
+        side: BoundSide::Upper,
         style: BoundStyle::Explicit,
+        placement: Placement::Supporting,
         formula: "{v(4d + ‖θ₀‖²/2σ²)/(α(1−α)²)}/{n}",
         slack_note: "round constants",
         source: None,
@@ -87,10 +96,24 @@ pub const BOUNDS: &[Bound] = &[
     },
 ];
 
+/// Gives `prior_dimension`, which needs no tempering.
+pub fn describe(sheet: &mut Worksheet) {
+    let Context { n, premises } = sheet.context;
+    if premises.estimator.is_posterior()
+        && !premises.is_wrong()
+        && (sheet.is_wanted)(PriorDimension)
+        && let Some(mass) = sheet.experiment.prior_mass()
+    {
+        let dimension = mass.local_dimension(n * premises.alpha);
+        sheet.given.values.set(PriorDimension, dimension);
+    }
+}
+
 fn against_beta<'a>(sheet: &Worksheet<'a>) -> Option<LocalisedBound<'a>> {
-    let (mass, context) = (sheet.experiment.prior_mass()?, sheet.context);
     let is_wanted = sheet.wants_any(&[BoundOracle, BoundLocalised, BestBeta]);
-    is_wanted.then(|| LocalisedBound::new(mass, context.n as u64, context.premises.alpha))
+    let mass = is_wanted.then(|| sheet.experiment.prior_mass())??;
+    let Context { n, premises } = sheet.context;
+    Some(LocalisedBound::new(mass, n as u64, premises.alpha))
 }
 
 fn oracle(sheet: &mut Worksheet) -> Option<Value> {
@@ -113,14 +136,14 @@ fn rate(sheet: &mut Worksheet) -> Option<Value> {
     let (premises, n) = (sheet.context.premises, sheet.context.n);
     let (name, alpha) = (premises.dimension_quantity(), premises.alpha);
     let work_out = || {
-        Some(prior_dimension(
+        Some(assumed_dimension(
             sheet.experiment.prior_mass()?,
             premises.estimator.is_variational(),
         ))
     };
     let is_wanted = sheet.wants_any(&[name, BoundRate]);
     let dimension = is_wanted
-        .then(|| *sheet.prior_dimension.get_or_init(work_out))
+        .then(|| *sheet.assumed_dimension.get_or_init(work_out))
         .flatten();
     if let Some(dimension) = dimension {
         sheet.given.values.set(name, dimension);

@@ -5,11 +5,12 @@ mod bounded_loss;
 mod cover;
 mod information;
 mod localised;
+mod lower;
 mod record;
 mod transfer;
 
 use crate::contract::Quantity;
-pub use record::{Bound, BoundStyle, Given, Recipe, Worksheet};
+pub use record::{Bound, BoundSide, BoundStyle, Given, Placement, Recipe, Worksheet};
 use std::sync::LazyLock;
 
 /// Family by family, and in each the tightest first.
@@ -20,6 +21,7 @@ pub static BOUNDS: LazyLock<Vec<&'static Bound>> = LazyLock::new(|| {
         cover::BOUNDS,
         bounded_loss::BOUNDS,
         beyond::BOUNDS,
+        lower::BOUNDS,
     ];
     families.into_iter().flatten().collect()
 });
@@ -38,6 +40,7 @@ impl Worksheet<'_> {
     /// Works out every bound that applies and does not follow from the model's own quantities.
     pub fn fill(&mut self) {
         cover::describe(self);
+        localised::describe(self);
         let premises = self.context.premises;
         for bound in BOUNDS
             .iter()

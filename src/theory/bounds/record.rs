@@ -11,7 +11,9 @@ pub struct Bound {
     pub quantity: Quantity,
     /// What it bounds.
     pub loss: Quantity,
+    pub side: BoundSide,
     pub style: BoundStyle,
+    pub placement: Placement,
     /// In braces stand quantities, a, α, n, (1−a), and the terms that its recipe [names](Worksheet::name).
     pub formula: &'static str,
     /// What it gives away over the bound that it comes from.
@@ -27,6 +29,39 @@ pub struct Bound {
     pub claims: &'static [Claim],
 }
 
+/// The side of its loss on which a bound lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BoundSide {
+    Upper,
+    Lower,
+}
+
+/// Which charts draw a bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    /// Wherever its loss is drawn with bounds.
+    Main,
+    /// The same, but so far above its family's best that ratios to the loss open without it.
+    Loose,
+    /// Beside the loss only when all curves are asked for.
+    Supporting,
+    /// The same, but against n it gives way to this bound, on the loss that this one is about.
+    SupportingUnless(Quantity),
+    /// A supporting bound that would only crowd its neighbours beside the loss against n.
+    Baseline,
+    /// It sharpens the main theorem. It leads the comparisons of bounds, and is kept from the loss.
+    Refinement,
+}
+
+impl Placement {
+    pub fn is_supporting(self) -> bool {
+        matches!(
+            self,
+            Self::Supporting | Self::SupportingUnless(_) | Self::Baseline
+        )
+    }
+}
+
 /// The part that a bound plays, which gives it its colour in every chart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BoundStyle {
@@ -36,6 +71,7 @@ pub enum BoundStyle {
     Classical,
     Explicit,
     Individual,
+    Lower,
 }
 
 /// The experiments that a bound speaks of. It is not mentioned for any other.
@@ -105,7 +141,7 @@ pub struct Worksheet<'a> {
     /// False for what may be skipped if it is slow.
     pub is_wanted: &'a dyn Fn(Quantity) -> bool,
     /// The constant of Assumption 2 or 2′, which every n shares.
-    pub prior_dimension: &'a OnceLock<Option<Value>>,
+    pub assumed_dimension: &'a OnceLock<Option<Value>>,
     pub given: Given,
 }
 

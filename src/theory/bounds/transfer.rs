@@ -1,18 +1,39 @@
 //! Which bounds hold for which loss, and by what factor.
 
 use super::BOUNDS;
-use super::record::Bound;
+use super::record::{Bound, BoundSide};
 use crate::contract::Estimator;
 use crate::contract::Quantity::{self, *};
+use crate::theory::assumptions::Assumption;
 use crate::theory::premises::Premises;
 
 impl Premises {
     /// Each (bound, factor) such that `loss` ≤ factor × bound, wherever the bound has a value.
     pub fn bounds_on(&self, loss: Quantity) -> Vec<(Quantity, f64)> {
-        let in_scope = BOUNDS.iter().filter(|bound| bound.is_in_scope(self));
-        in_scope
+        self.bounds_in_scope(BoundSide::Upper)
             .filter_map(|bound| Some((bound.quantity, self.factor(bound, loss)?)))
             .collect()
+    }
+
+    /// Each bound that `loss` cannot go below. None carries over from another loss.
+    pub fn lower_bounds_on(&self, loss: Quantity) -> Vec<Quantity> {
+        self.bounds_in_scope(BoundSide::Lower)
+            .filter(|bound| bound.loss == loss)
+            .map(|bound| bound.quantity)
+            .collect()
+    }
+
+    /// Whether an upper bound reaches `loss` without Assumption 1. Those that assume it are finite
+    /// only where the others carry over too.
+    pub fn has_bound_on(&self, loss: Quantity) -> bool {
+        self.bounds_in_scope(BoundSide::Upper)
+            .filter(|bound| !bound.assumptions.contains(&Assumption::Comparable))
+            .any(|bound| self.factor(bound, loss).is_some())
+    }
+
+    fn bounds_in_scope(&self, side: BoundSide) -> impl Iterator<Item = &'static Bound> {
+        let all = BOUNDS.iter().copied();
+        all.filter(move |bound| bound.side == side && bound.is_in_scope(self))
     }
 
     fn factor(&self, bound: &Bound, loss: Quantity) -> Option<f64> {

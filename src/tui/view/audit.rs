@@ -16,7 +16,7 @@ const LONGEST_NAME: usize = 26;
 const DETAIL_ROWS: u16 = 4;
 
 /// The rows that the longest audit takes, with its details.
-pub const FULL_HEIGHT: u16 = 21 + DETAIL_ROWS;
+pub const FULL_HEIGHT: u16 = 24 + DETAIL_ROWS;
 
 /// The table is right of `indent`, and the details below both. Returns the table's rows.
 pub fn draw(painter: &mut Painter, area: Rect, indent: u16, state: &State) -> u16 {
