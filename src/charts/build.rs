@@ -4,8 +4,8 @@ use super::builder::ChartBuilder;
 use super::panel::Panel;
 use super::user_curves::{add_user_curves, at_sizes};
 use super::{
-    cover, coverage, datasets, divergences, information, localisation, map, posterior, profile,
-    rates, table, tightness,
+    cover, coverage, datasets, divergences, information, localisation, map, plane, posterior, profile,
+    rates, regret, table, tightness,
 };
 use crate::contract::{InputError, Quantity};
 use crate::numerics::cancel::Cancel;
@@ -20,6 +20,7 @@ pub fn from_curve(scene: &Scene, curve: &Curve) -> Option<Panel> {
         Chart::Rates => rates::rates(scene, curve),
         Chart::Information => information::information(scene, curve),
         Chart::Mi => information::information_alone(scene, curve),
+        Chart::Regret => regret::regret(scene, curve),
         Chart::Tightness | Chart::Audit => tightness::tightness(scene, curve),
         Chart::Epsilon => cover::best_epsilon(scene, curve),
         Chart::Bound => {
@@ -99,6 +100,7 @@ pub fn to_compute(scene: &Scene) -> Option<Scene> {
         Chart::Estimators => view.times_n = given.times_n,
         Chart::Bound | Chart::Beta => view.beta = given.beta,
         Chart::Posterior => (view.beta, view.datasets) = (given.beta, given.datasets),
+        Chart::Plane => view.datasets = given.datasets,
         Chart::Ellipses | Chart::Objective => {
             (view.datasets, view.shift, view.stretch) = (given.datasets, given.shift, given.stretch)
         }
@@ -163,6 +165,7 @@ pub fn compute(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
         Chart::Datasets => finish(datasets::datasets(scene, study)),
         Chart::Posterior => finish(posterior::pile(scene, study)),
         Chart::Ellipses => finish(posterior::ellipses(scene, study)),
+        Chart::Plane => finish(plane::plane(scene, study)),
         Chart::Objective => finish(posterior::objective(scene, study)),
         Chart::Map => map::map(scene, study, show),
         Chart::Profile => profile::profile(scene, study, &finish),
@@ -173,6 +176,7 @@ pub fn compute(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
         Chart::Rates
         | Chart::Information
         | Chart::Mi
+        | Chart::Regret
         | Chart::Tightness
         | Chart::Audit
         | Chart::Epsilon

@@ -26,5 +26,6 @@ pub use density::{Cases, Conditional, Gap};
 pub use instance::Instance;
 pub use lowering::{Choices, Setting};
 pub use posterior::{Posterior, columns_of, matrix_of};
+pub use prior::Prior;
 pub use program::Program;
 pub use user_formula::UserFormula;

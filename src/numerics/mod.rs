@@ -6,6 +6,7 @@ pub mod counts;
 pub mod descent;
 pub mod divergence;
 pub mod draws;
+pub mod graded;
 pub mod moments;
 pub mod optimise;
 pub mod quadrature;

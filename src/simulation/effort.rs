@@ -1,4 +1,18 @@
 //! How many replicates a point gets.
+//!
+//! A precision P is first judged after 4 batches, and then at fixed counts, so threads cannot change
+//! the result.
+//!
+//! | The loss | The simulation stops |
+//! |---|---|
+//! | has a trusted error | once that is at most P times the loss |
+//! | has too few replicates or a heavy tail | likewise, but not before 64 batches |
+//! | has an infinite error, or no value | after 64 batches |
+//! | is the same in every replicate | after 3/P replicates |
+//! | is within three standard errors of 0 | after a sixteenth of the cap |
+//! | in any case | at the cap: 400/P² replicates, or 256 × the batch size² if that is less, but at least 4 batches |
+//!
+//! A chart of many points stops after 128 replicates if those reach its precision.
 
 use crate::contract::{InputError, Model, Parameter};
 use crate::numerics::text::parse_count;

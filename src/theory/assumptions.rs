@@ -94,6 +94,10 @@ impl Assumption {
             Self::PriorMass if premises.estimator.is_variational() => {
                 ("Assumption 2′", constant(Quantity::DVariational))
             }
+            Self::PriorMass if premises.facts.is_singular => match constant(Quantity::DPrior) {
+                (Status::Holds, why) => ("Assumption 2", (Status::Holds, why + ", up to t = 1e10")),
+                other => ("Assumption 2", other),
+            },
             Self::PriorMass => ("Assumption 2", constant(Quantity::DPrior)),
             Self::BoundedTheta => (
                 "A finite cover",

@@ -1,4 +1,11 @@
 //! Verdicts on the theory's claims.
+//!
+//! - Rounding is 1e-6 of the terms that make up the two sides, plus 1e-11 nats for each information,
+//!   carried through the bound's formula. A row whose sides are reversed by less than that says so.
+//! - Noise is z standard errors of the difference. Both sides come from the same datasets, so that
+//!   error is paired, by the delta method.
+//! - With m simulated rows in one audit, z is the two-sided normal quantile at 0.001/m (Bonferroni):
+//!   3.3 for one row, 3.9 for ten and 4.9 for a thousand. That takes the means to be normal.
 
 use super::assumptions::{Assessed, Assumption, Status};
 use super::bounds::Bound;

@@ -1,4 +1,7 @@
 //! A single dataset against its own bounds.
+//!
+//! With h(θ, x) = a·log(p_θ(x)/p₀(x)) + (1−a)·Dₐ(P_θ‖P₀), the mean of π(exp Σᵢ h(θ, Xᵢ)) is at most 1. So
+//! by Markov's inequality it exceeds 1/δ with probability at most δ, and Donsker–Varadhan does the rest.
 
 use super::estimate::Estimate;
 use super::premises::Premises;

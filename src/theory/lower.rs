@@ -24,7 +24,8 @@ pub fn surplus(psi: f64, fit: f64) -> f64 {
     psi - fit - ROUNDING * (1.0 + psi.abs() + fit.abs())
 }
 
-/// The t > 0 at which `bound` is highest, and that height. None if it has no value at the `guess`.
+/// The t > 0 at which `bound` is highest, and that height. None if it has no value at the `guess`,
+/// nor below it.
 ///
 /// `bound` is a concave function over t, so it has one peak. Where it has no value counts as lowest.
 pub fn highest(bound: impl Fn(f64) -> Option<f64>, guess: f64) -> Option<(f64, f64)> {
@@ -32,10 +33,8 @@ pub fn highest(bound: impl Fn(f64) -> Option<f64>, guess: f64) -> Option<(f64, f
         Some(value) if value.is_finite() => -value,
         _ => f64::INFINITY,
     };
-    let start = (guess.ln(), depth(guess.ln()));
-    if start.1.is_infinite() {
-        return None;
-    }
+    let starts = (0..8).map(|retreat| guess.ln() - 4.0 * f64::from(retreat));
+    let start = (starts.map(|log_t| (log_t, depth(log_t)))).find(|start| start.1.is_finite())?;
     let valley: Valley = bracket(depth, start, 0.5);
     let (log_t, least) = valley
         .narrowed(depth, |least| TOLERANCE * least.abs(), 1e-6)
@@ -61,7 +60,9 @@ mod tests {
     #[test]
     fn the_search_stays_where_the_bound_has_a_value() {
         let cut_short = |t: f64| (t < 2.0).then(|| t.ln() / t);
-        assert_close(highest(cut_short, 1.0).unwrap().1, 0.5 * 2f64.ln(), 1e-5);
-        assert_eq!(highest(cut_short, 3.0), None);
+        for guess in [1.0, 3e4] {
+            assert_close(highest(cut_short, guess).unwrap().1, 0.5 * 2f64.ln(), 1e-5);
+        }
+        assert_eq!(highest(|_| None, 3.0), None);
     }
 }

@@ -1,4 +1,13 @@
 //! The replicates of a point, and how far their standard errors can be trusted.
+//!
+//! | Cause of doubt, with R replicates | Standard error |
+//! |---|---|
+//! | The model knows that the variance is infinite, or lies in datasets too rare to draw | infinite |
+//! | Fewer than 30 count towards it | as computed; infinite for one |
+//! | All are equal, or differ only by rounding | about 0, though an outcome with a chance up to about 3/R could have been missed |
+//! | One carries over a fifth of the variance, and over 100/R of it | as computed |
+//! | The mean is over 5 standard errors from its exact value. Quantities with none share the note | as computed, and too small |
+//! | Some did not converge | as computed, without their bias |
 
 use super::estimate::{self, Estimate};
 use crate::contract::{Details, Quantity, UNCONVERGED, Value, Values};

@@ -4,7 +4,7 @@ use super::model::FileModel;
 use crate::contract::ModelRef;
 use std::sync::LazyLock;
 
-const EXAMPLES: [(&str, &str, &str); 5] = [
+const EXAMPLES: [(&str, &str, &str); 7] = [
     (
         "cauchy",
         "Cauchy location",
@@ -30,10 +30,20 @@ const EXAMPLES: [(&str, &str, &str); 5] = [
         "Outliers",
         include_str!("../../../assets/models/outliers.model"),
     ),
+    (
+        "square",
+        "Singular: a²",
+        include_str!("../../../assets/models/square.model"),
+    ),
+    (
+        "product",
+        "Singular: a·b",
+        include_str!("../../../assets/models/product.model"),
+    ),
 ];
 
 pub(crate) fn examples() -> &'static [ModelRef] {
-    static PARSED: LazyLock<[ModelRef; 5]> = LazyLock::new(|| {
+    static PARSED: LazyLock<[ModelRef; 7]> = LazyLock::new(|| {
         EXAMPLES.map(|(name, title, text)| {
             FileModel::example(name, title, text).expect("an example is valid")
         })

@@ -16,13 +16,13 @@ use crate::numerics::random::Streams;
 use crate::numerics::triangular::inverse_of_lower;
 use Quantity::*;
 use faer::Side;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// Draws from the prior at which an excess loss is tested for divergence.
 const PROBES: usize = 20;
 
 pub struct FileExperiment {
-    problem: Problem,
+    problem: Arc<Problem>,
     facts: Facts,
     /// What is infinite or unknown at every n.
     known: Values,
@@ -64,7 +64,7 @@ impl FileExperiment {
                 .extend(value.map(|value| (parameter.name, value)));
         }
         Self {
-            problem,
+            problem: Arc::new(problem),
             facts,
             known,
             prior_mass: OnceLock::new(),
@@ -116,6 +116,8 @@ fn shape(problem: &Problem) -> Facts {
                 posterior_mi_limit(problem.estimator, problem.alpha, hessian).filter(|_| is_exact);
         }
     }
+    facts.is_singular =
+        reference.curvature.is_none() && !problem.instance().support_moves && !truth.is_wrong();
     facts.unidentified = if !reference.twins.is_empty() {
         Some("θ is not identified: another θ fits as well, so only the divergences must fall.")
     } else {
@@ -239,6 +241,6 @@ impl Experiment for FileExperiment {
     }
 
     fn pictures(&self) -> Option<&dyn Pictures> {
-        Some(&self.problem)
+        Some(&*self.problem)
     }
 }

@@ -11,6 +11,7 @@ mod frame;
 mod hard_tests;
 mod information;
 mod lattice;
+mod loss_law;
 mod losses;
 mod model;
 mod modes;
@@ -20,8 +21,11 @@ mod population;
 mod prior_mass;
 mod problem;
 mod quadrature;
+mod rays;
 mod reference;
 mod sampler;
+#[cfg(test)]
+mod singular_tests;
 mod sliders;
 #[cfg(test)]
 mod tests;

@@ -1,215 +1,125 @@
-//! The prior's mass near θ₀, for one or two coordinates, from one table of divergences.
-//!
-//! exp(−t·K)·π narrows without end as t grows. So the nodes lie on rays from each zero of K, evenly
-//! spaced in the logarithm of their distance, which serves every t alike. Rays from the prior's
-//! centre serve a small t. Each centre takes the share of Θ that is nearest to it.
+//! The prior's mass near θ₀, for a right model of one or two coordinates with no inputs.
 
+use super::loss_law::{LossLaw, Tabulation};
 use super::problem::Problem;
+use super::rays;
 use crate::contract::{PriorMass, Value};
-use crate::inference::Gaussian;
 use crate::language::Columns;
-use crate::numerics::branchless::exp;
-use crate::numerics::log_grid;
 use crate::numerics::random::Streams;
-use faer::{Col, Side};
-use std::f64::consts::TAU;
+use std::sync::{Arc, OnceLock};
 
-/// The logarithms of the least and the greatest distance, in units of J^(−½).
-const REACH: [f64; 2] = [-18.0, 11.0];
-const FIRST_STEPS: [f64; 2] = [0.04, 0.2];
-const FIRST_RAYS: usize = 48;
-/// The steps that are tried, each half the last, in one and in two dimensions.
-const TRIES: [i32; 2] = [4, 2];
-/// ψ on every other node must be this near to ψ on all. The error on all is far smaller.
-const AGREEMENT: f64 = 2e-3;
-/// Where the prior is this many nats below its height at θ₀, no t up to 1e12 gives it any mass.
-const DEPTH: f64 = 70.0;
+/// No bound at any n up to 1e9 has its best t beyond this.
+const LARGEST_T: f64 = 1e10;
+/// The θ at which a tabulation gives up, if each takes a formula or a quadrature of its own.
+const BUDGET: [usize; 2] = [1_500_000, 400_000];
 
-#[derive(Default)]
 pub struct MassTable {
-    dimension: usize,
-    log_masses: Vec<f64>,
-    kl: Vec<f64>,
-    renyi: Vec<f64>,
-    /// The log masses of a rule with twice the step, on the same nodes.
-    coarse: Vec<f64>,
+    problem: Arc<Problem>,
+    kl: LossLaw,
+    renyi: LossLaw,
+    sq_error: OnceLock<Option<LossLaw>>,
+}
+
+impl Problem {
+    /// K and D_α at each θ.
+    pub fn divergences(&self, thetas: &Columns) -> Vec<[f64; 2]> {
+        let point = |node: usize| thetas.iter().map(|column| column[node]).collect();
+        let points = Vec::from_iter((0..thetas[0].len()).map(point));
+        let losses = self.losses(&points, 1, &mut Streams::new(0, 0, 0).data);
+        losses.iter().map(|&[kl, renyi, ..]| [kl, renyi]).collect()
+    }
+
+    fn tabulated<const N: usize>(
+        &self,
+        reach: f64,
+        losses: &dyn Fn(&Columns) -> Vec<[f64; N]>,
+    ) -> Option<[LossLaw; N]> {
+        let tabulation = Tabulation {
+            prior: &self.instance().prior,
+            truth: &self.reference.theta,
+            losses,
+            reach,
+            budget: BUDGET[usize::from(!self.has_closed_gaps())],
+        };
+        tabulation.laws()
+    }
+
+    /// The laws of K and D_α, where they are not regular.
+    pub fn irregular_laws(&self) -> Option<[LossLaw; 2]> {
+        // The margin is for the difference quotient of ψ.
+        let reach = 1.01 * LARGEST_T;
+        if !self.instance().support_moves {
+            return self.tabulated(reach, &|thetas| self.divergences(thetas));
+        }
+        // K is infinite on most lines, where D_α has peaks of its own.
+        let alone = |k: usize| {
+            let losses = |thetas: &Columns| {
+                Vec::from_iter(self.divergences(thetas).iter().map(|both| [both[k]]))
+            };
+            self.tabulated(reach, &losses).map(|[law]| law)
+        };
+        Some([alone(0)?, alone(1)?])
+    }
+
+    /// The least squared error, along the axes and diagonals, that the largest t tells from 0.
+    fn least_visible_error(&self) -> Option<f64> {
+        const DIRECTIONS: [[f64; 2]; 4] = [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [1.0, 1.0]];
+        let centre = &self.reference.theta;
+        let directions = &DIRECTIONS[..2 * centre.len()];
+        let steps = (-24..=6).map(|k| 4f64.powi(k));
+        let steps = steps.flat_map(|step| directions.iter().map(move |way| way.map(|x| x * step)));
+        let column = |j: usize| steps.clone().map(|step| centre[j] + step[j]).collect();
+        let thetas = Vec::from_iter((0..centre.len()).map(column));
+        let errors = self.squared_errors(&self.instance().prior.naturals(&thetas));
+        let pairs = errors.into_iter().zip(self.divergences(&thetas));
+        let visible = pairs.filter(|(error, [_, renyi])| *error > 0.0 && renyi * LARGEST_T > 0.01);
+        visible.map(|pair| pair.0).reduce(f64::min)
+    }
 }
 
 impl MassTable {
-    /// None unless the model is right and regular, has no inputs, and the quadrature converges.
-    pub fn new(problem: &Problem) -> Option<Self> {
-        let size = problem.dimension();
-        let is_plain = size <= 2 && !problem.truth.is_wrong() && !problem.truth.has_rows();
-        let fisher = &problem
-            .reference
-            .curvature
-            .as_ref()
-            .filter(|_| is_plain)?
-            .hessian;
-        let frame = Gaussian::new(
-            Col::zeros(size),
-            fisher.llt(Side::Lower).ok()?.L().to_owned(),
-        );
-        (0..TRIES[size - 1])
-            .map(|halvings| Self::with_step(problem, &frame, halvings))
-            .find(Self::has_converged)
-    }
-
-    fn with_step(problem: &Problem, frame: &Gaussian, halvings: i32) -> Self {
-        let (size, prior) = (problem.dimension(), &problem.instance().prior);
-        let (step, rays) = (
-            FIRST_STEPS[size - 1] * 0.5_f64.powi(halvings),
-            if size == 1 { 2 } else { FIRST_RAYS << halvings },
-        );
-        let whitened = |theta: &Vec<f64>| {
-            [0, 1].map(|k| {
-                (k..size)
-                    .map(|j| frame.root[(j, k)] * theta[j])
-                    .sum::<f64>()
-            })
-        };
-        let squared_distance =
-            |a: [f64; 2], b: [f64; 2]| (a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2);
-        let mut centres = vec![whitened(&problem.reference.theta)];
-        for other in problem
-            .reference
-            .twins
-            .iter()
-            .chain([&prior.centre()])
-            .map(whitened)
-        {
-            if centres
-                .iter()
-                .all(|&centre| squared_distance(centre, other) > 1e-6)
-            {
-                centres.push(other);
-            }
+    /// None unless the quadrature converges, and ψ is finite.
+    pub fn new(problem: &Arc<Problem>) -> Option<Self> {
+        if problem.dimension() > 2 || problem.truth.is_wrong() || problem.truth.has_rows() {
+            return None;
         }
-        let log_sphere = if size == 1 {
-            0.0
-        } else {
-            (TAU / rays as f64).ln()
-        };
-        let (mut thetas, mut log_volumes) = (vec![Vec::new(); size], Vec::new());
-        for (centre, ray) in centres
-            .iter()
-            .flat_map(|centre| (0..rays).map(move |ray| (centre, ray)))
-        {
-            let (sin, cos) = (TAU * ray as f64 / rays as f64).sin_cos();
-            for k in 0..((REACH[1] - REACH[0]) / step) as usize {
-                let log_distance = REACH[0] + k as f64 * step;
-                let place = [
-                    centre[0] + cos * log_distance.exp(),
-                    centre[1] + (size - 1) as f64 * sin * log_distance.exp(),
-                ];
-                let rivals: f64 = centres
-                    .iter()
-                    .map(|&other| {
-                        (squared_distance(place, *centre) / squared_distance(place, other)).powi(2)
-                    })
-                    .sum();
-                // The innermost node stands for all that lies inside it too.
-                let log_width = |step: f64| {
-                    step.ln()
-                        - if k == 0 {
-                            (-(-(size as f64) * step).exp_m1()).ln()
-                        } else {
-                            0.0
-                        }
-                };
-                let rest =
-                    size as f64 * log_distance + log_sphere - frame.log_scale() - rivals.ln();
-                let is_kept = k % 2 == 0 && (size == 1 || ray % 2 == 0);
-                log_volumes.push([
-                    log_width(step) + rest,
-                    if is_kept {
-                        log_width(2.0 * step) + (size as f64).ln() + rest
-                    } else {
-                        f64::NEG_INFINITY
-                    },
-                ]);
-                (0..size).for_each(|j| {
-                    thetas[j].push((j..size).map(|i| place[i] * frame.spread[(i, j)]).sum())
-                });
-            }
-        }
-        Self::at_nodes(problem, &thetas, &log_volumes)
+        let [kl, renyi] = rays::laws(problem).or_else(|| problem.irregular_laws())?;
+        Some(Self {
+            problem: Arc::clone(problem),
+            kl,
+            renyi,
+            sq_error: OnceLock::new(),
+        })
     }
-
-    /// The first node is at θ₀, but for rounding.
-    fn at_nodes(problem: &Problem, thetas: &Columns, log_volumes: &[[f64; 2]]) -> Self {
-        let penalties = problem.instance().prior.penalties(thetas);
-        let kept = Vec::from_iter((0..penalties.len()).filter(|&node| {
-            penalties[node] < penalties[0] + DEPTH && log_volumes[node][0].is_finite()
-        }));
-        let points = Vec::from_iter(
-            kept.iter()
-                .map(|&node| thetas.iter().map(|column| column[node]).collect()),
-        );
-        let mut table = Self {
-            dimension: thetas.len(),
-            ..Self::default()
-        };
-        for (node, [kl, renyi, ..]) in
-            kept.into_iter()
-                .zip(problem.losses(&points, 1, &mut Streams::new(0, 0, 0).data))
-        {
-            // A divergence that overflows is as good as infinite.
-            table.kl.push(kl.min(1e200));
-            table.renyi.push(renyi.min(1e200));
-            table
-                .log_masses
-                .push(log_volumes[node][0] - penalties[node]);
-            table.coarse.push(log_volumes[node][1] - penalties[node]);
-        }
-        table
-    }
-
-    fn has_converged(&self) -> bool {
-        let agrees = |t: f64| {
-            [&self.kl, &self.renyi].iter().all(|losses| {
-                (tilted(&self.log_masses, losses, t) - tilted(&self.coarse, losses, t)).abs()
-                    < AGREEMENT
-            })
-        };
-        tilted(&self.log_masses, &self.kl, 0.0).abs() < 1e-5
-            && log_grid(1e-3, 1e12, 46).into_iter().all(agrees)
-    }
-
-    /// The rule's own error in the prior's whole mass is taken out, so that ψ(0) = 0.
-    fn psi_of(&self, losses: &[f64], t: f64) -> f64 {
-        tilted(&self.log_masses, losses, t) - tilted(&self.log_masses, losses, 0.0)
-    }
-}
-
-/// −log Σ mass·exp(−t·loss).
-#[multiversion::multiversion(targets("x86_64+avx2"))]
-fn tilted(log_masses: &[f64], losses: &[f64], t: f64) -> f64 {
-    let mut logs: Vec<f64> = log_masses
-        .iter()
-        .zip(losses)
-        .map(|(log, loss)| log - t * loss)
-        .collect();
-    let highest = logs
-        .iter()
-        .copied()
-        .fold(f64::NEG_INFINITY, |a, b| if b > a { b } else { a });
-    for log in &mut logs {
-        *log = exp(*log - highest);
-    }
-    -highest - logs.iter().sum::<f64>().ln()
 }
 
 impl PriorMass for MassTable {
     fn psi(&self, t: f64) -> f64 {
-        self.psi_of(&self.kl, t)
+        self.kl.psi(t).unwrap_or(f64::NAN)
     }
 
     fn psi_renyi(&self, t: f64) -> Option<f64> {
-        Some(self.psi_of(&self.renyi, t))
+        self.renyi.psi(t)
     }
 
+    fn psi_sq_error(&self, t: f64) -> Option<f64> {
+        let problem = &self.problem;
+        let errors = |thetas: &Columns| {
+            let errors = problem.squared_errors(&problem.instance().prior.naturals(thetas));
+            errors.into_iter().map(|error| [error]).collect()
+        };
+        let tabulate = || {
+            let reach = (1.0 / problem.least_visible_error()?).max(1.0);
+            problem.tabulated(reach, &errors).map(|[law]| law)
+        };
+        self.sq_error.get_or_init(tabulate).as_ref()?.psi(t)
+    }
+
+    /// Unless the model is regular the limit is not known, so the supremum ends at the largest t.
     fn dimension_limit(&self) -> Value {
-        Value::Finite(0.5 * self.dimension as f64)
+        match self.problem.reference.curvature {
+            Some(_) => Value::Finite(0.5 * self.problem.dimension() as f64),
+            None => self.local_dimension(LARGEST_T).into(),
+        }
     }
 }

@@ -1,4 +1,15 @@
 //! Bounds that are not in the talk: for one observation, a wrong model and a single dataset.
+//!
+//! For `renyi` ≤ `bound_individual` ≤ `bound_mi`, put h(θ, x) = a·log(p_θ(x)/p₀(x)) + (1−a)·Dₐ(P_θ‖P₀).
+//!
+//! 1. By the definition of Dₐ, the mean of exp h(θ, X) over X ~ P₀ is at most 1 for every θ. So it is
+//!    when θ ~ ρ̄ is drawn independently of X.
+//! 2. The law of (θ̂, X₁) lies at the divergence I(θ̂; X₁) from that independent pair. So
+//!    Donsker–Varadhan gives E h(θ̂, X₁) ≤ `mi_one` + log 1.
+//! 3. Every (θ̂, Xᵢ) has the same law, so E log(p₀(X₁)/p_θ̂(X₁)) = `llr`, and the left side is
+//!    (1−a)·`renyi` − a·`llr`. That is the first inequality.
+//! 4. The observations are independent, so I(θ̂; Xᵢ ∣ X₁…Xᵢ₋₁) ≥ I(θ̂; Xᵢ). By the chain rule these add
+//!    up to `mi`, so n·`mi_one` ≤ `mi`. That is the second.
 
 use super::record::{Bound, BoundSide, BoundStyle, Placement, Recipe, Scope};
 use crate::contract::Quantity::*;

@@ -1,4 +1,9 @@
 //! Rates for tempered and variational posteriors, with the sample averaged out.
+//!
+//! For `bound_rate`, use the PAC-Bayes bound with the prior π_t ∝ exp(−t·K)·π, and let c be `c_alpha`.
+//! The posterior does at least as well on its own objective as any fixed ρ in its family, which gives
+//! (n(1−α)/c − t)·`kl` ≤ (nα−t)·ρ(K) + KL(ρ‖π_t). Now take t = n(1−α)/(2c), and the ρ that defines the
+//! constant of Assumption 2 or 2′.
 
 use super::record::{Bound, BoundSide, BoundStyle, Placement, Recipe, Scope, Worksheet};
 use crate::contract::Quantity::*;
