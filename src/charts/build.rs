@@ -4,8 +4,8 @@ use super::builder::ChartBuilder;
 use super::panel::Panel;
 use super::user_curves::{add_user_curves, at_sizes};
 use super::{
-    cover, coverage, datasets, divergences, information, localisation, map, plane, posterior, profile,
-    rates, regret, table, tightness,
+    cover, coverage, datasets, divergences, information, localisation, map, plane, posterior,
+    profile, rates, regret, table, tightness,
 };
 use crate::contract::{InputError, Quantity};
 use crate::numerics::cancel::Cancel;

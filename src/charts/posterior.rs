@@ -16,9 +16,10 @@ use std::f64::consts::TAU;
 /// Earlier posteriors than these are only in the average.
 const SHOWN_POSTERIORS: usize = 5;
 const HISTOGRAM_BINS: usize = 31;
-const ABOUT_TARGET: &str = "The true parameter or, in a wrong model, the one nearest to the truth.";
+pub const ABOUT_TARGET: &str =
+    "The true parameter or, in a wrong model, the one nearest to the truth.";
 
-fn title(scene: &Scene, what: &str) -> String {
+pub fn title(scene: &Scene, what: &str) -> String {
     format!(
         "{what}: dataset {}, n = {}",
         scene.view.datasets,

@@ -1,5 +1,6 @@
 //! What a model offers the Posterior and Divergences views.
 
+use super::joint::Joint;
 use super::{Estimator, Sampling};
 use crate::numerics::random::Streams;
 
@@ -13,6 +14,12 @@ pub trait Pictures: Sync {
 
     /// For one dataset, the first two coordinates of each posterior that the model offers.
     fn plane(&self, _sampling: Sampling, _streams: &mut Streams) -> Option<Plane> {
+        None
+    }
+
+    /// For one dataset, the estimator's density over θ. It is asked only of a θ of two coordinates.
+    #[doc(hidden)]
+    fn joint(&self, _sampling: Sampling, _streams: &mut Streams) -> Option<Joint> {
         None
     }
 

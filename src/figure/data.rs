@@ -61,6 +61,8 @@ pub enum Shape {
     Points,
     /// A bar from y = 0 to each point.
     Bars,
+    /// Each two points are the lower left and the upper right corner of a filled box.
+    Boxes,
     /// A diamond at each point, to single it out.
     Marker,
     /// A vertical line across the chart at each point's x.
@@ -99,6 +101,8 @@ pub enum Ink {
     Guide,
     /// Pale grey, for what stands behind.
     Faint,
+    /// Blue, from the strongest at 0 to the weakest at 3.
+    Shade(u8),
     /// The place, from 0, of one of several curves that are compared.
     Nth(u8),
     /// The place, from 0, of one of the user's own curves.

@@ -121,7 +121,10 @@ impl Line {
             if here.1.is_infinite() || known.iter().any(is_known) {
                 return None;
             }
-            let (fall, resolution) = (steeper.1 - here.1, 4e-15 * self.bulk.width.max(here.0.abs()));
+            let (fall, resolution) = (
+                steeper.1 - here.1,
+                4e-15 * self.bulk.width.max(here.0.abs()),
+            );
             let (at, width) = if here.1 < left.1 && here.1 <= right.1 {
                 (fall > 2.0 * allowed_fall(here.1)).then_some(())?;
                 let lowest = here;
@@ -142,7 +145,8 @@ impl Line {
                 };
                 (lowest.0, reach(left).min(reach(right)))
             } else {
-                let is_near_top = here.1 < least + CLIFF_TOP && fall > CLIFF + 10.0 * here.1.max(0.0);
+                let is_near_top =
+                    here.1 < least + CLIFF_TOP && fall > CLIFF + 10.0 * here.1.max(0.0);
                 is_near_top.then(|| cliff(&depth, here, steeper, resolution))?
             };
             Some(Centre {
@@ -267,6 +271,10 @@ mod tests {
     fn a_plateau_is_integrated_up_to_its_cliffs() {
         let found = integrals(|x| 1e-12 * x * x + (x.abs() - 1.0).max(0.0).powi(2));
         // ∫ exp(−x²) from −1 to 1, and half a narrow peak at each end.
-        assert_close(found[0], 1.493_648_266 + (PI / 1e12).sqrt() / 1f64.exp(), 1e-7);
+        assert_close(
+            found[0],
+            1.493_648_266 + (PI / 1e12).sqrt() / 1f64.exp(),
+            1e-7,
+        );
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod branchless;
 pub mod cancel;
+pub mod cells;
 pub mod counts;
 pub mod descent;
 pub mod divergence;

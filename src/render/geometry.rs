@@ -46,6 +46,12 @@ impl Marks {
                 marks.symbols = spots.into_iter().flatten().filter(inside).collect();
             }
             Shape::Bars => marks.bars = bars(series, figure, spots.into_iter().flatten().collect()),
+            Shape::Boxes => {
+                let cut = |spot: Option<Spot>| Some(spot?.map(|at| at.clamp(0.0, 1.0)));
+                let blocks =
+                    (spots.chunks_exact(2)).filter_map(|two| Some([cut(two[0])?, cut(two[1])?]));
+                marks.bars = blocks.collect();
+            }
             Shape::Rule(_) => {
                 let held = series.points.iter().filter(|datum| x.holds(datum.x));
                 let across = held.filter_map(|datum| x.position(datum.x));

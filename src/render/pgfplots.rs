@@ -329,7 +329,9 @@ impl TikzPicture<'_> {
                 None => line_options(style),
             },
             Shape::Points | Shape::Marker => symbol_options(style),
-            Shape::Bars => format!("area legend, color={0}, fill={0}", colour(style.colour)),
+            Shape::Bars | Shape::Boxes => {
+                format!("area legend, color={0}, fill={0}", colour(style.colour))
+            }
         };
         self.add(format!(r"\addlegendimage{{{options}}}"));
         self.add(format!(

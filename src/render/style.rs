@@ -55,6 +55,7 @@ fn printed(ink: Ink) -> Color {
         Ink::Individual => 0x0096a6,
         Ink::Guide => 0x737373,
         Ink::Faint => 0xbdbdbd,
+        Ink::Shade(step) => [0x0b3d91, 0x2f74c0, 0x7fb2e0, 0xcfe3f5][usize::from(step)],
         Ink::Nth(place) => COMPARED[usize::from(place) % COMPARED.len()],
         Ink::User(place) => OWN[usize::from(place) % OWN.len()],
     })
@@ -69,6 +70,7 @@ fn greyed(ink: Ink) -> Color {
         Ink::PacBayes | Ink::Individual => 0x70,
         Ink::Guide => 0x88,
         Ink::Faint => 0xbd,
+        Ink::Shade(step) => 0x20 + 0x40 * u32::from(step),
         Ink::Nth(place) | Ink::User(place) => [0x00, 0x60, 0x30][usize::from(place) % 3],
     };
     rgb(level * 0x010101)
@@ -114,7 +116,7 @@ impl Style {
             Ink::PacBayes | Ink::Explicit => (1.2, Triangle),
             Ink::Localised | Ink::Individual => (1.2, Pentagon),
             Ink::Guide => (0.8, Pentagon),
-            Ink::Faint => (0.6, Circle),
+            Ink::Faint | Ink::Shade(_) => (0.6, Circle),
             Ink::User(_) => (1.8, Diamond),
             Ink::Nth(place) => {
                 let symbols = [Circle, Square, Triangle, Diamond, Pentagon];
@@ -125,7 +127,7 @@ impl Style {
         let (dash, symbol, radius) = match series.shape {
             Shape::Line(_) if is_solid => (Dash::Solid, symbol, 1.2),
             Shape::Line(dash) | Shape::Rule(dash) => (dash, symbol, 1.2),
-            Shape::Points | Shape::Bars => (Dash::Solid, symbol, 1.9),
+            Shape::Points | Shape::Bars | Shape::Boxes => (Dash::Solid, symbol, 1.9),
             Shape::Marker => (Dash::Solid, Diamond, 3.6),
         };
         Self {

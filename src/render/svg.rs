@@ -237,8 +237,10 @@ impl Artist<'_> {
     fn marks(&mut self, marks: &Marks, style: &Style, place: &dyn Fn(Spot) -> Place) {
         let (canvas, colour) = (&mut self.canvas, style.colour);
         let data = |line: &Vec<Spot>| path_data(line.iter().copied().map(place));
-        for bar in &marks.bars {
-            canvas.fill(&outline(bar.map(place)), colour);
+        // As one path, boxes that touch show no seam.
+        let bars = String::from_iter(marks.bars.iter().map(|bar| outline(bar.map(place))));
+        if !bars.is_empty() {
+            canvas.fill(&bars, colour);
         }
         let has_bands = self.page.palette.is_screen && !marks.bands.is_empty();
         for band in marks.bands.iter().filter(|_| has_bands) {
@@ -411,7 +413,7 @@ impl Artist<'_> {
                     .iter()
                     .for_each(|style| canvas.symbol([middle, y], style));
             }
-            Shape::Bars => {
+            Shape::Bars | Shape::Boxes => {
                 let corners = [[middle - 6.0, y - 3.0], [middle + 6.0, y + 3.0]];
                 canvas.fill(&outline(corners), style.colour);
             }

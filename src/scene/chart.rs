@@ -40,10 +40,12 @@ pub enum Chart {
     Datasets,
     Intervals,
     Choice,
+    Regret,
+    Plane,
 }
 
 /// Each chart with its view, its name for `--view`, and what it shows.
-pub const CHARTS: [(Chart, View, &str, &str); 22] = [
+pub const CHARTS: [(Chart, View, &str, &str); 24] = [
     (
         Chart::Rates,
         View::Rates,
@@ -176,6 +178,18 @@ pub const CHARTS: [(Chart, View, &str, &str); 22] = [
         "choice",
         "The curve behind one of those choices.",
     ),
+    (
+        Chart::Regret,
+        View::Information,
+        "regret",
+        "The free energy climbs like log n, while n × its step is level.",
+    ),
+    (
+        Chart::Plane,
+        View::Posterior,
+        "plane",
+        "One dataset's posterior over both of two coordinates.",
+    ),
 ];
 
 impl View {
@@ -214,7 +228,9 @@ impl View {
             | Chart::Coverage
             | Chart::Datasets
             | Chart::Ellipses
+            | Chart::Plane
             | Chart::Objective => estimator.is_posterior(),
+            Chart::Regret => estimator == Estimator::Tempered,
             Chart::Cover | Chart::Epsilon => has_cover,
             Chart::Estimators => scenario.model.estimators().len() > 1,
             _ => true,

@@ -15,7 +15,7 @@ impl Chart {
                 B(β) first draws the prior in towards the truth θ₀, by an amount β. The ladder below the chart gives each bound \
                 on the chosen loss, how many times the loss it is, and its formula with the numbers.",
             Self::Beta => "At one sample size, drawing the prior in towards θ₀ first lowers the bound, and then raises it as β \
-                nears 1−α.",
+                nears 1−α. Past that pole the same formula is a lower bound, so the loss lies between the two branches.",
             Self::Cover => "The MLE can reveal infinitely much, so the theorem is applied to a grid of cells that covers Θ. \
                 Coarse cells miss the truth, and fine ones cost information.",
             Self::Epsilon => "ε is the farthest that a parameter can be from the centre of its cell. With more data, smaller \
@@ -26,6 +26,12 @@ impl Chart {
                 pays the posterior's distance from the prior instead. The gap between them is where its log n comes from.",
             Self::Mi => "The mutual information I(θ̂;S) is how much the estimate reveals about the sample. Where it has no \
                 formula it lies between the two curves.",
+            Self::Regret => "Predict each observation from those before it, and add up what you lose against knowing θ₀. At α = 1 \
+                that total is the free energy. Observation n adds a step of about d/(2n), so the total grows like (d/2)·log n, \
+                which is BIC's penalty. The error is like one step. PAC-Bayes pays the total ÷ n, and so has the log n.",
+            Self::Plane => "One dataset's posterior, seen from above. Each shade is the smallest region that holds its share. In a \
+                regular model the regions turn into small ellipses. In a singular one they cling to a curve or a cross, all of \
+                which fits equally well.",
             Self::Posterior => "One dataset gives one posterior ρ̂, here along a single coordinate. Their average over all \
                 datasets is ρ̄. The mutual information is the average KL divergence from ρ̂ to ρ̄.",
             Self::Ellipses => "For one dataset, each ellipse holds 95% of a posterior in the first two coordinates. Mean-field \

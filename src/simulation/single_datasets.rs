@@ -1,6 +1,7 @@
 //! What the estimator makes of single datasets, for the model's pictures. They count from 1.
 
 use super::Study;
+use crate::contract::joint::Joint;
 use crate::contract::pictures::{Fitted, Marginal, Objective, Plane};
 use crate::numerics::random::Streams;
 use rayon::prelude::*;
@@ -26,6 +27,11 @@ impl<'a> Study<'a> {
     pub fn plane(&self, n: u64, number: u64) -> Option<Plane> {
         let pictures = self.analysis.experiment.pictures()?;
         pictures.plane(self.sampling(n), &mut self.dataset(n, number))
+    }
+
+    pub fn joint(&self, n: u64, number: u64) -> Option<Joint> {
+        let pictures = self.analysis.experiment.pictures()?;
+        pictures.joint(self.sampling(n), &mut self.dataset(n, number))
     }
 
     pub fn objective(&self, n: u64, number: u64) -> Option<Objective> {

@@ -233,7 +233,7 @@ fn chart_controls(scene: &Scene, point: Option<&Point>, table: &TableStudy) -> V
                 ..slider(&BETA, view.beta)
             }]
         }
-        Chart::Posterior | Chart::Ellipses => vec![datasets()],
+        Chart::Posterior | Chart::Ellipses | Chart::Plane => vec![datasets()],
         Chart::Objective => {
             vec![
                 slider(&SHIFT, view.shift),

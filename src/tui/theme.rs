@@ -80,6 +80,11 @@ impl Theme {
                 let (dark, light) = OWN[usize::from(place) % OWN.len()];
                 self.colour(dark, light)
             }
+            // Areas need less contrast than lines.
+            Ink::Shade(step) => {
+                let (dark, light) = [(195, 17), (81, 26), (33, 75), (25, 153)][usize::from(step)];
+                self.colour(dark, light)
+            }
             Ink::Guide => self.colour(247, 241),
             Ink::Faint => self.colour(243, 245),
         }

@@ -3,6 +3,7 @@
 use super::LinearGaussian;
 use super::forms::Shrinkage;
 use super::spectrum::Mode;
+use crate::contract::joint::Joint;
 use crate::contract::pictures::{Ellipse, Fitted, Marginal, Objective, Pictures, Plane, Section};
 use crate::contract::{Estimator, Quantity, Sampling};
 use crate::numerics::linear_grid;
@@ -122,6 +123,17 @@ impl Pictures for LinearGaussian {
                 .map(ellipse)
                 .collect(),
         })
+    }
+
+    fn joint(&self, Sampling { n, .. }: Sampling, streams: &mut Streams) -> Option<Joint> {
+        let (n, noise) = (n as f64, self.draw_noise(streams));
+        let entry = |(row, column)| self.fitted_covariance(self.estimator, n, row, column);
+        Some(Joint::gaussian(
+            ["θ₁", "θ₂"],
+            [0, 1].map(|j| self.true_coordinate(j)),
+            [0, 1].map(|j| self.fitted_mean(j, n, &noise)),
+            [(0, 0), (0, 1), (1, 1)].map(entry),
+        ))
     }
 
     /// Along the first eigenvector of A, where the objective separates from the other directions.

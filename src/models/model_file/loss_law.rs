@@ -171,7 +171,7 @@ impl<const N: usize> Work<'_, N> {
             self.spent.set(self.spent.get() + places.len());
             (self.spent.get() <= self.task.budget).then_some(())?;
             let node = |(losses, penalty): ([f64; N], f64)| {
-                let losses = losses.map(|loss| loss.min(HUGE).max(0.0));
+                let losses = losses.map(|loss| if loss < HUGE { loss.max(0.0) } else { HUGE });
                 let mut logs = Vec::with_capacity(N * self.strengths.len());
                 for loss in losses {
                     logs.extend(self.strengths.iter().map(|t| -penalty - t * loss));
@@ -209,9 +209,8 @@ impl<const N: usize> Work<'_, N> {
         };
         let truth = self.task.truth[0];
         let at_truth = marginal(&truth);
-        let penalties = |places: &[f64]| {
-            Vec::from_iter(places.iter().map(|first| marginal(first) - at_truth))
-        };
+        let penalties =
+            |places: &[f64]| Vec::from_iter(places.iter().map(|first| marginal(first) - at_truth));
         let line = line_of(penalties, self.start[0], truth).0;
         let heights = |places: &[f64]| places.iter().map(|&x| self.along_last(&[x])).collect();
         Some(flattened(line.integrate(heights)?, |atoms| atoms))

@@ -10,6 +10,7 @@ mod frame;
 #[cfg(test)]
 mod hard_tests;
 mod information;
+mod joint;
 mod lattice;
 mod loss_law;
 mod losses;

@@ -6,6 +6,7 @@ use super::lattice::average;
 use super::losses::mean_gap;
 use super::problem::Problem;
 use super::truth::WeightedRows;
+use crate::contract::joint::Joint;
 use crate::contract::pictures::{Divergences, Ellipse, Fitted, Marginal, Pictures, Plane, Section};
 use crate::contract::{Estimator, Sampling};
 use crate::numerics::linear_grid;
@@ -181,6 +182,13 @@ impl Pictures for Problem {
             [truth[0], truth[1]],
             offered.iter().map(ellipse).collect(),
         ))
+    }
+
+    fn joint(&self, sampling: Sampling, streams: &mut Streams) -> Option<Joint> {
+        let fitter = self.fitter(sampling)?;
+        let data = fitter.draw(&mut streams.data);
+        let estimate = fitter.estimate(self.estimator, &data, &mut streams.posterior);
+        fitter.joint(&data, &estimate.law)
     }
 
     fn section(&self) -> Option<Section<'_>> {

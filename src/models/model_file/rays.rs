@@ -157,5 +157,4 @@ impl Rays {
         tilted(&self.log_masses, &self.kl, 0.0).abs() < 1e-5
             && log_grid(1e-3, 1e12, 46).into_iter().all(agrees)
     }
-
 }

@@ -80,11 +80,17 @@ fn the_prior_mass_is_right_along_a_ring_a_hyperbola_and_a_line() {
 #[test]
 fn a_moving_support_has_its_bounds_unless_psi_is_infinite() {
     // The prior is Pareto's law with the index 2, from 0.5.
-    let twin = "param top ~ log_density(log(0.5) - 3 * log(top)) in 0.5.. = 1; model y ~ uniform(0, top)";
+    let twin =
+        "param top ~ log_density(log(0.5) - 3 * log(top)) in 0.5.. = 1; model y ~ uniform(0, top)";
     let settings = "theta0=1 prior_a=2 prior_b=0.5 reps=0";
     for n in [3, 100_000] {
         let (built_in, typed) = (point("uniform", settings, n), point(twin, "reps=0", n));
-        for bound in [BoundOracle, BoundLocalised, LowerBoundRenyi, LowerBoundSqError] {
+        for bound in [
+            BoundOracle,
+            BoundLocalised,
+            LowerBoundRenyi,
+            LowerBoundSqError,
+        ] {
             let [found, expected] = [&typed, &built_in].map(|point| point.reading(bound).unwrap());
             assert_close(found.value, expected.value, 1e-4);
         }
@@ -116,13 +122,21 @@ fn lower_bounds_stay_below_their_losses_at_random_settings() {
         let scenario = scenario(example, &settings);
         let (analysis, cancel) = (scenario.analysis().unwrap(), Default::default());
         let wanted = LOWER_BOUNDS.map(<[Quantity; 2]>::from).concat();
-        let point = (Study::new(&scenario, &analysis, &cancel).only(Some(&wanted))).point(n, |_| {});
+        let point =
+            (Study::new(&scenario, &analysis, &cancel).only(Some(&wanted))).point(n, |_| {});
         let case = format!("{example} {settings} n={n}");
         for (bound, loss) in LOWER_BOUNDS {
-            let (bound, loss) = (point.reading(bound).expect(&case), point.simulated(loss).unwrap());
-            assert!(0.0 < bound.value && bound.value < loss.value + 3.0 * loss.se, "{case}");
+            let (bound, loss) = (
+                point.reading(bound).expect(&case),
+                point.simulated(loss).unwrap(),
+            );
+            assert!(
+                0.0 < bound.value && bound.value < loss.value + 3.0 * loss.se,
+                "{case}"
+            );
         }
-        let is_violated = |finding: &crate::Finding| finding.is_theorem && finding.verdict == Verdict::Violated;
+        let is_violated =
+            |finding: &crate::Finding| finding.is_theorem && finding.verdict == Verdict::Violated;
         assert!(!point.audit().iter().any(is_violated), "{case}");
     }
 }

@@ -146,7 +146,14 @@ fn the_prior_mass_matches_closed_forms() {
                 point(twin, "reps=0", n),
             );
             for quantity in [
- BoundOracle, BoundLocalised, DPrior, PriorDimension, LowerBoundRenyi, LowerBoundKl, LowerBoundSqError] {
+                BoundOracle,
+                BoundLocalised,
+                DPrior,
+                PriorDimension,
+                LowerBoundRenyi,
+                LowerBoundKl,
+                LowerBoundSqError,
+            ] {
                 assert_close(exact(&typed, quantity), exact(&built_in, quantity), 1e-5);
             }
         }

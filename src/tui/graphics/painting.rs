@@ -110,6 +110,7 @@ fn ink_colour(ink: Ink, palette: theme::Palette, ground: [u8; 3]) -> Color {
             let strength = match ink {
                 Ink::Faint => 0.47,
                 Ink::Guide => 0.65,
+                Ink::Shade(step) => 0.9 - 0.22 * f64::from(step),
                 _ => 0.9,
             };
             return mixed(ground, [if ground[1] < 128 { 255 } else { 0 }; 3], strength);

@@ -153,7 +153,10 @@ fn steady_axes(state: &State, lane: Lane, panel: &mut Panel) {
         return;
     }
     // Charts of one dataset follow it wherever it goes.
-    let follows_data = matches!(panel.subject.chart, Chart::Ellipses | Chart::Objective);
+    let follows_data = matches!(
+        panel.subject.chart,
+        Chart::Ellipses | Chart::Objective | Chart::Plane
+    );
     let earlier = state.drawn.charts[usize::from(lane != Lane::MainChart)].as_ref();
     let held = earlier.filter(|_| state.steady_until.is_some() && !follows_data);
     if let Some([_, y]) = held.and_then(|held| held.on(panel))

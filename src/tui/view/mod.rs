@@ -2,6 +2,7 @@
 
 mod audit;
 mod bars;
+mod boxes;
 mod chart;
 mod coefficients;
 mod files;

@@ -13,7 +13,8 @@ pub fn draw(painter: &mut Painter, plot: Rect, margin: Rect, raster: &Raster, se
             .filter(|_| !series.tag.is_empty() && margin.width > 0)
         {
             Some(end) if ends.len() < margin.height.into() => ends.push((end, series)),
-            _ if series.shape == Shape::Points || series.label.is_empty() => {}
+            _ if matches!(series.shape, Shape::Points | Shape::Boxes)
+                || series.label.is_empty() => {}
             _ => draw_beside(painter, plot, raster, series),
         }
     }

@@ -1,9 +1,9 @@
 //! A line chart: even ticks, curves in Braille, and estimates as glyphs on top.
 
-use super::names;
 use super::painter::{Painter, part};
 use super::raster::Raster;
 use super::ruler::Ruler;
+use super::{boxes, names};
 use crate::charts::{Across, Panel};
 use crate::figure::{Dash, Ink, Series, Shape};
 use crate::scene::Chart;
@@ -80,6 +80,7 @@ pub fn draw(painter: &mut Painter, area: Rect, panel: &Panel, has_focus: bool) {
         }
         painter.put(area, (indent + column, rows), "▴", painter.theme.muted());
     }
+    boxes::draw(painter, plot, [&x.axis, &y.axis], &figure.series);
     draw_dots(painter, plot, &raster, &figure.series);
     for (cell, glyph, ink) in glyphs.into_iter().rev() {
         painter.put(plot, cell, glyph, painter.theme.ink(ink));
@@ -179,7 +180,7 @@ fn ascii_mark(series: &Series) -> char {
     match (series.ink, series.shape) {
         (_, Shape::Bars | Shape::Rule(_)) => '|',
         (_, Shape::Points) if series.points.iter().any(|point| point.se.is_some()) => '|',
-        (Ink::Risk | Ink::Nth(_), _) => '*',
+        (Ink::Risk | Ink::Nth(_) | Ink::Shade(_), _) => '*',
         (Ink::Information, _) => '+',
         (Ink::PacBayes, _) => 'x',
         (Ink::Localised, _) => '~',
@@ -197,6 +198,7 @@ pub fn swatch(series: &Series, theme: Theme) -> String {
     match series.shape {
         Shape::Points => "●".into(),
         Shape::Marker => "◆".into(),
+        Shape::Boxes => boxes::fill(series, theme).into(),
         _ if theme.ascii => ascii_mark(series).to_string().repeat(2),
         Shape::Line(_) => {
             let dot = |step, bit| {

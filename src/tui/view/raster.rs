@@ -176,7 +176,7 @@ impl<'a> Raster<'a> {
                     self.add_upright(owner, point.x, [y_axis.min, point.y], Dash::Solid);
                 }
             }
-            Shape::Points | Shape::Marker => {}
+            Shape::Points | Shape::Marker | Shape::Boxes => {}
         }
         for point in series.points.iter().filter(|point| point.y.is_finite()) {
             let reach = ERROR_BAR * point.se.unwrap_or(0.0);

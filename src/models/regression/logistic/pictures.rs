@@ -4,6 +4,7 @@ use super::Logistic;
 use super::mle::NO_MLE;
 use super::population::Population;
 use super::posterior::PosteriorSampler;
+use crate::contract::joint::Joint;
 use crate::contract::pictures::{Divergences, Ellipse, Fitted, Marginal, Pictures, Plane, Section};
 use crate::contract::{Estimator, Sampling};
 use crate::inference::{self, Family, Gaussian, Summary, optimise};
@@ -86,6 +87,31 @@ impl Pictures for Logistic {
             truth: [truth[0], truth[1]],
             ellipses,
         })
+    }
+
+    fn joint(&self, sampling: Sampling, streams: &mut Streams) -> Option<Joint> {
+        let sample = self.draw(sampling.n, &mut streams.data);
+        let target = sample.target(&self.prior_precisions, sampling.cancel);
+        let guide = self.guide(&sample, sampling.cancel).law;
+        let log_density = |columns: [Vec<f64>; 2]| {
+            let points = faer::Mat::from_fn(columns[0].len(), 2, |s, j| columns[j][s]);
+            if self.estimator.is_variational() {
+                return guide.log_densities(points.as_ref());
+            }
+            let energies = inference::LogDensity::energies(&target, points.as_ref());
+            (0..points.nrows()).map(|s| -energies.total(s)).collect()
+        };
+        // A skewed posterior reaches further than its guide.
+        let bulk = [0, 1].map(|j| [-4.0, 4.0].map(|z| guide.mean[j] + z * guide.sd(j)));
+        let (axes, truth) = ([0, 1].map(|j| &self.axes[j][..]), &self.population.truth);
+        let rows = inference::LogDensity::rows(&target);
+        Some(Joint::new(
+            axes,
+            [truth[0], truth[1]],
+            bulk,
+            rows,
+            log_density,
+        ))
     }
 
     fn section(&self) -> Option<Section<'_>> {
