@@ -19,6 +19,7 @@ KEYS = 100
 KEY_INTERVAL = 1 / 30
 FULL_LOAD = "--reps 1e12"
 VIEWS = ["rates", "bound", "information", "posterior", "map", "divergences", "audit"]
+WATCHED = ["gaussian", "bernoulli", "sequence --set d=10000", "logistic", "cauchy"]
 MODELS = [
     "gaussian",
     "correlated",
@@ -128,10 +129,24 @@ def time_to_show(arguments: str, text: str) -> float:
     return median(once() for _ in range(9))
 
 
-def idle() -> str:
+def watch_row(model: str) -> list[str]:
+    """Frames in each second of play, its length, and a key's answer meanwhile."""
+    arguments = f"--view watch --model {model}"
+    with Explorer(arguments) as explorer:
+        explorer.await_frame(lambda frame: b"prior" in frame and b"distance" in frame)
+        started, frames = time.perf_counter(), 1
+        while "✓".encode() not in explorer.await_frame(lambda _: True):
+            frames += 1
+        seconds = time.perf_counter() - started
+    keys = in_frames(float(np.percentile(key_times(arguments), 99)))
+    return [f"`{model}`", f"{frames / seconds:.0f}", f"{seconds:.0f} s", keys]
+
+
+def idle(arguments: str) -> str:
     seconds = 5
-    with Explorer("") as explorer:
-        explorer.watch(2)
+    with Explorer(arguments) as explorer:
+        explorer.await_frame(lambda frame: "✓".encode() in frame)
+        explorer.watch(1)
         before = explorer.cpu_seconds()
         explorer.watch(seconds)
         share = (explorer.cpu_seconds() - before) / seconds
@@ -146,12 +161,17 @@ def report() -> None:
             ["First frame", in_frames(time_to_show("", ""))],
             ["First frame at d = 10,000", in_frames(time_to_show("--set d=10000", ""))],
             ["First simulated points of `logistic` at d = 5", f"{first_points:.2f} s"],
-            ["Idle", idle()],
+            ["Idle", idle("")],
+            ["Idle, at the end of Watch", idle("--view watch")],
         ],
     )
     print_table(
         ["Key to frame (60 Hz frames)", "Median", "99th percentile of the slowest view"],
         chain(map(key_row, MODELS + LARGE), map(other_row, OTHERS)),
+    )
+    print_table(
+        ["Watch, in text", "Frames a second", "Length", "Key to frame, 99th percentile"],
+        map(watch_row, WATCHED),
     )
     print_table(
         ["Pixel charts", "Key to text", "Key to picture", "The slowest view (share of 50 ms)"],

@@ -172,8 +172,9 @@ pub fn compute(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
         chart @ (Chart::Divergences | Chart::Ratio | Chart::Orders) => {
             finish(divergences::divergence_chart(chart, study.analysis))
         }
-        // These are read off the curve along n, or off the user's table.
+        // These are read off the curve along n, the growing datasets, or the user's table.
         Chart::Rates
+        | Chart::Watch
         | Chart::Information
         | Chart::Mi
         | Chart::Regret

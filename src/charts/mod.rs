@@ -25,6 +25,7 @@ mod table;
 mod tightness;
 mod trace;
 mod user_curves;
+mod watch;
 mod words;
 
 pub use build::{also_needed, compute, finished, from_curve, stand_in, to_compute};
@@ -38,4 +39,5 @@ pub use table::{chosen_term, from_table, robust_interval};
 pub use tightness::bounded_loss;
 pub use trace::style_of;
 pub use user_curves::CHARTS_WITH_CURVES;
+pub use watch::{WATCH_SECONDS, error_trace, still};
 pub use words::{EMPTY_BOUND, loss_label, source};

@@ -17,7 +17,7 @@ use std::sync::Mutex;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The file; its extension is svg, png, pdf, csv (the data) or tex (pgfplots)
+    /// The file; its extension is svg, png, pdf, csv (the data), tex (pgfplots) or gif (--view watch)
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 

@@ -5,6 +5,7 @@ mod estimator;
 pub(crate) mod facts;
 mod file;
 pub(crate) mod fitting;
+pub(crate) mod growth;
 pub(crate) mod joint;
 mod misspecification;
 mod model_ref;

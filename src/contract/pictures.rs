@@ -1,5 +1,6 @@
 //! What a model offers the Posterior and Divergences views.
 
+use super::growth::Growth;
 use super::joint::Joint;
 use super::{Estimator, Sampling};
 use crate::numerics::random::Streams;
@@ -31,6 +32,12 @@ pub trait Pictures: Sync {
     /// The divergences from P₀ as one coordinate moves and the others stay at θ₀, for the
     /// Divergences view.
     fn section(&self) -> Option<Section<'_>> {
+        None
+    }
+
+    /// Datasets that grow row by row, for the Watch view. It is asked only of a posterior.
+    #[doc(hidden)]
+    fn growth(&self) -> Option<&dyn Growth> {
         None
     }
 

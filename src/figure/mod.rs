@@ -3,7 +3,9 @@
 mod axis;
 mod data;
 mod grid;
+mod still;
 
 pub use axis::{Axis, Scale, tick_labels};
 pub use data::{Dash, Datum, ERROR_BAR, Figure, HeatCell, HeatMap, Ink, Method, Series, Shape};
 pub use grid::FigureGrid;
+pub use still::{Gauge, Still};

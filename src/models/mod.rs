@@ -5,6 +5,7 @@ mod catalogue;
 mod categorical;
 mod conjugate;
 mod family;
+mod growing;
 mod linear_gaussian;
 pub(crate) mod model_file;
 #[cfg(test)]

@@ -24,7 +24,7 @@ const PREAMBLE: &str = r"% Compile this file alone, or \input it in a paper that
 \fi";
 
 /// The `standalone` class would crop the page too, but small TeX installations lack it.
-const ENDING: &str = r"\end{tikzpicture}%
+const ENDING: &str = r"%
 \ifdefined\mibchart % Alone, the page is cropped to the chart.
 \end{lrbox}
 \ifdefined\pdfpagewidth\else \let\pdfpagewidth\pagewidth \let\pdfpageheight\pageheight \fi % LuaTeX
@@ -33,7 +33,22 @@ const ENDING: &str = r"\end{tikzpicture}%
 \csname fi\endcsname\end{document}
 \fi";
 
-pub(super) fn write(Drawing { page, layout, .. }: &Drawing, command: &str) -> String {
+/// One drawing, or `rows` of several.
+pub(super) fn write(rows: &[Vec<Drawing>], command: &str) -> String {
+    let pictures = |row: &Vec<Drawing>| Vec::from_iter(row.iter().map(tikz_picture)).join("%\n");
+    let body = match rows {
+        [row] => pictures(row),
+        _ => {
+            let boxes = rows
+                .iter()
+                .map(|row| format!("\\hbox{{{}}}", pictures(row)));
+            format!("\\vbox{{{}}}", String::from_iter(boxes))
+        }
+    };
+    format!("% {command}\n{PREAMBLE}\n{body}{ENDING}\n")
+}
+
+fn tikz_picture(Drawing { page, layout, .. }: &Drawing) -> String {
     let is_map = page.colour_bar.is_some();
     let mut picture = TikzPicture {
         tex: String::new(),
@@ -49,7 +64,7 @@ pub(super) fn write(Drawing { page, layout, .. }: &Drawing, command: &str) -> St
     }
     picture.surroundings();
     let (font, body) = (font(TEXT_SIZE), picture.tex);
-    format!("% {command}\n{PREAMBLE}\n\\begin{{tikzpicture}}[font={font}]\n{body}{ENDING}\n")
+    format!("\\begin{{tikzpicture}}[font={font}]\n{body}\\end{{tikzpicture}}")
 }
 
 fn font(size: f64) -> String {

@@ -1,9 +1,11 @@
 //! A figure as a file, for both `plot` and the explorer.
 
+use super::animation::Recording;
 use super::{Destination, Recipe};
 use crate::contract::InputError;
 use crate::numerics::cancel::Cancel;
-use crate::render::{FigureFormat, render};
+use crate::render::{FigureFormat, ONLY_WATCH_MOVES, render, render_gif, render_still};
+use crate::scene::Chart;
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -57,6 +59,12 @@ impl Export {
         cancel: &Cancel,
         advance: &(dyn Fn(f64) + Sync),
     ) -> color_eyre::Result<Vec<String>> {
+        if recipe.scene.chart() == Chart::Watch {
+            return self.write_watch(recipe, cancel, advance);
+        }
+        if self.format == FigureFormat::Gif {
+            return Err(InputError::new(ONLY_WATCH_MOVES).into());
+        }
         let figure_grid = recipe.figure_grid(cancel, advance);
         if cancel.is_raised() {
             return Err(Cancelled.into());
@@ -74,6 +82,33 @@ impl Export {
             &self.command(recipe),
             self.format,
         )?;
+        self.destination.write(|out| out.write_all(&bytes))?;
+        Ok(caption)
+    }
+
+    fn write_watch(
+        &self,
+        recipe: &Recipe,
+        cancel: &Cancel,
+        advance: &(dyn Fn(f64) + Sync),
+    ) -> color_eyre::Result<Vec<String>> {
+        let is_gif = self.format == FigureFormat::Gif;
+        let growing = if is_gif { 0.3 } else { 1.0 };
+        let recording = Recording::new(recipe, cancel, &|share| advance(growing * share))?;
+        let goes_on = || (!cancel.is_raised()).then_some(()).ok_or(Cancelled);
+        goes_on()?;
+        let (palette, size) = (recipe.paper.palette(), recipe.paper.size()?);
+        let (still, caption) = recording.still(recipe.scene.cursor())?;
+        let command = self.command(recipe);
+        let bytes = if is_gif {
+            render_gif(&recording.frames()?, palette, size, &command, &|share| {
+                advance(growing + (1.0 - growing) * share);
+                goes_on().is_ok()
+            })?
+        } else {
+            render_still(&still, palette, size, &command, self.format)?
+        };
+        goes_on()?;
         self.destination.write(|out| out.write_all(&bytes))?;
         Ok(caption)
     }

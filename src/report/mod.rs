@@ -1,5 +1,6 @@
 //! Results as tables, CSV, JSON and figure files.
 
+mod animation;
 mod audit;
 mod booktabs;
 mod claims;

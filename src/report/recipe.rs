@@ -107,6 +107,9 @@ impl Recipe {
             (1..axes.len()).find(|&at| axes[..at].iter().any(|axis| axis.0 == axes[at].0));
         let mistake = match repeated {
             Some(at) => format!("{} is swept twice; list its values once", axes[at].0),
+            _ if chart == Chart::Watch && !(axes.is_empty() && self.ghosts.is_empty()) => {
+                "Watch shows one scenario, and takes no --sweep or --ghost".into()
+            }
             _ if is_map && !(of_curves.is_empty() && self.ghosts.is_empty()) => {
                 "maps cannot lie over each other: give one --sweep, and --panels".into()
             }

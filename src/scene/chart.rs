@@ -5,6 +5,7 @@ use crate::simulation::Scenario;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum View {
+    Watch,
     Rates,
     Bound,
     Information,
@@ -42,10 +43,11 @@ pub enum Chart {
     Choice,
     Regret,
     Plane,
+    Watch,
 }
 
 /// Each chart with its view, its name for `--view`, and what it shows.
-pub const CHARTS: [(Chart, View, &str, &str); 24] = [
+pub const CHARTS: &[(Chart, View, &str, &str)] = &[
     (
         Chart::Rates,
         View::Rates,
@@ -190,10 +192,18 @@ pub const CHARTS: [(Chart, View, &str, &str); 24] = [
         "plane",
         "One dataset's posterior over both of two coordinates.",
     ),
+    (
+        Chart::Watch,
+        View::Watch,
+        "watch",
+        "An animation: a dozen datasets grow, their posteriors narrow, and the information stops.",
+    ),
 ];
 
 impl View {
-    pub const ALL: [Self; 8] = [
+    /// Each is at the place of its digit.
+    pub const ALL: [Self; 9] = [
+        Self::Watch,
         Self::Rates,
         Self::Bound,
         Self::Information,
@@ -206,6 +216,7 @@ impl View {
 
     pub fn title(self) -> &'static str {
         [
+            "Watch",
             "Rates",
             "Bound",
             "Information",
@@ -246,7 +257,8 @@ impl View {
 
 impl Chart {
     pub fn named(name: &str) -> Result<Self, InputError> {
-        choose("view", name, &CHARTS.map(|entry| entry.0), Self::name)
+        let charts = Vec::from_iter(CHARTS.iter().map(|entry| entry.0));
+        choose("view", name, &charts, Self::name)
     }
 
     pub fn view(self) -> View {

@@ -6,6 +6,11 @@ impl Chart {
     #[rustfmt::skip]
     pub fn explanation(self) -> &'static str {
         match self {
+            Self::Watch => "A dozen datasets grow, a row at a time and then ever faster. Each turns the prior into a posterior: \
+                how likely each value of θ is, given its data. Blue is one of them, grey the others, and green their average. On \
+                the fixed axis they narrow to a spike, ever farther from the prior: that distance grows like log n. Zoomed in, \
+                they keep their spread about their average: that distance is the information, and it stops growing. The error, \
+                traced below, follows the information.",
             Self::Rates => "A dataset has n observations from a model with d parameters, whose true value is θ₀. The estimate θ̂ \
                 is drawn from the posterior, and the loss says how far off it is on average. Does it fall like d/n, or like the \
                 slower d log n / n? Multiplied by n, the first is level and the second climbs.",

@@ -59,8 +59,12 @@ impl Scene {
     /// The simulated sample size nearest to the cursor.
     pub fn cursor(&self) -> u64 {
         let distance = |n: &u64| (*n as f64 / self.view.cursor as f64).ln().abs();
-        let sizes = self.scenario.sizes.values().into_iter();
+        let sizes = match self.view.chart {
+            Chart::Watch => self.scenario.growth_sizes(),
+            _ => self.scenario.sizes.values(),
+        };
         sizes
+            .into_iter()
             .min_by(|a, b| distance(a).total_cmp(&distance(b)))
             .unwrap_or(self.view.cursor)
     }

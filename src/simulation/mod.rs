@@ -1,5 +1,6 @@
 //! Scenario in, results out: batches, threads and cancellation.
 
+mod animation;
 mod counterexample;
 mod curve;
 mod effort;
@@ -17,6 +18,7 @@ mod target;
 mod user_results;
 mod variants;
 
+pub use animation::{Animation, Averages, Footage, Framing, GROWING_DATASETS, Moment};
 pub use counterexample::find_counterexample;
 pub use curve::{Curve, CurvePoint};
 pub use effort::{Effort, PRECISION};

@@ -76,6 +76,7 @@ impl State {
             ..self.scene.view.clone()
         };
         self.commit(Scene { scenario, view });
+        self.playback.replay(&mut self.scene);
         self.steady_until = None;
     }
 

@@ -1,6 +1,7 @@
 //! Which rows the parameter pane has.
 
 use super::control::{Control, Options, Owner, Rank};
+use super::results::Results;
 use crate::charts::bounded_loss;
 use crate::contract::{Parameter, Quantity, Role, printable};
 use crate::fit::temper::Method;
@@ -15,26 +16,24 @@ use crate::theory::Point;
 const MAIN_PARAMETERS: usize = 5;
 const SELDOM_CHANGED: [&str; 5] = ["noise_var", "lower", "upper", "radius", "rows"];
 
-/// The chart's own controls and the model's main parameters, then the rest. `point` is the one at
-/// the cursor, once it is known.
-pub fn controls(scene: &Scene, point: Option<&Point>, table: &TableStudy) -> Vec<Control> {
-    let own = chart_controls(scene, point, table)
+/// The chart's own controls and the model's main parameters, then the rest.
+pub fn controls(scene: &Scene, results: &Results) -> Vec<Control> {
+    let own = chart_controls(scene, results.outline(scene), &results.table)
         .into_iter()
         .map(|control| Control {
             rank: Rank::Main,
             ..control
         });
     let mut controls: Vec<_> = own
-        .chain(parameter_controls(scene, point))
+        .chain(parameter_controls(scene, results.resolved(scene)))
         .chain(run_controls(scene))
         .collect();
     controls.sort_by_key(|control| control.rank != Rank::Main);
     controls
 }
 
-fn parameter_controls(scene: &Scene, point: Option<&Point>) -> Vec<Control> {
+fn parameter_controls(scene: &Scene, resolved: &[(&str, f64)]) -> Vec<Control> {
     let scenario = &scene.scenario;
-    let resolved = point.map_or(&[][..], |point| &point.premises.facts.resolved);
     let usual = scenario
         .parameters()
         .filter(|parameter| {
@@ -167,7 +166,10 @@ fn run_controls(scene: &Scene) -> Vec<Control> {
         "at n",
         about,
         scene.cursor(),
-        scenario.sizes.values(),
+        match scene.chart() {
+            Chart::Watch => scenario.growth_stops(),
+            _ => scenario.sizes.values(),
+        },
     ));
     if scene.chart() == Chart::Rates {
         controls.push(Control::slider(

@@ -2,7 +2,7 @@
 
 use super::keys::Action;
 use crate::charts::{Panel, Subject};
-use crate::figure::{Axis, Figure};
+use crate::figure::{Axis, Figure, Still};
 use crate::render::Cursor;
 use ratatui::layout::Rect;
 
@@ -39,6 +39,8 @@ pub struct Stage {
 pub struct Picture {
     pub area: Rect,
     pub figure: Figure,
+    /// In the Watch view, the moment whose trace that is.
+    pub still: Option<Box<Still>>,
     pub cursor: Option<Cursor>,
     pub is_along_n: bool,
 }

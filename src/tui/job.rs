@@ -5,7 +5,7 @@ use crate::contract::{InputError, Quantity};
 use crate::numerics::cancel::Cancel;
 use crate::scene::Scene;
 use crate::simulation::{
-    Curve, CurvePoint, Outcome, SEARCH_TIME, Scenario, Search, Study, TableStudy,
+    Curve, CurvePoint, Footage, Outcome, SEARCH_TIME, Scenario, Search, Study, TableStudy,
     find_counterexample,
 };
 use crate::theory::{Analysis, UserClaim};
@@ -19,15 +19,17 @@ pub enum Lane {
     Target,
     Search,
     Table,
+    Watch,
 }
 
-pub const LANES: [Lane; 6] = [
+pub const LANES: [Lane; 7] = [
     Lane::Curve,
     Lane::MainChart,
     Lane::SideChart,
     Lane::Target,
     Lane::Search,
     Lane::Table,
+    Lane::Watch,
 ];
 
 #[derive(Clone, Debug)]
@@ -40,6 +42,8 @@ pub enum Task {
     /// From these scenarios, the first of which is on the screen.
     Attack(Vec<Scenario>, UserClaim),
     Table(Scenario),
+    /// With the size that is wanted first.
+    Animation(Scenario, u64),
 }
 
 #[derive(Clone, Debug)]
@@ -55,6 +59,7 @@ pub enum Report {
     Panel(Panel),
     Answer(String),
     Table(TableStudy),
+    Footage(Footage),
     Counterexample(Option<(Scenario, u64)>),
     Attacked(UserClaim, Box<Outcome>),
     Refused(InputError),
@@ -67,6 +72,7 @@ impl Task {
             Self::Curve(scenario, _)
             | Self::Target(scenario, ..)
             | Self::Counterexample(scenario)
+            | Self::Animation(scenario, _)
             | Self::Table(scenario) => scenario,
             Self::Chart(scene) => &scene.scenario,
             Self::Attack(starts, _) => &starts[0],
@@ -108,6 +114,9 @@ impl Task {
             (_, Err(error)) => report(Report::Refused(error.clone())),
             (Self::Curve(_, also), Ok(study)) => {
                 study.also(also).trace(|point| report(Report::Point(point)))
+            }
+            (Self::Animation(_, from), Ok(study)) => {
+                study.animate(*from, &|footage| report(Report::Footage(footage)))
             }
             (Self::Chart(scene), Ok(study)) => {
                 charts::compute(scene, &study, &|panel| report(Report::Panel(panel)))

@@ -5,6 +5,7 @@ use crossterm::event::{KeyEvent, KeyModifiers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
+    Watch,
     Change,
     Select,
     Type,
@@ -72,6 +73,7 @@ const fn bind(
 
 #[rustfmt::skip]
 pub const BINDINGS: &[Binding] = &[
+    bind(Action::Watch, &[(Char('0'), 0)], "0", "watch", "Watch a dozen datasets grow, and their posteriors converge."),
     bind(Action::Change, &[(Left, -1), (Right, 1), (Char('h'), -1), (Char('l'), 1)], "←→", "change",
         "Change the selected value; on the chart, move the cursor. Also h and l."),
     bind(Action::Select, &[(Up, -1), (Down, 1), (Char('k'), -1), (Char('j'), 1)], "↑↓", "select",
@@ -79,8 +81,8 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::Type, &[(Enter, 0)], "enter", "type", "Type a value, open a scenario, or adopt the map's cell."),
     bind(Action::Restore, &[(Backspace, 0), (Delete, 0)], "delete", "default", "Give the selected value its default."),
     bind(Action::Pane, &[(Tab, 1), (BackTab, -1)], "tab", "pane", "Move between the models, the parameters and the chart."),
-    bind(Action::View, &[(Char('1'), 0), (Char('2'), 1), (Char('3'), 2), (Char('4'), 3), (Char('5'), 4),
-        (Char('6'), 5), (Char('7'), 6), (Char('8'), 7)], "1-8", "view", "Choose a view."),
+    bind(Action::View, &[(Char('1'), 1), (Char('2'), 2), (Char('3'), 3), (Char('4'), 4), (Char('5'), 5),
+        (Char('6'), 6), (Char('7'), 7), (Char('8'), 8)], "1-8", "view", "Choose a view."),
     bind(Action::Chart, &[(Char('v'), 1), (Char('V'), -1)], "v", "chart", "Show the view's next chart."),
     bind(Action::Cursor, &[(Char('['), -1), (Char(']'), 1)], "[ ]", "cursor", "Move the cursor along n."),
     bind(Action::AllCurves, &[(Char('b'), 0)], "b", "more curves", "Add the bounds, or whatever other curves the chart has; or take them away."),
@@ -88,7 +90,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::Quantiles, &[(Char('d'), 0)], "d", "band", "In the Rates view, show how the loss is distributed over single datasets."),
     bind(Action::Loss, &[(Char('o'), 1)], "o", "loss", "Plot the next loss."),
     bind(Action::Estimator, &[(Char('e'), 1)], "e", "estimator", "Use the next estimator, on the same datasets."),
-    bind(Action::Play, &[(Char(' '), 0)], "space", "play", "In the Posterior view, draw dataset after dataset. Elsewhere, pause."),
+    bind(Action::Play, &[(Char(' '), 0)], "space", "play", "In Watch, pause or replay. In the Posterior view, draw dataset after dataset. Elsewhere, pause."),
     bind(Action::Pause, &[(Char('p'), 0)], "p", "pause", "Pause the simulation, or go on."),
     bind(Action::Seed, &[(Char('n'), 0)], "n", "seed", "Take a new seed."),
     bind(Action::Curves, &[(Char('c'), 0)], "c", "curves", "Hide or show curves."),
@@ -99,7 +101,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::Counterexample, &[(Char('f'), 0)], "f", "refute", "Find a counterexample to the selected claim, or else the false conjecture, and jump to it."),
     bind(Action::Undo, &[(Char('u'), 0)], "u", "undo", "Undo a change."),
     bind(Action::Reset, &[(Char('r'), 0)], "r", "reset", "Reset the model to its defaults."),
-    bind(Action::Export, &[(Char('x'), 0)], "x", "export", "Export the chart as SVG, PNG, PDF, CSV or pgfplots."),
+    bind(Action::Export, &[(Char('x'), 0)], "x", "export", "Export the chart as SVG, PNG, PDF, CSV or pgfplots, and Watch as GIF."),
     bind(Action::CancelWrite, &[(Char('X'), 0)], "X", "cancel", "Cancel an export that is still running."),
     bind(Action::Save, &[(Char('w'), 0)], "w", "save", "Save the scenario as a TOML file."),
     bind(Action::Open, &[(Char('i'), 0)], "i", "open", "Open a scenario, a model file or a table, from the files at hand."),

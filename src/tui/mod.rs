@@ -23,6 +23,7 @@ mod message;
 mod mouse;
 mod picker;
 mod pins;
+mod playback;
 #[cfg(unix)]
 mod reader;
 mod reload;

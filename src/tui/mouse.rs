@@ -90,6 +90,7 @@ impl State {
                 self.set(&control, &control.dragged(position)?, now);
             }
             Hit::Sizes(axis) => {
+                self.playback.is_playing = false;
                 self.scene.view.cursor = axis.value_at(position).round().max(1.0) as u64;
                 self.scene.view.cursor = self.scene.cursor();
             }

@@ -4,7 +4,7 @@ use super::job::{Job, LANES, Lane, Report, Task};
 use crate::charts::{self, Panel};
 use crate::contract::{InputError, Quantity};
 use crate::scene::{Scene, View};
-use crate::simulation::{Curve, Scenario, TableStudy};
+use crate::simulation::{Animation, Curve, Scenario, TableStudy};
 use crate::theory::Point;
 
 /// What a lane was last asked for.
@@ -29,6 +29,7 @@ pub struct Results {
     /// Why the model would not build this scenario.
     pub refusal: Option<InputError>,
     pub answer: Option<String>,
+    pub animation: Animation,
     pub table: TableStudy,
     /// What that is a study of. It outlives a change of α, since it has every α.
     table_scenario: Option<Scenario>,
@@ -54,12 +55,13 @@ impl Results {
                 .cloned();
             (self.scenario, self.previous) = (Some(main.scenario.clone()), previous);
             (self.curve, self.also, self.refusal, self.answer, self.asked) = Default::default();
+            self.animation = Animation::default();
             for lane in LANES.into_iter().filter(|&lane| lane != Lane::Table) {
                 self.order(lane, None);
             }
         }
         let also = charts::also_needed(main);
-        let is_needed = main.chart().view() != View::Data;
+        let is_needed = !matches!(main.chart().view(), View::Data | View::Watch);
         if is_needed && self.also.is_none_or(|has| has != also && !also.is_empty()) {
             self.also = Some(also);
             self.order(Lane::Curve, Some(Task::Curve(main.scenario.clone(), also)));
@@ -76,6 +78,26 @@ impl Results {
         }
         self.follow_target(main);
         self.follow_table(main);
+        self.follow_animation(main);
+    }
+
+    /// The growing datasets and the curve along n never run together. Either is kept once it is whole.
+    fn follow_animation(&mut self, scene: &Scene) {
+        if scene.chart().view() != View::Watch {
+            if self.is_busy(Lane::Watch) {
+                self.animation = Animation::default();
+                self.order(Lane::Watch, None);
+            }
+            return;
+        }
+        if self.is_busy(Lane::Curve) {
+            self.also = None;
+            self.order(Lane::Curve, None);
+        }
+        if self.slots[Lane::Watch as usize].id == 0 {
+            let task = Task::Animation(scene.scenario.clone(), scene.cursor());
+            self.order(Lane::Watch, Some(task));
+        }
     }
 
     /// A table is studied once the Data view is opened, and kept until it or its model changes.
@@ -150,6 +172,7 @@ impl Results {
                 if update.progress.is_none() && self.curve.at(update.point.n()).is_some() => {}
             Report::Point(update) => self.curve.insert(update),
             Report::Panel(panel) => slot.panel = Some(panel),
+            Report::Footage(footage) => self.animation.insert(footage),
             Report::Table(table) => self.table = table,
             Report::Answer(answer) => self.answer = Some(answer),
             Report::Counterexample(_) | Report::Attacked(..) => return Some(report),
@@ -172,6 +195,12 @@ impl Results {
 
     /// Whether the charts still lack some of their points, and not only precision.
     pub fn is_taking_shape(&self, scene: &Scene) -> bool {
+        if self.is_busy(Lane::Watch) {
+            let sizes = scene.scenario.growth_sizes();
+            let cursor = scene.cursor();
+            let mut so_far = sizes.iter().take_while(|&&n| n <= cursor);
+            return !so_far.all(|n| self.animation.moments.contains_key(n));
+        }
         let is_simulated = |n| self.curve.at(n).is_some_and(|point| point.replicates() > 0);
         let lacks_points = || !scene.scenario.sizes.values().into_iter().all(is_simulated);
         (self.is_busy(Lane::Curve) && lacks_points())
@@ -184,10 +213,21 @@ impl Results {
         self.curve.at(scene.cursor()).or(self.previous.as_ref())
     }
 
+    /// The values that unset parameters took, once they are known.
+    pub fn resolved(&self, scene: &Scene) -> &[(&'static str, f64)] {
+        let watched = self.animation.framing.as_ref();
+        let premises = watched.map(|framing| &framing.premises);
+        let premises = premises.or(self.outline(scene).map(|point| &point.premises));
+        premises.map_or(&[], |premises| &premises.facts.resolved)
+    }
+
     /// The chart of the scene that `lane` follows, if there is anything of it yet.
     pub fn panel(&self, lane: Lane, scene: &Scene) -> Option<Panel> {
         if scene.chart().view() == View::Data {
             return Some(charts::from_table(scene, &self.table));
+        }
+        if scene.chart().view() == View::Watch {
+            return charts::error_trace(scene, &self.animation);
         }
         let has_simulated = self.curve.points().any(|point| point.replicates() > 0);
         let (panel, is_settled) = match charts::from_curve(scene, &self.curve) {

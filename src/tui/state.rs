@@ -5,6 +5,7 @@ use super::controls::controls;
 use super::dialog::Dialog;
 use super::drawn::{Drawn, Pane, Pinned};
 use super::job::Lane;
+use super::playback::Playback;
 use super::results::Results;
 use super::theme::Theme;
 use super::writes::Writes;
@@ -73,6 +74,7 @@ pub struct State {
     /// Whether the scene had all curves before a key changed that for the current chart.
     pub had_all_curves: Option<bool>,
     pub is_paused: bool,
+    pub playback: Playback,
     /// When the next dataset is due, while they play.
     pub next_dataset: Option<Instant>,
     /// Until when the axes hold still after a change.
@@ -107,6 +109,7 @@ impl State {
             visited: Vec::new(),
             had_all_curves: None,
             is_paused: false,
+            playback: Playback::default(),
             next_dataset: None,
             steady_until: None,
             ghosts: Vec::new(),
@@ -207,11 +210,7 @@ impl State {
 
     /// The controls, and which is selected: until the user chooses, the first.
     pub fn controls(&self) -> (Vec<Control>, usize) {
-        let controls = controls(
-            &self.scene,
-            self.results.outline(&self.scene),
-            &self.results.table,
-        );
+        let controls = controls(&self.scene, &self.results);
         let chosen = self.selected.get(&self.scene.chart());
         let chosen = controls
             .iter()
@@ -275,6 +274,7 @@ impl State {
 
     /// Brings the results into line with the scene. Call it after every change.
     pub fn follow(&mut self) {
+        self.playback.follow(&mut self.scene);
         let side = self.side_scene();
         self.results.follow(&self.scene, side.as_ref());
     }

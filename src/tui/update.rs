@@ -40,6 +40,11 @@ impl State {
     }
 
     pub fn receive(&mut self, id: u64, report: Report) {
+        // Hundreds of these arrive at once, and none calls for other work.
+        if matches!(report, Report::Footage(_)) {
+            self.results.receive(id, report);
+            return;
+        }
         match self.results.receive(id, report) {
             Some(Report::Counterexample(Some((scenario, n)))) => {
                 self.open(Scene {
@@ -65,11 +70,17 @@ impl State {
 
     /// When [`tick`](Self::tick) next has something to do.
     pub fn deadline(&self) -> Option<Instant> {
-        self.steady_until.into_iter().chain(self.next_dataset).min()
+        let times = [
+            self.steady_until,
+            self.next_dataset,
+            self.playback.next_frame(),
+        ];
+        times.into_iter().flatten().min()
     }
 
     pub fn tick(&mut self, now: Instant) {
         self.steady_until = self.steady_until.filter(|&until| until > now);
+        self.playback.advance(&mut self.scene, &self.results, now);
         if self.next_dataset.is_some_and(|due| due <= now) {
             let goes_on = self.scene.chart().view() == View::Posterior
                 && self.scene.view.datasets < DATASETS.max as u64;
@@ -114,6 +125,10 @@ impl State {
                     argument,
                 )
             }
+            Action::Watch => {
+                self.show(Chart::Watch);
+                self.playback.replay(&mut self.scene);
+            }
             Action::View => self.show(Chart::first_of(View::ALL[argument as usize])),
             Action::Chart => {
                 let chart = self.scene.chart();
@@ -131,6 +146,9 @@ impl State {
                 self.scene.view.times_n = Some(!self.is_times_n())
             }
             Action::TimesN => self.inform("×n belongs to the Rates view: press 1."),
+            Action::Play | Action::Pause if self.scene.chart() == Chart::Watch => {
+                self.playback.toggle(&mut self.scene)
+            }
             Action::Play if self.scene.chart().view() == View::Posterior => self.play(now),
             Action::Play | Action::Pause => self.is_paused ^= true,
             Action::Quantiles if self.scene.chart() == Chart::Rates => {
@@ -144,6 +162,9 @@ impl State {
                 self.steady_until = None;
             }
             Action::Curves => self.dialog = Some(self.curve_list()),
+            Action::Ghost if self.scene.chart() == Chart::Watch => {
+                self.inform("Watch has no ghosts. The Rates view does: press 1.")
+            }
             Action::Ghost => self.pin_ghost(argument > 1),
             Action::Lock => self.lock_axes(),
             Action::Formula => self.ask(Question::Formula, ""),
@@ -153,7 +174,10 @@ impl State {
             Action::Reset => self.reset(),
             Action::Export => self.ask(
                 Question::Write(FileKind::Figure),
-                &format!("{}.svg", self.scene.chart().name()),
+                &match self.scene.chart() {
+                    Chart::Watch => "watch.gif".into(),
+                    chart => format!("{}.svg", chart.name()),
+                },
             ),
             Action::Save => self.ask(
                 Question::Write(FileKind::Scenario),
@@ -260,6 +284,7 @@ impl State {
                 let is_sliding = control.position().is_some()
                     && !matches!(control.key, "cursor" | "n_from" | "n_to");
                 self.steady_until = is_sliding.then_some(now + STEADY);
+                self.playback.is_playing &= control.key != "cursor";
                 self.commit(scene);
             }
             Err(error) => self.complain(error),
@@ -278,6 +303,7 @@ impl State {
     pub fn open(&mut self, scene: Scene) {
         self.commit(scene);
         self.steady_until = None;
+        self.playback = Default::default();
         self.arrive();
     }
 

@@ -20,3 +20,4 @@ mod scenarios;
 mod shards;
 mod stored;
 mod users_text;
+mod watch;

@@ -1,7 +1,10 @@
 //! `finite`: a choice among M predictors whose 0–1 losses are independent.
 
+mod growth;
+
 use super::race::{self, Group, RaceOutcome};
 use super::{ERM_INVERSE_TEMP, ESTIMATORS, INVERSE_TEMP, LOSSES, Rule, binomial, divergence};
+use crate::contract::growth::Growth;
 use crate::contract::pictures::{Fitted, Marginal, Pictures};
 use crate::contract::{
     Batch, Estimator, Experiment, Facts, Identity, InputError, Model, Parameter, Quantity, Sampler,
@@ -200,6 +203,10 @@ impl Experiment for Class {
 }
 
 impl Pictures for Class {
+    fn growth(&self) -> Option<&dyn Growth> {
+        Some(self)
+    }
+
     fn marginal(&self, sampling: Sampling, _localisation: f64) -> Option<Marginal<'_>> {
         let trial = self.trial(sampling.n);
         Some(Marginal {

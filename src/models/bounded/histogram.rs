@@ -3,8 +3,11 @@
 //! For `mi_lower`: contrasting a bin is slow, so each replicate takes every 16th bin from a random
 //! start, and scales the sum up. That widens the standard error and leaves the mean alone.
 
+mod growth;
+
 use super::vote::{self, Average, BinTerms, Law};
 use super::{ESTIMATORS, INVERSE_TEMP, LOSSES, Rule, binomial, divergence};
+use crate::contract::growth::Growth;
 use crate::contract::pictures::{Fitted, Marginal, Pictures};
 use crate::contract::{
     Batch, Estimator, Experiment, Facts, InputError, Model, Parameter, Quantity, Sampler, Sampling,
@@ -212,6 +215,10 @@ impl Experiment for Classifier {
 }
 
 impl Pictures for Classifier {
+    fn growth(&self) -> Option<&dyn Growth> {
+        Some(self)
+    }
+
     fn marginal(&self, sampling: Sampling, _localisation: f64) -> Option<Marginal<'_>> {
         let n = sampling.n;
         let heights = |laws: Vec<Law>| -> Vec<f64> {

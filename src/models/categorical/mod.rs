@@ -4,6 +4,7 @@
 //! classes of a function of one binomial count, and are exact.
 
 mod dirichlet;
+mod growth;
 mod renyi_mass;
 mod sampler;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod tests;
 
 use super::conjugate::{one_class, prior_shape};
 use crate::contract::facts::regular_mi_limit;
+use crate::contract::growth::Growth;
 use crate::contract::pictures::{Marginal, Pictures, Section};
 use crate::contract::{
     Estimator, Experiment, Facts, InputError, Model, Parameter, PriorMass, Quantity, Sampler,
@@ -308,6 +310,10 @@ impl PriorMass for Classes {
 }
 
 impl Pictures for Classes {
+    fn growth(&self) -> Option<&dyn Growth> {
+        Some(self)
+    }
+
     fn marginal(&self, sampling: Sampling, localisation: f64) -> Option<Marginal<'_>> {
         let marginal = self
             .first_class

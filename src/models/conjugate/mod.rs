@@ -29,6 +29,7 @@ mod coverage;
 mod dispersed;
 mod exponential;
 mod family;
+mod growth;
 mod law;
 mod mixture;
 mod net;

@@ -4,6 +4,7 @@ use super::coordinate::Coordinate;
 use super::statistic::Statistic;
 use super::{PointEstimator, Tempered};
 use crate::contract::Sampling;
+use crate::contract::growth::Growth;
 use crate::contract::pictures::{Divergences, Fitted, Marginal, Pictures, Section};
 use crate::numerics::linear_grid;
 
@@ -13,7 +14,7 @@ const GRID_POINTS: usize = 240;
 const HIDDEN_MASS: f64 = 5e-4;
 
 impl Coordinate {
-    fn axis(&self) -> String {
+    pub(super) fn axis(&self) -> String {
         if self.copies == 1 { "θ" } else { "θ₁" }.into()
     }
 
@@ -88,6 +89,10 @@ fn bulk(masses: &[(f64, f64)]) -> (usize, usize) {
 }
 
 impl Pictures for Tempered {
+    fn growth(&self) -> Option<&dyn Growth> {
+        Some(self)
+    }
+
     fn marginal(&self, sampling: Sampling, localisation: f64) -> Option<Marginal<'_>> {
         let (coordinate, n) = (&self.coordinate, sampling.n as f64);
         let (mixture, truth) = (self.mixture(n)?, coordinate.scale.truth());

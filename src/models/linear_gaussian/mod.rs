@@ -19,6 +19,7 @@ mod draws;
 mod estimator;
 mod experiment;
 mod forms;
+mod growth;
 mod mean_field;
 mod models;
 mod one_observation;

@@ -3,6 +3,7 @@
 use super::LinearGaussian;
 use super::forms::Shrinkage;
 use super::spectrum::Mode;
+use crate::contract::growth::Growth;
 use crate::contract::joint::Joint;
 use crate::contract::pictures::{Ellipse, Fitted, Marginal, Objective, Pictures, Plane, Section};
 use crate::contract::{Estimator, Quantity, Sampling};
@@ -18,7 +19,11 @@ impl LinearGaussian {
     }
 
     /// An original coordinate of the vector whose component in direction j is `component`(j, mode).
-    fn coordinate(&self, coordinate: usize, component: impl Fn(usize, Mode) -> f64) -> f64 {
+    pub(super) fn coordinate(
+        &self,
+        coordinate: usize,
+        component: impl Fn(usize, Mode) -> f64,
+    ) -> f64 {
         let loadings = self.spectrum.loadings(coordinate).into_iter();
         loadings
             .map(|(j, weight)| weight * component(j, self.spectrum.direction(j)))
@@ -26,7 +31,7 @@ impl LinearGaussian {
     }
 
     /// An entry, in the original coordinates, of the matrix with these eigenvalues.
-    fn entry(&self, row: usize, column: usize, eigenvalue: impl Fn(Mode) -> f64) -> f64 {
+    pub(super) fn entry(&self, row: usize, column: usize, eigenvalue: impl Fn(Mode) -> f64) -> f64 {
         let other = self.spectrum.loadings(column);
         let weight = |j| {
             other
@@ -37,14 +42,20 @@ impl LinearGaussian {
         self.coordinate(row, |j, mode| weight(j) * eigenvalue(mode))
     }
 
-    fn fitted_mean(&self, coordinate: usize, n: f64, noise: &[f64]) -> f64 {
+    pub(super) fn fitted_mean(&self, coordinate: usize, n: f64, noise: &[f64]) -> f64 {
         self.coordinate(coordinate, |j, mode| {
             let shrinkage = self.shrinkage(mode, n);
             shrinkage.weight * mode.truth + shrinkage.spread() * noise[j]
         })
     }
 
-    fn fitted_covariance(&self, estimator: Estimator, n: f64, row: usize, column: usize) -> f64 {
+    pub(super) fn fitted_covariance(
+        &self,
+        estimator: Estimator,
+        n: f64,
+        row: usize,
+        column: usize,
+    ) -> f64 {
         match estimator {
             Estimator::MeanField if row != column => 0.0,
             Estimator::MeanField => self.conditional(row, n).variance,
@@ -52,12 +63,16 @@ impl LinearGaussian {
         }
     }
 
-    fn true_coordinate(&self, coordinate: usize) -> f64 {
+    pub(super) fn true_coordinate(&self, coordinate: usize) -> f64 {
         self.coordinate(coordinate, |_, mode| mode.truth)
     }
 }
 
 impl Pictures for LinearGaussian {
+    fn growth(&self) -> Option<&dyn Growth> {
+        Some(self)
+    }
+
     fn marginal(&self, sampling: Sampling, localisation: f64) -> Option<Marginal<'_>> {
         let (n, truth) = (sampling.n as f64, self.true_coordinate(0));
         let within = self.fitted_covariance(self.estimator, n, 0, 0);

@@ -6,7 +6,7 @@ use super::quadrature::Integrated;
 use crate::inference::{Cubature, Gaussian, Optimum, PosteriorSample, resample};
 use crate::language::{Columns, columns_of, matrix_of};
 use crate::numerics::random::Generator;
-use crate::numerics::special::normal_cdf;
+use crate::numerics::special::{normal_cdf, normal_density};
 use faer::Mat;
 use std::borrow::Cow;
 
@@ -161,6 +161,19 @@ impl Law<'_> {
                     random,
                 )
             }
+        }
+    }
+
+    /// The density of the first unconstrained coordinate. A point has none.
+    pub fn first_density(&self, first: f64) -> f64 {
+        match self {
+            Self::Integrated(posterior) => posterior.first_density(first),
+            Self::Sampled(parts) => parts
+                .iter()
+                .map(|part| part.share * part.draws.first_density(first))
+                .sum(),
+            Self::Gaussian(law, _) => normal_density(first, law.mean[0], law.sd(0).powi(2)),
+            Self::Point(_) => f64::NAN,
         }
     }
 

@@ -7,6 +7,7 @@ mod examples;
 mod experiment;
 mod fitter;
 mod frame;
+mod growth;
 #[cfg(test)]
 mod hard_tests;
 mod information;

@@ -6,12 +6,12 @@ use super::lattice::average;
 use super::losses::mean_gap;
 use super::problem::Problem;
 use super::truth::WeightedRows;
+use crate::contract::growth::Growth;
 use crate::contract::joint::Joint;
 use crate::contract::pictures::{Divergences, Ellipse, Fitted, Marginal, Pictures, Plane, Section};
 use crate::contract::{Estimator, Sampling};
 use crate::numerics::linear_grid;
 use crate::numerics::random::Streams;
-use crate::numerics::special::normal_density;
 
 const GRID_POINTS: usize = 161;
 /// Datasets and draws from each that set the range of the Posterior view.
@@ -36,7 +36,7 @@ impl Problem {
     }
 
     /// The first coordinate's natural value, which no other coordinate affects.
-    fn first_natural(&self, first: f64) -> f64 {
+    pub(super) fn first_natural(&self, first: f64) -> f64 {
         self.instance()
             .prior
             .natural(&[&[first], &self.reference.theta[1..]].concat())[0]
@@ -89,6 +89,10 @@ impl Problem {
 }
 
 impl Pictures for Problem {
+    fn growth(&self) -> Option<&dyn Growth> {
+        Some(self)
+    }
+
     fn marginal(&self, sampling: Sampling, _localisation: f64) -> Option<Marginal<'_>> {
         let (fitter, prior) = (self.fitter(sampling)?, &self.instance().prior);
         let grid = self.grid(&fitter, sampling.pilot());
@@ -113,22 +117,11 @@ impl Pictures for Problem {
                 .as_ref()
                 .unwrap_or(&estimate.law)
             {
-                Law::Integrated(posterior) => heights(&|first| posterior.first_density(first)),
-                Law::Sampled(crate::inference::PosteriorSample { parts, .. }) => {
-                    heights(&|first| {
-                        parts
-                            .iter()
-                            .map(|part| part.share * part.draws.first_density(first))
-                            .sum()
-                    })
-                }
-                Law::Gaussian(law, _) => {
-                    heights(&|first| normal_density(first, law.mean[0], law.sd(0).powi(2)))
-                }
                 Law::Point(theta) if estimate.converged => {
                     Fitted::Point(self.first_natural(theta[0]))
                 }
                 Law::Point(_) => Fitted::Missing("the search found no estimate inside Θ"),
+                law => heights(&|first| law.first_density(first)),
             }
         };
         let mut marginal = Marginal::new(&self.instance().terms[0], grid.clone(), draw)

@@ -3,7 +3,10 @@
 //! The model is then wrong, and θ* is the table's MLE. A dataset is the number of times that each
 //! row was drawn, so the cost stops growing with n.
 
+mod growth;
+
 use super::information::{bracket, large_sample_average};
+use crate::contract::growth::Growth;
 use crate::contract::pictures::{Fitted, Marginal, Pictures};
 use crate::contract::{
     Batch, Dataset, Estimator, Experiment, Facts, Identity, Misspecification, Quantity, Sampler,
@@ -216,6 +219,10 @@ impl Experiment for Resampled {
 }
 
 impl Pictures for Resampled {
+    fn growth(&self) -> Option<&dyn Growth> {
+        Some(self)
+    }
+
     fn marginal(&self, sampling: Sampling, _localisation: f64) -> Option<Marginal<'_>> {
         let (n, cancel, best) = (sampling.n, sampling.cancel.clone(), self.regression.mle[0]);
         let average = self.average(n, &cancel)?;

@@ -3,10 +3,13 @@
 //! Under the prior, x + L is exponential with rate `shape`, where L = log(θ₀/`prior_b`). Under the
 //! posterior, x + y is exponential with rate A = `shape` + αn, where y is the lesser of L and the gap.
 
+mod growth;
+
 use super::{INFINITE_KL, draw_gap};
 use crate::contract::Quantity::{
     self, Coverage, FreeEnergy, Hellinger2, Kl, KlPrior, Llr, Mi, Renyi, SqError,
 };
+use crate::contract::growth::Growth;
 use crate::contract::pictures::{Fitted, Marginal, Pictures, Section};
 use crate::contract::{
     Batch, Experiment, Facts, PriorMass, Sampler, Sampling, Setup, Value, Values,
@@ -325,6 +328,10 @@ impl PriorMass for Pareto {
 }
 
 impl Pictures for Pareto {
+    fn growth(&self) -> Option<&dyn Growth> {
+        Some(self)
+    }
+
     fn marginal(&self, sampling: Sampling, localisation: f64) -> Option<Marginal<'_>> {
         let (posterior, truth) = (self.at(sampling.n), self.truth);
         // A heavy Pareto tail is cut at 20·θ₀, or the rest could not be seen.

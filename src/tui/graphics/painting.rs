@@ -2,7 +2,7 @@
 
 use super::image::{Image, Protocol};
 use crate::figure::Ink;
-use crate::render::{Palette, rasterise};
+use crate::render::{Palette, rasterise, rasterise_still};
 use crate::tui::drawn::Picture;
 use crate::tui::theme::{self, Theme};
 use colorous::Color;
@@ -60,7 +60,10 @@ pub fn paint(slot: usize, picture: &Picture, settings: ImageSettings) -> Paintin
         u32::from(area.height) * cell[1],
     ];
     let text_size = TYPE_PER_CELL * f64::from(cell[1]);
-    let raster = rasterise(&picture.figure, picture.cursor, colours, size, text_size);
+    let raster = match &picture.still {
+        Some(still) => rasterise_still(still, colours, size, text_size),
+        None => rasterise(&picture.figure, picture.cursor, colours, size, text_size),
+    };
     let in_cells = |[x, y]: [f64; 2]| {
         [
             f64::from(area.x) + x / f64::from(cell[0]),

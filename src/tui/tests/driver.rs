@@ -4,7 +4,7 @@ use crate::charts::to_compute;
 use crate::models::Catalogue;
 use crate::numerics::cancel::Cancel;
 use crate::scene::Scene;
-use crate::simulation::{Effort, Scenario};
+use crate::simulation::{Effort, Scenario, Sizes};
 use crate::theory::Premises;
 use crate::tui::effect::Effect;
 use crate::tui::hold::Hold;
@@ -37,9 +37,15 @@ pub fn work(task: &Task) -> Vec<Report> {
         Task::Curve(scenario, _)
         | Task::Target(scenario, ..)
         | Task::Counterexample(scenario)
+        | Task::Animation(scenario, _)
         | Task::Table(scenario) => scenario.effort = EFFORT,
         Task::Chart(scene) => scene.scenario.effort = EFFORT,
         Task::Attack(..) => {}
+    }
+    if let Task::Animation(scenario, _) = &mut task
+        && scenario.model.name() != "gaussian"
+    {
+        scenario.sizes = Sizes::Range(1, 2);
     }
     let reports = Mutex::new(Vec::new());
     task.run(&task.scenario().analysis(), &Cancel::default(), &|r| {

@@ -283,7 +283,7 @@ fn no_size_from_one_cell_up_panics() {
         .flat_map(|side| [(side, 60), (61, side), (200, side)]);
     let sizes: Vec<_> = small.chain(thin).collect();
     for keys in [
-        "1", "2", "3", "4", "5", "6", "7", "t", "T", "?", "y", "c", "x", "\n0\n",
+        "0]]", "1", "2", "3", "4", "5", "6", "7", "t", "T", "?", "y", "c", "x", "\n0\n",
     ] {
         let mut driver = launched();
         driver.type_keys(keys);
@@ -350,7 +350,7 @@ fn every_symbol_of_the_help_has_an_ascii_spelling() {
                 .iter()
                 .flat_map(|q| [q.label(), q.about()]),
         )
-        .chain(CHARTS.map(|chart| chart.0.explanation()))
+        .chain(CHARTS.iter().map(|chart| chart.0.explanation()))
         .chain(
             BINDINGS
                 .iter()

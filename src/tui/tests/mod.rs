@@ -4,3 +4,4 @@ mod driver;
 mod formulas;
 mod interaction;
 mod random_input;
+mod watching;

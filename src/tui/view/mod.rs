@@ -20,6 +20,7 @@ mod ruler;
 mod sidebar;
 mod stage;
 mod tour;
+mod watch;
 
 use super::drawn::{Drawn, Pane, Stage};
 use super::state::State;

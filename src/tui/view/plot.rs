@@ -143,7 +143,7 @@ fn draw_axes(painter: &mut Painter, area: Rect, indent: u16, [x, y]: [&Ruler; 2]
     painter.put(area, (start, rows), &format!(" {x_name}"), muted);
 }
 
-fn draw_dots(painter: &mut Painter, plot: Rect, raster: &Raster, series: &[Series]) {
+pub fn draw_dots(painter: &mut Painter, plot: Rect, raster: &Raster, series: &[Series]) {
     for (at, cell) in raster
         .cells
         .iter()

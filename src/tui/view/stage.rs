@@ -2,7 +2,7 @@
 
 use super::chart::Shown;
 use super::painter::{BOLD, Painter, Spans, part, split_columns, split_rows};
-use super::{audit, coefficients, ladder};
+use super::{audit, coefficients, ladder, watch};
 use crate::scene::{Chart, View};
 use crate::tui::job::Lane;
 use crate::tui::state::State;
@@ -16,6 +16,9 @@ const LEAST_TOUR_CHART: u16 = 17;
 
 /// Draws on `area`, right of an `indent` for the sidebar. Returns the rows that the sidebar may take.
 pub fn draw(painter: &mut Painter, area: Rect, indent: u16, state: &State) -> u16 {
+    if state.scene.chart() == Chart::Watch {
+        return watch::draw(painter, area, indent, state);
+    }
     let side = state
         .side_scene()
         .map(|side| Shown::new(state, Lane::SideChart, &side));

@@ -16,6 +16,7 @@
 //! The work is bounded: an optimiser takes at most 2,000 steps, and sequential Monte Carlo at most
 //! 50 stages of 60 moves.
 
+mod growth;
 mod mle;
 mod pictures;
 mod population;

@@ -4,6 +4,7 @@ use super::Logistic;
 use super::mle::NO_MLE;
 use super::population::Population;
 use super::posterior::PosteriorSampler;
+use crate::contract::growth::Growth;
 use crate::contract::joint::Joint;
 use crate::contract::pictures::{Divergences, Ellipse, Fitted, Marginal, Pictures, Plane, Section};
 use crate::contract::{Estimator, Sampling};
@@ -17,6 +18,10 @@ const GRID_POINTS: usize = 161;
 const PICTURE_DRAWS: usize = 2048;
 
 impl Pictures for Logistic {
+    fn growth(&self) -> Option<&dyn Growth> {
+        Some(self)
+    }
+
     fn marginal(&self, sampling: Sampling, _localisation: f64) -> Option<Marginal<'_>> {
         let (n, cancel) = (sampling.n, sampling.cancel.clone());
         let (truth, is_posterior) = (self.population.truth[0], self.estimator.is_posterior());
