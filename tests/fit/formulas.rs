@@ -1,6 +1,6 @@
 //! Textbook formulas at the edge of their ranges, against quadrature and SciPy.
 
-use crate::model_files::{assert_posterior, attempt, number, file_fit};
+use crate::model_files::{assert_posterior, attempt, file_fit, number};
 use crate::program::{assert_near, assert_warns, output_in};
 use rand::{RngExt, SeedableRng};
 use serde_json::Value;
