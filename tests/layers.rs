@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 
 /// Each folder may import from those before it.
-const LAYERS: &str = "numerics inference contract language models table fit theory simulation scene \
-                      figure charts render report tui cli";
+const LAYERS: &str = "numerics inference contract language models table fit theory simulation figure \
+                      scene charts render report tui cli";
 
 /// A module's place under src, such as `["tui", "view", "plot"]`, or a path to an item.
 type Place = Vec<String>;

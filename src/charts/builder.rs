@@ -214,7 +214,7 @@ impl ChartBuilder {
             _ => &[],
         };
         let asides = self.asides.len();
-        let figure = Figure {
+        let mut figure = Figure {
             title: self.title,
             subtitle: scene.scenario.summary_without(varied, resolved),
             x,
@@ -224,6 +224,7 @@ impl ChartBuilder {
             heat: None,
             notes: [self.notes, self.asides].concat(),
         };
+        figure.vary_dashes();
         Panel {
             figure,
             captions,

@@ -57,7 +57,10 @@ pub fn conclude(builder: &mut ChartBuilder, scene: &Scene, curve: &Curve, premis
             builder
                 .asides
                 .push(format!("On log axes its slope is {slope}."));
-            let level = rounded(level, 2);
+            let explained = explain_level(premises, level).filter(|_| is_error);
+            let (sum, reason) = explained.unzip();
+            builder.asides.splice(..0, reason);
+            let level = sum.unwrap_or(rounded(level, 2));
             return builder.notes.push(format!(
                 "{subject} follows d/n: times n it levels off at {level}, {contrast}."
             ));
@@ -88,6 +91,30 @@ pub fn conclude(builder: &mut ChartBuilder, scene: &Scene, curve: &Curve, premis
         ""
     };
     builder.notes.push(format!("{claim}: {axes}slope {slope}."));
+}
+
+/// The `level` of n × the squared error as a sum, with the reason, if it has reached its limit.
+fn explain_level(premises: &Premises, level: f64) -> Option<(String, String)> {
+    /// As near as two digits can tell.
+    const NEAR: f64 = 0.05;
+    let [centre, width] = premises.error_level()?;
+    let limit = centre + width / premises.alpha;
+    if (level / limit - 1.0).abs() > NEAR {
+        return None;
+    }
+    let [limit, c, w] = [limit, centre, width].map(|x| rounded(x, 3));
+    let draw = format!(
+        "θ̂ is a draw from the posterior. So the level has {c} for where the posterior is centred, \
+         as an efficient point estimate has, and {w}/α more for its width."
+    );
+    Some(match width {
+        0.0 => (
+            limit,
+            "θ̂ is a point, so the posterior's width adds nothing to the level.".into(),
+        ),
+        _ if c == w => (format!("{limit} = {c} × (1 + 1/α)"), draw),
+        _ => (format!("{limit} = {c} + {w}/α"), draw),
+    })
 }
 
 /// Where d may move with n, a rate is d/n if the loss for each coordinate falls like 1/n.

@@ -115,13 +115,13 @@ fn arrange(n: u64, variants: &[Variant<f64>], current: f64, safe: Option<f64>) -
     builder.notes.insert(0, sentence);
     builder.notes.push(match safe {
         Some(safe) if safe > 1.0 => format!(
-            "The safe α is {}, so no tempering is needed. Not in the talk.",
+            "The safe α is {}, so no tempering is needed. Not from Khribch and Alquier.",
             rounded(safe, 3)
         ),
         Some(_) => {
-            "The model is wrong, so the target is its best parameter θ*. Not in the talk.".into()
+            "The model is wrong, so the target is its best parameter θ*. Not from Khribch and Alquier.".into()
         }
-        None => "The model is right here. Not in the talk.".into(),
+        None => "The model is right here. Not from Khribch and Alquier.".into(),
     });
     builder
 }

@@ -128,7 +128,7 @@ fn against_theta(section: &Section, premises: &Premises) -> ChartBuilder {
         .notes
         .push("Near θ₀ each is a multiple of the squared error: ½, a/2 and ⅛ of J·(θ−θ₀)².".into());
     builder.asides.push(format!(
-        "The Fisher information J is {}. Alquier's talk prints ¼ for H².",
+        "The Fisher information J is {}. Khribch and Alquier's slides print ¼ for H².",
         rounded(fisher, 4)
     ));
     builder
@@ -241,6 +241,6 @@ fn orders(section: &Section, order: f64) -> ChartBuilder {
     }
     builder
         .asides
-        .push("Alquier's talk prints the other direction.".into());
+        .push("Khribch and Alquier's slides print the other direction.".into());
     builder
 }

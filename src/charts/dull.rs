@@ -3,7 +3,6 @@
 use crate::scene::Chart;
 use crate::simulation::Study;
 
-/// It is instant.
 pub fn dull_charts(study: &Study) -> Vec<Chart> {
     let (premises, experiment) = (&study.analysis.premises, &study.analysis.experiment);
     let mut estimators = study.scenario.model.estimators().iter();
@@ -19,6 +18,11 @@ pub fn dull_charts(study: &Study) -> Vec<Chart> {
         (Chart::Ratio, is_ratio_level || !premises.has_likelihood()),
         (Chart::Orders, !premises.has_likelihood()),
         (Chart::Beta, has_no_beta),
+        (Chart::Plane, premises.facts.dimension != 2),
+        (Chart::Regret, premises.tempered_obstacle().is_some()),
     ];
-    reasons.into_iter().filter_map(|(chart, is_dull)| is_dull.then_some(chart)).collect()
+    reasons
+        .into_iter()
+        .filter_map(|(chart, is_dull)| is_dull.then_some(chart))
+        .collect()
 }

@@ -1,6 +1,7 @@
 //! The Bound view's charts of B(β), the bound with a localised prior.
 
 use super::builder::ChartBuilder;
+use super::tightness::bounded_loss;
 use super::trace::{Trace, along_n};
 use super::{corridor, words};
 use crate::contract::Quantity::*;
@@ -95,16 +96,33 @@ fn sentence(name: &str, rate: &str, chosen: &[Datum], best: &[Datum]) -> String 
 /// n·B(β) against n.
 pub fn against_n(scene: &Scene, study: &Study) -> ChartBuilder {
     let (beta, curve) = (scene.view.beta, study.exact_curve());
-    let mut title = String::from("Bounds on the Rényi divergence, times n");
+    // B(β) is about the Rényi divergence, and reaches another loss through a factor.
+    let premises = &study.analysis.premises;
+    let carried = Some(bounded_loss(premises, scene.scenario.loss).0);
+    let reaches = |loss| {
+        curve
+            .points()
+            .all(|point| point.factor(BoundOracle, loss).is_some())
+    };
+    let loss = carried.filter(|&loss| reaches(loss)).unwrap_or(Renyi);
+    let mut title = format!("Bounds on the {}, times n", words::loss_name(loss));
     if beta > 0.0 {
         title += &format!(", with B(β) at β = {}", shortest(beta));
     }
-    let mut builder = ChartBuilder::along_n(scene, title, ("n × bound", Scale::Linear));
-    let times_n = |(n, bound): (u64, f64)| Datum::exact(n as f64, n as f64 * bound);
+    let mut builder = ChartBuilder::along_n(
+        scene,
+        title,
+        (&format!("n × {}", loss.label()), Scale::Linear),
+    );
+    builder.subject.quantity = Some(loss);
+    let times_n = |(n, bound): (u64, f64)| {
+        let factor = curve.at(n)?.factor(BoundOracle, loss)?;
+        Some(Datum::exact(n as f64, n as f64 * factor * bound))
+    };
     let chosen: Vec<_> = study
         .localised_along_n(beta)
         .into_iter()
-        .map(times_n)
+        .filter_map(times_n)
         .collect();
     let here = chosen.iter().find(|point| point.x == scene.cursor() as f64);
     let (tag, name, ink) = match beta {
@@ -119,13 +137,22 @@ pub fn against_n(scene: &Scene, study: &Study) -> ChartBuilder {
             .about(ABOUT_BETA)
             .readout(here.map(|here| rounded(here.y, 3))),
     );
-    let read =
-        |quantity| move |point: &Point| Some(point.reading(quantity)?.times(point.n() as f64));
-    for quantity in [BoundOracle, BoundLocalised, BoundMi, Renyi] {
+    let read = |quantity| {
+        move |point: &Point| {
+            let reading = if quantity == loss {
+                point.reading(loss)
+            } else {
+                point.bound_on(quantity, loss)
+            };
+            Some(reading?.times(point.n() as f64))
+        }
+    };
+    for quantity in [BoundOracle, BoundLocalised, BoundMi, loss] {
         let trace = Trace::of_quantity(quantity, along_n(curve.points(), read(quantity)));
         let is_repeat = quantity == BoundOracle && beta == 0.0;
         let trace = if is_repeat { trace.labelled("") } else { trace };
-        let is_extra = quantity == BoundMi || is_repeat;
+        // Beside a B(β) of its own, the best β's curve would be a fifth.
+        let is_extra = is_repeat || (quantity == BoundLocalised && beta > 0.0);
         builder.add(
             trace
                 .reading(curve.at(scene.cursor()).and_then(read(quantity)))

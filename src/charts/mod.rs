@@ -9,6 +9,7 @@ mod coverage;
 mod datasets;
 mod difference;
 mod divergences;
+mod dull;
 mod ghost;
 mod information;
 mod localisation;
@@ -30,6 +31,7 @@ mod words;
 
 pub use build::{also_needed, compute, finished, from_curve, stand_in, to_compute};
 pub use difference::{names_of, values_of};
+pub use dull::dull_charts;
 pub use ghost::{Ghost, MOST_GHOSTS, add_ghosts};
 pub use map::map_rows;
 pub use overlay::{Named, common_clauses, overlaid, own_clauses, side_by_side, tag_for};

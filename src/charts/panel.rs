@@ -51,6 +51,17 @@ pub enum Across {
 }
 
 impl Panel {
+    /// Puts a `hint` in place of the caption, and drops the asides, which would give it away.
+    /// Warnings stay.
+    pub fn conceal(&mut self, hint: &str) {
+        if self.is_blank() {
+            return;
+        }
+        let notes = &mut self.figure.notes;
+        notes.truncate(notes.len() - std::mem::take(&mut self.asides));
+        notes.splice(..notes.len().min(1), [hint.into()]);
+    }
+
     /// Whether there is neither a curve nor a cell to look at.
     pub fn is_blank(&self) -> bool {
         let mut cells = self.figure.heat.iter().flat_map(|heat| &heat.cells);

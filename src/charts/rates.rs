@@ -139,7 +139,7 @@ pub fn rates(scene: &Scene, curve: &Curve) -> ChartBuilder {
         let is_known = |point: &Point| point.reading(Quantity::LossQ50).is_some();
         builder.notes.push(
             match curve.points().any(is_known) {
-                true => "The band holds 90% of simulated datasets and draws. Not in the talk.",
+                true => "The band holds 90% of simulated datasets and draws. Not from Khribch and Alquier.",
                 false => "The band needs the loss of single draws, and none has been simulated.",
             }
             .into(),
@@ -330,7 +330,12 @@ pub fn estimators(
         let trace = estimator_trace(variant.change, |key, title| {
             Trace::new(key, title, along_n(points.iter(), read))
         });
-        builder.add(trace.tagged().reading(here));
+        // A fixed cover stops improving, and would take the axis from the others.
+        let is_extra = variant.change == Estimator::NetMle && premises.estimator != variant.change;
+        builder.add(trace.tagged().reading(here).extra_if(is_extra));
+        if is_extra && !scene.view.has_all_curves {
+            continue;
+        }
         at_cursor.extend(
             here.map(|here| (here.value, name))
                 .filter(|here| here.0 > 0.0 && here.0.is_finite()),

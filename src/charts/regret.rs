@@ -67,7 +67,7 @@ pub fn regret(scene: &Scene, curve: &Curve) -> ChartBuilder {
             false => "Its (d/2)·log n is BIC's penalty.",
         }
     ));
-    let aside = "At a = α < 1, PAC-Bayes is the total ÷ n(1−α): it pays for every past step. Not in the talk.";
+    let aside = "At a = α < 1, PAC-Bayes is the total ÷ n(1−α): it pays for every past step. Not from Khribch and Alquier.";
     builder.asides.push(aside.into());
     if has_step {
         let is_asked = |point: &&Point| point.exact(FreeEnergyStep).is_some();

@@ -26,7 +26,7 @@ pub fn target(premises: &Premises) -> &'static str {
 /// Where a bound comes from, if that is not the talk.
 pub fn source(bound: Quantity) -> Option<String> {
     Some(format!(
-        "The {} is not in the talk: {}.",
+        "The {} is not from Khribch and Alquier: {}.",
         bound.label(),
         Bound::of(bound)?.source?
     ))

@@ -1,6 +1,6 @@
 //! The command line. Help, completions and the man page all come from these definitions.
 
-use super::{check, explore, fit, merge, plot, run, table_fit};
+use super::{check, explore, fit, merge, plot, run, temper};
 
 /// Explores the mutual information bound: why a tempered posterior converges at d/n, with no log n.
 ///
@@ -31,7 +31,7 @@ pub enum Command {
     /// Fits a linear or logistic regression to your table. Here alpha defaults to 1
     Fit(fit::Args),
     /// Chooses alpha for your table, and prints the fit command to run next
-    Temper(table_fit::Args),
+    Temper(temper::Args),
     /// Joins the shards of a run into the bytes of an unsharded one
     Merge(merge::Args),
     /// Opens the explorer on a guided tour

@@ -83,7 +83,7 @@ fn audit(scenarios: &[Scenario], has_claims_only: bool) -> Result<Vec<Audited<'_
     let points = scenarios
         .iter()
         .map(|scenario| scenario.sizes.values().len());
-    let mut progress = Progress::new(points.sum());
+    let progress = Progress::new(points.sum());
     let never = Cancel::default();
     for scenario in scenarios {
         let claimed = Vec::from_iter(scenario.claims.iter().flat_map(UserClaim::quantities));

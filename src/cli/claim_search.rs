@@ -7,7 +7,6 @@ use crate::numerics::cancel::Cancel;
 use crate::report::{Audited, Format, search_lines, write_audit};
 use crate::simulation::{Effort, SEARCH_TIME, Scenario, Search};
 use std::process::ExitCode;
-use std::sync::Mutex;
 use std::time::Duration;
 
 const SECONDS: Parameter = Parameter::real("--seconds", SEARCH_TIME.as_secs_f64(), 1.0, 3600.0);
@@ -65,7 +64,7 @@ impl ClaimFlags {
             .map_or(Ok(None), |text| SECONDS.parse(text))?;
         let time =
             Duration::from_secs_f64(seconds.unwrap_or(SECONDS.default) / claims.len() as f64);
-        let progress = Mutex::new(Progress::new(1));
+        let progress = Progress::new(1);
         let mut outcomes = Vec::new();
         for claim in &claims {
             let search = Search {
@@ -78,7 +77,6 @@ impl ClaimFlags {
             };
             let done = outcomes.len() as f64;
             let advance = |share: f64| {
-                let mut progress = progress.lock().expect("no holder panics");
                 progress.update((done + share) / claims.len() as f64);
             };
             outcomes.push(search.run(&Cancel::default(), &advance));

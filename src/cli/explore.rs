@@ -83,7 +83,6 @@ pub fn run_tour(args: &TourArgs, models: &Catalogue) -> color_eyre::Result<ExitC
     };
     for (number, stop) in (1..).zip(&stops) {
         stop.scene
-            .scenario
             .validate()
             .map_err(|error| error.at(format_args!("scene {number}")))?;
     }

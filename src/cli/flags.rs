@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 const MOST_THREADS: u64 = 1024;
 
 /// The flags that every command shares. Values stay text here: the scenario checks them.
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Scenario")]
 pub struct ModelFlags {
     /// A model that `mib-tui models` lists, or your own FILE.model [default: gaussian; with --data, linear or logistic]
@@ -37,7 +37,7 @@ pub struct ModelFlags {
     threads: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 pub struct ScenarioFlags {
     /// A scenario file, or a preset's name. Flags override it
     #[arg(value_name = "SCENARIO")]
@@ -83,7 +83,7 @@ pub struct ScenarioFlags {
     table: TableOptions,
 }
 
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "View")]
 pub struct ViewFlags {
     /// The view or chart; `mib-tui models` lists them [default: rates]
@@ -227,6 +227,16 @@ impl ScenarioFlags {
                 ("precision", &self.precision),
             ],
         )
+    }
+
+    /// Whether any flag would change the file's scenario.
+    pub fn has_settings(&self) -> bool {
+        let mut bare = Self {
+            file: self.file.clone(),
+            ..Self::default()
+        };
+        bare.common.threads.clone_from(&self.common.threads);
+        *self != bare
     }
 
     pub fn has_table_options(&self) -> bool {

@@ -144,7 +144,7 @@ fn open_scene(
     scenario.common.start_threads()?;
     let mut scene = prepare(scenario.scene(models)?);
     view.apply(&mut scene)?;
-    scene.scenario.validate()?;
+    scene.validate()?;
     Ok(scene)
 }
 

@@ -38,6 +38,21 @@ impl OutputFlags {
             .filter(|_| matches!(output.destination, Destination::File(_)))
     }
 
+    /// Opens the place of a second result, which cannot share the place of the first.
+    pub fn open_another(&self, path: &Path) -> Result<Destination, InputError> {
+        let first = self.path().unwrap_or("-".as_ref());
+        if path == first
+            || [path, first]
+                .into_iter()
+                .all(Destination::is_standard_output)
+        {
+            return Err(InputError::new(
+                "the results go there too: give -o another place",
+            ));
+        }
+        Destination::new(path, self.force)
+    }
+
     /// Fails now, before any work, if the file cannot be written.
     pub fn open(&self) -> Result<Output, InputError> {
         let extension = self.path().and_then(|path| path.extension()?.to_str());

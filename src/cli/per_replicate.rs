@@ -56,7 +56,7 @@ pub fn run(
             )
         })
     };
-    let mut progress = Progress::new(sizes.len());
+    let progress = Progress::new(sizes.len());
     let rows = sizes
         .iter()
         .enumerate()

@@ -9,11 +9,10 @@ use crate::contract::InputError;
 use crate::models::Catalogue;
 use crate::numerics::cancel::Cancel;
 use crate::render::FigureFormat;
-use crate::report::{Export, PaperOptions, Recipe};
-use crate::scene::{Chart, Scene, Shell, View};
+use crate::report::{Export, Handout, PaperOptions, Recipe};
+use crate::scene::{Chart, Document, Scene, Shell, Stop, View, guided_tour, is_bare_name};
 use clap::Parser;
-use std::path::PathBuf;
-use std::sync::Mutex;
+use std::path::{Path, PathBuf};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -55,6 +54,10 @@ pub struct Args {
         allow_hyphen_values = true
     )]
     ghost: Vec<String>,
+
+    /// With a tour in place of SCENARIO, or the word tour, -o FILE.pdf is a handout. This adds its answers
+    #[arg(long)]
+    answers: bool,
 
     #[command(flatten)]
     paper: PaperOptions,
@@ -118,7 +121,49 @@ fn check_chart(scene: &Scene) -> Result<(), InputError> {
     Ok(())
 }
 
+/// The scenes of the tour that `file` names, if it names one.
+fn tour(file: Option<&Path>, models: &Catalogue) -> Result<Option<Vec<Stop>>, InputError> {
+    match file {
+        Some(word) if is_bare_name(word) => {
+            (word == "tour").then(|| guided_tour(models)).transpose()
+        }
+        Some(path) => {
+            let document = Document::read(path)?;
+            document
+                .is_tour(models)
+                .then(|| document.stops(models))
+                .transpose()
+        }
+        None => Ok(None),
+    }
+}
+
 pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
+    if let Some(stops) = tour(args.scenario.file.as_deref(), models)? {
+        let has_scene_flags = args.scenario.has_settings() || args.view != ViewFlags::default();
+        let compares =
+            args.panels || args.free_y || !(args.sweep.is_empty() && args.ghost.is_empty());
+        if has_scene_flags || compares {
+            let advice = "a handout takes its scenes from the tour: put the settings in its [[scene]] tables";
+            return Err(InputError::new(advice).into());
+        }
+        args.scenario.common.start_threads()?;
+        let handout = Handout {
+            stops: &stops,
+            has_answers: args.answers,
+            paper: &args.paper,
+        };
+        let export = Export::new(&args.output, args.format, args.force)?;
+        let progress = Progress::new(1);
+        let tour = args.scenario.file.as_deref().expect("it named the tour");
+        return export.write_handout(&handout, tour, &|share| progress.update(share));
+    }
+    if args.answers {
+        return Err(InputError::new(
+            "--answers is for a tour's handout: mib-tui plot TOUR.toml -o handout.pdf",
+        )
+        .into());
+    }
     let (scene, each_model) = match args
         .sweep
         .iter()
@@ -162,9 +207,8 @@ pub fn run(args: &Args, models: &Catalogue) -> color_eyre::Result<()> {
     }
 
     let export = Export::new(&args.output, args.format, args.force)?;
-    let progress = Mutex::new(Progress::new(1));
-    let advance = |share: f64| progress.lock().expect("no holder panics").update(share);
-    let caption = export.write(&recipe, &Cancel::default(), &advance);
+    let progress = Progress::new(1);
+    let caption = export.write(&recipe, &Cancel::default(), &|share| progress.update(share));
     drop(progress);
     for line in caption? {
         note(format_args!("for the caption: {line}"));

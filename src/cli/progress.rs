@@ -55,7 +55,7 @@ impl Progress {
     }
 
     /// `done` counts points, and may have a fraction.
-    pub fn update(&mut self, done: f64) {
+    pub fn update(&self, done: f64) {
         self.state
             .lock()
             .unwrap_or_else(PoisonError::into_inner)

@@ -209,7 +209,7 @@ impl SweepJob {
         interrupt: &Cancel,
     ) -> Result<(), InputError> {
         let indices = self.header.shard.indices(self.header.points);
-        let mut progress = Progress::resuming(records.len(), indices.len());
+        let progress = Progress::resuming(records.len(), indices.len());
         let mut built: Option<(Scenario, Analysis)> = None;
         for index in indices {
             if records.contains_key(&index) {

@@ -69,6 +69,7 @@ impl Args {
             level: value(&LEVEL, &self.level)?,
             draws: value(&DRAWS, &self.draws)? as usize,
             seed: scenario.seed,
+            wants_draws: false,
         };
         let Loaded { dataset, remarks } =
             table::load_for(&*scenario.model, &self.data, &self.table)?;

@@ -62,6 +62,17 @@ impl Estimator {
         }
     }
 
+    /// What θ̂ is.
+    pub(crate) fn definition(self) -> String {
+        let link = match self {
+            Self::Mle => "the point of",
+            Self::Erm => "the one of",
+            Self::NetMle | Self::PosteriorMean => "the",
+            _ => "a draw from the",
+        };
+        format!("θ̂: {link} {}", self.title())
+    }
+
     pub(crate) fn about(self) -> &'static str {
         match self {
             Self::Tempered => "The posterior with the likelihood raised to the power α.",

@@ -8,6 +8,8 @@ pub struct Facts {
     pub(crate) dimension: usize,
     /// tr J⁻¹, with J the Fisher information of one observation at θ₀. None unless the model is regular.
     pub(crate) inverse_fisher_trace: Option<f64>,
+    /// Σⱼ 1/Jⱼⱼ, which sets the width of mean-field.
+    pub(crate) inverse_fisher_diagonal: Option<f64>,
     /// A constant with ‖θ−θ₀‖² ≤ constant × Dₐ(P_θ‖P₀) on all of Θ, at the chosen order.
     pub(crate) sq_error_per_renyi: Option<f64>,
     /// The same for KL(P₀‖P_θ), where it is known at every order. Otherwise `c_alpha` serves.

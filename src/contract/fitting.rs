@@ -13,6 +13,10 @@ pub trait Fitting: Sync {
         None
     }
 
+    fn has_flat_prior(&self, _setup: &Setup) -> bool {
+        false
+    }
+
     fn fit(
         &self,
         setup: &Setup,
@@ -113,6 +117,8 @@ pub struct RowScore {
 pub struct LeaveOneOut {
     /// Σ log p(yᵢ∣the other rows).
     pub elpd: f64,
+    /// Its standard error over tables: √rows × the sd of the rows' scores.
+    pub elpd_se: f64,
     /// Σ log p(yᵢ∣all the rows), less that.
     pub effective_terms: f64,
     pub unreliable_rows: Vec<usize>,
@@ -126,6 +132,8 @@ pub struct FitSettings {
     /// For a posterior that has to be sampled.
     pub draws: usize,
     pub seed: u64,
+    /// Whether a posterior that needs no draws is to have some all the same.
+    pub wants_draws: bool,
 }
 
 /// How a fit is followed and stopped.
@@ -167,6 +175,18 @@ pub struct PosteriorDraws {
     pub effective: f64,
 }
 
+impl PosteriorDraws {
+    pub fn independent(columns: Vec<Vec<f64>>) -> Self {
+        let count = columns[0].len();
+        Self {
+            columns,
+            weights: vec![1.0 / count as f64; count],
+            chains: Some(1),
+            effective: count as f64,
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct TableFit {
     pub terms: Vec<FittedTerm>,
@@ -186,6 +206,8 @@ pub struct TableFit {
 #[derive(Debug, Default)]
 pub struct FittedTerm {
     pub name: String,
+    /// The column of the design that it is the coefficient of.
+    pub column: Option<String>,
     pub mean: f64,
     pub sd: f64,
     pub interval: (f64, f64),
@@ -194,4 +216,14 @@ pub struct FittedTerm {
     pub prior_sd: Option<f64>,
     /// The standard error of the MLE, whether or not the model is right.
     pub robust_sd: Option<f64>,
+}
+
+impl FittedTerm {
+    /// Its name, and its column's if that is another.
+    pub fn title(&self) -> String {
+        match self.column.as_ref().filter(|&column| *column != self.name) {
+            Some(column) => format!("{} ({column})", self.name),
+            None => self.name.clone(),
+        }
+    }
 }

@@ -107,16 +107,16 @@ quantities! {
     ExcessRenyi, "excess_renyi", "excess Dₐ",
         "In a wrong model, E log P₀((p_θ̂/p*)ᵃ)/(a−1). It measures closeness to θ* only while it is positive.";
     BoundExcess, "bound_excess", "excess bound",
-        "The main theorem about θ*: excess Dₐ ≤ (a·excess LRₙ + I/n)/(1−a). Not in the talk.";
+        "The main theorem about θ*: excess Dₐ ≤ (a·excess LRₙ + I/n)/(1−a). Not from Khribch and Alquier.";
     SafeAlpha, "safe_alpha", "safe α",
         "In a wrong model, the largest α at which the posterior is as wide as its centre's spread, for large n.";
     Coverage, "coverage", "coverage",
         "The chance that the central 95% posterior interval of the first coordinate holds the best parameter.";
     MiOne, "mi_one", "I(θ̂;X₁)", "How much the estimate reveals about one observation. It is at most I/n.";
     BoundIndividual, "bound_individual", "one-point bound",
-        "E Dₐ ≤ (a·E LRₙ + I(θ̂;X₁))/(1−a): below the main theorem, and finite for the MLE. Not in the talk.";
+        "E Dₐ ≤ (a·E LRₙ + I(θ̂;X₁))/(1−a): below the main theorem, and finite for the MLE. Not from Khribch and Alquier.";
     BoundProbable, "bound_probable", "1−δ bound",
-        "The mean of a bound that each dataset obeys with probability 1 − δ: PAC-Bayes, paying log(1/δ). Not in the talk.";
+        "The mean of a bound that each dataset obeys with probability 1 − δ: PAC-Bayes, paying log(1/δ). Not from Khribch and Alquier.";
     Exceedance, "exceedance", "share over the 1−δ bound",
         "The share of datasets that break their own 1−δ bound. It is at most δ.";
     ExceedanceMi, "exceedance_mi", "share over the MI bound",
@@ -125,17 +125,17 @@ quantities! {
     LossQ50, "loss_q50", "median", "The chosen loss of θ̂ is below this in half of datasets and draws.";
     LossQ95, "loss_q95", "95% quantile", "The chosen loss of θ̂ is below this in 95% of datasets and draws.";
     LowerBoundRenyi, "lower_bound_renyi", "lower bound on Dₐ",
-        "This posterior cannot do better: the highest B(β) past its pole at β = 1−α. Not in the talk.";
+        "This posterior cannot do better: the highest B(β) past its pole at β = 1−α. Not from Khribch and Alquier.";
     LowerBoundKl, "lower_bound_kl", "lower bound on KL",
-        "This posterior's E KL cannot be lower, given how little of the prior lies near θ₀. Not in the talk.";
+        "This posterior's E KL cannot be lower, given how little of the prior lies near θ₀. Not from Khribch and Alquier.";
     LowerBoundSqError, "lower_bound_sq_error", "lower bound on error",
-        "This posterior's squared error cannot be lower, given how little of the prior lies near θ₀. Not in the talk.";
+        "This posterior's squared error cannot be lower, given how little of the prior lies near θ₀. Not from Khribch and Alquier.";
     FreeEnergyStep, "free_energy_step", "step",
         "What one more observation adds to the free energy: about d/(2n). At α = 1, the KL error of predicting it.";
     LearningCoefficient, "learning_coefficient", "learning coefficient",
-        "nα·(E KL + E LRₙ)/2, at this n. It tends to Watanabe's λ, which is d/2 in a regular model. Not in the talk.";
+        "nα·(E KL + E LRₙ)/2, at this n. It tends to Watanabe's λ, which is d/2 in a regular model. Not from Khribch and Alquier.";
     PriorDimension, "prior_dimension", "prior dimension",
-        "t·ψ′(t) at t = nα: how fast the prior's mass near θ₀ thins out, at this n. It tends to λ too. Not in the talk.";
+        "t·ψ′(t) at t = nα: how fast the prior's mass near θ₀ thins out, at this n. It tends to λ too. Not from Khribch and Alquier.";
 }
 
 impl std::str::FromStr for Quantity {

@@ -70,6 +70,12 @@ pub trait Model: Sync {
         self.largest_n()
     }
 
+    /// The law of an observation and the prior, each in a short line.
+    #[doc(hidden)]
+    fn statement(&self) -> [Vec<String>; 2] {
+        [vec![self.about().into()], Vec::new()]
+    }
+
     /// Whether the values that an observation can take depend on θ.
     #[doc(hidden)]
     fn support_moves(&self) -> bool {

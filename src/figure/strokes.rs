@@ -3,7 +3,13 @@
 use super::{Dash, Figure, Ink, Method, Series, Shape};
 
 /// In the order in which they are handed out.
-const SPARE_DASHES: [Dash; 5] = [Dash::Short, Dash::Chain, Dash::Long, Dash::Dotted, Dash::Sparse];
+const SPARE_DASHES: [Dash; 5] = [
+    Dash::Short,
+    Dash::Chain,
+    Dash::Long,
+    Dash::Dotted,
+    Dash::Sparse,
+];
 
 /// Whether it is a named line that only its dash could tell from another of its colour.
 fn needs_own_stroke(series: &Series) -> bool {
@@ -27,7 +33,9 @@ impl Figure {
         for at in self.rivals() {
             let Series { ink, shape, .. } = &mut self.series[at];
             let choices = [*shape].into_iter().chain(SPARE_DASHES.map(Shape::Line));
-            *shape = { choices }.find(|&shape| !taken.contains(&(*ink, shape))).unwrap_or(*shape);
+            *shape = { choices }
+                .find(|&shape| !taken.contains(&(*ink, shape)))
+                .unwrap_or(*shape);
             taken.push((*ink, *shape));
         }
     }
@@ -67,13 +75,28 @@ mod tests {
             points: Vec::new(),
         };
         let shapes = |series: Vec<Series>, change: fn(&mut Figure)| {
-            let mut figure = Figure { series, ..Figure::default() };
+            let mut figure = Figure {
+                series,
+                ..Figure::default()
+            };
             change(&mut figure);
             Vec::from_iter(figure.series.iter().map(|series| series.shape))
         };
-        let (guide, bound) = (line(Method::Guide, Dash::Sparse), line(Method::Exact, Dash::Long));
-        assert_eq!(shapes(vec![guide.clone()], Figure::make_solid), [Shape::Line(Dash::Solid)]);
-        assert_eq!(shapes(vec![guide, bound.clone()], Figure::make_solid), [Dash::Sparse, Dash::Solid].map(Shape::Line));
-        assert_eq!(shapes(vec![bound.clone(), bound], Figure::vary_dashes), [Dash::Long, Dash::Short].map(Shape::Line));
+        let (guide, bound) = (
+            line(Method::Guide, Dash::Sparse),
+            line(Method::Exact, Dash::Long),
+        );
+        assert_eq!(
+            shapes(vec![guide.clone()], Figure::make_solid),
+            [Shape::Line(Dash::Solid)]
+        );
+        assert_eq!(
+            shapes(vec![guide, bound.clone()], Figure::make_solid),
+            [Dash::Sparse, Dash::Solid].map(Shape::Line)
+        );
+        assert_eq!(
+            shapes(vec![bound.clone(), bound], Figure::vary_dashes),
+            [Dash::Long, Dash::Short].map(Shape::Line)
+        );
     }
 }

@@ -6,7 +6,7 @@ use crate::contract::fitting::{LeaveOneOut, Monitor, RowModel, RowScore, TableFi
 use crate::inference::{EVEN_WEIGHTS, smooth_tail, trusted_shape};
 use crate::numerics::branchless::exp;
 use crate::numerics::cancel::Cancel;
-use crate::numerics::moments::fold_lanes;
+use crate::numerics::moments::{fold_lanes, mean_and_sd};
 use faer::{Mat, MatRef};
 use rayon::prelude::*;
 
@@ -81,7 +81,9 @@ pub fn report_from_draws(
 }
 
 pub fn report(fit: &mut TableFit, scores: &[RowScore]) {
+    let (_, sd) = mean_and_sd(scores.iter().map(|score| score.left_out).collect());
     fit.leave_one_out = Some(LeaveOneOut {
+        elpd_se: (scores.len() as f64).sqrt() * sd,
         elpd: scores.iter().map(|score| score.left_out).sum(),
         effective_terms: scores
             .iter()

@@ -2,14 +2,17 @@
 
 use super::linear_posterior::Noise;
 use super::linear_rows::LinearRows;
-use super::terms::{critical_value, gaussian_terms, mean_field_warning};
+use super::terms::{
+    check_draws, critical_value, gaussian_draws, gaussian_terms, mean_field_warning,
+};
 use super::{leave_one_out, sandwich, student};
-use crate::contract::fitting::{FitSettings, Fitting, Monitor, RowModel, TableFit};
+use crate::contract::fitting::{FitSettings, Fitting, Monitor, PosteriorDraws, RowModel, TableFit};
 use crate::contract::{Dataset, Estimator, InputError, Setup};
 use crate::inference::Gaussian;
 use crate::models::regression::least_squares::LeastSquares;
 use crate::models::regression::linear::LinearModel;
 use crate::numerics::cancel::Cancel;
+use crate::numerics::random::{Purpose, Streams};
 use crate::numerics::text::rounded;
 
 impl Fitting for LinearModel {
@@ -29,7 +32,7 @@ impl Fitting for LinearModel {
             return Ok(fit);
         }
         let model = LinearRows::new(setup, data, table)?;
-        let mut fit = posterior(&model, setup, settings.level)?;
+        let mut fit = posterior(&model, setup, settings)?;
         if let Ok(mle) = model.mle() {
             sandwich::report(&mut fit, &model, &mle, setup);
         }
@@ -50,8 +53,16 @@ impl Fitting for LinearModel {
     }
 }
 
-fn posterior(model: &LinearRows, setup: &Setup, level: f64) -> Result<TableFit, InputError> {
+fn posterior(
+    model: &LinearRows,
+    setup: &Setup,
+    settings: FitSettings,
+) -> Result<TableFit, InputError> {
     let (table, names, alpha) = (&model.table, model.terms(), setup.alpha());
+    let level = settings.level;
+    if settings.wants_draws {
+        check_draws(settings.draws, names.len())?;
+    }
     let (posterior, log_evidence) =
         table.posterior(model.noise_var, alpha, &model.prior.precisions);
     let mut fit = TableFit {
@@ -71,6 +82,7 @@ fn posterior(model: &LinearRows, setup: &Setup, level: f64) -> Result<TableFit, 
             ..Gaussian::independent(&precisions)
         };
         fit.terms = gaussian_terms(names, &law, critical_value(level));
+        fit.draws = gaussian_draws(&law, settings).map(PosteriorDraws::independent);
         let elbo = log_evidence - law.log_scale() + posterior.log_scale();
         fit.diagnostics.push(("elbo", elbo));
         fit.warnings
@@ -89,6 +101,10 @@ fn posterior(model: &LinearRows, setup: &Setup, level: f64) -> Result<TableFit, 
                 names.len(),
             ));
         }
+        fit.draws = settings.wants_draws.then(|| {
+            let random = &mut Streams::of_table(settings.seed, Purpose::SavedDraws, 0).posterior;
+            PosteriorDraws::independent(mixture.draws(settings.draws, random))
+        });
         if let Some(scores) = model.row_scores(&mixture, alpha) {
             leave_one_out::report(&mut fit, &scores);
         }

@@ -6,11 +6,15 @@
 
 use crate::contract::InputError;
 use crate::contract::fitting::FittedTerm;
+use crate::inference::{normals, systematic};
+use crate::language::{Columns, columns_of};
 use crate::numerics::optimise::bisection;
 use crate::numerics::quadrature::DEPTH;
+use crate::numerics::random::Generator;
 use crate::numerics::special::{log_sum_exp, normal_cdf};
 use crate::numerics::triangular::TriangularFactor;
 use faer::{Col, Mat, RowRef};
+use rand::seq::SliceRandom;
 use std::f64::consts::TAU;
 
 #[derive(Clone, Copy)]
@@ -135,6 +139,19 @@ impl LinearPosterior {
             precision: (component.log_tau - log_alpha).exp(),
             log_peak: 0.5 * (component.log_tau - log_alpha - TAU.ln()),
         }
+    }
+
+    /// Independent draws, a column for each coefficient.
+    pub fn draws(&self, count: usize, random: &mut Generator) -> Columns {
+        let weights = Vec::from_iter(self.components.iter().map(|c| c.log_weight.exp()));
+        let mut chosen = systematic(&weights, count, random);
+        chosen.shuffle(random);
+        let noise = normals(count, self.loadings.ncols(), random);
+        let coordinates = Mat::from_fn(count, noise.ncols(), |s, k| {
+            let component = &self.components[chosen[s]];
+            component.means[k] + component.variances[k].sqrt() * noise[(s, k)]
+        });
+        columns_of((coordinates * self.loadings.transpose()).as_ref())
     }
 
     /// A coefficient's mean, standard deviation and equal-tailed interval.

@@ -1,9 +1,11 @@
 //! The MLE and the posteriors of a table with a two-valued response.
 
 use super::logistic_rows::LogisticRows;
-use super::terms::{check_draws, critical_value, gaussian_terms, mean_field_warning, optimised};
+use super::terms::{
+    check_draws, critical_value, gaussian_draws, gaussian_terms, mean_field_warning, optimised,
+};
 use super::{sampled, sandwich};
-use crate::contract::fitting::{FitSettings, Fitting, Monitor, RowModel, TableFit};
+use crate::contract::fitting::{FitSettings, Fitting, Monitor, PosteriorDraws, RowModel, TableFit};
 use crate::contract::{Dataset, Estimator, InputError, Setup};
 use crate::inference::{self, Gaussian};
 use crate::models::family_of;
@@ -82,6 +84,8 @@ fn posterior(
         let posterior = posterior.into();
         fit = sampled::report(model, &posterior, None, settings.level);
         sampled::add_leave_one_out(&mut fit, model, &posterior, setup.alpha(), monitor);
+    } else {
+        fit.draws = gaussian_draws(&guide.law, settings).map(PosteriorDraws::independent);
     }
     fit.warnings.extend(obstacle.map(InputError::to_string));
     let correlated = Gaussian::new(guide.law.mean.clone(), target.hessian_root(&guide.law));

@@ -27,9 +27,13 @@ pub fn fit(
     monitor: Monitor,
 ) -> Result<TableFit, InputError> {
     let fitting = model.fitting().ok_or_else(no_such_model)?;
-    let fit = |setup: &Setup| {
+    let fit = |setup: &Setup| -> Result<TableFit, InputError> {
         let fit = fitting.fit(setup, data, settings, monitor);
-        monitor.check().and(fit)
+        let mut fit = monitor.check().and(fit)?;
+        if model.file().is_none() {
+            terms::name_columns(&mut fit);
+        }
+        Ok(fit)
     };
     if setup.estimator() != Estimator::PosteriorMean {
         return fit(setup);

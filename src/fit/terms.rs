@@ -1,8 +1,10 @@
 //! What every fit shares: Gaussian terms, and the report of an optimiser.
 
 use crate::contract::InputError;
-use crate::contract::fitting::{FittedTerm, TableFit};
-use crate::inference::{Gaussian, Optimum};
+use crate::contract::fitting::{FitSettings, FittedTerm, TableFit};
+use crate::inference::{Gaussian, Optimum, normals};
+use crate::language::{Columns, columns_of};
+use crate::numerics::random::{Purpose, Streams};
 use crate::numerics::special::two_sided_normal_quantile;
 use crate::numerics::text::rounded;
 use crate::numerics::triangular::listed;
@@ -52,6 +54,22 @@ pub fn gaussian_terms(names: &[String], law: &Gaussian, reach: f64) -> Vec<Fitte
         }
     };
     names.iter().enumerate().map(term).collect()
+}
+
+/// Independent draws from `law`, a column for each coordinate, if the `settings` ask for any.
+pub fn gaussian_draws(law: &Gaussian, settings: FitSettings) -> Option<Columns> {
+    settings.wants_draws.then(|| {
+        let random = &mut Streams::of_table(settings.seed, Purpose::SavedDraws, 0).posterior;
+        let standard = normals(settings.draws, law.mean.nrows(), random);
+        columns_of(law.transform(standard.as_ref()).as_ref())
+    })
+}
+
+/// In a regression every term but the last, which is the intercept, is named after its column.
+pub fn name_columns(fit: &mut TableFit) {
+    for term in fit.terms.iter_mut().rev().skip(1) {
+        term.column = Some(term.name.clone());
+    }
 }
 
 pub fn critical_value(level: f64) -> f64 {

@@ -55,4 +55,4 @@ pub use squares::Squares;
 pub use trust::{
     EVEN_WEIGHTS, TRUSTED_CHAIN_DRAWS, TRUSTED_EVIDENCE_ERROR, TRUSTED_PARTICLES, TRUSTED_R_HAT,
 };
-pub use weighted::{Method, Weighted, interval, normalised, paired_error, resample};
+pub use weighted::{Method, Weighted, interval, normalised, paired_error, resample, systematic};

@@ -19,6 +19,11 @@ pub(crate) fn family_of(estimator: Estimator) -> Family {
     }
 }
 
+/// Σⱼ 1/Jⱼⱼ.
+pub(super) fn inverse_diagonal(fisher: &Mat<f64>) -> f64 {
+    (0..fisher.nrows()).map(|j| fisher[(j, j)].recip()).sum()
+}
+
 /// (d/2)·log(1+α); or, for mean-field, ½·log det(J + α·diag J) − ½·log det J. None for a point.
 pub(super) fn posterior_mi_limit(
     estimator: Estimator,

@@ -29,6 +29,7 @@ pub(crate) enum Purpose {
     RowOrder,
     Starts,
     Ties,
+    SavedDraws,
 }
 
 impl Streams {

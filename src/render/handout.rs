@@ -35,7 +35,11 @@ impl HandoutPage {
         let chart_width = self.chart.as_ref().map_or(0.0, |chart| chart.1[0]);
         let room = Self::CHART.width.max(chart_width);
         let mut canvas = Canvas::default();
-        let kind = |size, colour, anchor| Type { size, colour, anchor };
+        let kind = |size, colour, anchor| Type {
+            size,
+            colour,
+            anchor,
+        };
         let write = |canvas: &mut Canvas, text: &str, top: f64, size, colour| {
             text.lines().fold(top, |top, paragraph| {
                 let lines = font::wrap(paragraph, size, room);
@@ -44,18 +48,32 @@ impl HandoutPage {
         };
         let corner = [MARGIN + room, MARGIN - GAP];
         canvas.text(&self.number, corner, kind(BODY_SIZE, palette.muted, "end"));
-        let mut top = write(&mut canvas, &self.title, MARGIN, HEADING_SIZE, (palette.ink)(Ink::Risk));
+        let mut top = write(
+            &mut canvas,
+            &self.title,
+            MARGIN,
+            HEADING_SIZE,
+            (palette.ink)(Ink::Risk),
+        );
         top = write(&mut canvas, &self.text, top, BODY_SIZE, palette.text);
         top = match &self.chart {
             Ok((svg, [_, height])) => {
-                canvas.add(format!(r#"<g transform="translate({MARGIN} {top:.2})">{svg}</g>"#));
+                canvas.add(format!(
+                    r#"<g transform="translate({MARGIN} {top:.2})">{svg}</g>"#
+                ));
                 top + height + GAP
             }
             Err(why) => write(&mut canvas, why, top, BODY_SIZE, palette.muted),
         };
         for (label, text) in [("In the explorer", &self.task), ("Answer", &self.answer)] {
             if !text.is_empty() {
-                top = write(&mut canvas, &format!("{label}: {text}"), top, BODY_SIZE, palette.text);
+                top = write(
+                    &mut canvas,
+                    &format!("{label}: {text}"),
+                    top,
+                    BODY_SIZE,
+                    palette.text,
+                );
             }
         }
         let (width, height, body) = (room + 2.0 * MARGIN, PAPER[1].max(top + MARGIN), canvas.0);
@@ -65,9 +83,17 @@ impl HandoutPage {
     }
 }
 
-pub fn write(pages: &[HandoutPage], palette: Palette, command: &str) -> color_eyre::Result<Vec<u8>> {
+pub fn write(
+    pages: &[HandoutPage],
+    palette: Palette,
+    command: &str,
+) -> color_eyre::Result<Vec<u8>> {
     let trees = pages.iter().map(|page| font::typeset(&page.svg(palette)));
-    pdf::write(&trees.collect::<Result<Vec<_>, _>>()?, &pages[0].title, command)
+    pdf::write(
+        &trees.collect::<Result<Vec<_>, _>>()?,
+        &pages[0].title,
+        command,
+    )
 }
 
 /// The width and height of a chart's SVG, in points.

@@ -6,6 +6,7 @@ mod fitting;
 mod font;
 mod geometry;
 mod gif;
+mod handout;
 mod latex;
 mod page;
 mod pdf;
@@ -20,6 +21,7 @@ mod style;
 mod svg;
 
 pub use gif::write as render_gif;
+pub use handout::{HandoutPage, measure as measure_svg, write as render_handout};
 pub use latex::from_text as latex_text;
 pub use pixels::{Cursor, rasterise};
 pub use size::PageSize;
@@ -89,7 +91,7 @@ pub fn render(
     Ok(match format {
         FigureFormat::Svg => svg()?.into_bytes(),
         FigureFormat::Png => png::write(&font::typeset(&svg()?)?, command)?,
-        FigureFormat::Pdf => pdf::write(&font::typeset(&svg()?)?, &title, command)?,
+        FigureFormat::Pdf => pdf::write(&[font::typeset(&svg()?)?], &title, command)?,
         FigureFormat::Csv => csv::write(figure_grid, command)?,
         FigureFormat::Tex => pgfplots::write(&[vec![drawing()?]], &printable(command)).into_bytes(),
         FigureFormat::Gif => return Err(InputError::new(ONLY_WATCH_MOVES).into()),
@@ -117,7 +119,7 @@ pub fn render_still(
     Ok(match format {
         FigureFormat::Svg => svg()?.into_bytes(),
         FigureFormat::Png => png::write(&font::typeset(&svg()?)?, command)?,
-        FigureFormat::Pdf => pdf::write(&font::typeset(&svg()?)?, &title, command)?,
+        FigureFormat::Pdf => pdf::write(&[font::typeset(&svg()?)?], &title, command)?,
         FigureFormat::Csv => csv::write(&grid, command)?,
         FigureFormat::Tex => {
             let rows = grid.apart(still.laws.len());

@@ -123,9 +123,7 @@ impl Style {
                 (1.0, symbols[usize::from(place) % symbols.len()])
             }
         };
-        let is_solid = palette.is_screen && !palette.is_grey;
         let (dash, symbol, radius) = match series.shape {
-            Shape::Line(_) if is_solid => (Dash::Solid, symbol, 1.2),
             Shape::Line(dash) | Shape::Rule(dash) => (dash, symbol, 1.2),
             Shape::Points | Shape::Bars | Shape::Boxes => (Dash::Solid, symbol, 1.9),
             Shape::Marker => (Dash::Solid, Diamond, 3.6),

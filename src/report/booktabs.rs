@@ -44,6 +44,7 @@ pub(super) fn write_cells(
     out: &mut dyn Write,
     columns: &[&str],
     rows: Vec<Vec<Value>>,
+    footnotes: &[String],
 ) -> io::Result<()> {
     let cell = |value: &Value| match value {
         Value::Null => String::new(),
@@ -61,7 +62,8 @@ pub(super) fn write_cells(
     let body = rows
         .iter()
         .map(|row| used.iter().map(|&at| cell(&row[at])).collect());
-    write_tabular(out, 1, &[head], &Vec::from_iter(body), &[])
+    let footnotes = Vec::from_iter(footnotes.iter().map(|text| latex_text(text)));
+    write_tabular(out, 1, &[head], &Vec::from_iter(body), &footnotes)
 }
 
 /// The power of ten that is taken out of a very small or large number.

@@ -1,11 +1,11 @@
 //! A figure as a file, for both `plot` and the explorer.
 
 use super::animation::Recording;
-use super::{Destination, Recipe};
+use super::{Destination, Handout, Recipe};
 use crate::contract::InputError;
 use crate::numerics::cancel::Cancel;
 use crate::render::{FigureFormat, ONLY_WATCH_MOVES, render, render_gif, render_still};
-use crate::scene::Chart;
+use crate::scene::{Chart, CommandLine};
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -42,8 +42,7 @@ impl Export {
     }
 
     /// The command that writes the same file.
-    fn command(&self, recipe: &Recipe) -> String {
-        let mut command = recipe.command();
+    fn command(&self, mut command: CommandLine) -> String {
         if FigureFormat::of_path(self.name.as_ref()) != Ok(self.format) {
             command.add(["--format", self.format.extension()]);
         }
@@ -79,11 +78,32 @@ impl Export {
             &figure_grid,
             palette,
             size,
-            &self.command(recipe),
+            &self.command(recipe.command()),
             self.format,
         )?;
         self.destination.write(|out| out.write_all(&bytes))?;
         Ok(caption)
+    }
+
+    /// `tour` is what the command called it.
+    pub fn write_handout(
+        &self,
+        handout: &Handout,
+        tour: &Path,
+        advance: &(dyn Fn(f64) + Sync),
+    ) -> color_eyre::Result<()> {
+        if self.format != FigureFormat::Pdf {
+            return Err(InputError::new(
+                "a tour is written as a handout, so the file must be a PDF",
+            )
+            .into());
+        }
+        let mut command = CommandLine::default();
+        command.add(["plot".as_ref(), tour]);
+        command.add(handout.has_answers.then_some("--answers"));
+        handout.paper.add_flags(&mut command);
+        let bytes = handout.pdf(&self.command(command), advance)?;
+        self.destination.write(|out| out.write_all(&bytes))
     }
 
     fn write_watch(
@@ -99,7 +119,7 @@ impl Export {
         goes_on()?;
         let (palette, size) = (recipe.paper.palette(), recipe.paper.size()?);
         let (still, caption) = recording.still(recipe.scene.cursor())?;
-        let command = self.command(recipe);
+        let command = self.command(recipe.command());
         let bytes = if is_gif {
             render_gif(&recording.frames()?, palette, size, &command, &|share| {
                 advance(growing + (1.0 - growing) * share);

@@ -18,11 +18,18 @@ pub struct Handout<'a> {
 
 impl Handout<'_> {
     /// `advance` is told the share that is done.
-    pub fn pdf(&self, command: &str, advance: &(dyn Fn(f64) + Sync)) -> color_eyre::Result<Vec<u8>> {
+    pub fn pdf(
+        &self,
+        command: &str,
+        advance: &(dyn Fn(f64) + Sync),
+    ) -> color_eyre::Result<Vec<u8>> {
         let count = self.stops.len();
         let page = |(at, stop): (usize, &Stop)| {
             let chart = if stop.scene.chart() == Chart::Audit {
-                Err("This scene shows the audit, which is a table: `mib-tui check` writes it.".into())
+                Err(
+                    "This scene shows the audit, which is a table: `mib-tui check` writes it."
+                        .into(),
+                )
             } else {
                 let advance = |share: f64| advance((at as f64 + share) / count as f64);
                 let in_scene = |error: color_eyre::Report| match error.downcast::<InputError>() {
@@ -38,12 +45,20 @@ impl Handout<'_> {
                 title: stop.title.clone(),
                 text: stop.text.clone(),
                 task: stop.suggestion.clone(),
-                answer: if self.has_answers { stop.answer.clone() } else { String::new() },
+                answer: if self.has_answers {
+                    stop.answer.clone()
+                } else {
+                    String::new()
+                },
                 chart,
             })
         };
         let pages = self.stops.iter().enumerate().map(page);
-        render_handout(&pages.collect::<color_eyre::Result<Vec<_>>>()?, self.paper.palette(), command)
+        render_handout(
+            &pages.collect::<color_eyre::Result<Vec<_>>>()?,
+            self.paper.palette(),
+            command,
+        )
     }
 
     fn chart(&self, stop: &Stop, advance: &(dyn Fn(f64) + Sync)) -> color_eyre::Result<Vec<u8>> {
@@ -51,11 +66,18 @@ impl Handout<'_> {
         let [x, y] = stop.limits.clone();
         (paper.xlim, paper.ylim) = (paper.xlim.or(x), paper.ylim.or(y));
         let (palette, size) = (paper.palette(), paper.size()?.or(Some(HandoutPage::CHART)));
-        let recipe = Recipe { paper, ..stop.scene.clone().into() };
+        let recipe = Recipe {
+            paper,
+            ..stop.scene.clone().into()
+        };
         recipe.variations()?;
-        let (is_exercise, never) = (!stop.answer.is_empty() && !self.has_answers, Cancel::default());
+        let (is_exercise, never) = (
+            !stop.answer.is_empty() && !self.has_answers,
+            Cancel::default(),
+        );
         if stop.scene.chart() == Chart::Watch {
-            let (mut still, _) = Recording::new(&recipe, &never, advance)?.still(stop.scene.cursor())?;
+            let (mut still, _) =
+                Recording::new(&recipe, &never, advance)?.still(stop.scene.cursor())?;
             if let Some(caption) = still.trace.notes.first_mut().filter(|_| is_exercise) {
                 caption.clear();
             }
@@ -63,7 +85,8 @@ impl Handout<'_> {
         }
         let mut panel = charts::finished(&stop.scene, &never, advance)?;
         if is_exercise {
-            panel.conceal(None);
+            panel.conceal("");
+            panel.figure.notes.retain(|note| !note.is_empty());
         }
         let mut grid = FigureGrid::from(panel.figure);
         grid.notes.extend(grid.reading_notes());

@@ -185,7 +185,7 @@ impl Recipe {
             .try_fold(base.clone(), |scene, (key, value)| {
                 varied(&scene, key, value)
             })
-            .and_then(|scene| scene.scenario.validate().map(|()| scene))
+            .and_then(|scene| scene.validate().map(|()| scene))
             .map_err(|error| match self.models.is_empty() {
                 true => error,
                 false => error.at(base.scenario.model.name()),

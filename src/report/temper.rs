@@ -13,8 +13,7 @@ pub struct TemperReport<'a> {
     /// The model and the data.
     pub title: &'a str,
     /// What to do next, and the command that does it.
-    pub advice: &'a str,
-    pub command: &'a str,
+    pub advice: Option<&'a [String; 2]>,
 }
 
 fn answer(choice: &Choice) -> Option<&Answer> {
@@ -67,11 +66,10 @@ impl TemperReport<'_> {
                 choice.method.purpose().into(),
             ]
         }));
-        writeln!(
-            out,
-            "{}\n\n{}\n  {}\n",
-            self.title, self.advice, self.command
-        )?;
+        writeln!(out, "{}\n", self.title)?;
+        if let Some([sentence, command]) = self.advice {
+            writeln!(out, "{sentence}\n  {command}\n")?;
+        }
         write_aligned(out, "  ", &lines)?;
         writeln!(out)?;
         let wrapping = textwrap::Options::new(WIDTH).subsequent_indent("  ");

@@ -71,7 +71,7 @@ pub fn write_cells(
 ) -> io::Result<()> {
     use serde_json::Value;
     if format == Format::Latex {
-        return super::booktabs::write_cells(out, columns, rows.collect());
+        return super::booktabs::write_cells(out, columns, rows.collect(), &[]);
     }
     if format == Format::Json {
         write!(out, "[")?;

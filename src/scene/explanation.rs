@@ -17,8 +17,8 @@ impl Chart {
             Self::Estimators => "The same loss for each way of estimating, on the same datasets. Curves that run side by side \
                 share a rate, and differ only by a constant.",
             Self::Bound => "The classical bound B(0) measures the posterior against the prior, and times n it climbs like log n. \
-                B(β) first draws the prior in towards the truth θ₀, by an amount β. The ladder below the chart gives each bound \
-                on the chosen loss, how many times the loss it is, and its formula with the numbers.",
+                B(β) first draws the prior in towards the truth θ₀, by an amount β. Press b for the workings: each bound \
+                at the cursor, how many times the loss it is, and its formula with the numbers.",
             Self::Beta => "At one sample size, drawing the prior in towards θ₀ first lowers the bound, and then raises it as β \
                 nears 1−α. Past that pole the same formula is a lower bound, so the loss lies between the two branches.",
             Self::Cover => "The MLE can reveal infinitely much, so the theorem is applied to a grid of cells that covers Θ. \

@@ -1,7 +1,8 @@
 //! Scenario files and tours: TOML with a format version.
 
-use super::{Scene, ViewSettings};
+use super::{Chart, Scene, ViewSettings};
 use crate::contract::{InputError, Model, choose, printable};
+use crate::figure::Limits;
 use crate::models::Catalogue;
 use crate::models::model_file::FileModel;
 use crate::simulation::Scenario;
@@ -29,6 +30,9 @@ struct Stored {
     title: Option<String>,
     text: Option<String>,
     r#try: Option<String>,
+    answer: Option<String>,
+    xlim: Option<Spanned<String>>,
+    ylim: Option<Spanned<String>>,
     focus: Option<Spanned<String>>,
     model: Option<Spanned<String>>,
     /// The text of the model file when the scenario was saved.
@@ -60,8 +64,13 @@ struct Stored {
 pub struct Stop {
     pub scene: Scene,
     pub title: String,
+    /// A line for each paragraph.
     pub text: String,
     pub suggestion: String,
+    /// The same. If there is one, it and the chart's caption are hidden until they are asked for.
+    pub answer: String,
+    /// Of the x axis and the y axis.
+    pub limits: [Option<Limits>; 2],
     /// The name of the control that is selected.
     pub focus: Option<String>,
 }
@@ -117,9 +126,14 @@ impl Document {
     pub fn scene(&self, models: &Catalogue) -> Result<Scene, InputError> {
         let stored = self.parse(models)?;
         if !stored.scene.is_empty() {
-            return Err(InputError::new("it is a tour: open it with `mib-tui tour`").at(&self.name));
+            return Err(InputError::new("it is a tour: open it with `mib-tui tour`, or write it as a handout with `mib-tui plot`").at(&self.name));
         }
         Ok(self.stop(stored, models)?.scene)
+    }
+
+    pub fn is_tour(&self, models: &Catalogue) -> bool {
+        self.parse(models)
+            .is_ok_and(|stored| !stored.scene.is_empty())
     }
 
     /// Its `[[scene]]` tables in order, or its one scene.
@@ -156,6 +170,8 @@ impl Document {
                     .curves
                     .iter()
                     .chain(&stored.claims)
+                    .chain(&stored.xlim)
+                    .chain(&stored.ylim)
                     .map(Spanned::span),
             );
         let stray = strays
@@ -280,8 +296,19 @@ impl Document {
         for (key, value) in &stored.view {
             self.apply(value, |text| scene.view.assign(key, text, &scene.scenario))?;
         }
-        let [title, text, suggestion] = [stored.title, stored.text, stored.r#try]
-            .map(|text| printable(text.unwrap_or_default().trim()));
+        let [title, suggestion] =
+            [stored.title, stored.r#try].map(|text| printable(text.unwrap_or_default().trim()));
+        let [text, answer] =
+            [stored.text, stored.answer].map(|text| paragraphs(&text.unwrap_or_default()));
+        let limits = |text: Spanned<String>| {
+            let limits = match scene.chart() {
+                Chart::Map | Chart::Audit => Err("this chart has no axes to fix"),
+                _ => Limits::parse(text.as_ref()),
+            };
+            limits.map_err(|cause| self.at(text.span(), InputError::new(cause)))
+        };
+        let [x, y] = [stored.xlim, stored.ylim].map(|text| text.map(limits).transpose());
+        let limits = [x?, y?];
         let control = |name: Spanned<String>| {
             control_named(name.as_ref(), &*scene.scenario.model)
                 .map_err(|e| self.at(name.span(), e))
@@ -292,6 +319,8 @@ impl Document {
             title,
             text,
             suggestion,
+            answer,
+            limits,
             focus,
         })
     }
@@ -313,6 +342,16 @@ impl Document {
             .count();
         error.at(format_args!("{}, line {line}", self.name))
     }
+}
+
+/// The runs of lines between blank ones, each as one printable line.
+fn paragraphs(text: &str) -> String {
+    let lines = Vec::from_iter(text.lines().map(str::trim));
+    let runs = lines.split(|line| line.is_empty());
+    let joined = runs
+        .filter(|run| !run.is_empty())
+        .map(|run| printable(&run.join(" ")));
+    Vec::from_iter(joined).join("\n")
 }
 
 /// serde's message, or for a key that it does not know, the nearest one or the key's right place.

@@ -19,7 +19,7 @@ pub use presets::{PRESETS, guided_tour, is_bare_name, open, preset};
 pub use shell::Shell;
 pub use view_settings::{BETA, DATASETS, SHIFT, STRETCH, ViewSettings, series_named};
 
-use crate::contract::{Parameter, Role};
+use crate::contract::{InputError, Parameter, Role};
 use crate::simulation::Scenario;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +38,14 @@ impl From<Scenario> for Scene {
 }
 
 impl Scene {
+    /// The Data view simulates nothing, so it takes a flat prior.
+    pub fn validate(&self) -> Result<(), InputError> {
+        if self.chart().view() == View::Data && self.scenario.is_only_fitted() {
+            return self.scenario.for_own_rows().map(drop);
+        }
+        self.scenario.validate()
+    }
+
     /// Whether the order follows α across the map. It falls back to ½ at α = 1, which is a jump.
     pub fn order_follows(&self) -> bool {
         let setup = &self.scenario.setup;

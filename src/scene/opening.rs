@@ -1,6 +1,6 @@
 //! How the explorer first shows a scenario. Files and `plot` start from every curve instead.
 
-use super::{Scene, ViewSettings};
+use super::{Chart, Scene, ViewSettings};
 use crate::contract::Quantity::{self, SqError, SqErrorUnseparated};
 use crate::simulation::Scenario;
 
@@ -25,10 +25,11 @@ impl ViewSettings {
 impl Scene {
     pub fn opening(mut scenario: Scenario) -> Self {
         scenario.loss = opening_loss(&scenario);
-        Self {
-            scenario,
-            view: ViewSettings::opening(),
+        let mut view = ViewSettings::opening();
+        if scenario.is_only_fitted() {
+            view.chart = Chart::Intervals;
         }
+        Self { scenario, view }
     }
 
     /// The preset of this `name`, cut down to the curves that make its point.

@@ -150,6 +150,13 @@ impl Scenario {
             })
     }
 
+    /// What θ̂ is, after the law of an observation and whatever prior the estimator uses.
+    pub(crate) fn statement(&self) -> Vec<String> {
+        let ([law, mut prior], estimator) = (self.model.statement(), self.setup.estimator);
+        prior.retain(|_| estimator.has_prior() || estimator == Estimator::Gibbs);
+        [law, prior, vec![estimator.definition()]].concat()
+    }
+
     pub(crate) fn losses(&self) -> &'static [Quantity] {
         self.model.losses(self.setup.estimator)
     }

@@ -3,7 +3,7 @@
 use super::Scenario;
 use crate::contract::fitting::{FitSettings, FittedTerm, Monitor, TableFit};
 use crate::contract::{Dataset, Estimator, InputError, Parameter};
-use crate::fit::temper::{Choice, Tempering, for_intervals};
+use crate::fit::temper::{Choice, Method, Tempering, for_intervals};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::text::shortest;
 use rayon::prelude::*;
@@ -50,6 +50,12 @@ impl TableStudy {
 }
 
 impl Scenario {
+    /// Whether it has a table that can be fitted, under a prior from which nothing can be simulated.
+    pub(crate) fn is_only_fitted(&self) -> bool {
+        let fitting = self.model.fitting().filter(|_| self.setup.data.is_some());
+        fitting.is_some_and(|fitting| fitting.has_flat_prior(&self.setup))
+    }
+
     /// The scenario without the settings that a study of its table ignores; None if it has no table.
     pub(crate) fn for_table_study(&self) -> Option<Self> {
         self.setup.data.as_ref()?;
@@ -79,6 +85,7 @@ impl Scenario {
             level: 0.95,
             draws: DRAWS,
             seed: self.seed,
+            wants_draws: false,
         };
         crate::fit::fit(
             &*self.model,
@@ -132,8 +139,10 @@ impl Scenario {
             return study;
         }
         let advance = |share: f64| progress(0.5 + 0.5 * share);
-        let choices = crate::fit::row_model(&*self.model, &bare.setup, data, cancel)
-            .and_then(|rows| Ok(Tempering::new(&*rows)?.choices(self.seed, cancel, &advance)));
+        let choices =
+            crate::fit::row_model(&*self.model, &bare.setup, data, cancel).and_then(|rows| {
+                Ok(Tempering::new(&*rows)?.choices(&Method::ALL, self.seed, cancel, &advance))
+            });
         if let Some((_, alpha)) = choices.as_deref().ok().and_then(for_intervals) {
             study.add(alpha, fit(alpha).1);
         }

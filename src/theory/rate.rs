@@ -1,7 +1,7 @@
 //! Which rate a simulation supports.
 
 use super::premises::Premises;
-use crate::contract::Quantity;
+use crate::contract::{Estimator, Quantity};
 use crate::numerics::text::rounded;
 
 /// A curve may stray from its rate by this share, for terms of lower order.
@@ -62,6 +62,20 @@ impl Premises {
             Hellinger2 => Some(0.125),
             _ => None,
         }
+    }
+
+    /// The limit of n·`sq_error` as c + w/α, by Bernstein–von Mises: c for where the posterior is
+    /// centred, and w for its width. None unless the model is regular and right.
+    pub fn error_level(&self) -> Option<[f64; 2]> {
+        let is_usual = !self.is_wrong() && self.facts.rate.is_none();
+        let centre = self.facts.inverse_fisher_trace.filter(|_| is_usual)?;
+        let width = match self.estimator {
+            Estimator::Tempered | Estimator::FullRank => centre,
+            Estimator::MeanField => self.facts.inverse_fisher_diagonal?,
+            Estimator::Mle | Estimator::PosteriorMean => 0.0,
+            _ => return None,
+        };
+        Some([centre, width])
     }
 
     /// The rates that the theory offers for `loss`.

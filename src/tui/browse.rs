@@ -2,7 +2,8 @@
 
 use super::dialog::Dialog;
 use super::drawn::Pane;
-use super::state::{Entry, State, Tour};
+use super::state::{Entry, State};
+use super::tour::Tour;
 use crate::contract::ModelRef;
 use crate::scene::{self, Scene, Stop, ViewSettings};
 use std::path::Path;
@@ -89,7 +90,11 @@ impl State {
 
     pub fn start_tour(&mut self, stops: Vec<Stop>) {
         self.remember();
-        self.tour = Some(Tour { stops, at: 0 });
+        self.tour = Some(Tour {
+            stops,
+            at: 0,
+            is_revealed: false,
+        });
         self.turn_page(0);
     }
 
@@ -104,9 +109,17 @@ impl State {
             .map(|tour| Dialog::Scenes { selected: tour.at });
     }
 
+    pub fn reveal_answer(&mut self) {
+        match &mut self.tour {
+            Some(tour) if !tour.stop().answer.is_empty() => tour.is_revealed ^= true,
+            _ => self.inform("There is no answer to show: a scene of a tour can have one."),
+        }
+    }
+
     pub fn turn_page(&mut self, direction: isize) {
         let Some(tour) = &mut self.tour else { return };
         tour.at = tour.at.saturating_add_signed(direction);
+        tour.is_revealed = false;
         let Some(stop) = tour.stops.get(tour.at).cloned() else {
             self.tour = None;
             return self.inform("That was the tour. The explorer is yours: ? lists the keys.");

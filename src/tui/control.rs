@@ -216,7 +216,7 @@ impl Control {
         if self.key == "estimator" && scene.scenario.loss == opening_loss(&scene.scenario) {
             next.scenario.loss = opening_loss(&next.scenario);
         }
-        next.scenario.validate()?;
+        next.validate()?;
         Ok(next)
     }
 }

@@ -168,7 +168,7 @@ fn read(path: PathBuf, response: Option<String>, models: &Catalogue) -> Message 
         }
         scene => scene,
     };
-    let scene = scene.and_then(|scene| scene.scenario.validate().map(|()| scene));
+    let scene = scene.and_then(|scene| scene.validate().map(|()| scene));
     Message::Opened(Box::new(scene))
 }
 

@@ -3,7 +3,7 @@
 use crate::charts::{self, Panel};
 use crate::contract::{InputError, Quantity};
 use crate::numerics::cancel::Cancel;
-use crate::scene::Scene;
+use crate::scene::{Chart, Scene};
 use crate::simulation::{
     Curve, CurvePoint, Footage, Outcome, SEARCH_TIME, Scenario, Search, Study, TableStudy,
     find_counterexample,
@@ -57,6 +57,7 @@ pub struct Job {
 pub enum Report {
     Point(CurvePoint),
     Panel(Panel),
+    DullCharts(Vec<Chart>),
     Answer(String),
     Table(TableStudy),
     Footage(Footage),
@@ -113,6 +114,7 @@ impl Task {
             }
             (_, Err(error)) => report(Report::Refused(error.clone())),
             (Self::Curve(_, also), Ok(study)) => {
+                report(Report::DullCharts(charts::dull_charts(&study)));
                 study.also(also).trace(|point| report(Report::Point(point)))
             }
             (Self::Animation(_, from), Ok(study)) => {

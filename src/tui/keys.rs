@@ -38,6 +38,7 @@ pub enum Action {
     Tour,
     Scene,
     Scenes,
+    Answer,
     Theme,
     Pixels,
     Close,
@@ -111,6 +112,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::Scene, &[(Char(','), -1), (Char('.'), 1), (PageUp, -1), (PageDown, 1)], ", .", "scene",
         "The tour's previous and next scene. Also Page Up and Page Down."),
     bind(Action::Scenes, &[(Char('T'), 0)], "T", "index", "Choose a scene of the tour from its index."),
+    bind(Action::Answer, &[(Char('A'), 0)], "A", "answer", "Show the answer to a scene's exercise, or hide it again."),
     bind(Action::Theme, &[(Char('m'), 0)], "m", "theme", "Change between dark, light and mono."),
     bind(Action::Pixels, &[(Char('P'), 0)], "P", "pixels", "Draw the charts in pixels, if the terminal can, or in text again."),
     bind(Action::Close, &[(Esc, 0)], "esc", "close", "Close what is open, or leave the tour."),
@@ -118,6 +120,21 @@ pub const BINDINGS: &[Binding] = &[
     bind(Action::Quit, &[(Char('q'), 0)], "q", "quit",
         if cfg!(unix) { "Quit. Also Ctrl-C; Ctrl-Z suspends." } else { "Quit. Also Ctrl-C." }),
 ];
+
+/// The help's headings, each with its keys.
+#[rustfmt::skip]
+pub const TASKS: [(&str, &[Action]); 7] = {
+    use Action::*;
+    [
+        ("Change the model", &[Change, Select, Type, Restore, Pane, Estimator, Loss, Seed, Undo, Reset, Edit]),
+        ("Look at it", &[Watch, View, Chart, Cursor, AllCurves, TimesN, Quantiles, Play, Pause]),
+        ("Compare", &[Ghost, Lock, Curves]),
+        ("Try your own result", &[Formula, Counterexample]),
+        ("Keep it", &[Export, CancelWrite, Save, Open, Command]),
+        ("Take a tour", &[Tour, Scene, Scenes, Answer]),
+        ("The screen", &[Theme, Pixels, Close, Help, Quit]),
+    ]
+};
 
 pub fn action_of(key: KeyEvent) -> Option<(Action, isize)> {
     // AltGr, which some layouts need for brackets, arrives as both modifiers.
@@ -141,4 +158,20 @@ pub fn all_keys() -> Vec<KeyCode> {
         .flat_map(|binding| binding.keys)
         .map(|key| key.0)
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_help_lists_every_key_once() {
+        for binding in BINDINGS {
+            let listed = TASKS.iter().flat_map(|task| task.1);
+            assert_eq!(
+                listed.filter(|&&action| action == binding.action).count(),
+                1
+            );
+        }
+    }
 }

@@ -3,7 +3,8 @@
 use super::drawn::Pinned;
 use super::state::State;
 use crate::charts::{Ghost, MOST_GHOSTS};
-use crate::report::{Limits, Recipe};
+use crate::figure::Limits;
+use crate::report::Recipe;
 
 impl State {
     /// Pins the curves as a ghost. Unless it is to be `another`, ghosts that are here go instead.
@@ -53,6 +54,9 @@ impl State {
             .iter()
             .filter(|ghost| Some(ghost.panel.subject) == subject);
         recipe.ghosts = ghosts.map(|ghost| ghost.scene.clone()).collect();
+        if let Some(tour) = &self.tour {
+            [recipe.paper.xlim, recipe.paper.ylim] = tour.limits(&self.scene);
+        }
         if let Some(locked) = &self.locked_axes
             && Some(locked.subject) == subject
             && self.scene.chart() != crate::scene::Chart::Map

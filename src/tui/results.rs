@@ -3,7 +3,7 @@
 use super::job::{Job, LANES, Lane, Report, Task};
 use crate::charts::{self, Panel};
 use crate::contract::{InputError, Quantity};
-use crate::scene::{Scene, View};
+use crate::scene::{Chart, Scene, View};
 use crate::simulation::{Animation, Curve, Scenario, TableStudy};
 use crate::theory::Point;
 
@@ -29,6 +29,8 @@ pub struct Results {
     /// Why the model would not build this scenario.
     pub refusal: Option<InputError>,
     pub answer: Option<String>,
+    /// Those of the last scenario, until this one's are known.
+    pub dull_charts: Vec<Chart>,
     pub animation: Animation,
     pub table: TableStudy,
     /// What that is a study of. It outlives a change of α, since it has every α.
@@ -172,6 +174,7 @@ impl Results {
                 if update.progress.is_none() && self.curve.at(update.point.n()).is_some() => {}
             Report::Point(update) => self.curve.insert(update),
             Report::Panel(panel) => slot.panel = Some(panel),
+            Report::DullCharts(charts) => self.dull_charts = charts,
             Report::Footage(footage) => self.animation.insert(footage),
             Report::Table(table) => self.table = table,
             Report::Answer(answer) => self.answer = Some(answer),

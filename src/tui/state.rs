@@ -8,13 +8,14 @@ use super::job::Lane;
 use super::playback::Playback;
 use super::results::Results;
 use super::theme::Theme;
+use super::tour::Tour;
 use super::writes::Writes;
 use crate::charts::Ghost;
 use crate::charts::Panel;
 use crate::contract::{InputError, ModelRef, printable};
 use crate::figure::Axis;
 use crate::models::Catalogue;
-use crate::scene::{Chart, PRESETS, Scene, Stop, ViewSettings};
+use crate::scene::{Chart, PRESETS, Scene, ViewSettings};
 use crate::simulation::Scenario;
 use crate::theory::Point;
 use ratatui::layout::Size;
@@ -40,11 +41,6 @@ pub enum Entry {
 pub struct Notice {
     pub text: String,
     pub is_error: bool,
-}
-
-pub struct Tour {
-    pub stops: Vec<Stop>,
-    pub at: usize,
 }
 
 pub struct State {
@@ -228,7 +224,19 @@ impl State {
     }
 
     pub fn main_panel(&self) -> Option<Panel> {
-        self.results.panel(Lane::MainChart, &self.scene)
+        let mut panel = self.results.panel(Lane::MainChart, &self.scene)?;
+        if let Some(tour) = &self.tour {
+            tour.present(&mut panel, &self.scene);
+        }
+        Some(panel)
+    }
+
+    /// The charts of the current view that `v` steps through.
+    pub fn charts(&self) -> Vec<Chart> {
+        let current = self.scene.chart();
+        let mut charts = current.view().charts(&self.scene.scenario);
+        charts.retain(|chart| *chart == current || !self.results.dull_charts.contains(chart));
+        charts
     }
 
     /// The scene of the second chart, if there is room for one.
@@ -241,13 +249,8 @@ impl State {
         if !is_roomy || self.tour.is_some() {
             return None;
         }
-        let charts = chart.view().charts(scenario);
+        let charts = self.charts();
         let view = self.scene.view.clone();
-        let has_plane = scenario
-            .model
-            .estimators()
-            .iter()
-            .any(|estimator| estimator.is_variational());
         let view = match chart {
             Chart::Audit => ViewSettings {
                 chart: Chart::Tightness,
@@ -255,10 +258,6 @@ impl State {
             },
             Chart::Rates => ViewSettings {
                 times_n: Some(!self.is_times_n()),
-                ..view
-            },
-            Chart::Posterior if charts.len() > 1 && !has_plane => ViewSettings {
-                chart: Chart::Objective,
                 ..view
             },
             _ => ViewSettings {

@@ -130,14 +130,7 @@ impl State {
                 self.playback.replay(&mut self.scene);
             }
             Action::View => self.show(Chart::first_of(View::ALL[argument as usize])),
-            Action::Chart => {
-                let chart = self.scene.chart();
-                self.show(cycled(
-                    &chart.view().charts(&self.scene.scenario),
-                    chart,
-                    argument,
-                ));
-            }
+            Action::Chart => self.show(cycled(&self.charts(), self.scene.chart(), argument)),
             Action::Cursor => self.step("cursor", argument, now),
             Action::Loss => self.step("loss", argument, now),
             Action::Estimator => self.step("estimator", argument, now),
@@ -191,6 +184,7 @@ impl State {
             Action::Help => self.dialog = Some(Dialog::Help { scroll: 0 }),
             Action::Tour => self.start_guided_tour(),
             Action::Scene => self.turn_page(argument),
+            Action::Answer => self.reveal_answer(),
             Action::Scenes => self.open_index(),
             Action::Close if self.mistake.is_some() => self.mistake = None,
             Action::Close => self.tour = None,

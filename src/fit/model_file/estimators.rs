@@ -3,13 +3,13 @@
 use super::rows::{FileRows, values_of};
 use super::search::{all_modes, moved, obstacle, report_search};
 use crate::contract::fitting::{
-    FitSettings, FittedTerm, Fitting, Monitor, RowModel, TableFit, Variables,
+    FitSettings, FittedTerm, Fitting, Monitor, PosteriorDraws, RowModel, TableFit, Variables,
 };
 use crate::contract::{Dataset, Estimator, InputError, Setup};
 use crate::fit::sampled::{self, drawn_term};
 use crate::fit::sandwich;
 use crate::fit::terms::{
-    check_draws, critical_value, gaussian_terms, mean_field_warning, optimised,
+    check_draws, critical_value, gaussian_draws, gaussian_terms, mean_field_warning, optimised,
 };
 use crate::inference::{
     Budget, Gaussian, LogDensity, Modes, Optimum, paired_error, sample, variational_from,
@@ -39,6 +39,11 @@ impl Fitting for FileModel {
         })
     }
 
+    fn has_flat_prior(&self, setup: &Setup) -> bool {
+        self.instance(setup)
+            .is_ok_and(|instance| (0..instance.terms.len()).any(|j| instance.prior.is_flat(j)))
+    }
+
     fn fit(
         &self,
         setup: &Setup,
@@ -54,6 +59,9 @@ impl Fitting for FileModel {
         };
         if let Some(mle) = start.and_then(|start| model.mle_near(&start)) {
             sandwich::report(&mut fit, &model, &mle, setup);
+        }
+        for (term, input) in fit.terms.iter_mut().zip(model.multiplied_inputs()) {
+            term.column = input.map(|input| data.terms[input].clone());
         }
         let [notes, warnings] = model.remarks();
         fit.notes.extend(notes);
@@ -222,6 +230,8 @@ fn variational(
     }
     let mut fit = optimised(terms, &best, Some("quasi-Newton descent, by cubature"));
     fit.warnings.extend(warning);
+    fit.draws = gaussian_draws(&best.law, settings)
+        .map(|draws| PosteriorDraws::independent(model.instance.prior.naturals(&draws)));
     if let Some(mode) = modes
         .found
         .first()

@@ -95,6 +95,31 @@ impl FileRows {
         is_regular.then_some(end.law)
     }
 
+    /// For each element of a vector of parameters, the one input that it multiplies: the input whose
+    /// being 0 leaves it with no effect.
+    pub fn multiplied_inputs(&self) -> Vec<Option<usize>> {
+        let count = self.instance.inputs.len();
+        // Row k has input k at 0, and the last row none. Other cells hold a value of their column.
+        let column = |(k, whole): (usize, &Vec<f64>)| {
+            let usual = whole.iter().copied().find(|&x| x != 0.0).unwrap_or(1.0);
+            Vec::from_iter((0..=count).map(|row| if row == k && k < count { 0.0 } else { usual }))
+        };
+        let rows = Vec::from_iter(self.columns.iter().enumerate().map(column));
+        let theta = Vec::from_iter(self.instance.prior.centre().iter().map(|x| x + 1e-7));
+        let gradients = self.instance.row_gradients(&theta, &rows);
+        let input = |(term, slopes): (&String, Vec<f64>)| {
+            let mut silent = (0..=count).filter(|&row| slopes[row] == 0.0);
+            let only = silent.next().filter(|_| silent.next().is_none());
+            only.filter(|&row| row < count && term.ends_with(']'))
+        };
+        self.instance
+            .terms
+            .iter()
+            .zip(gradients)
+            .map(input)
+            .collect()
+    }
+
     fn subset(&self, rows: &[usize]) -> Columns {
         let column = |whole: &Vec<f64>| rows.iter().map(|&row| whole[row]).collect();
         self.columns.iter().map(column).collect()

@@ -100,19 +100,22 @@ impl<'a> Bootstrap<'a> {
         let (account, (lowest, highest)) = (self.account()?, SEARCHED);
         let grid = log_grid(lowest, highest, 41);
         let curve = Vec::from_iter(grid.iter().map(|&alpha| self.coverage_at(alpha)));
-        let Some(last) = curve.iter().rposition(|point| point.value >= LEVEL) else {
-            return Err(
-                "no alpha gives 95% coverage, because the prior is far from the table's MLE".into(),
-            );
+        // The largest α whose coverage, moved by this many standard errors, is enough.
+        let crossing = |errors: f64| {
+            let is_enough = |point: &CurvePoint| point.value + errors * point.error >= LEVEL;
+            let last = curve.iter().rposition(is_enough)?;
+            let covers = |alpha: f64| is_enough(&self.coverage_at(alpha));
+            let next = grid.get(last + 1);
+            Some(next.map_or(highest, |&next| bisection(covers, grid[last], next, 12)))
         };
-        let covers = |alpha: f64| self.coverage_at(alpha).value >= LEVEL;
-        let alpha = grid
-            .get(last + 1)
-            .map_or(highest, |&next| bisection(covers, grid[last], next, 12));
+        let alpha = crossing(0.0)
+            .ok_or("no alpha gives 95% coverage, because the prior is far from the table's MLE")?;
+        let [low, high] = [-1.96, 1.96].map(|errors| crossing(errors).unwrap_or(lowest));
         let mut answer = Answer {
             alpha,
+            range: Some((low, high)),
             curve,
-            ..Answer::default()
+            remarks: vec!["it counts how often a resample's interval holds the table's own MLE, not the truth".into()],
         };
         answer.remark_if_above_one();
         answer.remark_on_ends(lowest, highest);
@@ -120,6 +123,9 @@ impl<'a> Bootstrap<'a> {
         answer
             .remarks
             .push(format!("at alpha = 1 they cover {ordinary:.0}%"));
+        answer
+            .remarks
+            .push("its range is a 95% Monte Carlo interval".into());
         answer.remarks.push(format!(
             "by Gaussian approximations to the posteriors of {account}"
         ));

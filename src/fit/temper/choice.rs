@@ -33,7 +33,7 @@ impl Method {
     pub fn purpose(self) -> &'static str {
         match self {
             Self::Sandwich => "intervals of the right size on average",
-            Self::Coverage => "95% intervals that cover 95% of the time",
+            Self::Coverage => "95% intervals that cover in resampled tables",
             Self::SafeBayes => "predicting each row from those before it",
             Self::LeaveOneOut => "predicting each row from all the others",
         }
@@ -50,7 +50,7 @@ pub struct Choice {
 #[derive(Clone, Debug, Default)]
 pub struct Answer {
     pub alpha: f64,
-    /// The α that the data cannot tell from it.
+    /// The α that the data cannot tell from it; for `Coverage`, that the resamples cannot.
     pub range: Option<(f64, f64)>,
     /// How it was found, and how to use it.
     pub remarks: Vec<String>,

@@ -48,16 +48,27 @@ impl<'a> Tempering<'a> {
         })
     }
 
-    /// Every method's choice, or if `cancel` is raised, those that had finished. `progress` takes
+    /// The choice of each of `methods`, or if `cancel` is raised, those that had finished. `progress` takes
     /// the share of the work that is done.
     pub fn choices(
         &self,
+        methods: &[Method],
         seed: u64,
         cancel: &Cancel,
         progress: &(dyn Fn(f64) + Sync),
     ) -> Vec<Choice> {
-        let part = |first: f64, length: f64| move |share: f64| progress(first + length * share);
-        let parts = [part(0.0, 0.6), part(0.6, 0.2), part(0.8, 0.2)];
+        let is_wanted = |method| methods.contains(&method);
+        let resamples = is_wanted(Method::Sandwich) || is_wanted(Method::Coverage);
+        let lengths = [
+            3.0 * f64::from(resamples),
+            f64::from(is_wanted(Method::SafeBayes)),
+            f64::from(is_wanted(Method::LeaveOneOut)),
+        ];
+        let whole: f64 = lengths.iter().sum();
+        let parts = [0, 1, 2].map(|at| {
+            let first: f64 = lengths[..at].iter().sum();
+            move |share: f64| progress((first + lengths[at] * share) / whole)
+        });
         let [resampling, ordering, leaving_out] = parts.each_ref().map(|progress| Work {
             model: self.model,
             mle: &self.mle,
@@ -65,28 +76,22 @@ impl<'a> Tempering<'a> {
             cancel,
             progress,
         });
-        let bootstrap = Bootstrap::new(&resampling);
-        if cancel.is_raised() {
-            return vec![Choice {
-                method: Method::Sandwich,
-                answer: Ok(sandwich_alone(self.sandwich_alpha)),
-            }];
-        }
-        let mut choices = vec![
-            Choice {
-                method: Method::Sandwich,
-                answer: Ok(bootstrap.sandwich(self.sandwich_alpha)),
-            },
-            Choice {
-                method: Method::Coverage,
-                answer: bootstrap.coverage(),
-            },
-        ];
-        let mut add = |method, answer| {
-            choices.extend((!cancel.is_raised()).then_some(Choice { method, answer }))
+        let bootstrap = resamples.then(|| Bootstrap::new(&resampling));
+        let bootstrap = bootstrap.filter(|_| !cancel.is_raised());
+        let choice = |&method: &Method| {
+            let answer = match (method, &bootstrap) {
+                (Method::Sandwich, Some(bootstrap)) => Ok(bootstrap.sandwich(self.sandwich_alpha)),
+                (Method::Sandwich, None) => Ok(sandwich_alone(self.sandwich_alpha)),
+                (Method::Coverage, _) => bootstrap.as_ref()?.coverage(),
+                (Method::SafeBayes, _) => {
+                    Some(safe_bayes(&ordering)).filter(|_| !cancel.is_raised())?
+                }
+                (Method::LeaveOneOut, _) => {
+                    Some(leave_one_out(&leaving_out)).filter(|_| !cancel.is_raised())?
+                }
+            };
+            Some(Choice { method, answer })
         };
-        add(Method::SafeBayes, safe_bayes(&ordering));
-        add(Method::LeaveOneOut, leave_one_out(&leaving_out));
-        choices
+        methods.iter().filter_map(choice).collect()
     }
 }

@@ -107,6 +107,7 @@ fn intervals_at_the_coverage_alpha_cover_on_fresh_tables() {
     let alphas = [0, 1, 2, 3, 4].map(chosen);
     let covered = |alpha: &dyn Fn(u64) -> f64| {
         let settings = FitSettings {
+            wants_draws: false,
             level: 0.95,
             draws: 100,
             seed: 1,
@@ -251,7 +252,7 @@ fn choices(data: &Dataset) -> Vec<Choice> {
     let model = rows_of(&LinearModel, &setup, data).unwrap();
     Tempering::new(&*model)
         .unwrap()
-        .choices(1, &Cancel::default(), &|_| {})
+        .choices(&Method::ALL, 1, &Cancel::default(), &|_| {})
 }
 
 /// With variance 25 times the model's, only a posterior as wide as the prior predicts well.

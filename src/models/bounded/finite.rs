@@ -56,6 +56,10 @@ impl Model for Finite {
          the winner's low training risk is pure luck."
     }
 
+    fn statement(&self) -> [Vec<String>; 2] {
+        ["loss of θ ~ 0 or 1", "prior θ ~ uniform"].map(|line| vec![line.into()])
+    }
+
     fn estimators(&self) -> &'static [Estimator] {
         ESTIMATORS
     }

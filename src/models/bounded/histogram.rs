@@ -62,6 +62,10 @@ impl Model for Histogram {
          training risk, while the true risk falls and then rises."
     }
 
+    fn statement(&self) -> [Vec<String>; 2] {
+        ["θ labels x by bins", "prior θ ~ uniform"].map(|line| vec![line.into()])
+    }
+
     fn estimators(&self) -> &'static [Estimator] {
         ESTIMATORS
     }

@@ -40,6 +40,10 @@ impl Model for Categorical {
          exact value, so it is bracketed from above and below."
     }
 
+    fn statement(&self) -> [Vec<String>; 2] {
+        ["x ~ Categorical(θ)", "prior θ ~ Dirichlet"].map(|line| vec![line.into()])
+    }
+
     fn estimators(&self) -> &'static [Estimator] {
         &[
             Estimator::Tempered,

@@ -15,6 +15,7 @@ pub(in crate::models) const BERNOULLI: Conjugate = Conjugate {
     title: "Bernoulli",
     about: "Coin flips with chance θ and a Beta prior. Assumption 1 fails at 0 and 1, yet the \
             localised bound holds; set lower and upper to bring the rate bound back.",
+    statement: ["x ~ Bernoulli(θ)", "prior θ ~ Beta(a,b)"],
     parameters: &[
         Parameter::ALPHA,
         Parameter::ORDER,

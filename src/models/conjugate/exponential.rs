@@ -12,6 +12,7 @@ pub(in crate::models) const EXPONENTIAL: Conjugate = Conjugate {
     title: "Exponential",
     about: "Waiting times with rate θ and a Gamma prior. Assumption 1 fails as θ grows; set upper \
             to restore it.",
+    statement: ["x ~ Exponential(θ)", "prior θ ~ Gamma"],
     parameters: &gamma_parameters(
         positive_truth(1.5, "The true rate: 1 ÷ the mean wait."),
         // A large shape makes posteriors far narrower than their average, which is slow to mix.

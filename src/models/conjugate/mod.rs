@@ -143,6 +143,7 @@ pub(super) struct Conjugate {
     name: &'static str,
     title: &'static str,
     about: &'static str,
+    statement: [&'static str; 2],
     parameters: &'static [Parameter],
     /// The family with a given θ₀.
     family: fn(f64) -> Box<dyn Family>,
@@ -196,6 +197,10 @@ impl Model for Conjugate {
 
     fn about(&self) -> &'static str {
         self.about
+    }
+
+    fn statement(&self) -> [Vec<String>; 2] {
+        self.statement.map(|line| vec![line.into()])
     }
 
     fn estimators(&self) -> &'static [Estimator] {

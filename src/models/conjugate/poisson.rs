@@ -13,6 +13,7 @@ pub(in crate::models) const POISSON: Conjugate = Conjugate {
     title: "Poisson",
     about: "Counts with mean θ and a Gamma prior. Assumption 1 fails as θ nears 0; set lower to \
             restore it.",
+    statement: ["x ~ Poisson(θ)", "prior θ ~ Gamma"],
     parameters: &gamma_parameters(
         positive_truth(2.0, "The true mean count."),
         prior_shape("prior_a", 1.0),

@@ -55,6 +55,13 @@ impl LinearGaussian {
             truth,
             facts,
         };
+        let diagonal = this
+            .spectrum
+            .rotation
+            .as_ref()
+            .map(|rotation| &rotation.diagonal);
+        this.facts.inverse_fisher_diagonal =
+            Some(diagonal.map_or(trace, |entries| entries.iter().map(|x| x.recip()).sum()));
         let gain = alpha * truth.dispersion;
         this.facts.mi_limit = match this.mean_field_rotation() {
             Some(rotation) => {

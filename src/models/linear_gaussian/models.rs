@@ -40,6 +40,10 @@ impl Model for Gaussian {
         "The mean of d independent Gaussian coordinates, under a Gaussian prior. The MLEs search a box."
     }
 
+    fn statement(&self) -> [Vec<String>; 2] {
+        ["x ~ N(θ, noise)", "prior θ ~ N(0, σ²)"].map(|line| vec![line.into()])
+    }
+
     fn estimators(&self) -> &'static [Estimator] {
         &[
             Estimator::Tempered,
@@ -134,6 +138,10 @@ impl Model for Correlated {
         "A Gaussian mean whose coordinates' noise is correlated, which mean-field cannot follow."
     }
 
+    fn statement(&self) -> [Vec<String>; 2] {
+        ["x ~ N(θ, Σ) with Σᵢⱼ = corr^|i−j|", "prior θ ~ N(0, σ²)"].map(|line| vec![line.into()])
+    }
+
     fn estimators(&self) -> &'static [Estimator] {
         &[
             Estimator::Tempered,
@@ -199,6 +207,10 @@ impl Model for Sequence {
     fn about(&self) -> &'static str {
         "Many Gaussian means that shrink like j^(−s−½), as the coefficients of a smooth function do. \
          The rate is n^(−2s/(2s+1)) until n nears d^(2s+1)."
+    }
+
+    fn statement(&self) -> [Vec<String>; 2] {
+        ["xⱼ ~ N(θⱼ, 1)", "prior θⱼ ~ N(0, σ²/j^(2s+1))"].map(|line| vec![line.into()])
     }
 
     fn estimators(&self) -> &'static [Estimator] {

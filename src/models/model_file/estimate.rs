@@ -168,7 +168,8 @@ impl Law<'_> {
     pub fn first_density(&self, first: f64) -> f64 {
         match self {
             Self::Integrated(posterior) => posterior.first_density(first),
-            Self::Sampled(parts) => parts
+            Self::Sampled(posterior) => posterior
+                .parts
                 .iter()
                 .map(|part| part.share * part.draws.first_density(first))
                 .sum(),

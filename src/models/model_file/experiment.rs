@@ -109,6 +109,8 @@ fn shape(problem: &Problem) -> Facts {
             let factor = natural_hessian.llt(Side::Lower).ok();
             facts.inverse_fisher_trace =
                 factor.map(|factor| inverse_of_lower(factor.L()).squared_norm_l2());
+            facts.inverse_fisher_diagonal =
+                Some(crate::models::family::inverse_diagonal(&natural_hessian));
             // Mean-field's limit depends on J, and so is exact only where that is.
             let is_exact =
                 problem.estimator != Estimator::MeanField || size == 1 || !truth.has_rows();

@@ -86,7 +86,7 @@ impl Growth for Problem {
 
     fn fit(&self, sampling: Sampling) -> Fit<'_> {
         let mut fitter = Fitter::new(self, sampling);
-        fitter.weighted_draws = WEIGHTED_DRAWS;
+        fitter.plan.budget.draws = WEIGHTED_DRAWS;
         let n = sampling.n as usize;
         Box::new(move |cells, random| {
             let width = cells.len() / n;

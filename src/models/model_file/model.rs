@@ -186,6 +186,31 @@ impl Model for FileModel {
         self.about
     }
 
+    fn statement(&self) -> [Vec<String>; 2] {
+        let stated = |keyword: &'static str| {
+            self.file.text.lines().filter_map(move |line| {
+                let code = line.split('#').next()?.split("//").next()?.trim();
+                let (first, rest) = code.split_once(char::is_whitespace)?;
+                (first == keyword).then(|| printable(rest.trim()))
+            })
+        };
+        // The true value follows the first = outside brackets.
+        let prior = |line: String| {
+            let mut depth = 0;
+            let is_in_prior = |c: &char| {
+                depth += i32::from(*c == '(') - i32::from(*c == ')');
+                *c != '=' || depth > 0
+            };
+            format!(
+                "prior {}",
+                String::from_iter(line.chars().take_while(is_in_prior)).trim()
+            )
+        };
+        let truth = stated("truth").map(|line| format!("in truth {line}"));
+        let law = stated("model").chain(stated("let")).chain(truth);
+        [law.collect(), stated("param").map(prior).collect()]
+    }
+
     /// Every Gaussian has mass where a moving support rules the data out, so none can be fitted.
     fn estimators(&self) -> &'static [Estimator] {
         use Estimator::*;

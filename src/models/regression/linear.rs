@@ -47,6 +47,10 @@ impl Model for LinearModel {
          own, and correlated predictors are what mean-field cannot follow."
     }
 
+    fn statement(&self) -> [Vec<String>; 2] {
+        ["y ~ N(θ·x, noise)", "prior θ ~ N(0, σ²)"].map(|line| vec![line.into()])
+    }
+
     fn estimators(&self) -> &'static [Estimator] {
         &[
             Estimator::Tempered,

@@ -44,6 +44,10 @@ impl Model for Uniform {
          infinite and the squared error falls like 1/n², yet the theorem holds."
     }
 
+    fn statement(&self) -> [Vec<String>; 2] {
+        ["x ~ Uniform(0, θ)", "prior θ ~ Pareto"].map(|line| vec![line.into()])
+    }
+
     fn support_moves(&self) -> bool {
         true
     }

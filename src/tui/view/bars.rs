@@ -96,8 +96,10 @@ fn offered(state: &State, has_extras: bool) -> Vec<Action> {
     let only_if = |is_wanted: bool, action| is_wanted.then_some(action);
     if state.tour.is_some() {
         let play = only_if(chart == Chart::Watch, Play);
-        return [Scene, Scenes, Close, Help]
+        let is_exercise = state.tour.iter().any(|tour| !tour.stop().answer.is_empty());
+        return only_if(is_exercise, Answer)
             .into_iter()
+            .chain([Scene, Scenes, Close, Help])
             .chain(play)
             .chain([Change, Quit])
             .collect();

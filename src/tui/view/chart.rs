@@ -26,10 +26,16 @@ pub struct Shown {
 
 impl Shown {
     pub fn new(state: &State, lane: Lane, scene: &Scene) -> Self {
-        let mut panel = state.results.panel(lane, scene);
+        let mut panel = match lane {
+            Lane::MainChart => state.main_panel(),
+            _ => state.results.panel(lane, scene),
+        };
         if let Some(panel) = &mut panel {
             add_ghosts(panel, scene, &state.ghosts);
             steady_axes(state, lane, panel);
+            if state.theme.has_colour() {
+                panel.figure.make_solid();
+            }
         }
         Self {
             lane,
@@ -199,7 +205,7 @@ fn draw_head(painter: &mut Painter, area: Rect, state: &State, panel: &Panel, is
         .locked_axes
         .as_ref()
         .is_some_and(|locked| locked.on(panel).is_some());
-    let charts = scene.chart().view().charts(&scene.scenario);
+    let charts = state.charts();
     let place = charts
         .iter()
         .position(|&chart| chart == scene.chart())

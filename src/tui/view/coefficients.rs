@@ -28,7 +28,10 @@ pub fn lines(painter: &Painter, state: &State, width: u16, rows: u16) -> Vec<Spa
             if term.se.is_some() { "≈" } else { "" },
         );
         vec![
-            (format!("{:.LONGEST_NAME$}", printable(&term.name)), style),
+            (
+                format!("{:.LONGEST_NAME$}", printable(&term.title())),
+                style,
+            ),
             (format!("{mark}{}", rounded(term.mean, 3)), style),
             (span(term.interval), style),
             (robust_interval(study, at).map_or("–".into(), span), muted),

@@ -1,9 +1,9 @@
-//! The help: this chart, the keys, the parameters, and where the formulas depart from the talk.
+//! The help: this chart, the keys, the parameters, and where the formulas depart from their source.
 
 use super::painter::{BOLD, PLAIN, Painter, Spans};
 use crate::contract::Quantity;
 use crate::scene::Chart;
-use crate::tui::keys::BINDINGS;
+use crate::tui::keys::{BINDINGS, TASKS};
 use crate::tui::state::State;
 
 const IDEA: &str = "A sample S of size n comes from the true parameter θ₀. An estimator turns it into a law ρ̂, \
@@ -14,7 +14,7 @@ const IDEA: &str = "A sample S of size n comes from the true parameter θ₀. An
 const DEPARTURES: [(&str, &str); 6] = [
     (
         "H²",
-        "It is about ⅛·δ′Jδ, not ¼, under the talk's own definition.",
+        "It is about ⅛·δ′Jδ, not ¼, under their own definition.",
     ),
     ("a → 1", "Dₐ(Q‖R) tends to KL(Q‖R), not KL(R‖Q)."),
     (
@@ -23,7 +23,7 @@ const DEPARTURES: [(&str, &str); 6] = [
     ),
     (
         "π_β",
-        "The talk leaves it undefined. Here it is ∝ exp(−β·KL)·π, which gives the talk's constant.",
+        "They leave it undefined. Here it is ∝ exp(−β·KL)·π, which gives their constant.",
     ),
     (
         "LRₙ",
@@ -45,6 +45,12 @@ pub fn lines(painter: &Painter, state: &State, width: u16) -> Vec<Spans> {
     };
     let item = |head: &str, text: &str| painter.hang((head, BOLD), 18, text, width);
 
+    if let Some(tour) = &state.tour {
+        section(
+            &tour.stop().title,
+            super::tour::paragraphs(painter, tour, width, true),
+        );
+    }
     let mut chart = painter.wrap(state.scene.chart().explanation(), width, PLAIN);
     if let Some(panel) = state
         .main_panel()
@@ -73,14 +79,19 @@ pub fn lines(painter: &Painter, state: &State, width: u16) -> Vec<Spans> {
         );
     }
     section("This chart", chart);
-    section(
-        "Keys",
-        BINDINGS
-            .iter()
-            .flat_map(|binding| item(binding.label, binding.help))
-            .collect(),
-    );
+    for (task, actions) in TASKS {
+        let bindings = actions.iter().flat_map(|&action| {
+            BINDINGS
+                .iter()
+                .filter(move |binding| binding.action == action)
+        });
+        let keys = bindings.flat_map(|binding| item(binding.label, binding.help));
+        section(&format!("Keys: {}", task.to_lowercase()), keys.collect());
+    }
     let mut model = painter.wrap(scenario.model.about(), width, PLAIN);
+    for line in scenario.statement() {
+        model.extend(painter.wrap(&line, width, PLAIN));
+    }
     let table_notes = scenario.source.iter().flat_map(|source| &source.notes);
     model.extend(table_notes.flat_map(|note| painter.wrap(note, width, theme.muted())));
     model.extend(
@@ -93,7 +104,7 @@ pub fn lines(painter: &Painter, state: &State, width: u16) -> Vec<Spans> {
     section(scenario.model.title(), model);
     section("The idea", painter.wrap(IDEA, width, PLAIN));
     section(
-        "Where this departs from Alquier's talk",
+        "Where this departs from Khribch and Alquier's slides",
         DEPARTURES
             .iter()
             .flat_map(|(head, text)| item(head, text))

@@ -11,13 +11,13 @@ use ratatui::layout::Rect;
 /// From this height there is room for the reason that an assumption holds.
 const TALL: u16 = 30;
 
-pub fn lines(painter: &Painter, point: &Point, chosen: Quantity, area: Rect) -> Vec<Spans> {
+pub fn lines(painter: &Painter, point: &Point, charted: Quantity, area: Rect) -> Vec<Spans> {
     let (theme, width, is_tall) = (
         painter.theme,
         area.width.saturating_sub(2),
         area.height >= TALL,
     );
-    let (loss, substitution) = bounded_loss(&point.premises, chosen);
+    let loss = bounded_loss(&point.premises, charted).0;
     let value = |quantity, factor: f64| {
         let reading = point.reading(quantity)?;
         let mark = if reading.se.is_some() { "≈" } else { "" };
@@ -64,9 +64,6 @@ pub fn lines(painter: &Painter, point: &Point, chosen: Quantity, area: Rect) -> 
         Some(se) => format!("± {}; ≈ is simulated", rounded(se, 1)),
         None => "exact".into(),
     };
-    let instead = substitution.map_or(String::new(), |_| {
-        format!("; no bound on {}", loss_label(&point.premises, chosen))
-    });
     let has_value = |bound: &(Quantity, f64)| point.reading(bound.0).is_some();
     let sources: Vec<_> = point
         .premises
@@ -75,19 +72,18 @@ pub fn lines(painter: &Painter, point: &Point, chosen: Quantity, area: Rect) -> 
         .filter(has_value)
         .filter_map(|bound| source(bound.0))
         .collect();
-    let dagger = if sources.is_empty() || is_tall {
+    let remarks = if sources.is_empty() || is_tall {
         ""
     } else {
-        "; † not in the talk"
+        "; † not Khribch and Alquier's"
     };
     lines[0].push((
         format!("at n = {}, {method}", shortest(point.n() as f64)),
         theme.muted(),
     ));
-    let remarks = instead + dagger;
     let used: u16 = lines[0].iter().map(|span| painter.width(&span.0)).sum();
-    if used + painter.width(&remarks) < width {
-        lines[0].push((remarks, theme.muted()));
+    if used + painter.width(remarks) < width {
+        lines[0].push((remarks.into(), theme.muted()));
     } else if let Some(remarks) = remarks.strip_prefix("; ") {
         lines.push(vec![(remarks.into(), theme.muted())]);
     }

@@ -76,7 +76,7 @@ pub fn draw_dialog(painter: &mut Painter, screen: Rect, state: &State, dialog: &
                 ),
                 Question::Write(FileKind::Figure) => (
                     "Export to".into(),
-                    "The extension chooses: svg, png, pdf, csv (the data) or tex (pgfplots)."
+                    "The extension chooses: svg, png, pdf, csv (the data), tex (pgfplots), or for Watch gif."
                         .into(),
                 ),
                 Question::Write(FileKind::Model) => (

@@ -5,7 +5,8 @@ use super::raster::Raster;
 use super::ruler::Ruler;
 use super::{boxes, names};
 use crate::charts::{Across, Panel};
-use crate::figure::{Dash, Ink, Series, Shape};
+use crate::figure::{Dash, Datum, ERROR_BAR, Ink, Series, Shape};
+use crate::numerics::text::rounded;
 use crate::scene::Chart;
 use crate::tui::drawn::Hit;
 use crate::tui::theme::Theme;
@@ -74,6 +75,12 @@ pub fn draw(painter: &mut Painter, area: Rect, panel: &Panel, has_focus: bool) {
             _ => {}
         }
     }
+    label_lowest_row(
+        painter,
+        part(area, 0, 0, indent - 1, rows),
+        &raster,
+        &figure.series,
+    );
     if let Some(column) = panel.cursor.and_then(|x| raster.column_of(x)) {
         for row in (0..rows).filter(|_| has_focus) {
             painter.put(plot, (column, row), "┊", painter.theme.faint());
@@ -105,11 +112,34 @@ pub fn draw(painter: &mut Painter, area: Rect, panel: &Panel, has_focus: bool) {
     }
 }
 
-/// Dashes only stand in for colour: in Braille they are loose dots.
+/// In Braille dashes are loose dots, so a rule has them only where there is no colour.
 fn dash_of(series: &Series, theme: Theme) -> Dash {
     match series.shape {
-        Shape::Line(dash) | Shape::Rule(dash) if !theme.has_colour() => dash,
+        Shape::Line(dash) => dash,
+        Shape::Rule(dash) if !theme.has_colour() => dash,
         _ => Dash::Solid,
+    }
+}
+
+/// A row holds a range of values. Where dots that are clear of 0 settle on the row of 0, its label
+/// becomes their value.
+fn label_lowest_row(painter: &mut Painter, labels: Rect, raster: &Raster, series: &[Series]) {
+    let Some(row) = raster.row_of(0.0) else {
+        return;
+    };
+    let is_misread = |point: &Datum| {
+        point.y > 2.0 * ERROR_BAR * point.se.unwrap_or(0.0) && raster.row_of(point.y) == Some(row)
+    };
+    let settled = series.iter().find(|series| {
+        let later = &series.points[series.points.len() / 2..];
+        let is_level = later.iter().all(|point| point.y > 0.5 * later[0].y);
+        let is_estimate = series.shape == Shape::Points || series.ink == Ink::Information;
+        is_estimate && later.len() > 1 && is_level && later.iter().all(is_misread)
+    });
+    let label = settled.and_then(|series| Some((rounded(series.points.last()?.y, 2), series.ink)));
+    if let Some((text, ink)) = label.filter(|label| painter.width(&label.0) <= labels.width) {
+        let text = format!("{text:>0$}", usize::from(labels.width));
+        painter.put_right(labels, row, &text, painter.theme.ink(ink));
     }
 }
 

@@ -1,6 +1,6 @@
 //! The model pane and the parameter pane.
 
-use super::painter::{BOLD, PLAIN, Painter, first_visible, part, split_columns, split_rows};
+use super::painter::{BOLD, PLAIN, Painter, Spans, first_visible, part, split_columns, split_rows};
 use crate::tui::control::{Control, Rank};
 use crate::tui::drawn::{Hit, Pane};
 use crate::tui::keys::Action;
@@ -15,34 +15,59 @@ pub fn draw(painter: &mut Painter, area: Rect, state: &State) {
     let (area, edge) = split_columns(area, area.width.saturating_sub(2));
     (0..edge.height).for_each(|row| _ = painter.put(edge, (1, row), "│", painter.theme.faint()));
     let listed = state.entries().len() as u16 + 2;
-    let rows = match area.height {
+    let list_rows = match area.height {
         height if state.focus == Pane::Models => listed.min(height),
-        height @ TALL.. => listed.min(height - 20),
-        _ => 4,
+        height @ TALL.. => listed.min(height - 26),
+        _ => 0,
     };
-    let (top, bottom) = split_rows(area, rows);
+    let start = if list_rows > 0 { list_rows } else { 2 };
+    let (controls, _) = state.controls();
+    let unfolded = controls
+        .iter()
+        .filter(|control| control.rank != Rank::Folded);
+    // The parameters come first: their heading, their rows and "more", after a blank row.
+    let room = area
+        .height
+        .saturating_sub(start + unfolded.count() as u16 + 3);
+    let statement = statement(painter, state, area.width.saturating_sub(1), room);
+    let (top, bottom) = split_rows(area, start + statement.len() as u16 + 1);
     painter.heading(top, "Model", state.focus == Pane::Models);
     painter.hit(top, Hit::Pane(Pane::Models));
-    match state.focus == Pane::Models || area.height >= TALL {
-        true => draw_models(painter, top, state),
-        false => draw_chosen_model(painter, top, state),
+    if list_rows > 0 {
+        draw_models(painter, split_rows(top, list_rows).0, state);
+    } else {
+        painter.put_right(top, 0, "shift-tab", painter.theme.faint());
+        let title = (state.scene.scenario.model.title().into(), PLAIN);
+        painter.put_spans(top, (1, 1), &[title, (" ▾".into(), painter.theme.muted())]);
     }
+    painter.put_lines(part(top, 1, start, top.width, top.height), &statement);
+    let last = part(top, 0, start + statement.len() as u16 - 1, top.width, 1);
+    painter.hit(last, Hit::Action(Action::Estimator, 1));
     draw_parameters(painter, bottom, state);
 }
 
-fn draw_chosen_model(painter: &mut Painter, area: Rect, state: &State) {
-    let (scenario, muted) = (&state.scene.scenario, painter.theme.muted());
-    painter.put_right(area, 0, "shift-tab", painter.theme.faint());
-    painter.put_spans(
-        area,
-        (1, 1),
-        &[(scenario.model.title().into(), PLAIN), (" ▾".into(), muted)],
-    );
-    painter.put(area, (1, 2), scenario.setup.estimator().title(), muted);
-    painter.hit(
-        part(area, 0, 2, area.width, 1),
-        Hit::Action(Action::Estimator, 1),
-    );
+/// The model in formulas, in at most `rows` lines, and at least the estimator's name. The help has all of it.
+fn statement(painter: &Painter, state: &State, width: u16, rows: u16) -> Vec<Spans> {
+    let (scenario, rows) = (&state.scene.scenario, usize::from(rows));
+    let wrap = |text: &String| painter.wrap(text, width, painter.theme.muted());
+    let mut parts = scenario.statement();
+    let estimate = wrap(&parts.pop().unwrap_or_default());
+    let mut lines = Vec::from_iter(parts.iter().flat_map(wrap));
+    if lines.len() + estimate.len() <= rows {
+        return [lines, estimate].concat();
+    }
+    lines.truncate(rows.saturating_sub(1));
+    if let Some(last) = lines
+        .last_mut()
+        .filter(|_| parts.iter().flat_map(wrap).count() >= rows)
+    {
+        *last = vec![("… ? has it all".into(), painter.theme.faint())];
+    }
+    [
+        lines,
+        vec![wrap(&scenario.setup.estimator().title().into()).swap_remove(0)],
+    ]
+    .concat()
 }
 
 /// The hint for a list of `count` rows that shows `height` of them from `first`.

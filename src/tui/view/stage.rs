@@ -3,6 +3,7 @@
 use super::chart::Shown;
 use super::painter::{BOLD, Painter, Spans, part, split_columns, split_rows};
 use super::{audit, coefficients, ladder, watch};
+use crate::contract::Quantity;
 use crate::scene::{Chart, View};
 use crate::tui::job::Lane;
 use crate::tui::state::State;
@@ -52,24 +53,29 @@ fn draw_view(
         draw_charts(painter, below, indent, state, vec![side], Vec::new());
         return audit::draw(painter, top, indent, state);
     }
+    let main = Shown::new(state, Lane::MainChart, &state.scene);
+    let has_workings = view == View::Bound && state.scene.chart() != Chart::Datasets;
     let ladder = match (view, state.point()) {
-        _ if state.scene.chart() == Chart::Datasets => Vec::new(),
+        (View::Bound, _) if !(has_workings && state.scene.view.has_all_curves) => Vec::new(),
         (View::Data, _) if state.scene.chart() == Chart::Intervals => {
             coefficients::lines(painter, state, area.width, area.height / 4 + 1)
         }
         (View::Bound, Some(point)) => {
-            ladder::lines(painter, point, state.scene.scenario.loss, area)
+            // It is about the loss that is charted.
+            let charted = main.panel.as_ref().and_then(|panel| panel.subject.quantity);
+            ladder::lines(painter, point, charted.unwrap_or(Quantity::Renyi), area)
         }
         (View::Bound, None) => vec![Vec::new(); state.drawn.ladder_rows.into()],
         _ => Vec::new(),
     };
-    let main = Shown::new(state, Lane::MainChart, &state.scene);
     // Two charts can have the same stand-in.
     let title = |chart: &Shown| Some(chart.panel.as_ref()?.figure.title.clone());
     let side = side
         .filter(|side| view == View::Rates || title(side).is_none() || title(side) != title(&main));
     let charts = [main].into_iter().chain(side);
-    draw_charts(painter, area, indent, state, charts.collect(), ladder)
+    let rows = draw_charts(painter, area, indent, state, charts.collect(), ladder);
+    painter.drawn.has_extras |= has_workings;
+    rows
 }
 
 /// `charts` side by side, each over its text, and the `ladder` across the bottom.

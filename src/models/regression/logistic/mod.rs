@@ -96,6 +96,10 @@ impl Model for LogisticModel {
          posterior has no closed form, so every value is simulated and the information is bracketed."
     }
 
+    fn statement(&self) -> [Vec<String>; 2] {
+        ["logit P(y=1) = θ·x", "prior θ ~ N(0, σ²)"].map(|line| vec![line.into()])
+    }
+
     fn estimators(&self) -> &'static [Estimator] {
         &[
             Estimator::Tempered,
@@ -241,6 +245,7 @@ impl Experiment for Logistic {
         facts.resolved.clone_from(&self.resolved);
         let eigenvalues = self.fisher.self_adjoint_eigenvalues(Side::Lower).ok();
         facts.inverse_fisher_trace = eigenvalues.map(|all| all.iter().map(|x| x.recip()).sum());
+        facts.inverse_fisher_diagonal = Some(crate::models::family::inverse_diagonal(&self.fisher));
         if self.estimator == Estimator::Tempered {
             facts = facts.with_simulated_through(crate::contract::Identity::DonskerVaradhan);
         }
