@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-SECTIONS = ["throughput", "scaling", "latency", "logistic", "typed", "waits"]
+SECTIONS = ["throughput", "scaling", "latency", "logistic", "typed", "waits", "hard", "calibration"]
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(SECTIONS):

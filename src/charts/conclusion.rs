@@ -60,9 +60,12 @@ pub fn conclude(builder: &mut ChartBuilder, scene: &Scene, curve: &Curve, premis
             let explained = explain_level(premises, level).filter(|_| is_error);
             let (sum, reason) = explained.unzip();
             builder.asides.splice(..0, reason);
-            let level = sum.unwrap_or(rounded(level, 2));
+            let level = match sum {
+                Some(sum) if sum.contains('=') => sum,
+                sum => format!("{}, {contrast}", sum.unwrap_or(rounded(level, 2))),
+            };
             return builder.notes.push(format!(
-                "{subject} follows d/n: times n it levels off at {level}, {contrast}."
+                "{subject} follows d/n: times n it levels off at {level}."
             ));
         }
         [(Rate::Power(1.0), _)] if premises.has_likelihood() => {

@@ -67,7 +67,10 @@ pub fn add(
         if !scene.view.has_quantiles {
             builder.band = Some([floor.name(), ceiling.name()]);
             sentence += ": the shaded corridor";
-            builder.linear_up_to = builder.linear_up_to.min(TOWERING * most);
+            // Whoever asks for times n gets the linear axis on which a logarithm is a straight climb.
+            if scene.view.times_n.is_none() {
+                builder.linear_up_to = builder.linear_up_to.min(TOWERING * most);
+            }
         }
     }
     let place = builder.notes.len().min(1);

@@ -12,7 +12,8 @@ macro_rules! quantities {
         }
 
         impl Quantity {
-            pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
+            /// Every quantity. A later release may add some at the end.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
 
             /// The name in reports and in `--quantities`.
             pub fn name(self) -> &'static str {

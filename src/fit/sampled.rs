@@ -128,12 +128,13 @@ fn algorithm(posterior: &PosteriorSample) -> String {
         Method::Chains { count, .. } => format!("the no-U-turn sampler, in {count} chains"),
         Method::Sequential { stages } => {
             let particles = grouped(posterior.parts[count - 1].draws.weights.len() as u64);
+            let unit = if stages == 1 { "stage" } else { "stages" };
             let rest = if count > 1 {
                 ", and importance sampling near the modes"
             } else {
                 ""
             };
-            format!("sequential Monte Carlo, {particles} particles in {stages} stages{rest}")
+            format!("sequential Monte Carlo, {particles} particles in {stages} {unit}{rest}")
         }
     }
 }

@@ -4,7 +4,7 @@
 //! much, and a ridge between them could matter, each quarter is judged likewise.
 
 /// The five logarithms of a square that needs no splitting are within this of each other.
-const EVEN: f64 = 2.0;
+const EVEN: f64 = 1.0;
 /// A square is not split if it can hold at most this share of the fullest cell's mass.
 const NEGLIGIBLE: f64 = 1e-4;
 const MOST_SPLITS: i32 = 14;

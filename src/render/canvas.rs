@@ -78,6 +78,12 @@ impl Canvas {
         self.add(format!(r##"<path d="{data}" fill="#{colour:x}"/>"##));
     }
 
+    /// A tint as it looks on white. svg2pdf writes several transparent fills in a random order.
+    pub fn pale_fill(&mut self, data: &str, colour: Color) {
+        let [r, g, b] = colour.as_array().map(|level| 204 + level / 5);
+        self.fill(data, Color { r, g, b });
+    }
+
     /// A fill through which the rest shows.
     pub fn tint(&mut self, data: &str, colour: Color) {
         self.add(format!(

@@ -63,7 +63,7 @@ pub(super) fn page(
     artist
         .plots(still, [[left, top], [right, gauges_top - 3.0]])
         .ok_or_else(|| {
-            InputError::new("Watch has three charts, and needs a larger --size: at least 9x9cm")
+            InputError::new("Watch has three charts, and needs a larger --size: at least 10x10cm")
         })?;
     Ok(artist.document([width, height], &still.trace.title, command))
 }
@@ -321,17 +321,25 @@ impl Artist<'_> {
     }
 
     fn curves(&mut self, figure: &Figure, frame: Block, is_density: bool) {
-        for series in figure.series.iter().rev() {
-            let (marks, style) = (Marks::of(series, figure), self.style(series));
-            let data = |line: &[Spot]| path_data(line.iter().map(|&spot| place(frame, spot)));
-            if is_density && series.ink == Ink::Risk && marks.bars.is_empty() {
-                let spots = marks.lines.concat();
-                if let Some((first, last)) = spots.first().zip(spots.last()) {
-                    let ground = [[last[0], 0.0], [first[0], 0.0]];
-                    self.canvas
-                        .tint(&(data(&[&spots[..], &ground].concat()) + "Z"), style.colour);
+        let data = |line: &[Spot]| path_data(line.iter().map(|&spot| place(frame, spot)));
+        let is_filled = |series: &&Series| is_density && series.ink == Ink::Risk;
+        for series in figure.series.iter().filter(is_filled) {
+            let (spots, colour) = (
+                Marks::of(series, figure).lines.concat(),
+                self.style(series).colour,
+            );
+            if let Some((first, last)) = spots.first().zip(spots.last()) {
+                let ground = [[last[0], 0.0], [first[0], 0.0]];
+                let area = data(&[&spots[..], &ground].concat()) + "Z";
+                if self.palette.is_screen {
+                    self.canvas.tint(&area, colour);
+                } else {
+                    self.canvas.pale_fill(&area, colour);
                 }
             }
+        }
+        for series in figure.series.iter().rev() {
+            let (marks, style) = (Marks::of(series, figure), self.style(series));
             for bar in &marks.bars {
                 self.canvas
                     .fill(&outline(bar.map(|spot| place(frame, spot))), style.colour);

@@ -144,7 +144,7 @@ fn the_extension_chooses_the_format() {
             .unwrap_err()
             .to_string();
         assert!(
-            error.starts_with(path) && error.ends_with("svg, png, pdf, csv, tex"),
+            error.starts_with(path) && error.ends_with("svg, png, pdf, csv, tex, gif"),
             "{error}"
         );
     }

@@ -22,6 +22,17 @@ fn read(bytes: impl AsRef<[u8]>, flags: &str) -> Result<Loaded, InputError> {
     load(file.path(), &options(flags))
 }
 
+/// The table without the places of its rows in the file.
+fn cells_of(dataset: &Dataset) -> Dataset {
+    Dataset {
+        terms: dataset.terms.clone(),
+        design: dataset.design.clone(),
+        response: dataset.response.clone(),
+        response_name: dataset.response_name.clone(),
+        lines: Vec::new(),
+    }
+}
+
 #[track_caller]
 fn assert_refused(bytes: impl AsRef<[u8]>, flags: &str, cause: &str) {
     let message = read(bytes, flags).unwrap_err().to_string();
@@ -78,10 +89,12 @@ fn files_as_people_save_them_read_like_the_clean_one() {
         format!("Trial of 2024; all arms\n\n{CLEAN}"),
         format!("cured,,\nExported by,someone,\n,,\n{CLEAN}"),
     ];
-    let clean = read(CLEAN, "").unwrap().dataset;
+    let clean = cells_of(&read(CLEAN, "").unwrap().dataset);
     for text in variants {
         assert_eq!(
-            read(&text, "").map(|loaded| loaded.dataset).as_ref(),
+            read(&text, "")
+                .map(|loaded| cells_of(&loaded.dataset))
+                .as_ref(),
             Ok(&clean),
             "{text:?}"
         );
@@ -335,7 +348,7 @@ fn with_notes(notes: [&str; 6]) -> String {
 
 #[test]
 fn a_quote_may_not_swallow_rows() {
-    let clean = read(CLEAN, "").unwrap().dataset;
+    let clean = cells_of(&read(CLEAN, "").unwrap().dataset);
     for (note, warnings) in [
         ("5\" pot", 0),
         ("\"a, \"\"b\"\"\" ", 0),
@@ -343,7 +356,7 @@ fn a_quote_may_not_swallow_rows() {
     ] {
         let loaded = read(with_notes(["", note, "", "", "", ""]), "--exclude note").unwrap();
         assert_eq!(
-            (&loaded.dataset, loaded.remarks.warnings.len()),
+            (&cells_of(&loaded.dataset), loaded.remarks.warnings.len()),
             (&clean, warnings)
         );
         assert!(
@@ -372,7 +385,7 @@ fn other_layouts_read_like_the_clean_one() {
     let quoted = body
         .lines()
         .map(|row| format!("\"{}\",\n", row.replace(',', "\",\"")));
-    let clean = read(CLEAN, "").unwrap().dataset;
+    let clean = cells_of(&read(CLEAN, "").unwrap().dataset);
     for (text, flags) in [
         (format!("{header}\n{}", body.replace('\n', ",\n")), ""),
         (format!("{header}\n{}", String::from_iter(quoted)), ""),
@@ -391,7 +404,9 @@ fn other_layouts_read_like_the_clean_one() {
         (format!("{CLEAN}1256.875,a,no\n"), ""),
     ] {
         assert_eq!(
-            read(&text, flags).map(|loaded| loaded.dataset).as_ref(),
+            read(&text, flags)
+                .map(|loaded| cells_of(&loaded.dataset))
+                .as_ref(),
             Ok(&clean),
             "{text}"
         );
@@ -470,7 +485,7 @@ proptest! {
 
 #[test]
 fn rare_delimiters_are_found_last() {
-    let clean = read(CLEAN, "").unwrap().dataset;
+    let clean = cells_of(&read(CLEAN, "").unwrap().dataset);
     for delimiter in ["^", "~", "#", "&", "/"] {
         assert_eq!(
             read(CLEAN.replace(',', delimiter), "").unwrap().dataset,

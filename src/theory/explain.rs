@@ -154,9 +154,16 @@ impl Point {
         })
     }
 
+    /// `llr` is `kl` less the overfitting, and at α = 1 the two can cancel.
+    fn is_llr_rounding(&self) -> bool {
+        let both = self.reading(Quantity::Llr).zip(self.reading(Quantity::Kl));
+        both.is_some_and(|(llr, kl)| kl.value.is_finite() && llr.value.abs() < 1e-13 * kl.value)
+    }
+
     fn number_of(&self, term: &str) -> Option<String> {
         let (premises, mut named) = (&self.premises, self.given.named.iter());
         let value = match (term, self.quantity_called(term)) {
+            (_, Some(Quantity::Llr)) if self.is_llr_rounding() => 0.0,
             (_, Some(quantity)) => self.reading(quantity)?.value,
             ("n", _) => return Some(shortest(self.n() as f64)),
             ("a", _) => return Some(rounded(premises.order, 6)),
@@ -213,7 +220,7 @@ mod tests {
         let model = *MODELS.iter().find(|one| one.name() == model).unwrap();
         Analysis::new(model, &setup_of(model, estimator, settings))
             .unwrap()
-            .complete(10)
+            .thorough(10)
     }
 
     #[test]

@@ -1,4 +1,14 @@
 //! The explorer.
+//!
+//! When the user presses → on α:
+//!
+//! 1. `terminal` reads the key, and sends it to the one channel on which `event_loop` waits.
+//! 2. `keys` turns it into an action, and `update` changes the `Scene`. That does no input or output,
+//!    so tests drive it directly.
+//! 3. `results` sees a new scenario, cancels the old one's jobs and orders new ones from `worker`.
+//! 4. Each `Point` returns through the channel: first the exact ones, then ever finer simulations.
+//!    `charts` arranges them as a `Figure`, and `view` draws it. So that nothing flickers, `hold` keeps
+//!    the old chart for up to a fifth of a second.
 
 mod answer;
 mod ascii;

@@ -14,44 +14,6 @@ const USUAL_DRAWS: usize = 12;
 /// Enough to look for NaN. The audit does not trust so few, and judges the exact values.
 const FEW_REPLICATES: u64 = 4;
 
-const DERIVED: &[Quantity] = &[
-    BoundMi,
-    BoundPacBayes,
-    BoundHellinger,
-    BoundOracle,
-    BoundLocalised,
-    BestBeta,
-    CAlpha,
-    DPrior,
-    DVariational,
-    BoundRate,
-    BoundGaussian,
-    BoundCover,
-    BoundMle,
-    BoundMleBest,
-    BestCells,
-    MiLimit,
-    GenGap,
-    ExcessRisk,
-    BoundGen,
-    BoundGenPacBayes,
-    BoundGenFinite,
-    BoundErm,
-    KlFloor,
-    BoundExcess,
-    SafeAlpha,
-    BoundIndividual,
-    BoundProbable,
-    Exceedance,
-    ExceedanceMi,
-    LowerBoundRenyi,
-    LowerBoundKl,
-    LowerBoundSqError,
-    FreeEnergyStep,
-    LearningCoefficient,
-    PriorDimension,
-];
-
 /// An end of the range, or a value inside it: evenly spread, just below the top, or even in its
 /// order of magnitude.
 fn draw(low: f64, high: f64, random: &mut Generator) -> f64 {
@@ -115,7 +77,7 @@ fn faults_of(point: &Point) -> Vec<String> {
         .iter()
         .map(|v| format!("{v} is violated"))
         .collect();
-    for &quantity in PRIMITIVES.iter().chain(DERIVED) {
+    for &quantity in Quantity::ALL {
         let allowed = match quantity {
             Hellinger2 | Risk | TrainRisk | SeparatedShare | Coverage => 0.0..=1.0 + 1e-12,
             SqError | Kl | Renyi | Mi | KlPrior | MiOne | KlFloor | ExcessKl => 0.0..=f64::MAX,

@@ -78,7 +78,7 @@ fn an_unknown_name_gets_the_nearest_valid_one() {
 
 #[test]
 fn a_name_that_is_not_near_gets_no_guess() {
-    for arguments in ["run --per-replicate", "run --format parquet"] {
+    for arguments in ["fit a.csv --per-replicate", "run --format parquet"] {
         let said = String::from_utf8(Folder::new().output(arguments).stderr).unwrap();
         assert!(said.contains('\'') && !said.contains("similar"), "{said}");
     }

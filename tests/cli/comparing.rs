@@ -173,7 +173,7 @@ fn what_could_not_be_read_is_refused_before_any_work() {
         ("--sweep n=10,100", "sweep cursor"),
         ("--view map --sweep d=1,2", "--panels"),
         ("--view datasets --sweep d=1,2", "--panels"),
-        ("--ghost '--set alfa=1'", "--ghost|'alpha'"),
+        ("--ghost '--set alhpa=1'", "--ghost|'alpha'"),
         ("--size 86", "8.6cm"),
         ("--xlim 5..1", "below HIGH"),
         ("--view map --ylim 0..1", "a map takes no"),

@@ -49,13 +49,13 @@ fn limits_and_true_values_are_checked_before_any_work() {
         "run --model waits.model --set rate=-1",
         "rate must be a number from 0",
     );
-    let wide = "const k = 1 in 1..100; param b ~ normal(0, 1); input x[k] ~ normal(0, 1)\n\
+    let wide = "const k = 1 in 1..100\nparam b ~ normal(0, 1)\ninput x[k] ~ normal(0, 1)\n\
         model y ~ normal(b * sum(x), 1)";
     folder.write("wide.model", wide);
     folder.assert_refuses("run --model wide.model --n 1e6 --set k=50", "2e7|not 1e6");
     folder.write(
         "edge.model",
-        "param t ~ gamma(2, 1); model y ~ uniform(0, t)",
+        "param t ~ gamma(2, 1)\nmodel y ~ uniform(0, t)",
     );
     folder.assert_refuses(
         "run --model edge.model --estimator full-rank",

@@ -69,6 +69,8 @@ fn every_chart_is_drawn_and_rebuilt() {
         let preset = match &chart[..] {
             "cover" | "epsilon" => "cover",
             "data" | "choice" => "--data builtin:anes96 --response age --predictors educ",
+            "regret" => "tight",
+            "plane" => "--set d=2",
             _ => "mean-field",
         };
         let flags = format!("{preset} --view {chart} --n 10..100 --reps 20 --show cursor=30");

@@ -143,3 +143,41 @@ fn a_table_is_found_beside_its_scenario_and_a_flag_replaces_one_of_its_keys() {
         folder.rows("run --data sub/t.csv --response z --predictors x --reps 0")
     );
 }
+
+#[test]
+fn a_tour_becomes_a_handout_with_a_page_for_each_scene() {
+    let folder = Folder::new();
+    folder.write("class.toml", include_str!("../stored/exercise-1/tour.toml"));
+    let pdf = |flags: &str| {
+        folder.run(&format!("plot class.toml -o class.pdf --force {flags}"));
+        folder.bytes("class.pdf")
+    };
+    let plain = pdf("");
+    assert!(String::from_utf8_lossy(&plain).contains("/Count 2"));
+    assert!(plain == pdf("") && plain.len() < pdf("--answers").len());
+    folder.assert_refuses("plot class.toml -o a.svg", "must be a PDF");
+    folder.assert_refuses("plot class.toml --set d=2 -o a.pdf", "[[scene]]");
+    folder.assert_refuses("plot --answers -o a.pdf", "handout");
+    folder.write("bad.toml", "[[scene]]\nylim = '3..1'");
+    folder.assert_refuses("tour bad.toml", "line 2|LOW must be below HIGH");
+}
+
+/// The limits are those of Bernstein and von Mises.
+#[test]
+fn the_level_of_the_error_is_explained_only_where_the_model_is_regular_and_right() {
+    let caption = |flags: &str| {
+        let chart = "--loss sq_error --show times_n=true --show curves=few";
+        Folder::new().run(&format!("plot {chart} {flags} --format csv -o -"))
+    };
+    assert_holds(&caption(""), "15 = 5 × (1 + 1/α)|is a draw");
+    // With a correlation of 0.8, J has the diagonal 1/0.36.
+    let mean_field = "--model correlated --set d=2 --estimator mean-field";
+    assert_holds(&caption(mean_field), "3.44 = 2 + 0.72/α");
+    for flags in [
+        "--set dispersion=4",
+        "--model uniform",
+        "--estimator posterior-mean",
+    ] {
+        assert!(!caption(flags).contains("/α"), "{flags}");
+    }
+}

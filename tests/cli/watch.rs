@@ -28,7 +28,7 @@ fn every_still_format_is_the_moment_at_the_cursor() {
 #[test]
 fn a_gif_has_a_frame_for_each_observation_and_lasts_fifteen_seconds_before_it_rests() {
     let folder = Folder::new();
-    folder.run("plot --view watch --n 1..6 --size 9x9cm -o watch.gif");
+    folder.run("plot --view watch --n 1..6 --size 10x10cm -o watch.gif");
     let bytes = folder.bytes("watch.gif");
     assert_holds(
         &String::from_utf8_lossy(&bytes[..2000]),

@@ -74,8 +74,15 @@ fn the_narrow_peak_of_a_periodic_signal_is_found() {
         );
         assert_near(&terms[0], "mean", 27.3, 0.003);
         assert!(number(&terms[0], "sd") < 0.003);
-        assert!(terms[0]["notes"].as_str().unwrap().contains("apart in 'w'"));
     }
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("own.model"), model).unwrap();
+    let report = output_in(
+        folder.path(),
+        "fit - --model own.model --estimator mle",
+        &table,
+    );
+    assert!(String::from_utf8_lossy(&report.stdout).contains("apart in 'w'"));
 }
 
 /// a² + b² is within about 0.01 of 1, and by symmetry each has half of that.

@@ -6,4 +6,5 @@ mod model_files;
 mod program;
 mod regressions;
 mod tables;
+mod taking_away;
 mod temper;

@@ -169,7 +169,7 @@ fn each_mode_gets_its_share_of_the_posterior() {
 /// Rubin's (1981) eight schools. The moments are from a grid over mu and tau, with the schools
 /// integrated out in closed form.
 #[test]
-fn a_hierarchy_is_sampled_by_chains_and_its_funnel_is_reported() {
+fn a_hierarchy_is_sampled_by_chains_and_its_funnel_by_particles() {
     let schools = [
         (28, 15),
         (8, 10),
@@ -200,13 +200,18 @@ fn a_hierarchy_is_sampled_by_chains_and_its_funnel_is_reported() {
     assert_posterior(&terms[0], 4.396_8, 3.317_7, 0.05);
     assert_posterior(&terms[1], 3.597_7, 3.22, 0.1);
     assert!(number(&terms[0], "r_hat") < 1.01);
-    assert_warns(
-        &file_fit(
-            &table,
-            &model("normal(mu, tau)", "dot(t, x)"),
-            "--draws 4000",
-        ),
-        "diverged",
+    let centred = file_fit(
+        &table,
+        &model("normal(mu, tau)", "dot(t, x)"),
+        "--draws 4000",
+    );
+    assert_posterior(&centred[0], 4.396_8, 3.317_7, 0.15);
+    assert_posterior(&centred[1], 3.597_7, 3.22, 0.2);
+    assert!(
+        centred[0]["algorithm"]
+            .as_str()
+            .unwrap()
+            .contains("particles")
     );
 }
 

@@ -47,7 +47,8 @@ fn the_new_columns_come_last_and_are_empty_with_no_mle() {
     );
     let text = String::from_utf8(output.stdout).unwrap();
     assert!(
-        text.contains(",steps,robust_sd,elpd_loo,p_loo\n") && text.ends_with(",,,\n"),
+        text.contains(",steps,robust_sd,elpd_loo,p_loo,converged,column,elpd_loo_se\n")
+            && text.ends_with(",,,,true,,\n"),
         "{text}"
     );
     assert_near(
@@ -61,9 +62,10 @@ fn the_new_columns_come_last_and_are_empty_with_no_mle() {
 #[test]
 fn a_row_that_the_fit_rests_on_is_named_by_its_line() {
     let rows: String = (0..30).map(|i| format!("0,{}\n", i % 2)).collect();
-    let terms = fit(
+    let terms = crate::model_files::file_fit(
         &format!("x,y\n\n1,1\n{rows}"),
-        "--model logistic --response y --draws 4000",
+        "param a ~ normal(0, 9)\nparam b ~ normal(0, 99)\ninput x\nmodel y ~ normal(a + b * x, 1)",
+        "--draws 4000",
     );
     assert_warns(&terms, "on line 3 (Pareto k");
 }

@@ -29,7 +29,7 @@ fn a_large_screen_has_a_second_chart() {
 
 #[test]
 fn a_failed_assumption_is_explained() {
-    let screen = Session::open("--model bernoulli --view bound").settled();
+    let screen = Session::open("--model bernoulli --view bound --show curves=all").settled();
     insta::assert_snapshot!("bernoulli", text(&screen));
 }
 

@@ -27,7 +27,7 @@ fn keys_reach_the_screen_that_flags_give() {
 #[test]
 fn beta_removes_the_logarithm() {
     let mut session = Session::open("--view bound");
-    session.wait_for("grows like 5·log n");
+    session.wait_for("grows like 20·log n");
     session.send(&RIGHT.repeat(9)).wait_for("the rate is d/n");
 }
 
@@ -38,7 +38,7 @@ fn a_click_chooses_a_view() {
         .settled()
         .contents()
         .chars()
-        .position(|c| c == 'M')
+        .position(|c| c == '5')
         .unwrap()
         + 1;
     session
@@ -73,7 +73,7 @@ fn a_scenario_in_a_subfolder_names_its_table_relatively() {
     let table = "x,y\n1,2\n2,1\n3,5\n4,4\n5,7\n";
     std::fs::write(folder.path().join("t.csv"), table).unwrap();
     let mut session = Session::start(command("--data t.csv --response y"), size(80, 24), folder);
-    session.settled();
+    session.wait_for("the model is linear");
     session.send("w\x15sub/s.toml\r").wait_for("Wrote sub");
     let saved = std::fs::read_to_string(path).unwrap();
     assert!(saved.contains("data = \"../t.csv\""), "{saved}");

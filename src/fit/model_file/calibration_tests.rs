@@ -263,10 +263,11 @@ fn calibration_catches_a_broken_sampler() {
     // As if only one mode had been found.
     let one_mode: Sampler = |instance, columns, target, random| {
         let mut found = AS_IN_FIT(instance, columns, target, random);
+        for part in &mut found.parts {
+            let means = part.draws.draws.col_as_slice_mut(0);
+            means.iter_mut().for_each(|mean| *mean = -mean.abs());
+        }
         found
-            .parts
-            .sort_by(|a, b| a.draws.summary.mean[0].total_cmp(&b.draws.summary.mean[0]));
-        found.parts.swap_remove(0).draws.into()
     };
     assert!(Ranks::new(MODELS[0].1, 48, one_mode, 1.0).scores()[0][0] > LIMIT);
 }

@@ -168,7 +168,12 @@ fn the_samplers_reach_the_closed_forms_from_a_wrong_guide() {
             assert!(matches!(far.method, Method::Sequential { .. }) && far.converged);
             for (found, tolerance) in [(near, 0.02), (far, 0.1)] {
                 let truth = exact.summary();
-                assert!((found.log_evidence - log_evidence).abs() < tolerance);
+                assert!(
+                    (found.log_evidence - log_evidence).abs() < tolerance,
+                    "{} ± {} against {log_evidence}",
+                    found.log_evidence,
+                    found.log_evidence_error
+                );
                 assert!((found.summary.entropy - truth.entropy).abs() < tolerance);
                 for j in 0..3 {
                     let sd = truth.covariance[(j, j)].sqrt();

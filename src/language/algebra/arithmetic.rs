@@ -205,9 +205,10 @@ impl<'g> Expr<'g> {
             .into_iter()
             .rev()
         {
-            let (Some(&adjoint), Some((operation, left, right))) =
-                (adjoints.get(&part), part.parts())
-            else {
+            let (Some(&adjoint), Some((operation, left, right))) = (
+                adjoints.get(&part).filter(|&&adjoint| adjoint != zero),
+                part.parts(),
+            ) else {
                 continue;
             };
             for (operand, slope) in [left, right]

@@ -6,6 +6,7 @@
 use super::arithmetic::operation;
 use super::functions::{exp, exp_m1};
 use super::graph::{Expr, Lane, Operation};
+use crate::numerics::branchless::ln_1p;
 use crate::numerics::stirling::{ln_width, log_gap};
 
 /// See [`Expr::deviance`]. The count never depends on θ.
@@ -29,6 +30,26 @@ static FACTORIAL_REST_SLOPE: Operation = operation!(
         f64::NAN
     },
     |x, _| x.number(f64::NAN)
+);
+
+static HELD: Operation = operation!(|x| x, |x, _| x.number(0.0));
+static VARIATION: Operation = operation!(|_x| 0.0, |x, _| x.number(1.0));
+/// These four are only used inside what is held, so they need no slope and are no kink.
+static LESSER: Operation = operation!(|x, y| if x < y { x } else { y }, |x, _, _| [x
+    .number(f64::NAN);
+    2]);
+static GREATER: Operation = operation!(|x, y| if x > y { x } else { y }, |x, _, _| [x
+    .number(f64::NAN);
+    2]);
+static SIGNED_LOG1P: Operation =
+    operation!(|x| ln_1p(x.abs()).copysign(x), |x, _| x.number(f64::NAN));
+static LOG1P_EXCESS: Operation = operation!(
+    |x, log| if x.abs() < 1e-3 {
+        x * x * (0.5 - x * (1.0 / 3.0 - x * (0.25 - x * (0.2 - x / 6.0))))
+    } else {
+        x - log
+    },
+    |x, _, _| [x.number(f64::NAN); 2]
 );
 
 #[inline(always)]
@@ -82,6 +103,42 @@ impl<'g> Expr<'g> {
     /// eˣ − 1 − x.
     pub fn exp_excess(self) -> Self {
         self.number(1.0).deviance(self)
+    }
+
+    /// Its value, with a slope of 0. With [`variation`](Self::variation), this states a slope outright.
+    pub fn held(self) -> Self {
+        if self.uses().parameters {
+            self.then(&HELD)
+        } else {
+            self
+        }
+    }
+
+    /// 0, with its slope.
+    pub fn variation(self) -> Self {
+        if self.uses().parameters {
+            self.then(&VARIATION)
+        } else {
+            self.number(0.0)
+        }
+    }
+
+    pub fn lesser(self, other: Self) -> Self {
+        LESSER.of(self, other)
+    }
+
+    pub fn greater(self, other: Self) -> Self {
+        GREATER.of(self, other)
+    }
+
+    /// log(1 + |x|), with the sign of x.
+    pub fn signed_log1p(self) -> Self {
+        self.then(&SIGNED_LOG1P)
+    }
+
+    /// x − log(1 + x), given that logarithm.
+    pub fn log1p_excess(self, log: Self) -> Self {
+        LOG1P_EXCESS.of(self, log)
     }
 
     /// log x! − x·log x + x, which is about ½·log 2πx.

@@ -170,7 +170,16 @@ impl Walk {
             return None;
         }
         let is_positive = |term: &Term| term.coefficient.value().is_some_and(|value| value > 0.0);
-        if below.len() == 1 || !above.iter().chain(below).all(is_positive) {
+        if let [divisor] = &below[..] {
+            // Term by term, so that (eᵘ + x)/eᵘ is exactly 1 at x = 0.
+            let divided = |term: &Term<'g>| Term {
+                coefficient: term.coefficient,
+                exponent: term.exponent.plus(-1.0, &divisor.exponent),
+            };
+            let sum = self.of_sum(&Vec::from_iter(above.iter().map(divided)));
+            return Some(sum.over(Scaled::plain(divisor.coefficient)));
+        }
+        if !above.iter().chain(below).all(is_positive) {
             return Some(self.of_sum(above).over(self.of_sum(below)));
         }
         // Each term's share of the denominator, which is finite even if both are infinite.

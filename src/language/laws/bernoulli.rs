@@ -21,7 +21,7 @@ pub static BERNOULLI: Law = Law {
 
 pub static BERNOULLI_LOGIT: Law = Law {
     names: &["bernoulli_logit"],
-    arguments: &[("log-odds", Domain::Real)],
+    arguments: &[("log-odds", Domain::LogOdds)],
     support: Law::UNIT,
     is_discrete: true,
     log_density: |y, a| log_density(y, a[0].inv_logit()),

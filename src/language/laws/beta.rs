@@ -1,6 +1,6 @@
 //! The beta law.
 
-use super::gamma::renyi_by_kl;
+use super::gamma::{renyi_by_kl, shape_loss};
 use super::law::{Bulk, Divergence, Domain, Law};
 use crate::language::algebra::Expr;
 use crate::numerics::divergence::{exp_excess, ln_ratio};
@@ -34,7 +34,7 @@ fn log_density<'g>(y: Expr<'g>, a: &[Expr<'g>]) -> Expr<'g> {
     let logs = [y.log(), y.log_complement()];
     let loss = |own: usize| {
         let log_mean = -(a[1 - own] / a[own]).plain_log1p();
-        a[own] * (logs[own] - log_mean).exp_excess() + a[own].gamma_rest() + logs[own]
+        shape_loss(a[own], logs[own] - log_mean.held()) + a[own].gamma_rest() + logs[own]
     };
     match (0..2).find(|&own| a[1 - own].value() == Some(1.0)) {
         Some(own) => a[own].log() + (a[own] - 1.0) * logs[own],

@@ -35,7 +35,13 @@ pub static INV_GAMMA: Law = Law {
 
 /// Of the logarithm x of a gamma variable.
 fn log_density_of_log<'g>(x: Expr<'g>, a: &[Expr<'g>]) -> Expr<'g> {
-    -a[0] * (x + (a[1].log() - a[0].log())).exp_excess() - a[0].gamma_rest()
+    -shape_loss(a[0], x + (a[1].log() - a[0].log().held())) - a[0].gamma_rest()
+}
+
+/// shape × (eʳ − 1 − r), for an r that is held against the shape's own change. The slope in the
+/// shape is then just −r, where differentiating would subtract two terms of the size of eʳ.
+pub fn shape_loss<'g>(shape: Expr<'g>, r: Expr<'g>) -> Expr<'g> {
+    shape.held() * r.exp_excess() - shape.variation() * r
 }
 
 fn kl(q: &[f64], p: &[f64]) -> f64 {

@@ -64,6 +64,10 @@ pub enum End {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Domain {
     Real,
+    /// Or −∞, the logarithm of 0.
+    Logarithm,
+    /// Or ±∞, for a chance of 1 or 0.
+    LogOdds,
     Positive,
     NonNegative,
     Chance,
@@ -102,20 +106,23 @@ impl Bulk {
 impl Domain {
     /// Whether it holds `value`, which follows an argument equal to `previous`.
     pub fn holds(self, value: f64, previous: f64) -> bool {
-        value.is_finite()
-            && match self {
-                Self::Real => true,
-                Self::Positive => value > 0.0,
-                Self::NonNegative => value >= 0.0,
-                Self::Chance => (-ROUNDING..=1.0 + ROUNDING).contains(&value),
-                Self::Count => (0.0..=1e15).contains(&value) && value.fract() == 0.0,
-                Self::Greater => value > previous,
-            }
+        match self {
+            Self::Logarithm => value < f64::INFINITY,
+            Self::LogOdds => !value.is_nan(),
+            _ if !value.is_finite() => false,
+            Self::Real => true,
+            Self::Positive => value > 0.0,
+            Self::NonNegative => value >= 0.0,
+            Self::Chance => (-ROUNDING..=1.0 + ROUNDING).contains(&value),
+            Self::Count => (0.0..=1e15).contains(&value) && value.fract() == 0.0,
+            Self::Greater => value > previous,
+        }
     }
 
     pub fn text(self) -> &'static str {
         match self {
-            Self::Real => "a finite number",
+            Self::Real | Self::Logarithm => "a finite number",
+            Self::LogOdds => "a number",
             Self::Positive => "positive",
             Self::NonNegative => "0 or more",
             Self::Chance => "from 0 to 1",

@@ -2,6 +2,7 @@
 
 use super::law::{Bulk, Divergence, Domain, Law};
 use super::poisson;
+use crate::language::algebra::Expr;
 use crate::numerics::draws::ln_gamma_ratio;
 
 pub static NEG_BINOMIAL_2: Law = Law {
@@ -9,15 +10,7 @@ pub static NEG_BINOMIAL_2: Law = Law {
     arguments: &[("mean", Domain::NonNegative), ("phi", Domain::Positive)],
     support: Law::HALF_LINE,
     is_discrete: true,
-    log_density: |y, a| {
-        // φ/(y + φ) times the binomial chance of y in y + φ trials.
-        let (mean, phi, trials) = (a[0], a[1], y + a[1]);
-        let log_ratio = (trials / (mean + phi)).plain_log();
-        let ways = trials.factorial_rest() - trials.plain_log() - phi.gamma_rest();
-        ways - y.factorial_rest()
-            - y.deviance(mean.log() - y.unit().plain_log() + log_ratio)
-            - phi * log_ratio.exp_excess()
-    },
+    log_density,
     draw: |a, random, draws| {
         for draw in draws.chunks_mut(1) {
             poisson::draw(a[0] * ln_gamma_ratio(a[1], random).exp(), random, draw);
@@ -30,3 +23,21 @@ pub static NEG_BINOMIAL_2: Law = Law {
     },
     divergence: Divergence::Summed,
 };
+
+/// φ/(y + φ) times the binomial chance of y in y + φ trials. With q = (y + φ)/(μ + φ), all that
+/// holds μ is y·log(μq/y) + φ·log q.
+fn log_density<'g>(y: Expr<'g>, a: &[Expr<'g>]) -> Expr<'g> {
+    let (mean, phi, trials) = (a[0], a[1], y + a[1]);
+    let ways = trials.factorial_rest() - trials.plain_log() - phi.gamma_rest() - y.factorial_rest();
+    // Each ratio is taken with its smaller side below, so that its logarithm keeps its digits.
+    let (count, surplus) = (y.unit(), y - mean);
+    let log_q = (surplus / (y.lesser(mean) + phi)).signed_log1p();
+    let share = phi / (count.greater(mean) + phi);
+    let log_fit = ((mean - count) / count.lesser(mean) * share).signed_log1p();
+    // Differentiating those would subtract terms of the size of y − μ.
+    let q_less_one = surplus / (mean + phi);
+    ways + (y * log_fit).held()
+        + (phi * log_q).held()
+        + mean.log().variation() * (phi * q_less_one).held()
+        - phi.variation() * q_less_one.log1p_excess(log_q).held()
+}

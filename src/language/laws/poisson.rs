@@ -23,7 +23,7 @@ pub static POISSON: Law = Law {
 
 pub static POISSON_LOG: Law = Law {
     names: &["poisson_log"],
-    arguments: &[("log mean", Domain::Real)],
+    arguments: &[("log mean", Domain::Logarithm)],
     support: Law::HALF_LINE,
     is_discrete: true,
     log_density: |y, a| log_density(y, a[0]),

@@ -37,6 +37,7 @@ static LOG_WEIBULL: Law = Law {
         z - z.exp() - a[1].log()
     },
     draw: |a, random, draws| draws.fill_with(|| a[0] + a[1] * random.sample::<f64, _>(Exp1).ln()),
-    bulk: |a| Bulk::new(a[0], a[1]),
+    // The right tail falls doubly exponentially, so the nodes crowd there.
+    bulk: |a| Bulk::new(a[0] + a[1], a[1]),
     divergence: Divergence::Summed,
 };

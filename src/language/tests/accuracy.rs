@@ -73,6 +73,7 @@ fn densities_and_gradients_keep_their_digits() {
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
+/// Four digits, or the rounding of one nat: a divergence of 1e-13 can be the difference of two near 1.
 #[test]
 fn divergences_keep_their_digits() {
     let mut wrong = Vec::new();
@@ -80,7 +81,9 @@ fn divergences_keep_their_digits() {
         let [(model, fitted), (_, truth)] = [row[1], row[2]].map(|text| model_of(row[0], text));
         let [fitted, truth] = [fitted, truth].map(|theta| model.model.cases(&theta, &[]));
         let gap = fitted.at(0).gap_from(&truth.at(0), 0.3);
-        let is_right = |(found, expected): (f64, f64)| (found - expected).abs() <= 1e-4 * expected;
+        let is_right = |(found, expected): (f64, f64)| {
+            (found - expected).abs() <= 1e-4 * expected + 2.0 * f64::EPSILON
+        };
         let mut pairs = [gap.kl, gap.renyi].into_iter().zip(numbers(row[3]));
         if !pairs.all(is_right) {
             wrong.push(format!("{row:?}: {gap:?}"));

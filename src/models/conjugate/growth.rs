@@ -33,12 +33,15 @@ impl Tempered {
             scale.truth() + scale.error(law.peak + sign * distance)
         };
         let (low, high) = (end(-1.0, domain.0), end(1.0, domain.1));
-        // A density may be infinite at an edge, so keep a little away.
-        let inset = 0.004 * (high - low);
         let ln_mass = law.ln_mass();
-        hump(low + inset, high - inset, |theta| {
-            self.density(law, ln_mass, theta)
-        })
+        let density = |theta| self.density(law, ln_mass, theta);
+        // A density may be infinite at an edge, and is then drawn from a little way off.
+        let inset = 0.004 * (high - low);
+        let [low, high] = [(low, low + inset), (high, high - inset)].map(|(end, near)| {
+            let is_tame = density(end) > 0.0 && density(end) < 2.0 * density(near);
+            if is_tame { end } else { near }
+        });
+        hump(low, high, density)
     }
 }
 

@@ -1,4 +1,28 @@
 //! The tempered posterior, its mean-field approximation, its mean and the MLE of any linear-Gaussian model.
+//!
+//! One observation is N(θ, A⁻¹), and the prior is N(0, Λ).
+//!
+//! ```text
+//! P = nαA + Λ⁻¹        ρ̂ = N(nα·P⁻¹A·X̄, Q)        Q = P⁻¹, or diag(1/Pⱼⱼ) for mean-field
+//! ```
+//!
+//! The mean of ρ̂ has the bias b = −P⁻¹Λ⁻¹θ₀, and between samples the covariance C = nα²·P⁻¹AP⁻¹.
+//! Then ρ̄ = N(θ₀ + b, T) with T = C + Q, and
+//!
+//! ```text
+//! sq_error   = ‖b‖² + tr T
+//! kl         = ½·(bᵀAb + tr AT)
+//! llr        = kl − α·tr P⁻¹A
+//! hellinger2 = 1 − exp(−bᵀAG⁻¹b/8)/√det G,  G = I + TA/4
+//! mi         = ½·log det(I + Q⁻¹C)
+//! mi_one     = ½·log det T − ½·log det(T − C/n)
+//! kl_prior   = mi + KL(ρ̄‖π)
+//! ψ(t)       = ½·log det(I + tΛA) + ½·θ₀ᵀ(Λ + (tA)⁻¹)⁻¹θ₀,  ψ_D(t) = ψ(αt)
+//! ψ_F(t)     = ψ(t) + ½·(Σⱼ log Mⱼⱼ − log det M) for mean-field,  M = tA + Λ⁻¹
+//! ```
+//!
+//! `posterior-mean` has the same b and C, with Q = 0. In a wrong model C is multiplied by φ, and the formulas
+//! for `kl` and `llr` give their excess, with α·φ in place of α in the second.
 
 use super::forms::{Form, Shrinkage};
 use super::mean_field::MeanField;

@@ -66,6 +66,27 @@ impl Frame {
         frame
     }
 
+    /// For a posterior whose ridges follow the axes through `origin`, and thin out along them: nodes
+    /// that are even in asinh of each coordinate. None if it has no such ridge.
+    pub fn along_ridges(origin: &[f64], target: &dyn LogDensity) -> Option<Self> {
+        /// Two widths out along one axis, a ridge is at most this share as wide as at the origin.
+        const THINNING: f64 = 0.1;
+        let centre = Col::from_iter(origin.iter().copied());
+        let axes = [0, 1].map(|axis| Col::from_fn(2, |j| f64::from(j == axis)));
+        let widths = [0, 1].map(|axis| width(target, &centre, &axes[axis], 0.5));
+        let thinnest = [0, 1].map(|axis| {
+            let out = &centre + 2.0 * widths[1 - axis] * &axes[1 - axis];
+            width(target, &out, &axes[axis], 0.5).min(widths[axis])
+        });
+        let has_ridge = (0..2).any(|axis| thinnest[axis] < THINNING * widths[axis]);
+        // The warp's slope is 3 at the origin, and the ridges go on thinning.
+        has_ridge.then(|| Self {
+            origin: origin.to_vec(),
+            axes: Mat::from_fn(2, 2, |i, j| f64::from(i == j) * thinnest[j] / 6.0),
+            cores: vec![[0.0; 2]; 2],
+        })
+    }
+
     pub fn dimension(&self) -> usize {
         self.origin.len()
     }

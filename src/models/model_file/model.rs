@@ -191,7 +191,12 @@ impl Model for FileModel {
             self.file.text.lines().filter_map(move |line| {
                 let code = line.split('#').next()?.split("//").next()?.trim();
                 let (first, rest) = code.split_once(char::is_whitespace)?;
-                (first == keyword).then(|| printable(rest.trim()))
+                // Without their spaces, most laws fit the sidebar on one line.
+                (first == keyword).then(|| {
+                    printable(rest.trim())
+                        .replace(", ", ",")
+                        .replace(" * ", "*")
+                })
             })
         };
         // The true value follows the first = outside brackets.
@@ -201,14 +206,16 @@ impl Model for FileModel {
                 depth += i32::from(*c == '(') - i32::from(*c == ')');
                 *c != '=' || depth > 0
             };
-            format!(
-                "prior {}",
-                String::from_iter(line.chars().take_while(is_in_prior)).trim()
-            )
+            String::from_iter(line.chars().take_while(is_in_prior))
+                .trim()
+                .to_owned()
         };
         let truth = stated("truth").map(|line| format!("in truth {line}"));
         let law = stated("model").chain(stated("let")).chain(truth);
-        [law.collect(), stated("param").map(prior).collect()]
+        let priors = ["prior:".into()]
+            .into_iter()
+            .chain(stated("param").map(prior));
+        [law.collect(), priors.collect()]
     }
 
     /// Every Gaussian has mass where a moving support rules the data out, so none can be fitted.

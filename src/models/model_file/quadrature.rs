@@ -108,12 +108,21 @@ impl Pilots<'_> {
 impl Quadrature {
     /// None if more than one pilot would take too many nodes. `modes` are those of `target`.
     pub fn new(pilots: &Pilots, modes: &[Optimum], target: &dyn LogDensity) -> Option<Self> {
-        let frame = Frame::new(
-            &pilots.problem.reference.theta,
-            modes,
-            target,
-            pilots.problem.instance().support_moves,
-        );
+        let problem = pilots.problem;
+        let origin = &problem.reference.theta;
+        let may_have_ridges = origin.len() == 2 && problem.reference.curvature.is_none();
+        let graded = may_have_ridges
+            .then(|| Frame::along_ridges(origin, target))
+            .flatten();
+        graded
+            .and_then(|frame| Self::in_frame(frame, pilots, modes))
+            .or_else(|| {
+                let frame = Frame::new(origin, modes, target, problem.instance().support_moves);
+                Self::in_frame(frame, pilots, modes)
+            })
+    }
+
+    fn in_frame(frame: Frame, pilots: &Pilots, modes: &[Optimum]) -> Option<Self> {
         let t_of = |mode: &Optimum| {
             [0, 1].map(|axis| {
                 if axis < frame.dimension() {

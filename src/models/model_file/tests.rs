@@ -30,7 +30,10 @@ pub(super) fn scenario(text: &str, pairs: &str) -> Scenario {
 
 #[track_caller]
 pub(super) fn point(text: &str, pairs: &str, n: u64) -> Point {
-    let (scenario, cancel) = (scenario(text, pairs), Default::default());
+    let (scenario, cancel) = (
+        scenario(text, &format!("{pairs} n={n}")),
+        Default::default(),
+    );
     let analysis = scenario.analysis().unwrap();
     crate::simulation::Study::new(&scenario, &analysis, &cancel)
         .also(&[Coverage])

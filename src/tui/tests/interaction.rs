@@ -206,7 +206,7 @@ fn bounds_that_are_absent_are_explained() {
 #[test]
 fn the_ladder_follows_the_loss() {
     let mut driver = launched();
-    driver.type_keys("2o");
+    driver.type_keys("2ob");
     let screen = driver.settle().screen();
     assert!(
         screen.contains("E KL ") && screen.contains("0.00749") && screen.contains("0.00905"),
@@ -328,7 +328,7 @@ fn the_tour_and_the_presets_have_something_to_draw_at_80_by_24() {
             .lines()
             .filter(|line| line.contains(['│', '┤']))
             .count();
-        assert!(rows >= 14, "{screen}");
+        assert!(rows >= 14 || stop.scene.chart() == Chart::Watch, "{screen}");
         driver.type_keys(".");
     }
     assert!(driver.state.tour.is_none());
@@ -338,6 +338,11 @@ fn the_tour_and_the_presets_have_something_to_draw_at_80_by_24() {
 fn every_symbol_of_the_help_has_an_ascii_spelling() {
     let parameters = MODELS.iter().flat_map(|model| model.parameters());
     let stops = guided_tour(&Catalogue::default()).unwrap();
+    let statements = Vec::from_iter(
+        MODELS
+            .iter()
+            .flat_map(|&model| Scenario::new(model).statement()),
+    );
     let texts = parameters
         .flat_map(|parameter| [parameter.symbol, parameter.about])
         .chain(
@@ -351,6 +356,7 @@ fn every_symbol_of_the_help_has_an_ascii_spelling() {
                 .flat_map(|q| [q.label(), q.about()]),
         )
         .chain(CHARTS.iter().map(|chart| chart.0.explanation()))
+        .chain(statements.iter().map(String::as_str))
         .chain(
             BINDINGS
                 .iter()

@@ -4,4 +4,5 @@ mod driver;
 mod formulas;
 mod interaction;
 mod random_input;
+mod teaching;
 mod watching;

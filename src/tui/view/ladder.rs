@@ -116,12 +116,11 @@ fn assumptions(painter: &Painter, point: &Point, width: u16, is_tall: bool) -> V
             Status::Fails => ("✗", theme.bad()),
             Status::Unknown => ("?", theme.doubtful()),
         };
-        painter.hang(
-            mark,
-            2,
-            &Quantity::with_labels(&assumption.to_string()),
-            width,
-        )
+        let mut text = Quantity::with_labels(&assumption.to_string());
+        if assumption.status == Status::Fails {
+            text += ". No finite bound above needs it";
+        }
+        painter.hang(mark, 2, &text, width)
     });
     let named = holding.iter().filter(|_| !is_tall);
     let named = named.map(|held| vec![("✓ ".into(), theme.good()), (held.name.into(), PLAIN)]);

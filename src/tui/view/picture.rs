@@ -2,7 +2,7 @@
 
 use super::heat;
 use crate::charts::{Across, Panel};
-use crate::figure::{Figure, Still};
+use crate::figure::Still;
 use crate::render::Cursor;
 use crate::tui::drawn::Picture;
 use crate::tui::state::State;
@@ -47,17 +47,11 @@ pub fn of(state: &State, panel: &Panel, area: Rect, has_focus: bool) -> Option<P
 /// The same for the three plots of the Watch view.
 pub fn of_still(state: &State, still: &Still, area: Rect) -> Option<Picture> {
     let fits = area.width >= LEAST_STILL.0 && area.height >= LEAST_STILL.1;
-    (state.has_pixels && fits).then(|| {
-        let mut still = still.clone();
-        if state.theme.has_colour() {
-            still.laws.iter_mut().for_each(Figure::make_solid);
-        }
-        Picture {
-            area,
-            figure: still.trace.clone(),
-            still: Some(Box::new(still)),
-            cursor: None,
-            is_along_n: true,
-        }
+    (state.has_pixels && fits).then(|| Picture {
+        area,
+        figure: still.trace.clone(),
+        still: Some(Box::new(still.clone())),
+        cursor: None,
+        is_along_n: true,
     })
 }

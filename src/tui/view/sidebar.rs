@@ -56,18 +56,17 @@ fn statement(painter: &Painter, state: &State, width: u16, rows: u16) -> Vec<Spa
     if lines.len() + estimate.len() <= rows {
         return [lines, estimate].concat();
     }
+    let is_cut = lines.len() >= rows;
     lines.truncate(rows.saturating_sub(1));
-    if let Some(last) = lines
-        .last_mut()
-        .filter(|_| parts.iter().flat_map(wrap).count() >= rows)
-    {
-        *last = vec![("… ? has it all".into(), painter.theme.faint())];
+    if let Some(last) = lines.last_mut().filter(|_| is_cut) {
+        last.push((" …".into(), painter.theme.faint()));
     }
-    [
-        lines,
-        vec![wrap(&scenario.setup.estimator().title().into()).swap_remove(0)],
-    ]
-    .concat()
+    lines.extend(
+        wrap(&scenario.setup.estimator().title().into())
+            .into_iter()
+            .take(1),
+    );
+    lines
 }
 
 /// The hint for a list of `count` rows that shows `height` of them from `first`.

@@ -30,10 +30,13 @@ pub fn draw(painter: &mut Painter, area: Rect, indent: u16, state: &State) -> u1
         notes.truncate(notes.len() - trace.asides);
         still(&state.scene, &state.results.animation, trace.figure)
     });
-    let Some(still) = still else {
+    let Some(mut still) = still else {
         draw_absence(painter, main, state);
         return area.height.saturating_sub(3);
     };
+    if painter.theme.has_colour() {
+        still.laws.iter_mut().for_each(Figure::make_solid);
+    }
     let width = area.width.saturating_sub(2);
     let caption = caption(painter, &still, width);
     let gauge_rows = if area.height >= 12 { 2 } else { 0 };
