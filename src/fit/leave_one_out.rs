@@ -3,10 +3,14 @@
 //! Leaving row i out of a tempered posterior reweights its draws by p(yᵢ∣θ)^(−α).
 
 use crate::contract::fitting::{LeaveOneOut, Monitor, RowModel, RowScore, TableFit};
-use crate::inference::{EVEN_WEIGHTS, smooth_tail, trusted_shape};
+use crate::inference::{
+    Cubature, EVEN_WEIGHTS, Gaussian, Method, PosteriorSample, Summary, smooth_tail, trusted_shape,
+};
+use crate::language::matrix_of;
 use crate::numerics::branchless::exp;
 use crate::numerics::cancel::Cancel;
 use crate::numerics::moments::{fold_lanes, mean_and_sd};
+use crate::numerics::random::Streams;
 use faer::{Mat, MatRef};
 use rayon::prelude::*;
 
@@ -16,10 +20,14 @@ pub const BLOCK_ROWS: usize = 16;
 /// A fit scores its rows on one draw in this many, but on no fewer than a tail's fit needs.
 const THINNING: usize = 8;
 const LEAST_DRAWS: usize = 2_500;
+const LONG_TABLE: usize = 5_000;
+/// A row whose log-likelihood has less posterior variance than this is scored by two moments of θ.
+const SLIGHT_VARIANCE: f64 = 0.005;
 
 /// Each row's score, from `draws` of the posterior with these log weights, all finite.
 pub fn row_scores(
     model: &dyn RowModel,
+    rows: &[usize],
     alpha: f64,
     draws: MatRef<f64>,
     log_weights: &[f64],
@@ -47,7 +55,6 @@ pub fn row_scores(
             is_reliable,
         }
     };
-    let rows = Vec::from_iter(0..model.rows());
     let blocks = rows.par_chunks(BLOCK_ROWS).filter(|_| !cancel.is_raised());
     let scores = blocks.flat_map_iter(|block| {
         let values = model.log_likelihoods(block, draws);
@@ -56,16 +63,39 @@ pub fn row_scores(
     scores.collect()
 }
 
-/// Adds the leave-one-out score to a fit, from an evenly spaced part of its weighted draws.
+/// Adds the leave-one-out score to a fit, from an evenly spaced part of its weighted draws. If the
+/// posterior of a long table is nearly Gaussian, only the rows that sway it need so many.
 pub fn report_from_draws(
     fit: &mut TableFit,
     model: &dyn RowModel,
+    posterior: &PosteriorSample,
     alpha: f64,
-    draws: MatRef<f64>,
-    weights: &[f64],
     monitor: Monitor,
 ) {
     (monitor.progress)("leaving out each row", 0.0);
+    let (draws, weights) = (matrix_of(&posterior.columns()), posterior.weights());
+    let mut rows = Vec::from_iter(0..model.rows());
+    let is_gaussian = posterior.parts.len() == 1
+        && posterior.method() == Method::Importance
+        && posterior.effective_draws() > 0.8 * weights.len() as f64;
+    let Summary {
+        mean, covariance, ..
+    } = posterior.summary();
+    let law = Gaussian::with_covariance(mean, covariance.as_ref());
+    let mut scores = Vec::new();
+    if let Some(law) = law.filter(|_| is_gaussian && rows.len() >= LONG_TABLE) {
+        let size = draws.ncols();
+        let rule = Cubature::drawn(64 + 4 * size, size, &mut Streams::new(0, 0, 0).posterior);
+        let (points, logs) = (
+            law.transform(rule.points.as_ref()),
+            vec![0.0; rule.weights.len()],
+        );
+        scores = row_scores(model, &rows, alpha, points.as_ref(), &logs, monitor.cancel);
+        let is_slight = |score: &RowScore| {
+            score.is_reliable && score.included - score.left_out < SLIGHT_VARIANCE * alpha
+        };
+        rows.retain(|&row| scores.get(row).is_some_and(|score| !is_slight(score)));
+    }
     let stride = (weights.len() / LEAST_DRAWS).clamp(1, THINNING);
     let kept = Vec::from_iter(
         (0..weights.len())
@@ -74,16 +104,30 @@ pub fn report_from_draws(
     );
     let draws = Mat::from_fn(kept.len(), draws.ncols(), |s, j| draws[(kept[s], j)]);
     let log_weights = Vec::from_iter(kept.iter().map(|&s| weights[s].ln()));
-    report(
-        fit,
-        &row_scores(model, alpha, draws.as_ref(), &log_weights, monitor.cancel),
+    let full = row_scores(
+        model,
+        &rows,
+        alpha,
+        draws.as_ref(),
+        &log_weights,
+        monitor.cancel,
     );
+    match scores.is_empty() {
+        true => scores = full,
+        false => rows
+            .iter()
+            .zip(full)
+            .for_each(|(&row, score)| scores[row] = score),
+    }
+    report(fit, &scores);
 }
 
 pub fn report(fit: &mut TableFit, scores: &[RowScore]) {
     let (_, sd) = mean_and_sd(scores.iter().map(|score| score.left_out).collect());
+    let count = scores.len() as f64;
     fit.leave_one_out = Some(LeaveOneOut {
-        elpd_se: (scores.len() as f64).sqrt() * sd,
+        // √(n × the sample variance).
+        elpd_se: count * sd / (count - 1.0).max(1.0).sqrt(),
         elpd: scores.iter().map(|score| score.left_out).sum(),
         effective_terms: scores
             .iter()

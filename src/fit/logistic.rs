@@ -4,7 +4,7 @@ use super::logistic_rows::LogisticRows;
 use super::terms::{
     check_draws, critical_value, gaussian_draws, gaussian_terms, mean_field_warning, optimised,
 };
-use super::{sampled, sandwich};
+use super::{leave_one_out, sampled, sandwich};
 use crate::contract::fitting::{FitSettings, Fitting, Monitor, PosteriorDraws, RowModel, TableFit};
 use crate::contract::{Dataset, Estimator, InputError, Setup};
 use crate::inference::{self, Gaussian};
@@ -83,7 +83,7 @@ fn posterior(
         monitor.check()?;
         let posterior = posterior.into();
         fit = sampled::report(model, &posterior, None, settings.level);
-        sampled::add_leave_one_out(&mut fit, model, &posterior, setup.alpha(), monitor);
+        leave_one_out::report_from_draws(&mut fit, model, &posterior, setup.alpha(), monitor);
     } else {
         fit.draws = gaussian_draws(&guide.law, settings).map(PosteriorDraws::independent);
     }

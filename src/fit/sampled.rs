@@ -1,12 +1,11 @@
 //! A sampled posterior as a table's fit, with the verdict of its sampler's diagnostics.
 
-use super::leave_one_out;
-use crate::contract::fitting::{FittedTerm, Monitor, PosteriorDraws, RowModel, TableFit};
+use crate::contract::fitting::{FittedTerm, PosteriorDraws, RowModel, TableFit};
 use crate::inference::{
     ChainDiagnostics, Method, PosteriorSample, TRUSTED_CHAIN_DRAWS, TRUSTED_EVIDENCE_ERROR,
     TRUSTED_PARTICLES, TRUSTED_R_HAT, interval,
 };
-use crate::language::{Columns, matrix_of};
+use crate::language::Columns;
 use crate::numerics::moments::dot;
 use crate::numerics::text::{grouped, rounded};
 
@@ -97,24 +96,6 @@ pub fn report(
         effective,
     });
     fit
-}
-
-pub fn add_leave_one_out(
-    fit: &mut TableFit,
-    model: &dyn RowModel,
-    posterior: &PosteriorSample,
-    alpha: f64,
-    monitor: Monitor,
-) {
-    let draws = matrix_of(&posterior.columns());
-    leave_one_out::report_from_draws(
-        fit,
-        model,
-        alpha,
-        draws.as_ref(),
-        &posterior.weights(),
-        monitor,
-    );
 }
 
 fn algorithm(posterior: &PosteriorSample) -> String {

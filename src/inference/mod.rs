@@ -10,6 +10,7 @@ mod density;
 mod estimate;
 mod gaussian;
 mod importance;
+mod interpolant;
 mod mixture;
 mod modes;
 mod natural_gradient;
@@ -40,8 +41,7 @@ pub use gaussian::{Gaussian, Summary, normals};
 pub use mixture::Mixture;
 pub use modes::{Modes, Search, width};
 pub use natural_gradient::{guide_from, optimise_from};
-pub use newton::mode_from;
-
+pub use newton::{mode_from, nearby_mode};
 pub use optimise::optimise;
 pub use optimum::{Family, Optimum};
 pub use posterior::PosteriorSample;

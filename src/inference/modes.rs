@@ -29,6 +29,8 @@ pub struct Search<'a> {
     pub points: [usize; 2],
     /// The size of the dataset, which sets the scale of the energies.
     pub rows: f64,
+    /// A cheaper likeness of the density, on which the starts climb most of the way.
+    pub sketch: Option<&'a dyn LogDensity>,
 }
 
 #[derive(Default)]
@@ -49,7 +51,7 @@ impl Modes {
         } else {
             target.start()
         };
-        let climb = |start: &Col<f64>| {
+        let climb = |target: &dyn LogDensity, start: &Col<f64>| {
             let shares = std::iter::successors(Some(1.0), |share| Some(0.5 * share)).take(40);
             let mut points =
                 shares.map(|share: f64| share * start + (1.0 - share) * &first.law.mean);
@@ -64,11 +66,29 @@ impl Modes {
                 },
             ))
         };
-        let live = search
-            .starts
+        let live = || {
+            search
+                .starts
+                .par_iter()
+                .filter(|_| !target.cancel().is_raised())
+        };
+        let roughly = |start| climb(search.sketch?, start).filter(|end| end.converged);
+        let rough: Vec<_> = live().map(|start| (start, roughly(start))).collect();
+        let distinct = Self::of(rough.iter().filter_map(|pair| pair.1.clone()).collect()).found;
+        let polished: Vec<_> = distinct
             .par_iter()
-            .filter(|_| !target.cancel().is_raised());
-        let mut ends: Vec<Optimum> = live.filter_map(climb).collect();
+            .map(|end| mode_from(target, &end.law))
+            .collect();
+        let finish = |(start, end): &(&Col<f64>, Option<Optimum>)| {
+            let place = end
+                .as_ref()
+                .and_then(|end| distinct.iter().position(|known| is_same(known, end)));
+            place.map_or_else(
+                || climb(target, start),
+                |place| Some(polished[place].clone()),
+            )
+        };
+        let mut ends: Vec<Optimum> = rough.par_iter().filter_map(finish).collect();
         ends.insert(0, first);
         let heights = Vec::from_iter(
             ends.iter()
@@ -103,11 +123,7 @@ impl Modes {
 
     /// Whether it is a new mode.
     fn add(&mut self, end: Optimum) -> bool {
-        let is_same = |known: &Optimum| {
-            known.law.squared_distance(&end.law.mean).sqrt() < SAME_MODE
-                && known.objective < end.objective + 1.0
-        };
-        if !end.objective.is_finite() || self.found.iter().any(is_same) {
+        if !end.objective.is_finite() || self.found.iter().any(|known| is_same(known, &end)) {
             return false;
         }
         let is_mode = end.converged && end.law.log_scale().is_finite();
@@ -185,6 +201,11 @@ impl Modes {
             .cloned()
             .collect()
     }
+}
+
+fn is_same(known: &Optimum, end: &Optimum) -> bool {
+    known.law.squared_distance(&end.law.mean).sqrt() < SAME_MODE
+        && known.objective < end.objective + 1.0
 }
 
 /// Drops the candidates from which the way to `end` is never worse than where they are.

@@ -94,6 +94,45 @@ pub fn mode_from(target: &dyn LogDensity, start: &Gaussian) -> Optimum {
     }
 }
 
+/// The Laplace approximation of a smooth, nearly Gaussian density that is close to `start`, to a
+/// hundredth of a standard deviation, in about a tenth of the work. None if it is not so close.
+pub fn nearby_mode(target: &dyn LogDensity, start: &Gaussian) -> Option<Gaussian> {
+    /// The squared length of a step after which the next would be negligible.
+    const SHORT: f64 = 0.01;
+    let size = target.dimension();
+    // The gradient along the law's axes: after a fine step along each of `count`, and at its mean.
+    let slopes = |law: &Gaussian, count: usize| {
+        let probes = Mat::from_fn(count + 1, size, |s, j| {
+            FINE_STEP * f64::from(s < count && s == j)
+        });
+        target
+            .energies_and_gradients(law.transform(probes.as_ref()).as_ref())
+            .1
+            * law.spread.transpose()
+    };
+    let mut law = start.clone();
+    law.mean -= (slopes(start, 0).row(0) * &start.spread).transpose();
+    for _ in 0..3 {
+        let slopes = Some(slopes(&law, size)).filter(|slopes| slopes.is_all_finite())?;
+        let change = |i, j| (slopes[(i, j)] - slopes[(size, j)]) / FINE_STEP;
+        let hessian = Mat::from_fn(size, size, |i, j| 0.5 * (change(i, j) + change(j, i)));
+        if (&hessian - Mat::<f64>::identity(size, size)).norm_max() > 0.5 {
+            return None;
+        }
+        let factor = hessian.llt(Side::Lower).ok()?;
+        let (mut axes, mut step) = (law.spread, slopes.row(size).transpose().to_owned());
+        factor.L().solve_lower_triangular_in_place(axes.as_mut());
+        factor
+            .L()
+            .solve_lower_triangular_in_place(step.as_mat_mut());
+        law = with_axes(law.mean - axes.transpose() * &step, axes.as_ref());
+        if step.squared_norm_l2() < SHORT {
+            return Some(law);
+        }
+    }
+    None
+}
+
 /// Newton's method stalls at a kink or an edge. This goes on along the coordinates and the law's
 /// axes, with ever shorter steps, until none changes the energy much.
 fn compass_search(target: &dyn LogDensity, mut best: Optimum) -> Optimum {

@@ -6,7 +6,9 @@
 
 use super::cubature::best_gaussian;
 use super::density::{InitialLaw, LogDensity};
+use super::estimate::EstimatedLaw;
 use super::gaussian::Gaussian;
+use super::interpolant::Interpolant;
 use super::mixture::ModeShare;
 use super::modes::{log_mass, rough_axes};
 use super::optimum::Optimum;
@@ -83,6 +85,11 @@ impl<'a> Budget<'a> {
             progress,
             ..Self::of_replicate(draws)
         }
+    }
+
+    fn probes_of(&self, target: &dyn LogDensity) -> usize {
+        self.probes
+            .min((2 * MOST_WORK / target.rows().max(1)).max(256))
     }
 
     fn size(&self, target: &dyn LogDensity, attempt: usize) -> Size {
@@ -177,6 +184,9 @@ pub fn sample_nearly_gaussian(
     let chains = (count / 4)
         .min(2 * MOST_WORK / target.rows().max(1))
         .max(2 * LEAST_CHAINS);
+    // In many dimensions a loss averages over the coordinates, so a replicate needs fewer chains.
+    let is_wide = target.dimension() > MANY_COORDINATES && count <= EstimatedLaw::WEIGHTED_DRAWS;
+    let chains = if is_wide { LEAST_CHAINS } else { chains };
     let size = Size {
         chains,
         first_draws: 4,
@@ -228,6 +238,8 @@ pub fn around_modes(
             let count = ((budget.draws as f64 * share) as usize)
                 .max(4 * LEAST_DRAWS)
                 .min(budget.draws);
+            let quick = Interpolant::new(basin, &mode.law, count);
+            let basin = quick.as_ref().map_or(basin, |quick| quick);
             weigh(
                 basin,
                 best_gaussian(basin, mode),
@@ -243,7 +255,8 @@ pub fn around_modes(
         parts.extend(Some(part).filter(|part| part.draws.log_evidence.is_finite()));
     }
     let found = PosteriorSample::of_parts(parts);
-    let is_sound = found.converged && trust::passes_probes(target, &found, budget.probes, random);
+    let is_sound =
+        found.converged && trust::passes_probes(target, &found, budget.probes_of(target), random);
     let needs_scouts =
         budget.confirms_modes && modes.len() > 1 && target.dimension() <= MANY_COORDINATES;
     let Some(prior) = target.proper_prior().filter(|_| is_sound && needs_scouts) else {

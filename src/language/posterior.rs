@@ -59,6 +59,15 @@ pub fn matrix_of(columns: &[Vec<f64>]) -> Mat<f64> {
 }
 
 impl Posterior<'_> {
+    /// Its likeness from a random `share` of the rows, each of which counts for several.
+    pub fn of_part<'a>(&'a self, data: &'a Observations, share: f64) -> Posterior<'a> {
+        Posterior {
+            data,
+            alpha: self.alpha / share,
+            ..*self
+        }
+    }
+
     /// h at each θ. `thetas` has a column for each coordinate.
     pub fn losses(&self, thetas: &[Vec<f64>]) -> Vec<f64> {
         let logs = self

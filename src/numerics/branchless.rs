@@ -18,8 +18,14 @@ pub fn exp(x: f64) -> f64 {
 /// eˣ − 1, with x clamped to ±708.
 #[inline(always)]
 pub fn exp_m1(x: f64) -> f64 {
+    exp_less(x, 1.0)
+}
+
+/// eˣ − `less`, which keeps its digits for a `less` of 0 or 1.
+#[inline(always)]
+pub fn exp_less(x: f64, less: f64) -> f64 {
     let (power, fraction) = split_exp(x);
-    power * fraction + (power - 1.0)
+    power * fraction + (power - less)
 }
 
 /// log(1 + e^(−|x|)): what log(1 + eˣ) adds to max(x, 0).

@@ -107,7 +107,7 @@ fn files_as_people_save_them_read_like_the_clean_one() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    assert_eq!(read(utf16, "").unwrap().dataset, clean);
+    assert_eq!(cells_of(&read(utf16, "").unwrap().dataset), clean);
 }
 
 #[test]
@@ -488,7 +488,7 @@ fn rare_delimiters_are_found_last() {
     let clean = cells_of(&read(CLEAN, "").unwrap().dataset);
     for delimiter in ["^", "~", "#", "&", "/"] {
         assert_eq!(
-            read(CLEAN.replace(',', delimiter), "").unwrap().dataset,
+            cells_of(&read(CLEAN.replace(',', delimiter), "").unwrap().dataset),
             clean
         );
     }

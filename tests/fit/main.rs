@@ -2,6 +2,7 @@
 
 mod formulas;
 mod hard;
+mod long_tables;
 mod model_files;
 mod program;
 mod regressions;

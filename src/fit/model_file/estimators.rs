@@ -7,10 +7,10 @@ use crate::contract::fitting::{
 };
 use crate::contract::{Dataset, Estimator, InputError, Setup};
 use crate::fit::sampled::{self, drawn_term};
-use crate::fit::sandwich;
 use crate::fit::terms::{
     check_draws, critical_value, gaussian_draws, gaussian_terms, mean_field_warning, optimised,
 };
+use crate::fit::{leave_one_out, sandwich};
 use crate::inference::{
     Budget, Gaussian, LogDensity, Modes, Optimum, paired_error, sample, variational_from,
 };
@@ -185,7 +185,7 @@ fn with_prior(
     let mut fit = sampled::report(model, &posterior, Some(naturals), settings.level);
     // Without a row, a moving support reaches where the whole posterior has no draws.
     if !instance.support_moves {
-        sampled::add_leave_one_out(&mut fit, model, &posterior, setup.alpha(), monitor);
+        leave_one_out::report_from_draws(&mut fit, model, &posterior, setup.alpha(), monitor);
     }
     report_search(&mut fit, instance, &target, &modes);
     Ok((fit, mode))

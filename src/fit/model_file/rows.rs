@@ -1,13 +1,21 @@
 //! A model file, row by row. θ is on the language's unconstrained scale.
 
-use super::search::{all_modes, level_terms, obstacle};
+use super::search::{all_modes, level_terms, obstacle, random_part};
 use crate::contract::fitting::{Refit, RowModel};
 use crate::contract::{Dataset, InputError};
-use crate::inference::{Gaussian, Modes, Optimum, best_gaussian, mode_from};
+use crate::inference::{
+    Gaussian, LogDensity, Modes, Optimum, best_gaussian, mode_from, nearby_mode,
+};
 use crate::language::{Columns, Instance, Observations, Purpose, columns_of, matrix_of};
 use crate::models::model_file::rows_of;
 use crate::numerics::cancel::Cancel;
 use faer::{ColRef, Mat, MatRef};
+
+/// From this many rows on, a refit is worth a shortcut.
+const MANY_ROWS: usize = 1_000;
+/// A proposal needs this many rows for each that α leaves. With as many left for each term, the
+/// Laplace approximation serves.
+const AMPLE: f64 = 50.0;
 
 pub struct FileRows {
     pub instance: Instance,
@@ -178,12 +186,29 @@ impl RowModel for FileRows {
             Some(alpha) => self.instance.posterior(&data, alpha, cancel),
             None => self.instance.likelihood(&data, cancel),
         };
+        let is_regular = rows.len() >= MANY_ROWS && target.is_smooth();
+        if let Some(law) = is_regular.then(|| nearby_mode(&target, start)).flatten() {
+            return Refit {
+                law,
+                converged: true,
+            };
+        }
         let Optimum { law, converged, .. } = mode_from(&target, start);
         Refit { law, converged }
     }
 
     fn proposal(&self, alpha: f64, start: &Gaussian, cancel: &Cancel) -> Gaussian {
         let target = self.instance.posterior(&self.observations, alpha, cancel);
+        let (rows, left) = (self.rows() as f64, alpha * self.rows() as f64);
+        if target.rows() >= MANY_ROWS && left >= AMPLE * self.terms().len() as f64 {
+            return mode_from(&target, &start.widened(alpha.recip())).law;
+        }
+        let count = ((AMPLE * left) as usize).max(MANY_ROWS);
+        let part =
+            (target.rows() > 2 * count).then(|| random_part(&self.instance, &self.columns, count));
+        let target = part
+            .as_ref()
+            .map_or(target, |part| target.of_part(part, count as f64 / rows));
         best_gaussian(&target, &mode_from(&target, start)).law
     }
 

@@ -2,7 +2,7 @@
 
 use crate::contract::fitting::TableFit;
 use crate::inference::{Gaussian, LogDensity, Modes, Optimum, Scan, Search, mode_from};
-use crate::language::{Instance, matrix_of};
+use crate::language::{Instance, Observations, Posterior, matrix_of};
 use crate::numerics::random::{Purpose, Streams};
 use crate::numerics::text::{grouped, rounded};
 use crate::numerics::triangular::{TriangularFactor, listed};
@@ -15,6 +15,8 @@ const MOST_STARTS: usize = 48;
 const STARTS_BESIDE_SCAN: usize = 12;
 /// The scan's points × the rows that each goes through.
 const SCAN_BUDGET: usize = 20_000_000;
+/// On a table of several times this many rows, the scattered starts first climb on this many.
+const SKETCH_ROWS: usize = 1_024;
 const LANDMARKS: usize = 32;
 /// One standard deviation from a true mode, the energy has risen by about ½ on its gentler side.
 const ORDINARY_RISE: std::ops::Range<f64> = 0.01..1e3;
@@ -23,7 +25,7 @@ const ORDINARY_RISE: std::ops::Range<f64> = 0.01..1e3;
 /// the prior. The others are as far from the first mode as one row alone would leave θ.
 pub fn all_modes(
     instance: &Instance,
-    target: &dyn LogDensity,
+    target: &Posterior,
     columns: &[Vec<f64>],
     seed: u64,
 ) -> Modes {
@@ -47,7 +49,13 @@ pub fn all_modes(
     let mut starts = Vec::from_iter(far);
     starts.resize_with(count, || Col::from_iter(instance.prior.draw(random)));
     let points = scanned_points(target);
+    let count = SKETCH_ROWS.max(50 * size);
+    let part = (target.rows() > 4 * count).then(|| random_part(instance, columns, count));
+    let sketch = part
+        .as_ref()
+        .map(|part| target.of_part(part, count as f64 / rows as f64));
     let search = Search {
+        sketch: sketch.as_ref().map(|sketch| sketch as &dyn LogDensity),
         starts: &starts,
         scan: &Scan::new(&instance.prior, landmarks(instance, columns)),
         points: if size <= 2 {
@@ -68,6 +76,13 @@ pub fn all_modes(
         .chain(modes.unsettled)
         .min_by(|a, b| a.objective.total_cmp(&b.objective));
     modes
+}
+
+/// The same `count` rows, drawn without replacement, at every call.
+pub fn random_part(instance: &Instance, columns: &[Vec<f64>], count: usize) -> Observations {
+    let rows = rand::seq::index::sample(&mut Streams::new(0, 0, 0).data, columns[0].len(), count);
+    let column = |whole: &Vec<f64>| rows.iter().map(|row| whole[row]).collect();
+    instance.observe(&Vec::from_iter(columns.iter().map(column)))
 }
 
 fn scanned_points(target: &dyn LogDensity) -> usize {

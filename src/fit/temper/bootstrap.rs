@@ -40,8 +40,10 @@ impl<'a> Bootstrap<'a> {
                 model.rows(),
                 Streams::of_table(work.seed, Purpose::Bootstrap, index as u64).data,
             );
-            let mut rows = Vec::from_iter((0..count).map(|_| random.random_range(0..count)));
-            rows.sort_unstable();
+            let mut copies = vec![0; count];
+            (0..count).for_each(|_| copies[random.random_range(0..count)] += 1);
+            let rows =
+                Vec::from_iter((0..count).flat_map(|row| std::iter::repeat_n(row, copies[row])));
             let refit = model.refit(&rows, None, mle, work.cancel);
             steps.advance();
             let estimate = Some(refit.law).filter(|law| refit.converged && is_bounded(law, mle))?;

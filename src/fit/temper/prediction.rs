@@ -4,7 +4,7 @@ use super::choice::Answer;
 use super::search::{Work, best_score, within_one_error};
 use crate::contract::fitting::RowScore;
 use crate::fit::leave_one_out::{BLOCK_ROWS, row_scores};
-use crate::inference::Gaussian;
+use crate::inference::{Cubature, Gaussian};
 use crate::numerics::random::{Purpose, Streams};
 use faer::{Col, MatRef};
 use rand::seq::SliceRandom;
@@ -13,6 +13,8 @@ use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 const LEAVE_ONE_OUT_DRAWS: usize = 1_000;
+/// Draws × rows. A table too long for that gets fewer draws, whose first moments are made exact.
+const LEAVE_ONE_OUT_WORK: usize = 2_500_000;
 /// The proposal's variance over that of the Gaussian approximation, less 1, times √d.
 const PROPOSAL_MARGIN: f64 = 0.6;
 /// SafeBayes refits whenever the rows so far have grown by this share.
@@ -54,7 +56,7 @@ pub fn leave_one_out(work: &Work) -> Result<Answer, String> {
         .find(|pair| pair.0 == answer.alpha)
     {
         answer.remarks.push(format!(
-            "the score is unreliable for {count} of the rows, whose Pareto k exceeds 0.7"
+            "the score is unreliable for {count} of the rows, whose Pareto k is too high"
         ));
     }
     Ok(answer)
@@ -68,10 +70,15 @@ fn sampled_row_scores(work: &Work, alpha: f64) -> Vec<RowScore> {
     let rows = Vec::from_iter(0..model.rows());
     let margin = PROPOSAL_MARGIN / (mle.mean.nrows() as f64).sqrt();
     let proposal = model.proposal(alpha, mle, cancel).widened(1.0 + margin);
-    let draws = proposal.draws(
-        LEAVE_ONE_OUT_DRAWS,
-        &mut Streams::of_table(work.seed, Purpose::LeaveOneOut, 0).posterior,
-    );
+    let random = &mut Streams::of_table(work.seed, Purpose::LeaveOneOut, 0).posterior;
+    let size = mle.mean.nrows();
+    let count = (LEAVE_ONE_OUT_WORK / rows.len())
+        .max(116 + 4 * size)
+        .next_multiple_of(2);
+    let draws = match count < LEAVE_ONE_OUT_DRAWS {
+        true => proposal.transform(Cubature::drawn(count, size, random).points.as_ref()),
+        false => proposal.draws(LEAVE_ONE_OUT_DRAWS, random),
+    };
     let log_likelihoods = summed_log_likelihoods(work, &rows, draws.as_ref());
     let (priors, densities) = (
         model.log_priors(draws.as_ref()),
@@ -84,7 +91,7 @@ fn sampled_row_scores(work: &Work, alpha: f64) -> Vec<RowScore> {
     let kept = Vec::from_iter((0..draws.nrows()).filter(|&s| log_weight(s) > largest - 1e3));
     let draws = faer::Mat::from_fn(kept.len(), draws.ncols(), |s, j| draws[(kept[s], j)]);
     let log_weights = Vec::from_iter(kept.into_iter().map(log_weight));
-    row_scores(model, alpha, draws.as_ref(), &log_weights, cancel)
+    row_scores(model, &rows, alpha, draws.as_ref(), &log_weights, cancel)
 }
 
 fn summed_log_likelihoods(work: &Work, rows: &[usize], draws: MatRef<f64>) -> Col<f64> {

@@ -230,9 +230,16 @@ fn sampled_leave_one_out_agrees_with_refitting_without_each_row() {
     };
     for alpha in [1.0, 0.4] {
         let (draws, log_weights) = posterior(&Sample::of_table(&data, alpha).unwrap());
-        for (row, found) in row_scores(&*model, alpha, draws.as_ref(), &log_weights, &cancel)
-            .iter()
-            .enumerate()
+        for (row, found) in row_scores(
+            &*model,
+            &Vec::from_iter(0..model.rows()),
+            alpha,
+            draws.as_ref(),
+            &log_weights,
+            &cancel,
+        )
+        .iter()
+        .enumerate()
         {
             let mut without = Sample::of_table(&data, alpha).unwrap();
             without.counts[row] = Default::default();

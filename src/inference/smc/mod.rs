@@ -83,7 +83,8 @@ pub fn sample(
             left
         } else {
             // Tails that a guide lacks open only as β nears 1, where the weights cannot foresee them.
-            let is_guided = initial.axes().is_some() && left > 0.2;
+            // More chains promise a smaller error, so they come nearer before the last step.
+            let is_guided = initial.axes().is_some() && left * size.chains as f64 > 12.0;
             let enough = if stages == 1 {
                 SWEEPS * size.chains
             } else {

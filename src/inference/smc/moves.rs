@@ -54,7 +54,10 @@ impl<'a> Mover<'a> {
         } else {
             self.at(particles.points.clone()).gradients
         };
-        if let Some(gradients) = &gradients {
+        // So few gradients would only add noise to a guide's axes.
+        let (count, size) = particles.points.shape();
+        let keeps_axes = self.initial.axes().is_some() && count < 2 * size;
+        if let Some(gradients) = gradients.as_ref().filter(|_| !keeps_axes) {
             // A strong correlation is shrunk, and so takes a second pass.
             (0..2).for_each(|_| self.fit_axes(gradients));
         }

@@ -4,10 +4,10 @@
 //! is, where the textbook form subtracts numbers of size x·log x.
 
 use super::arithmetic::operation;
-use super::functions::{exp, exp_m1};
 use super::graph::{Expr, Lane, Operation};
-use crate::numerics::branchless::ln_1p;
+use crate::numerics::branchless::{exp_less, ln_1p};
 use crate::numerics::stirling::{ln_width, log_gap};
+use std::sync::LazyLock;
 
 /// See [`Expr::deviance`]. The count never depends on θ.
 pub static DEVIANCE: Operation = operation!(|count, r| deviance(count, r), |count, r, _| [
@@ -19,10 +19,8 @@ static SURPLUS: Operation =
     operation!(|count, r| surplus(count, r), |x, _, _| [x.number(f64::NAN);
         2]);
 static UNIT: Operation = operation!(|count| unit(count), |x, _| x.number(f64::NAN));
-static FACTORIAL_REST: Operation = operation!(
-    |x| if x == 0.0 { 0.0 } else { ln_width(x) + x.ln() },
-    |x, _| x.then(&FACTORIAL_REST_SLOPE)
-);
+static FACTORIAL_REST: Operation =
+    operation!(|x| factorial_rest(x), |x, _| x.then(&FACTORIAL_REST_SLOPE));
 static FACTORIAL_REST_SLOPE: Operation = operation!(
     |x| if x > 0.0 {
         x.recip() - log_gap(x)
@@ -52,6 +50,20 @@ static LOG1P_EXCESS: Operation = operation!(
     |x, _, _| [x.number(f64::NAN); 2]
 );
 
+/// Small counts, of which a table has many, are looked up.
+fn factorial_rest(x: f64) -> f64 {
+    fn rest(x: f64) -> f64 {
+        if x == 0.0 { 0.0 } else { ln_width(x) + x.ln() }
+    }
+    static SMALL: LazyLock<[f64; 256]> = LazyLock::new(|| std::array::from_fn(|k| rest(k as f64)));
+    let count = x as u8;
+    if f64::from(count) == x {
+        SMALL[usize::from(count)]
+    } else {
+        rest(x)
+    }
+}
+
 #[inline(always)]
 fn unit(count: f64) -> f64 {
     if count == 0.0 { 1.0 } else { count }
@@ -59,11 +71,13 @@ fn unit(count: f64) -> f64 {
 
 #[inline(always)]
 fn surplus(count: f64, r: f64) -> f64 {
-    if count == 0.0 {
-        exp(r)
+    let value = unit(count) * exp_less(r, if count == 0.0 { 0.0 } else { 1.0 });
+    let value = if count == 0.0 && r < -708.0 {
+        0.0
     } else {
-        count * exp_m1(r)
-    }
+        value
+    };
+    if r > 708.0 { f64::INFINITY } else { value }
 }
 
 #[inline(always)]

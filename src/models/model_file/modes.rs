@@ -38,6 +38,7 @@ pub fn all_modes(target: &Averaged, known: &[f64]) -> Vec<Optimum> {
         &centre + [1.0, 1.0, 2.0, 4.0][s % 4] * (Col::from_iter(prior.draw(random)) - &centre)
     };
     let search = Search {
+        sketch: None,
         starts: &Vec::from_iter((0..count).map(stretched)),
         scan: &Scan::new(prior, Vec::new()),
         points: [SCANNED, if size > 1 { RESCANNED } else { 0 }],

@@ -1,7 +1,7 @@
 //! The information bracket of a regression.
 //!
 //! `mi` is bracketed with the help of a Gaussian π′ near the average posterior: the best, on the
-//! variational fits of 32 pilot samples, of the prior, a large-sample approximation and the pilot's
+//! variational fits of some pilot samples, of the prior, a large-sample approximation and the pilot's
 //! moments.
 //!
 //! ```text
@@ -19,6 +19,9 @@ use crate::numerics::random::Generator;
 use faer::Mat;
 
 const PILOT_REPLICATES: usize = 32;
+/// With more coordinates than that, the pilot's moments never win, and a few samples can choose
+/// between the other two.
+const FEW_REPLICATES: usize = 8;
 
 /// `guide` draws a dataset and gives its Gaussian fit. `average` approximates ρ̄.
 pub fn bracket(
@@ -30,7 +33,13 @@ pub fn bracket(
     let mut streams = sampling.pilot();
     // Any π′ gives a valid bracket, so the pilot spares the tempered posterior's sampler.
     let replicate = |_| EstimatedLaw::variational(guide(&mut streams.data), &mut streams.posterior);
-    let pilot: Vec<EstimatedLaw> = (0..PILOT_REPLICATES)
+    let is_wide = prior.mean.nrows() > PILOT_REPLICATES;
+    let count = if is_wide {
+        FEW_REPLICATES
+    } else {
+        PILOT_REPLICATES
+    };
+    let pilot: Vec<EstimatedLaw> = (0..count)
         .take_while(|_| !sampling.cancel.is_raised())
         .map(replicate)
         .collect();
