@@ -4,7 +4,7 @@ use super::{Dataset, InputError, Setup};
 use crate::inference::Gaussian;
 use crate::numerics::cancel::Cancel;
 use crate::numerics::special::two_sided_normal_quantile;
-use faer::{ColRef, Mat, MatRef};
+use faer::{Col, ColRef, Mat, MatRef};
 
 /// A model that can be fitted to a user's table.
 pub trait Fitting: Sync {
@@ -71,6 +71,14 @@ pub trait RowModel: Sync {
 
     /// log p(yᵢ∣θ) for each of `draws`, with a column for each of `rows`.
     fn log_likelihoods(&self, rows: &[usize], draws: MatRef<f64>) -> Mat<f64>;
+
+    /// Their sum over the `rows`, for each draw.
+    fn total_log_likelihoods(&self, rows: &[usize], draws: MatRef<f64>) -> Col<f64> {
+        let add = |sum, block: &[usize]| {
+            sum + self.log_likelihoods(block, draws) * Col::<f64>::ones(block.len())
+        };
+        rows.chunks(16).fold(Col::zeros(draws.nrows()), add)
+    }
 
     /// The gradient of log p(yᵢ∣θ) for each of `rows`, at their own `mle`.
     fn scores(&self, rows: &[usize], mle: ColRef<f64>) -> Mat<f64>;

@@ -15,7 +15,7 @@ use faer::{Mat, MatRef};
 use rayon::prelude::*;
 
 /// Rows are evaluated this many at a time, which keeps their values in the cache.
-pub const BLOCK_ROWS: usize = 16;
+const BLOCK_ROWS: usize = 16;
 
 /// A fit scores its rows on one draw in this many, but on no fewer than a tail's fit needs.
 const THINNING: usize = 8;
@@ -33,27 +33,22 @@ pub fn row_scores(
     log_weights: &[f64],
     cancel: &Cancel,
 ) -> Vec<RowScore> {
-    let log_total = log_sum_and_largest(log_weights).0;
+    let log_total = log_sum_and_largest(log_weights, 0.0, log_weights).0;
     let score = |log_likelihoods: &[f64]| {
-        let plus = |logs: &[f64], power: f64| {
-            Vec::from_iter(
-                logs.iter()
-                    .zip(log_likelihoods)
-                    .map(|(log, own)| log + power * own),
-            )
+        let sum = |logs: &[f64], power: f64| log_sum_and_largest(logs, power, log_likelihoods);
+        let (log_sum, largest) = sum(log_weights, -alpha);
+        let mut score = RowScore {
+            left_out: sum(log_weights, 1.0 - alpha).0 - log_sum,
+            included: sum(log_weights, 1.0).0 - log_total,
+            is_reliable: (largest - log_sum).exp() * (log_weights.len() as f64) < EVEN_WEIGHTS,
         };
-        let mut without = plus(log_weights, -alpha);
-        let (mut log_sum, largest) = log_sum_and_largest(&without);
-        let mut is_reliable = (largest - log_sum).exp() * (without.len() as f64) < EVEN_WEIGHTS;
-        if !is_reliable {
-            is_reliable = smooth_tail(&mut without) <= trusted_shape(draws.nrows());
-            log_sum = log_sum_and_largest(&without).0;
+        if !score.is_reliable {
+            let pairs = log_weights.iter().zip(log_likelihoods);
+            let mut without = Vec::from_iter(pairs.map(|(log, own)| log - alpha * own));
+            score.is_reliable = smooth_tail(&mut without) <= trusted_shape(draws.nrows());
+            score.left_out = sum(&without, 1.0).0 - sum(&without, 0.0).0;
         }
-        RowScore {
-            left_out: log_sum_and_largest(&plus(&without, 1.0)).0 - log_sum,
-            included: log_sum_and_largest(&plus(log_weights, 1.0)).0 - log_total,
-            is_reliable,
-        }
+        score
     };
     let blocks = rows.par_chunks(BLOCK_ROWS).filter(|_| !cancel.is_raised());
     let scores = blocks.flat_map_iter(|block| {
@@ -139,14 +134,17 @@ pub fn report(fit: &mut TableFit, scores: &[RowScore]) {
     });
 }
 
-/// log Σ exp(xᵢ) in a form that vectorises, and the largest xᵢ.
+/// log Σ exp(xᵢ) in a form that vectorises, and the largest xᵢ, for x = `logs` + `power` × `others`.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
-fn log_sum_and_largest(logs: &[f64]) -> (f64, f64) {
+fn log_sum_and_largest(logs: &[f64], power: f64, others: &[f64]) -> (f64, f64) {
+    let mut terms = logs.to_vec();
+    for (term, other) in terms.iter_mut().zip(others) {
+        *term += power * other;
+    }
     let larger = |high: f64, x: f64| if x > high { x } else { high };
-    let largest = fold_lanes(logs, f64::MIN, larger)
+    let largest = fold_lanes(&terms, f64::MIN, larger)
         .into_iter()
         .fold(f64::MIN, larger);
-    let mut terms = logs.to_vec();
     for term in &mut terms {
         *term = exp(*term - largest);
     }

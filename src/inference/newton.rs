@@ -100,20 +100,13 @@ pub fn nearby_mode(target: &dyn LogDensity, start: &Gaussian) -> Option<Gaussian
     /// The squared length of a step after which the next would be negligible.
     const SHORT: f64 = 0.01;
     let size = target.dimension();
-    // The gradient along the law's axes: after a fine step along each of `count`, and at its mean.
-    let slopes = |law: &Gaussian, count: usize| {
-        let probes = Mat::from_fn(count + 1, size, |s, j| {
-            FINE_STEP * f64::from(s < count && s == j)
-        });
-        target
-            .energies_and_gradients(law.transform(probes.as_ref()).as_ref())
-            .1
-            * law.spread.transpose()
-    };
+    let probes = Mat::from_fn(size + 1, size, |s, j| FINE_STEP * f64::from(s == j));
     let mut law = start.clone();
-    law.mean -= (slopes(start, 0).row(0) * &start.spread).transpose();
     for _ in 0..3 {
-        let slopes = Some(slopes(&law, size)).filter(|slopes| slopes.is_all_finite())?;
+        let gradients = target
+            .energies_and_gradients(law.transform(probes.as_ref()).as_ref())
+            .1;
+        let slopes = Some(gradients * law.spread.transpose()).filter(|all| all.is_all_finite())?;
         let change = |i, j| (slopes[(i, j)] - slopes[(size, j)]) / FINE_STEP;
         let hessian = Mat::from_fn(size, size, |i, j| 0.5 * (change(i, j) + change(j, i)));
         if (&hessian - Mat::<f64>::identity(size, size)).norm_max() > 0.5 {

@@ -3,7 +3,7 @@
 //! Set `BATTERY_DRAWS` to try more of them than the usual few.
 
 use crate::evidence::assert_none;
-use crate::subject::{PRIMITIVES, Subject, finite};
+use crate::subject::{Subject, finite};
 use mib_tui::Quantity::{self, *};
 use mib_tui::{Estimator, Generator, Parameter, Point, Value, Verdict};
 use rand::{RngExt, SeedableRng};

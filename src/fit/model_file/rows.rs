@@ -9,7 +9,7 @@ use crate::inference::{
 use crate::language::{Columns, Instance, Observations, Purpose, columns_of, matrix_of};
 use crate::models::model_file::rows_of;
 use crate::numerics::cancel::Cancel;
-use faer::{ColRef, Mat, MatRef};
+use faer::{Col, ColRef, Mat, MatRef};
 
 /// From this many rows on, a refit is worth a shortcut.
 const MANY_ROWS: usize = 1_000;
@@ -221,6 +221,15 @@ impl RowModel for FileRows {
                 .copy_from_slice(&self.instance.log_likelihoods_of_row(&thetas, &cells));
         }
         values
+    }
+
+    fn total_log_likelihoods(&self, rows: &[usize], draws: MatRef<f64>) -> Col<f64> {
+        let data = self.instance.observe(&self.subset(rows));
+        let losses = self
+            .instance
+            .likelihood(&data, &self.cancel)
+            .losses(&columns_of(draws));
+        Col::from_fn(losses.len(), |s| -losses[s])
     }
 
     fn scores(&self, rows: &[usize], mle: ColRef<f64>) -> Mat<f64> {

@@ -10,6 +10,7 @@ use crate::numerics::moments::mean_and_sd;
 use crate::numerics::optimise::bisection;
 use crate::numerics::random::{Purpose, Streams};
 use crate::numerics::text::grouped;
+use faer::Col;
 use rand::RngExt;
 use rayon::prelude::*;
 
@@ -35,16 +36,23 @@ impl<'a> Bootstrap<'a> {
     pub fn new(work: &'a Work) -> Self {
         let Work { model, mle, .. } = *work;
         let (prior, steps) = (LocalPrior::new(model, mle), work.steps(RESAMPLES));
+        let scores = model.scores(&Vec::from_iter(0..model.rows()), mle.mean.as_ref());
+        let influences = scores * mle.spread.transpose() * &mle.spread;
         let resample = |index: usize| {
             let (count, mut random) = (
                 model.rows(),
                 Streams::of_table(work.seed, Purpose::Bootstrap, index as u64).data,
             );
             let mut copies = vec![0; count];
-            (0..count).for_each(|_| copies[random.random_range(0..count)] += 1);
-            let rows =
-                Vec::from_iter((0..count).flat_map(|row| std::iter::repeat_n(row, copies[row])));
-            let refit = model.refit(&rows, None, mle, work.cancel);
+            (0..count).for_each(|_| copies[random.random_range(0..count as u32) as usize] += 1);
+            let rows = rows_from(&copies);
+            // One Newton step with the table's own scores and curvature comes close.
+            let mut start = mle.clone();
+            start.mean += influences.transpose() * Col::from_fn(count, |row| copies[row] as f64);
+            let mut refit = model.refit(&rows, None, &start, work.cancel);
+            if !refit.converged {
+                refit = model.refit(&rows, None, mle, work.cancel);
+            }
             steps.advance();
             let estimate = Some(refit.law).filter(|law| refit.converged && is_bounded(law, mle))?;
             Some(Resample {
@@ -174,6 +182,18 @@ pub fn sandwich_alone(best: f64) -> Answer {
     };
     answer.remark_if_above_one();
     answer
+}
+
+/// Each row as many times as it has `copies`. A place's row is the count of the rows that end by it.
+fn rows_from(copies: &[usize]) -> Vec<usize> {
+    let (mut rows, mut end) = (vec![0; copies.len() + 1], 0);
+    for count in copies {
+        end += count;
+        rows[end] += 1;
+    }
+    rows.pop();
+    (1..rows.len()).for_each(|place| rows[place] += rows[place - 1]);
+    rows
 }
 
 fn is_bounded(refit: &Gaussian, table: &Gaussian) -> bool {

@@ -3,7 +3,7 @@
 use super::choice::Answer;
 use super::search::{Work, best_score, within_one_error};
 use crate::contract::fitting::RowScore;
-use crate::fit::leave_one_out::{BLOCK_ROWS, row_scores};
+use crate::fit::leave_one_out::row_scores;
 use crate::inference::{Cubature, Gaussian};
 use crate::numerics::random::{Purpose, Streams};
 use faer::{Col, MatRef};
@@ -17,6 +17,8 @@ const LEAVE_ONE_OUT_DRAWS: usize = 1_000;
 const LEAVE_ONE_OUT_WORK: usize = 2_500_000;
 /// The proposal's variance over that of the Gaussian approximation, less 1, times √d.
 const PROPOSAL_MARGIN: f64 = 0.6;
+/// The rows that one thread sums at a time.
+const SUMMED_ROWS: usize = 1_024;
 /// SafeBayes refits whenever the rows so far have grown by this share.
 const GROWTH: f64 = 0.3;
 const SAFE_BAYES_DRAWS: usize = 32;
@@ -95,15 +97,12 @@ fn sampled_row_scores(work: &Work, alpha: f64) -> Vec<RowScore> {
 }
 
 fn summed_log_likelihoods(work: &Work, rows: &[usize], draws: MatRef<f64>) -> Col<f64> {
-    let add = |sum: Col<f64>, block: &[usize]| {
-        sum + work.model.log_likelihoods(block, draws) * Col::<f64>::ones(block.len())
-    };
     let zeros = || Col::zeros(draws.nrows());
     let parts = rows
-        .par_chunks(16 * BLOCK_ROWS)
+        .par_chunks(SUMMED_ROWS)
         .filter(|_| !work.cancel.is_raised());
     let parts: Vec<Col<f64>> = parts
-        .map(|part| part.chunks(BLOCK_ROWS).fold(zeros(), add))
+        .map(|part| work.model.total_log_likelihoods(part, draws))
         .collect();
     parts.into_iter().fold(zeros(), |sum, part| sum + part)
 }
@@ -164,7 +163,10 @@ fn sequential_score(work: &Work, alpha: f64, order: u64, converged: &AtomicBool)
         converged.fetch_and(refit.converged, Ordering::Relaxed);
         let draws = refit.law.draws(SAFE_BAYES_DRAWS, &mut streams.posterior);
         let scored = &rows[seen..count.min(seen + block.max(LEAST_SCORED_ROWS))];
-        let sum = work.model.log_likelihoods(scored, draws.as_ref()).sum();
+        let sum = work
+            .model
+            .total_log_likelihoods(scored, draws.as_ref())
+            .sum();
         total += block as f64 * sum / (scored.len() * SAFE_BAYES_DRAWS) as f64;
         if refit.converged {
             start = refit.law;
