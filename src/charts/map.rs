@@ -126,8 +126,10 @@ pub fn map(scene: &Scene, study: &Study, show: &(dyn Fn(Panel) + Sync)) {
                 true => "Below 1× is the simulation's noise",
                 false => "1× would mean no slack",
             };
+            let is_simulated = |cell: &HeatCell| matches!(cell, HeatCell::Value { se: Some(_), .. });
+            let about = if cells.iter().any(is_simulated) { "≈" } else { "" };
             format!(
-                "The bound is {} to {} times the loss. {remark}.",
+                "The bound is {about}{} to {} times the loss. {remark}.",
                 rounded(least, 3),
                 rounded(most, 3)
             )

@@ -59,7 +59,7 @@ fn a_mode_that_the_first_search_misses_is_found_through_a_sketch() {
 
 #[test]
 fn quick_refits_choose_the_alphas_of_the_exact_ones() {
-    let table = table(4_000, |x, noise| x + 2.0 * noise);
+    let table = table(5_000, |x, noise| x + 2.0 * noise);
     let model =
         "param b ~ normal(0, 1)\nparam a ~ normal(0, 1)\ninput x\nmodel y ~ normal(a + b*x, 1)";
     let methods = "--methods sandwich,coverage,loo";

@@ -1,6 +1,7 @@
 //! The two choices of α for intervals, from refits of the table's rows drawn with replacement.
 
 use super::choice::{Answer, CurvePoint, LEVEL};
+use super::expansion::{Expansion, agree};
 use super::local_posterior::{LocalPosterior, LocalPrior};
 use super::search::Work;
 use crate::fit::sandwich::Sandwich;
@@ -10,11 +11,12 @@ use crate::numerics::moments::mean_and_sd;
 use crate::numerics::optimise::bisection;
 use crate::numerics::random::{Purpose, Streams};
 use crate::numerics::text::grouped;
-use faer::Col;
 use rand::RngExt;
 use rayon::prelude::*;
 
 const RESAMPLES: usize = 1_000;
+/// A shortcut is taken only if it matches the refits of this many.
+const CHECKED_RESAMPLES: usize = 16;
 /// Past this share of resamples with no MLE, the others would give a biased answer.
 const MOST_FAILED_SHARE: f64 = 0.2;
 /// Where a likelihood has no maximum, an optimiser stops with a spread this many times the table's.
@@ -36,27 +38,39 @@ impl<'a> Bootstrap<'a> {
     pub fn new(work: &'a Work) -> Self {
         let Work { model, mle, .. } = *work;
         let (prior, steps) = (LocalPrior::new(model, mle), work.steps(RESAMPLES));
-        let scores = model.scores(&Vec::from_iter(0..model.rows()), mle.mean.as_ref());
-        let influences = scores * mle.spread.transpose() * &mle.spread;
+        let copies = |index: usize| {
+            let mut random = Streams::of_table(work.seed, Purpose::Bootstrap, index as u64).data;
+            let (count, mut copies) = (model.rows() as u32, vec![0; model.rows()]);
+            (0..count).for_each(|_| copies[random.random_range(0..count) as usize] += 1);
+            copies
+        };
+        let refit = |copies: &[usize]| {
+            let repeated = |(row, &count): (usize, &usize)| std::iter::repeat_n(row, count);
+            let rows = Vec::from_iter(copies.iter().enumerate().flat_map(repeated));
+            let refit = model.refit(&rows, None, mle, work.cancel);
+            let law = Some(refit.law).filter(|law| refit.converged && is_bounded(law, mle))?;
+            let alpha = Sandwich::new(model, &rows, &law).alpha();
+            Some((law, alpha))
+        };
+        let expansion = Expansion::new(model, mle).filter(|expansion| {
+            (0..CHECKED_RESAMPLES)
+                .into_par_iter()
+                .map(copies)
+                .all(|copies| {
+                    let both = expansion.refit(&copies).zip(refit(&copies));
+                    both.is_some_and(|(quick, exact)| agree(&quick, &exact))
+                })
+        });
         let resample = |index: usize| {
-            let (count, mut random) = (
-                model.rows(),
-                Streams::of_table(work.seed, Purpose::Bootstrap, index as u64).data,
-            );
-            let mut copies = vec![0; count];
-            (0..count).for_each(|_| copies[random.random_range(0..count as u32) as usize] += 1);
-            let rows = rows_from(&copies);
-            // One Newton step with the table's own scores and curvature comes close.
-            let mut start = mle.clone();
-            start.mean += influences.transpose() * Col::from_fn(count, |row| copies[row] as f64);
-            let mut refit = model.refit(&rows, None, &start, work.cancel);
-            if !refit.converged {
-                refit = model.refit(&rows, None, mle, work.cancel);
-            }
+            let copies = copies(index);
+            let quick = expansion
+                .as_ref()
+                .and_then(|expansion| expansion.refit(&copies));
+            let found = quick.or_else(|| refit(&copies));
             steps.advance();
-            let estimate = Some(refit.law).filter(|law| refit.converged && is_bounded(law, mle))?;
+            let (estimate, sandwich_alpha) = found?;
             Some(Resample {
-                sandwich_alpha: Sandwich::new(model, &rows, &estimate).alpha(),
+                sandwich_alpha,
                 posterior: prior.update(&estimate)?,
             })
         };
@@ -182,18 +196,6 @@ pub fn sandwich_alone(best: f64) -> Answer {
     };
     answer.remark_if_above_one();
     answer
-}
-
-/// Each row as many times as it has `copies`. A place's row is the count of the rows that end by it.
-fn rows_from(copies: &[usize]) -> Vec<usize> {
-    let (mut rows, mut end) = (vec![0; copies.len() + 1], 0);
-    for count in copies {
-        end += count;
-        rows[end] += 1;
-    }
-    rows.pop();
-    (1..rows.len()).for_each(|place| rows[place] += rows[place - 1]);
-    rows
 }
 
 fn is_bounded(refit: &Gaussian, table: &Gaussian) -> bool {

@@ -6,11 +6,12 @@
 //! - `safebayes` searches a grid, refined near the best. It takes 4 to 32 orders of the rows, and
 //!   refits whenever they have grown by 30%. The posterior is Gaussian at the mode, with unknown
 //!   noise fixed at its estimate.
-//! - `loo` searches the same grid. It is exact for `linear`, and otherwise takes 1,000 weighted
-//!   draws around the Gaussian at the mode.
+//! - `loo` searches the same grid. It is exact for `linear`, and otherwise takes weighted draws
+//!   around a Gaussian fit: 1,000, or as few as 120 on a long table.
 
 mod bootstrap;
 mod choice;
+mod expansion;
 mod local_posterior;
 mod prediction;
 mod search;

@@ -22,8 +22,8 @@ const SUMMED_ROWS: usize = 1_024;
 /// SafeBayes refits whenever the rows so far have grown by this share.
 const GROWTH: f64 = 0.3;
 const SAFE_BAYES_DRAWS: usize = 32;
-/// A refit is scored on at least this many later rows. In a random order, any are as good.
-const LEAST_SCORED_ROWS: usize = 64;
+/// The least and the most later rows that a refit is scored on. In a random order, any are as good.
+const SCORED_ROWS: (usize, usize) = (64, 512);
 /// Orders × rows, for between 4 and 32 orders.
 const ORDERED_ROWS: usize = 8_000;
 
@@ -162,7 +162,7 @@ fn sequential_score(work: &Work, alpha: f64, order: u64, converged: &AtomicBool)
             .refit(&rows[..seen], Some(alpha), &start, work.cancel);
         converged.fetch_and(refit.converged, Ordering::Relaxed);
         let draws = refit.law.draws(SAFE_BAYES_DRAWS, &mut streams.posterior);
-        let scored = &rows[seen..count.min(seen + block.max(LEAST_SCORED_ROWS))];
+        let scored = &rows[seen..count.min(seen + block.clamp(SCORED_ROWS.0, SCORED_ROWS.1))];
         let sum = work
             .model
             .total_log_likelihoods(scored, draws.as_ref())
