@@ -4,18 +4,18 @@ Source assets/demos/look.tape
 Hide
 Type "mib-tui tour"
 Enter
-Wait+Screen /✓/
+Wait+Screen /zoomed/
 Show
-Sleep 3s
+Sleep 6s
 Hide
-Type "."
+Type@100ms ".."
 Sleep 500ms
 Show
 Sleep 3s
 
 # Where log n comes from, and the theorem.
 Hide
-Type@100ms "...."
+Type "."
 Sleep 500ms
 Show
 Sleep 3.5s
@@ -36,9 +36,7 @@ Sleep 2s
 
 # The answer.
 Hide
-Type "T"
-Down@30ms 20
-Enter
+Type@100ms ".."
 Sleep 500ms
 Show
 Sleep 4s

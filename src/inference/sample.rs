@@ -6,7 +6,6 @@
 
 use super::cubature::best_gaussian;
 use super::density::{InitialLaw, LogDensity};
-use super::estimate::EstimatedLaw;
 use super::gaussian::Gaussian;
 use super::interpolant::Interpolant;
 use super::mixture::ModeShare;
@@ -101,6 +100,7 @@ impl<'a> Budget<'a> {
             first_draws: if target.rows() < 50 { 128 } else { 48 },
             leapfrogs: 4 << attempt,
             draws: self.draws,
+            is_log_concave: target.row_wise().is_some(),
         }
     }
 }
@@ -185,13 +185,14 @@ pub fn sample_nearly_gaussian(
         .min(2 * MOST_WORK / target.rows().max(1))
         .max(2 * LEAST_CHAINS);
     // In many dimensions a loss averages over the coordinates, so a replicate needs fewer chains.
-    let is_wide = target.dimension() > MANY_COORDINATES && count <= EstimatedLaw::WEIGHTED_DRAWS;
+    let is_wide = target.dimension() > MANY_COORDINATES && count <= 8 * LEAST_CHAINS;
     let chains = if is_wide { LEAST_CHAINS } else { chains };
     let size = Size {
         chains,
         first_draws: 4,
         leapfrogs: 5,
         draws: count.min(4 * chains),
+        is_log_concave: true,
     };
     let mut found = PosteriorSample::from(
         smc::sample(target, &initial, size, random).into_weighted(target, true),

@@ -46,7 +46,7 @@ fn the_limits_catch_an_information_that_is_one_percent_off() {
 fn the_properties_catch_a_nan_and_a_risk_above_its_bound() {
     assert_all_mention(
         properties::check(&broken(Change::Scaled(Kl, f64::NAN))),
-        "exact kl is",
+        "beyond the range of floating-point numbers",
     );
     assert_all_mention(
         properties::check(&broken(Change::Scaled(Renyi, 2.0))),

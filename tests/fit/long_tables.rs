@@ -27,8 +27,9 @@ fn an_interpolated_posterior_matches_the_built_in_one() {
     for (term, other) in file_fit(&table, model, flags).iter().zip(&built_in) {
         let sd = number(other, "sd");
         assert_near(term, "mean", number(other, "mean"), 0.01 * sd);
-        assert_near(term, "sd", sd, 0.003 * sd);
-        assert_near(term, "log_evidence", number(other, "log_evidence"), 0.003);
+        // Four Monte Carlo errors of an sd from 4,000 draws. The evidence is far more precise.
+        assert_near(term, "sd", sd, 4.0 * sd / 8_000_f64.sqrt());
+        assert_near(term, "log_evidence", number(other, "log_evidence"), 0.0005);
     }
 }
 

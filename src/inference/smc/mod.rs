@@ -39,6 +39,8 @@ pub struct Size {
     pub leapfrogs: usize,
     /// Wanted of the last stage.
     pub draws: usize,
+    /// Then there is one mode, so the chains can be run until they have forgotten where they began.
+    pub is_log_concave: bool,
 }
 
 /// The last stage.
@@ -83,8 +85,8 @@ pub fn sample(
             left
         } else {
             // Tails that a guide lacks open only as β nears 1, where the weights cannot foresee them.
-            // More chains promise a smaller error, so they come nearer before the last step.
-            let is_guided = initial.axes().is_some() && left * size.chains as f64 > 12.0;
+            // With few chains, their own noise would hide what a further stage gained.
+            let is_guided = initial.axes().is_some() && left > (12.0 / size.chains as f64).max(0.2);
             let enough = if stages == 1 {
                 SWEEPS * size.chains
             } else {
@@ -101,13 +103,7 @@ pub fn sample(
         let kept =
             (mover.beta == 1.0).then(|| size.draws.div_ceil(size.chains).clamp(SWEEPS, MOST_DRAWS));
         let has_moved;
-        (particles, has_moved) = stage(
-            &mut mover,
-            (&particles, &weights),
-            size.chains,
-            kept,
-            random,
-        );
+        (particles, has_moved) = stage(&mut mover, (&particles, &weights), size, kept, random);
         is_complete &= has_moved || kept.is_none();
     }
     let count = particles.families.len();
@@ -146,16 +142,16 @@ fn longest_rise(excesses: &[f64], most: f64, enough: usize) -> f64 {
     low
 }
 
-/// The states of `count` chains from the weighted particles: all of them, or the last `kept` of
+/// The states of some chains from the weighted particles: all of them, or the last `kept` of
 /// each. Also whether the chains moved enough.
 fn stage(
     mover: &mut Mover,
     (particles, weights): (&Particles, &[f64]),
-    count: usize,
+    size: Size,
     kept: Option<usize>,
     random: &mut Generator,
 ) -> (Particles, bool) {
-    let is_log_concave = mover.target.row_wise().is_some();
+    let (count, is_log_concave) = (size.chains, size.is_log_concave);
     let donors = particles.chosen(&systematic(weights, SWEEPS * count, random));
     let began = particles.chosen(&systematic(weights, count, random));
     let mut chains = mover.start(began.clone());
