@@ -55,6 +55,9 @@ pub struct Budget<'a> {
     pub retries: usize,
     /// Whether particles must confirm that several modes hold all of the mass.
     pub confirms_modes: bool,
+    /// Whether draws that pass their checks are replaced by fresh ones. Where failing is common,
+    /// those that pass are a biased choice.
+    pub draws_afresh: bool,
     /// Whether this posterior is reported alone, and not as one replicate of many.
     pub is_alone: bool,
     /// Hears what is being done.
@@ -70,6 +73,7 @@ impl<'a> Budget<'a> {
             effort: 1.0,
             retries: 2,
             confirms_modes: false,
+            draws_afresh: false,
             is_alone: false,
             progress: &|_| {},
         }
@@ -248,7 +252,19 @@ pub fn around_modes(
                 random,
             )
         } else {
-            weigh(basin, mode.clone(), budget.draws, random)
+            let mut part = weigh(basin, mode.clone(), budget.draws, random);
+            if let Some(law) = part
+                .guide
+                .clone()
+                .filter(|_| budget.draws_afresh && part.draws.converged)
+            {
+                let guide = Optimum {
+                    law,
+                    ..mode.clone()
+                };
+                part.draws = importance::sample(basin, &guide, part.draws.weights.len(), random);
+            }
+            part
         };
         if !part.draws.converged && share > SLIGHT_SHARE {
             return None;

@@ -154,7 +154,7 @@ fn stage(
     let (count, is_log_concave) = (size.chains, size.is_log_concave);
     let donors = particles.chosen(&systematic(weights, SWEEPS * count, random));
     let began = particles.chosen(&systematic(weights, count, random));
-    let mut chains = mover.start(began.clone());
+    let mut chains = mover.start(began.clone(), &donors);
     let least = kept.unwrap_or(SWEEPS);
     let most = if is_log_concave {
         least + MOST_LOG_CONCAVE_SWEEPS

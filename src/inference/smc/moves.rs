@@ -9,18 +9,22 @@ use super::particles::Particles;
 use crate::inference::density::{InitialLaw, LogDensity};
 use crate::inference::gaussian::{normals, scaled_rows, squared_lengths};
 use crate::numerics::random::Generator;
-use faer::{Col, Mat, Side};
+use faer::linalg::matmul::matmul;
+use faer::{Accum, Col, Mat, MatRef, Par, Side};
 use rand::RngExt;
 
 const WANTED_ACCEPTANCE: f64 = 0.75;
 const WANTED_JUMPS: f64 = 0.3;
+/// Among this many chains, each has too little say in the metric to bias its own moves.
+const MANY_CHAINS: usize = 256;
 
 pub struct Mover<'a> {
     pub target: &'a dyn LogDensity,
     initial: &'a dyn InitialLaw,
     pub beta: f64,
-    /// Rows along which the average curvature is 1.
-    axes: Mat<f64>,
+    /// Rows along which the average curvature is 1: for the first chains, and for those after them.
+    axes: [Mat<f64>; 2],
+    first_chains: usize,
     step: f64,
     leapfrogs: usize,
     /// The share of a difference that a short jump takes.
@@ -40,31 +44,69 @@ impl<'a> Mover<'a> {
             target,
             initial,
             beta: 0.0,
-            axes: initial.axes().unwrap_or_else(|| Mat::identity(size, size)),
+            axes: [(); 2].map(|()| initial.axes().unwrap_or_else(|| Mat::identity(size, size))),
+            first_chains: 0,
             step: 0.8 * (size as f64).powf(-0.25),
             leapfrogs,
             jump: (size as f64).sqrt().recip(),
         }
     }
 
-    /// Chains at these particles, to whose gradients it fits the metric.
-    pub fn start(&mut self, particles: Particles) -> Chains {
-        let gradients = if self.target.has_edges() {
-            None
-        } else {
-            self.at(particles.points.clone()).gradients
-        };
-        // So few gradients would only add noise to a guide's axes.
-        let (count, size) = particles.points.shape();
-        let keeps_axes = self.initial.axes().is_some() && count < 2 * size;
-        if let Some(gradients) = gradients.as_ref().filter(|_| !keeps_axes) {
-            // A strong correlation is shrunk, and so takes a second pass.
-            (0..2).for_each(|_| self.fit_axes(gradients));
+    /// Chains at these particles. A metric that is fitted to where a chain stands biases its moves:
+    /// by 1% in a cross, with 32 chains. So each half takes its own from the other half's `donors`.
+    pub fn start(&mut self, particles: Particles, donors: &Particles) -> Chains {
+        if self.target.has_edges() {
+            return Chains {
+                particles,
+                gradients: None,
+            };
         }
+        let (count, size) = particles.points.shape();
+        let gradients_at =
+            |points: &Mat<f64>| self.at(points.clone()).gradients.unwrap_or(Mat::new());
+        let gradients = gradients_at(&particles.points);
+        let before = |of: &Particles, family| of.families.partition_point(|&own| own < family);
+        let (middle, all) = (particles.families[count / 2], donors.families.len());
+        let unevenness = |family: &usize| before(donors, *family).abs_diff(all / 2);
+        let parting = ([middle, middle + 1].into_iter().min_by_key(unevenness))
+            .filter(|family| unevenness(family) <= all / 3)
+            .filter(|_| count < MANY_CHAINS && self.target.row_wise().is_none());
+        if let Some(family) = parting {
+            let theirs = gradients_at(&donors.points);
+            let (first, second) = theirs.split_at_row(before(donors, family));
+            fit_axes(&mut self.axes[0], second);
+            fit_axes(&mut self.axes[1], first);
+        } else if self.initial.axes().is_none() || count >= 2 * size {
+            // Fewer gradients would only add noise to a guide's axes.
+            fit_axes(&mut self.axes[1], gradients.as_ref());
+        }
+        self.first_chains = parting.map_or(0, |family| before(&particles, family));
         Chains {
             particles,
-            gradients,
+            gradients: Some(gradients),
         }
+    }
+
+    /// Each chain's row times its axes, or their transpose.
+    fn turned(&self, rows: Mat<f64>, is_transposed: bool) -> Mat<f64> {
+        let mut turned = Mat::zeros(rows.nrows(), rows.ncols());
+        let halves = [0..self.first_chains, self.first_chains..rows.nrows()];
+        for (axes, half) in self.axes.iter().zip(halves) {
+            let axes = if is_transposed {
+                axes.transpose()
+            } else {
+                axes.as_ref()
+            };
+            matmul(
+                turned.subrows_mut(half.start, half.len()),
+                Accum::Replace,
+                rows.subrows(half.start, half.len()),
+                axes,
+                1.0,
+                Par::Seq,
+            );
+        }
+        turned
     }
 
     pub fn sweep(&mut self, chains: &mut Chains, donors: &Particles, random: &mut Generator) {
@@ -109,33 +151,6 @@ impl<'a> Mover<'a> {
         }
     }
 
-    /// The few steepest gradients are shortened, and correlations that could be noise are shrunk.
-    fn fit_axes(&mut self, gradients: &Mat<f64>) {
-        let standard = gradients * self.axes.transpose();
-        let squares = squared_lengths(standard.as_ref());
-        let mut rows = Vec::from_iter((0..squares.len()).filter(|&s| squares[s].is_finite()));
-        rows.sort_by(|&a, &b| squares[a].total_cmp(&squares[b]));
-        let Some(&usual) = rows.get(3 * rows.len() / 4) else {
-            return;
-        };
-        let (count, size) = (rows.len() as f64, standard.ncols());
-        let held = Mat::from_fn(rows.len(), size, |s, j| {
-            standard[(rows[s], j)] * (6.0 * squares[usual] / squares[rows[s]]).min(1.0).sqrt()
-        });
-        let mut curvature = held.transpose() * &held / count;
-        let pairs = || (0..size).flat_map(|i| (0..i).map(move |j| (i, j)));
-        let signal: f64 = pairs()
-            .map(|(i, j)| curvature[(i, j)].powi(2) / (curvature[(i, i)] * curvature[(j, j)]))
-            .sum();
-        let kept = (1.0 - 1.5 * pairs().count() as f64 / (count * signal)).clamp(0.0, 0.98);
-        pairs().for_each(|at| curvature[at] *= kept);
-        if let Ok(factor) = curvature.llt(Side::Lower) {
-            factor
-                .L()
-                .solve_lower_triangular_in_place(self.axes.as_mut());
-        }
-    }
-
     /// One Metropolis-corrected trajectory for each chain. Returns the share accepted.
     fn hamiltonian_move(&self, chains: &mut Chains, random: &mut Generator) -> f64 {
         let (count, size) = chains.particles.points.shape();
@@ -143,13 +158,11 @@ impl<'a> Mover<'a> {
         let steps = Col::from_fn(count, |_| self.step * random.random_range(0.05..1.8));
         let kick = |momenta: &mut Mat<f64>, at: &Chains, share: f64| {
             let gradients = at.gradients.as_ref().expect("the density has no edge");
-            *momenta -=
-                scaled_rows(gradients.as_ref(), steps.as_ref()) * (share * self.axes.transpose());
+            *momenta -= share * self.turned(scaled_rows(gradients.as_ref(), steps.as_ref()), true);
         };
         let drift = |from: &Chains, momenta: &Mat<f64>| {
-            self.at(
-                &from.particles.points + scaled_rows(momenta.as_ref(), steps.as_ref()) * &self.axes
-            )
+            self.at(&from.particles.points
+                + self.turned(scaled_rows(momenta.as_ref(), steps.as_ref()), false))
         };
         let mut momenta = normals(count, size, random);
         let before = squared_lengths(momenta.as_ref());
@@ -224,5 +237,35 @@ impl<'a> Mover<'a> {
             }
         }
         accepted / count as f64
+    }
+}
+
+/// A strong correlation is shrunk, and so takes a second pass.
+fn fit_axes(axes: &mut Mat<f64>, gradients: MatRef<f64>) {
+    (0..2).for_each(|_| refine_axes(axes, gradients));
+}
+
+/// The few steepest gradients are shortened, and correlations that could be noise are shrunk.
+fn refine_axes(axes: &mut Mat<f64>, gradients: MatRef<f64>) {
+    let standard = gradients * axes.transpose();
+    let squares = squared_lengths(standard.as_ref());
+    let mut rows = Vec::from_iter((0..squares.len()).filter(|&s| squares[s].is_finite()));
+    rows.sort_by(|&a, &b| squares[a].total_cmp(&squares[b]));
+    let Some(&usual) = rows.get(3 * rows.len() / 4) else {
+        return;
+    };
+    let (count, size) = (rows.len() as f64, standard.ncols());
+    let held = Mat::from_fn(rows.len(), size, |s, j| {
+        standard[(rows[s], j)] * (6.0 * squares[usual] / squares[rows[s]]).min(1.0).sqrt()
+    });
+    let mut curvature = held.transpose() * &held / count;
+    let pairs = || (0..size).flat_map(|i| (0..i).map(move |j| (i, j)));
+    let signal: f64 = pairs()
+        .map(|(i, j)| curvature[(i, j)].powi(2) / (curvature[(i, i)] * curvature[(j, j)]))
+        .sum();
+    let kept = (1.0 - 1.5 * pairs().count() as f64 / (count * signal)).clamp(0.0, 0.98);
+    pairs().for_each(|at| curvature[at] *= kept);
+    if let Ok(factor) = curvature.llt(Side::Lower) {
+        factor.L().solve_lower_triangular_in_place(axes.as_mut());
     }
 }

@@ -53,6 +53,18 @@ fn the_hard_models_match_their_reference_values() {
     }
 }
 
+/// Here importance sampling passes its checks more often when its draws have missed the arms.
+#[test]
+fn draws_that_pass_by_chance_do_not_bias_the_error() {
+    let text = include_str!("../../../tests/reference/hard/triple.model");
+    assert_precise(
+        &only(text, "reps=2500", 100, &[SqError]),
+        SqError,
+        1.748_69,
+        0.0,
+    );
+}
+
 /// With a nearly flat prior, the gaps between the sample's extremes and the two ends are independent
 /// and exponential for large n: with the mean w/n for the truth, and w/(αn) for the posterior.
 #[test]

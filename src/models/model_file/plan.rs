@@ -19,6 +19,8 @@ const PROBED_ROWS: u64 = 40_000;
 /// The pilots on which particles confirm several modes, and those that set the particles' number.
 const CONFIRMING: usize = 3;
 const TUNING: usize = 6;
+/// With this share of its draws effective, a pilot was in no danger of failing.
+const SAFELY_EFFECTIVE: f64 = 0.76;
 /// The variance of the log evidence that the particles' number aims at.
 const WANTED_VARIANCE: f64 = 0.08;
 const MOST_EFFORT: f64 = 8.0;
@@ -66,19 +68,27 @@ impl Plan {
                 .posterior(&pilots.datasets[index], problem.alpha, &pilots.cancel)
         };
         let random = &mut sampling.pilot().posterior;
+        let mut is_marginal = false;
         let fails = |&index: &usize| {
             let budget = Budget {
                 probes: (PROBED_ROWS / pilots.n).clamp(16, 1_024) as usize,
                 confirms_modes: modes > 1 && index < CONFIRMING,
                 ..plan.budget
             };
-            around_modes(
+            let found = around_modes(
                 &target(index),
                 &climb(&pilots.datasets[index]),
                 budget,
                 random,
-            )
-            .is_none()
+            );
+            is_marginal |= found.as_ref().is_none_or(|found| {
+                found.parts.iter().any(|part| {
+                    let (draws, count) = (&part.draws, budget.draws);
+                    draws.weights.len() > count
+                        || draws.effective_size() < SAFELY_EFFECTIVE * count as f64
+                })
+            });
+            found.is_none()
         };
         // One failure is borne only with a single mode: of several, it may mean that some are unknown.
         let borne = usize::from(modes == 1 && pilots.datasets.len() > TUNING);
@@ -87,7 +97,7 @@ impl Plan {
             .nth(borne)
             .is_none()
         {
-            plan.budget.route = Route::Modes;
+            (plan.budget.route, plan.budget.draws_afresh) = (Route::Modes, is_marginal);
             return plan;
         }
         let streams = Vec::from_iter(
