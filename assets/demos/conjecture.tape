@@ -31,8 +31,3 @@ Wait+Screen@60s /Refuted by/
 Sleep 500ms
 Show
 Sleep 4s
-Hide
-Type "3"
-Wait+Screen /✓/
-Show
-Sleep 4s
