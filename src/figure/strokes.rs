@@ -18,9 +18,12 @@ fn needs_own_stroke(series: &Series) -> bool {
 }
 
 impl Figure {
-    /// The lines that need a stroke of their own, guides last. A band's two edges are one thing.
+    /// The lines that need a stroke of their own, guides last. A band's edges of one colour are one thing.
     fn rivals(&self) -> Vec<usize> {
-        let is_edge = |at: &usize| self.band.is_some_and(|band| band.contains(at));
+        let band = self
+            .band
+            .filter(|&[low, high]| self.series[low].ink == self.series[high].ink);
+        let is_edge = |at: &usize| band.is_some_and(|band| band.contains(at));
         let places = (0..self.series.len()).filter(|at| !is_edge(at));
         let mut places = Vec::from_iter(places.filter(|&at| needs_own_stroke(&self.series[at])));
         places.sort_by_key(|&at| self.series[at].method == Method::Guide);
@@ -89,6 +92,18 @@ mod tests {
         assert_eq!(
             shapes(vec![guide.clone()], Figure::make_solid),
             [Shape::Line(Dash::Solid)]
+        );
+        let floor = Series {
+            ink: Ink::Localised,
+            ..bound.clone()
+        };
+        let in_corridor = |figure: &mut Figure| {
+            figure.band = Some([1, 2]);
+            figure.make_solid();
+        };
+        assert_eq!(
+            shapes(vec![guide.clone(), floor, bound.clone()], in_corridor),
+            [Dash::Sparse, Dash::Solid, Dash::Solid].map(Shape::Line)
         );
         assert_eq!(
             shapes(vec![guide, bound.clone()], Figure::make_solid),
