@@ -1,8 +1,8 @@
 //! Gaussian laws, and what is kept of any posterior.
 
 use crate::numerics::random::Generator;
-use crate::numerics::triangular::inverse_of_lower;
-use faer::{Col, ColMut, ColRef, Mat, MatRef, Side, unzip, zip};
+use crate::numerics::triangular::{inverse_of_lower, times_lower};
+use faer::{Col, ColMut, ColRef, Mat, MatMut, MatRef, Side, unzip, zip};
 use rand_distr::{Distribution, StandardNormal};
 
 /// N(mean, (LLᵀ)⁻¹). Densities and entropies here all leave out the constant (d/2)·log 2π.
@@ -112,7 +112,7 @@ impl Gaussian {
 
     /// The draws that rows of standard normals stand for.
     pub fn transform(&self, normals: MatRef<f64>) -> Mat<f64> {
-        let mut draws = normals * &self.spread;
+        let mut draws = times_lower(normals, self.spread.as_ref());
         for (j, mean) in self.mean.iter().enumerate() {
             draws
                 .col_as_slice_mut(j)
@@ -129,10 +129,11 @@ impl Gaussian {
 
     /// The rows of standard normals that draws stand for.
     pub fn standardised(&self, draws: MatRef<f64>) -> Mat<f64> {
-        let centred = Mat::from_fn(draws.nrows(), draws.ncols(), |s, j| {
-            draws[(s, j)] - self.mean[j]
-        });
-        centred * &self.root
+        let mut centred = draws.to_owned();
+        for (j, mean) in self.mean.iter().enumerate() {
+            (centred.col_as_slice_mut(j).iter_mut()).for_each(|x| *x -= mean);
+        }
+        times_lower(centred.as_ref(), self.root.as_ref())
     }
 
     pub fn log_densities(&self, draws: MatRef<f64>) -> Vec<f64> {
@@ -195,8 +196,12 @@ pub fn squared_lengths(rows: MatRef<f64>) -> Vec<f64> {
 /// diag(`factors`)·`rows`. Unlike faer's product with a diagonal, it vectorises.
 pub fn scaled_rows(rows: MatRef<f64>, factors: ColRef<f64>) -> Mat<f64> {
     let mut scaled = Mat::zeros(rows.nrows(), rows.ncols());
+    scale_rows(scaled.as_mut(), rows, factors);
+    scaled
+}
+
+pub fn scale_rows(scaled: MatMut<f64>, rows: MatRef<f64>, factors: ColRef<f64>) {
     for (to, from) in scaled.col_iter_mut().zip(rows.col_iter()) {
         zip!(to, from, factors).for_each(|unzip!(to, x, factor)| *to = *factor * *x);
     }
-    scaled
 }

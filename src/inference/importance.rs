@@ -4,7 +4,7 @@
 //! integrals, which are known, so subtracting those errors leaves only the part that is due to
 //! the posterior's distance from g.
 
-use super::density::LogDensity;
+use super::density::{Energies, LogDensity};
 use super::gaussian::{mirrored_normals, scaled_rows, squared_lengths};
 use super::optimum::Optimum;
 use super::student::{radii, usual_freedom};
@@ -35,7 +35,13 @@ pub fn sample_with_tails(
     let points = student_points(count, target.dimension(), freedom, random);
     let squares = squared_lengths(points.as_ref());
     let draws = law.transform(points.as_ref());
-    let energies = target.energies(draws.as_ref());
+    let energies = match target.row_wise() {
+        Some(rows) => Energies {
+            losses: rows.mirrored_losses(&law.mean, draws.as_ref()),
+            penalties: rows.penalties(draws.as_ref()),
+        },
+        None => target.energies(draws.as_ref()),
+    };
     let (losses, penalties) = (&energies.losses, &energies.penalties);
 
     let proposal = |square: f64| -0.5 * (freedom + dimension) * (square / freedom).ln_1p();

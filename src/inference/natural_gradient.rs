@@ -13,9 +13,10 @@ const MOST_STEPS: usize = 2_000;
 const MOST_HALVINGS: usize = 60;
 /// The squared length of the last step, in standard deviations.
 const TOLERANCE: f64 = 1e-10;
-/// The same for a law that only guides a sampler or starts another search. It is then about 0.005
-/// nats from the best.
+/// The same for a law that only guides a sampler. It is then within about 0.02 nats of the best.
 const ROUGH_TOLERANCE: f64 = 1e-2;
+/// A guide that has taken a whole step this short needs no Hessian to confirm it.
+const LAST_ROUGH_STEP: f64 = 0.2;
 /// The relative rounding error that the objective may carry.
 const ROUNDING: f64 = 1e-13;
 
@@ -30,6 +31,7 @@ struct Iterate {
     /// The averages of each row's derivatives under the law.
     slopes: Col<f64>,
     curvatures: Col<f64>,
+    widest_variance: f64,
 }
 
 /// The best law of `family`. A variational search starts from the Laplace approximation.
@@ -46,9 +48,12 @@ pub fn optimise_from(target: RowWise, family: Family, start: &Col<f64>) -> Optim
     best
 }
 
-/// A Gaussian near enough to the best one to guide a sampler.
-pub fn guide_from(target: RowWise, start: &Col<f64>) -> Optimum {
-    descend(target, Family::FullRank, start, ROUGH_TOLERANCE).into()
+/// A Gaussian near enough to the best one to guide a sampler, and the largest variance that it
+/// gives a row's linear predictor.
+pub fn guide_from(target: RowWise, start: &Col<f64>) -> (Optimum, f64) {
+    let best = descend(target, Family::FullRank, start, ROUGH_TOLERANCE);
+    let widest_variance = best.widest_variance;
+    (best.into(), widest_variance)
 }
 
 impl From<Iterate> for Optimum {
@@ -73,7 +78,9 @@ fn descend(target: RowWise, family: Family, start: &Col<f64>, tolerance: f64) ->
             None,
         )
     } else {
-        let mode = descend(target, Family::Mode, start, ROUGH_TOLERANCE);
+        // The best mean is about this far from the mode, so coming nearer would be wasted.
+        let near = ROUGH_TOLERANCE * start.nrows() as f64;
+        let mode = descend(target, Family::Mode, start, near);
         let root = mode.converged.then_some(&mode.law.root);
         assess(target, family, mode.law.mean, mode.curvatures, root)
     };
@@ -122,6 +129,11 @@ fn descend(target: RowWise, family: Family, start: &Col<f64>, tolerance: f64) ->
         };
         (length, best) = accepted;
         best.steps = steps + 1;
+        let is_guide = family == Family::FullRank && tolerance == ROUGH_TOLERANCE;
+        if is_guide && length == 1.0 && rate < LAST_ROUGH_STEP {
+            best.converged = true;
+            break;
+        }
     }
     best
 }
@@ -192,5 +204,6 @@ fn assess(
         weights,
         slopes,
         curvatures,
+        widest_variance: variances.into_iter().fold(0.0, f64::max),
     }
 }

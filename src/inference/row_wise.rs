@@ -1,8 +1,8 @@
 //! Regressions: h(θ) = Σ lossᵢ(xᵢᵀθ) with convex losses, and a centred Gaussian prior.
 
-use super::gaussian::{Gaussian, scaled_rows, squared_lengths};
+use super::gaussian::{Gaussian, scale_rows, scaled_rows, squared_lengths};
 use crate::numerics::cancel::Cancel;
-use crate::numerics::triangular::TriangularFactor;
+use crate::numerics::triangular::{TriangularFactor, times_lower_transposed};
 use faer::linalg::matmul::matmul;
 use faer::linalg::matmul::triangular::{self, BlockStructure::*};
 use faer::{Accum, Col, Mat, MatRef, Par, Side, unzip, zip};
@@ -11,6 +11,8 @@ use rayon::prelude::*;
 /// Draws × rows are worked through in tiles of this size, which stay in the cache.
 const TILE_DRAWS: usize = 256;
 const TILE_ROWS: usize = 48;
+/// The rows of one product with a d × d matrix.
+const BLOCK_ROWS: usize = 240;
 
 /// A convex loss for each row, as a function of its linear predictor η.
 pub trait RowLoss: Send + Sync {
@@ -48,6 +50,45 @@ impl RowWise<'_> {
         tiles.into_iter().flat_map(|(losses, _)| losses).collect()
     }
 
+    /// The same for draws in pairs around `centre`, which need only half of the product.
+    pub fn mirrored_losses(&self, centre: &Col<f64>, draws: MatRef<f64>) -> Vec<f64> {
+        let middles = self.design * centre;
+        let of_tile = |at: usize| {
+            let count = TILE_DRAWS.min(draws.nrows() - at);
+            let offsets = Mat::from_fn(count.div_ceil(2), draws.ncols(), |pair, j| {
+                draws[(at + 2 * pair, j)] - centre[j]
+            });
+            let pairs = offsets.nrows();
+            let (mut etas, mut losses) = (vec![0.0; 2 * pairs], vec![0.0; 2 * pairs]);
+            let mut shifts = Mat::zeros(pairs, TILE_ROWS);
+            for (first, block) in self
+                .blocks(TILE_ROWS)
+                .take_while(|_| !self.cancel.is_raised())
+            {
+                let product = shifts.subcols_mut(0, block.nrows());
+                matmul(
+                    product,
+                    Accum::Replace,
+                    &offsets,
+                    block.transpose(),
+                    1.0,
+                    Par::Seq,
+                );
+                for i in 0..block.nrows() {
+                    let (middle, (above, below)) = (middles[first + i], etas.split_at_mut(pairs));
+                    for ((above, below), shift) in
+                        above.iter_mut().zip(below).zip(shifts.col_as_slice(i))
+                    {
+                        (*above, *below) = (middle + shift, middle - shift);
+                    }
+                    self.loss.add_losses(first + i, &mut etas, &mut losses);
+                }
+            }
+            Vec::from_iter((0..count).map(|s| losses[s / 2 + s % 2 * pairs]))
+        };
+        each_tile(draws.nrows(), of_tile).concat()
+    }
+
     /// h and its gradient at each row of `draws`.
     pub fn losses_and_gradients(&self, draws: MatRef<f64>) -> (Vec<f64>, Mat<f64>) {
         let mut whole = (Vec::new(), Mat::zeros(draws.nrows(), draws.ncols()));
@@ -61,19 +102,11 @@ impl RowWise<'_> {
         whole
     }
 
-    /// Tiles have a fixed size, so the number of threads does not change the result.
     fn by_tiles(&self, draws: MatRef<f64>, gradients: bool) -> Vec<(Vec<f64>, Mat<f64>)> {
         let count = draws.nrows();
-        let tile = |at: usize| self.tile(draws.subrows(at, TILE_DRAWS.min(count - at)), gradients);
-        if count <= TILE_DRAWS {
-            vec![tile(0)]
-        } else {
-            (0..count)
-                .into_par_iter()
-                .step_by(TILE_DRAWS)
-                .map(tile)
-                .collect()
-        }
+        each_tile(count, |at| {
+            self.tile(draws.subrows(at, TILE_DRAWS.min(count - at)), gradients)
+        })
     }
 
     fn tile(&self, draws: MatRef<f64>, with_gradients: bool) -> (Vec<f64>, Mat<f64>) {
@@ -81,11 +114,10 @@ impl RowWise<'_> {
         let mut losses = vec![0.0; count];
         let mut gradients = Mat::zeros(count, if with_gradients { draws.ncols() } else { 0 });
         let mut etas = Mat::zeros(count, TILE_ROWS.min(rows));
-        for first in (0..rows)
-            .step_by(TILE_ROWS)
+        for (first, block) in self
+            .blocks(TILE_ROWS)
             .take_while(|_| !self.cancel.is_raised())
         {
-            let block = self.design.subrows(first, TILE_ROWS.min(rows - first));
             let width = block.nrows();
             let product = etas.subcols_mut(0, width);
             matmul(
@@ -119,22 +151,34 @@ impl RowWise<'_> {
         (losses, gradients)
     }
 
+    /// The design in parts that stay in the cache, each with its first row.
+    fn blocks(&self, size: usize) -> impl Iterator<Item = (usize, MatRef<'_, f64>)> {
+        let rows = self.design.nrows();
+        let block = move |at: usize| (at, self.design.subrows(at, size.min(rows - at)));
+        (0..rows).step_by(size).map(block)
+    }
+
     /// A lower-triangular L with LLᵀ = the prior's precision + Xᵀ·diag(`weights`)·X.
     pub fn precision_root(&self, weights: &Col<f64>) -> Mat<f64> {
         let roots = Col::from_fn(weights.nrows(), |i| weights[i].sqrt());
-        let scaled = scaled_rows(self.design, roots.as_ref());
-        let mut precision = Mat::zeros(scaled.ncols(), scaled.ncols());
-        triangular::matmul(
-            &mut precision,
-            TriangularLower,
-            Accum::Replace,
-            scaled.transpose(),
-            Rectangular,
-            &scaled,
-            Rectangular,
-            1.0,
-            Par::Seq,
-        );
+        let size = self.design.ncols();
+        let mut precision = Mat::zeros(size, size);
+        let mut space = Mat::zeros(BLOCK_ROWS.min(roots.nrows()), size);
+        for (first, block) in self.blocks(BLOCK_ROWS) {
+            let mut scaled = space.subrows_mut(0, block.nrows());
+            scale_rows(scaled.as_mut(), block, roots.subrows(first, block.nrows()));
+            triangular::matmul(
+                &mut precision,
+                TriangularLower,
+                Accum::Add,
+                scaled.as_ref().transpose(),
+                Rectangular,
+                &scaled,
+                Rectangular,
+                1.0,
+                Par::Seq,
+            );
+        }
         for (j, prior) in self.prior_precisions.iter().enumerate() {
             precision[(j, j)] += prior;
         }
@@ -147,6 +191,7 @@ impl RowWise<'_> {
             .map(|factor| factor.L().to_owned());
         cholesky.filter(keeps_digits).unwrap_or_else(|| {
             let ridge = self.prior_precisions.iter().map(|prior| prior.sqrt());
+            let scaled = scaled_rows(self.design, roots.as_ref());
             TriangularFactor::of(scaled.as_ref()).with_ridge(ridge).0
         })
     }
@@ -171,7 +216,10 @@ impl RowWise<'_> {
 
     /// The variance of each row's linear predictor under `law`.
     pub fn variances(&self, law: &Gaussian) -> Vec<f64> {
-        squared_lengths((self.design * law.spread.transpose()).as_ref())
+        let of_block = |(_, block)| {
+            squared_lengths(times_lower_transposed(block, law.spread.as_ref()).as_ref())
+        };
+        self.blocks(BLOCK_ROWS).flat_map(of_block).collect()
     }
 
     /// The same for a law with independent coordinates, without the product of matrices.
@@ -225,4 +273,13 @@ impl RowWise<'_> {
     pub fn prior(&self) -> Gaussian {
         Gaussian::independent(self.prior_precisions)
     }
+}
+
+/// `work` gets the first draw of each tile. Their size is fixed, so threads do not change the result.
+fn each_tile<T: Send>(draws: usize, work: impl Fn(usize) -> T + Send + Sync) -> Vec<T> {
+    if draws <= TILE_DRAWS {
+        return vec![work(0)];
+    }
+    let starts = (0..draws).into_par_iter().step_by(TILE_DRAWS);
+    starts.map(work).collect()
 }

@@ -105,6 +105,7 @@ impl<'a> Budget<'a> {
             leapfrogs: 4 << attempt,
             draws: self.draws,
             is_log_concave: target.row_wise().is_some(),
+            turns_by_angles: false,
         }
     }
 }
@@ -175,8 +176,17 @@ pub fn sample_nearly_gaussian(
     random: &mut Generator,
 ) -> Weighted {
     let share = (variance / VARIANCE_FOR_ALL_DRAWS).clamp(1e-4, 1.0);
+    // In many dimensions a loss averages over the coordinates, so a replicate needs fewer draws.
+    let is_wide = target.dimension() > MANY_COORDINATES && count <= 8 * LEAST_CHAINS;
     // Whole eighths keep antithetic pairs together.
-    let draws = (count * (8.0 * share).ceil() as usize).div_ceil(8);
+    let eighths = (8.0 * share).ceil() as usize;
+    let draws = (count
+        * if is_wide {
+            eighths.div_ceil(2)
+        } else {
+            eighths
+        })
+    .div_ceil(8);
     let weighted = importance::sample_with_tails(target, guide, draws, share, random);
     if trust::trusts_weights(&weighted) {
         return weighted;
@@ -188,8 +198,6 @@ pub fn sample_nearly_gaussian(
     let chains = (count / 4)
         .min(2 * MOST_WORK / target.rows().max(1))
         .max(2 * LEAST_CHAINS);
-    // In many dimensions a loss averages over the coordinates, so a replicate needs fewer chains.
-    let is_wide = target.dimension() > MANY_COORDINATES && count <= 8 * LEAST_CHAINS;
     let chains = if is_wide { LEAST_CHAINS } else { chains };
     let size = Size {
         chains,
@@ -197,6 +205,7 @@ pub fn sample_nearly_gaussian(
         leapfrogs: 5,
         draws: count.min(4 * chains),
         is_log_concave: true,
+        turns_by_angles: is_wide,
     };
     let mut found = PosteriorSample::from(
         smc::sample(target, &initial, size, random).into_weighted(target, true),

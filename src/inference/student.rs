@@ -4,6 +4,7 @@ use super::density::InitialLaw;
 use super::gaussian::{Gaussian, normals, scaled_rows, squared_lengths};
 use crate::numerics::random::Generator;
 use crate::numerics::special::log_sum_exp;
+use crate::numerics::triangular::times_lower_transposed;
 use faer::{Col, Mat, MatRef};
 use rand_distr::{ChiSquared, Distribution};
 use std::f64::consts::PI;
@@ -25,20 +26,43 @@ pub fn radii(count: usize, freedom: f64, random: &mut Generator) -> Vec<f64> {
     Vec::from_iter((0..count).map(|_| (freedom / chi_squared.sample(random)).sqrt()))
 }
 
+/// Some draws as one law of the mixture sees them.
+struct Part {
+    /// In its standard coordinates.
+    standard: Mat<f64>,
+    squares: Vec<f64>,
+    /// Its weighted log density.
+    logs: Vec<f64>,
+}
+
 impl Students {
-    /// The draws in one law's standard coordinates, their squared lengths, and its weighted log density.
-    fn part(&self, law: &Gaussian, draws: MatRef<f64>) -> (Mat<f64>, Vec<f64>, Vec<f64>) {
+    fn parts(&self, draws: MatRef<f64>) -> Vec<Part> {
         let (size, freedom) = (draws.ncols() as f64, self.freedom);
-        let peak = libm::lgamma(0.5 * (freedom + size)) - libm::lgamma(0.5 * freedom)
-            + law.log_scale()
+        let peak = libm::lgamma(0.5 * (freedom + size))
+            - libm::lgamma(0.5 * freedom)
             - 0.5 * size * (PI * freedom).ln()
             - (self.laws.len() as f64).ln();
-        let standard = law.standardised(draws);
-        let squares = squared_lengths(standard.as_ref());
-        let log = |square: &f64| peak - 0.5 * (freedom + size) * (square / freedom).ln_1p();
-        let logs = squares.iter().map(log).collect();
-        (standard, squares, logs)
+        let part = |law: &Gaussian| {
+            let (standard, peak) = (law.standardised(draws), peak + law.log_scale());
+            let squares = squared_lengths(standard.as_ref());
+            let log = |square: &f64| peak - 0.5 * (freedom + size) * (square / freedom).ln_1p();
+            Part {
+                logs: squares.iter().map(log).collect(),
+                standard,
+                squares,
+            }
+        };
+        self.laws.iter().map(part).collect()
     }
+}
+
+fn energies_of(parts: &[Part]) -> Vec<f64> {
+    let mut row = vec![0.0; parts.len()];
+    let energy = |s: usize| {
+        (row.iter_mut().zip(parts)).for_each(|(x, part)| *x = part.logs[s]);
+        -log_sum_exp(&row)
+    };
+    (0..parts[0].logs.len()).map(energy).collect()
 }
 
 impl InitialLaw for Students {
@@ -58,27 +82,23 @@ impl InitialLaw for Students {
     }
 
     fn energies(&self, draws: MatRef<f64>) -> Vec<f64> {
-        let logs = Vec::from_iter(self.laws.iter().map(|law| self.part(law, draws).2));
-        let mut row = vec![0.0; logs.len()];
-        let energy = |s: usize| {
-            row.iter_mut().zip(&logs).for_each(|(x, log)| *x = log[s]);
-            -log_sum_exp(&row)
-        };
-        (0..draws.nrows()).map(energy).collect()
+        energies_of(&self.parts(draws))
     }
 
     fn energies_and_gradients(&self, draws: MatRef<f64>) -> (Vec<f64>, Mat<f64>) {
-        let energies = self.energies(draws);
-        let mut gradients = Mat::zeros(draws.nrows(), draws.ncols());
-        for law in &self.laws {
-            let (standard, squares, logs) = self.part(law, draws);
+        let parts = self.parts(draws);
+        let energies = energies_of(&parts);
+        let gradient = |(law, part): (&Gaussian, &Part)| {
             let pulls = Col::from_fn(draws.nrows(), |s| {
-                (logs[s] + energies[s]).exp() * (self.freedom + draws.ncols() as f64)
-                    / (self.freedom + squares[s])
+                (part.logs[s] + energies[s]).exp() * (self.freedom + draws.ncols() as f64)
+                    / (self.freedom + part.squares[s])
             });
-            gradients += scaled_rows(standard.as_ref(), pulls.as_ref()) * law.root.transpose();
-        }
-        (energies, gradients)
+            let pulled = scaled_rows(part.standard.as_ref(), pulls.as_ref());
+            times_lower_transposed(pulled.as_ref(), law.root.as_ref())
+        };
+        let each = self.laws.iter().zip(&parts).map(gradient);
+        let gradients = each.reduce(|sum, more| sum + more);
+        (energies, gradients.expect("a mixture has a law"))
     }
 
     fn axes(&self) -> Option<Mat<f64>> {

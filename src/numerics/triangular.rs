@@ -1,6 +1,9 @@
-//! The triangular factor of a tall matrix, which is all that least squares needs of it.
+//! Triangular matrices: their products, and the factor of a tall matrix that least squares needs.
 
-use faer::{Col, Mat, MatRef};
+use faer::linalg::matmul::matmul;
+use std::ops::Range;
+
+use faer::{Accum, Col, Mat, MatRef, Par};
 
 /// A column is dependent if earlier ones explain all but this share of its length.
 const DEPENDENT: f64 = 1e-11;
@@ -121,6 +124,58 @@ fn rotate_in(lower: &mut Mat<f64>, row: &mut [f64]) {
             for (kept, new) in column.iter_mut().zip(rest) {
                 (*kept, *new) = (cos * *kept + sin * *new, cos * *new - sin * *kept);
             }
+        }
+    }
+}
+
+/// Products with a triangular matrix take its columns this many at a time, and skip the zeros.
+const PANEL: usize = 20;
+
+/// `rows`·L, for a lower-triangular L.
+pub fn times_lower(rows: MatRef<f64>, lower: MatRef<f64>) -> Mat<f64> {
+    by_panels(rows, lower, |panel| panel.start..lower.nrows())
+}
+
+/// `rows`·Lᵀ.
+pub fn times_lower_transposed(rows: MatRef<f64>, lower: MatRef<f64>) -> Mat<f64> {
+    by_panels(rows, lower.transpose(), |panel| 0..panel.end)
+}
+
+/// `filled` gives the rows of `right` that are not zero in some of its columns.
+fn by_panels(
+    left: MatRef<f64>,
+    right: MatRef<f64>,
+    filled: impl Fn(&Range<usize>) -> Range<usize>,
+) -> Mat<f64> {
+    let mut product = Mat::zeros(left.nrows(), right.ncols());
+    for first in (0..right.ncols()).step_by(PANEL) {
+        let panel = first..right.ncols().min(first + PANEL);
+        let inner = filled(&panel);
+        matmul(
+            product.get_mut(.., panel.clone()),
+            Accum::Replace,
+            left.get(.., inner.clone()),
+            right.get(inner, panel),
+            1.0,
+            Par::Seq,
+        );
+    }
+    product
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn products_that_skip_the_zeros_are_the_whole_products() {
+        for size in [1, PANEL, 2 * PANEL + 3] {
+            let entry = |i: usize, j: usize| ((3 * i + 7 * j) % 11) as f64 - 5.0;
+            let rows = Mat::from_fn(5, size, entry);
+            let lower = Mat::from_fn(size, size, |i, j| if j <= i { entry(i, j) } else { 0.0 });
+            assert_eq!(times_lower(rows.as_ref(), lower.as_ref()), &rows * &lower);
+            let transposed = times_lower_transposed(rows.as_ref(), lower.as_ref());
+            assert_eq!(transposed, &rows * lower.transpose());
         }
     }
 }

@@ -35,12 +35,15 @@ pub struct Size {
     pub chains: usize,
     /// Draws from the initial law, for each chain.
     pub first_draws: usize,
-    /// The steps of a Hamiltonian trajectory.
+    /// The most steps of a Hamiltonian trajectory.
     pub leapfrogs: usize,
     /// Wanted of the last stage.
     pub draws: usize,
     /// Then there is one mode, so the chains can be run until they have forgotten where they began.
     pub is_log_concave: bool,
+    /// Whether trajectories are made for a law near its Gaussian guide. In few dimensions the usual
+    /// ones take long steps too, and mix better.
+    pub turns_by_angles: bool,
 }
 
 /// The last stage.
@@ -74,7 +77,7 @@ pub fn sample(
         .filter(|excess| excess.is_finite())
         .count()
         < size.chains;
-    let mut mover = Mover::new(target, initial, size.leapfrogs);
+    let mut mover = Mover::new(target, initial, size);
     let (mut log_evidence, mut stages, mut is_complete) = (target.log_constant(), 0, true);
     while mover.beta < 1.0 && !target.cancel().is_raised() {
         stages += 1;

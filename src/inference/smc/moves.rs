@@ -5,28 +5,34 @@
 //! evolution (ter Braak, 2006) jumps by the difference of two other particles: that crosses between
 //! modes, and needs no gradient, so it alone serves where the density has an edge.
 
+use super::Size;
 use super::particles::Particles;
 use crate::inference::density::{InitialLaw, LogDensity};
 use crate::inference::gaussian::{normals, scaled_rows, squared_lengths};
 use crate::numerics::random::Generator;
-use faer::linalg::matmul::matmul;
-use faer::{Accum, Col, Mat, MatRef, Par, Side};
+use crate::numerics::triangular::{times_lower, times_lower_transposed};
+use faer::{Col, Mat, MatRef, Side};
 use rand::RngExt;
+use std::f64::consts::FRAC_PI_2;
 
 const WANTED_ACCEPTANCE: f64 = 0.75;
 const WANTED_JUMPS: f64 = 0.3;
 /// Among this many chains, each has too little say in the metric to bias its own moves.
 const MANY_CHAINS: usize = 256;
+/// Where steps are angles, this mean one keeps the longest below a right angle.
+const WIDEST_ANGLE: f64 = 0.8;
 
 pub struct Mover<'a> {
     pub target: &'a dyn LogDensity,
     initial: &'a dyn InitialLaw,
     pub beta: f64,
     /// Rows along which the average curvature is 1: for the first chains, and for those after them.
+    /// Both are lower triangular.
     axes: [Mat<f64>; 2],
     first_chains: usize,
     step: f64,
     leapfrogs: usize,
+    turns_by_angles: bool,
     /// The share of a difference that a short jump takes.
     jump: f64,
 }
@@ -38,7 +44,7 @@ pub struct Chains {
 }
 
 impl<'a> Mover<'a> {
-    pub fn new(target: &'a dyn LogDensity, initial: &'a dyn InitialLaw, leapfrogs: usize) -> Self {
+    pub fn new(target: &'a dyn LogDensity, initial: &'a dyn InitialLaw, sizes: Size) -> Self {
         let size = target.dimension();
         Self {
             target,
@@ -46,8 +52,12 @@ impl<'a> Mover<'a> {
             beta: 0.0,
             axes: [(); 2].map(|()| initial.axes().unwrap_or_else(|| Mat::identity(size, size))),
             first_chains: 0,
-            step: 0.8 * (size as f64).powf(-0.25),
-            leapfrogs,
+            step: match sizes.turns_by_angles {
+                true => WIDEST_ANGLE,
+                false => 0.8 * (size as f64).powf(-0.25),
+            },
+            leapfrogs: sizes.leapfrogs,
+            turns_by_angles: sizes.turns_by_angles,
             jump: (size as f64).sqrt().recip(),
         }
     }
@@ -89,24 +99,16 @@ impl<'a> Mover<'a> {
 
     /// Each chain's row times its axes, or their transpose.
     fn turned(&self, rows: Mat<f64>, is_transposed: bool) -> Mat<f64> {
-        let mut turned = Mat::zeros(rows.nrows(), rows.ncols());
-        let halves = [0..self.first_chains, self.first_chains..rows.nrows()];
-        for (axes, half) in self.axes.iter().zip(halves) {
-            let axes = if is_transposed {
-                axes.transpose()
-            } else {
-                axes.as_ref()
-            };
-            matmul(
-                turned.subrows_mut(half.start, half.len()),
-                Accum::Replace,
-                rows.subrows(half.start, half.len()),
-                axes,
-                1.0,
-                Par::Seq,
-            );
+        let times = |rows: MatRef<f64>, axes: &Mat<f64>| match is_transposed {
+            true => times_lower_transposed(rows, axes.as_ref()),
+            false => times_lower(rows, axes.as_ref()),
+        };
+        let (first, second) = rows.split_at_row(self.first_chains);
+        let second = times(second, &self.axes[1]);
+        if self.first_chains == 0 {
+            return second;
         }
-        turned
+        faer::concat![[times(first, &self.axes[0])], [second]]
     }
 
     pub fn sweep(&mut self, chains: &mut Chains, donors: &Particles, random: &mut Generator) {
@@ -115,6 +117,9 @@ impl<'a> Mover<'a> {
         } else {
             let accepted = self.hamiltonian_move(chains, random);
             self.step *= (accepted - WANTED_ACCEPTANCE).exp();
+            if self.turns_by_angles {
+                self.step = self.step.min(WIDEST_ANGLE);
+            }
             usize::from(self.target.row_wise().is_none())
         };
         for _ in 0..jumps {
@@ -156,19 +161,30 @@ impl<'a> Mover<'a> {
         let (count, size) = chains.particles.points.shape();
         // Varied steps keep trajectories from coming full circle, and let some into narrow places.
         let steps = Col::from_fn(count, |_| self.step * random.random_range(0.05..1.8));
+        // Kicks of 2·tan(ε/2) and drifts of sin ε turn a standard Gaussian's state by exactly ε. So
+        // a law that is near one takes long steps in any dimension, and few make a quarter turn.
+        let (kicks, drifts, leapfrogs) = if self.turns_by_angles {
+            (
+                Col::from_fn(count, |s| 2.0 * (0.5 * steps[s]).tan()),
+                Col::from_fn(count, |s| steps[s].sin()),
+                self.leapfrogs.min((FRAC_PI_2 / self.step).round() as usize),
+            )
+        } else {
+            (steps.clone(), steps, self.leapfrogs)
+        };
         let kick = |momenta: &mut Mat<f64>, at: &Chains, share: f64| {
             let gradients = at.gradients.as_ref().expect("the density has no edge");
-            *momenta -= share * self.turned(scaled_rows(gradients.as_ref(), steps.as_ref()), true);
+            *momenta -= share * self.turned(scaled_rows(gradients.as_ref(), kicks.as_ref()), true);
         };
         let drift = |from: &Chains, momenta: &Mat<f64>| {
             self.at(&from.particles.points
-                + self.turned(scaled_rows(momenta.as_ref(), steps.as_ref()), false))
+                + self.turned(scaled_rows(momenta.as_ref(), drifts.as_ref()), false))
         };
         let mut momenta = normals(count, size, random);
         let before = squared_lengths(momenta.as_ref());
         kick(&mut momenta, chains, 0.5);
         let mut moved = drift(chains, &momenta);
-        for _ in (1..self.leapfrogs).take_while(|_| !self.target.cancel().is_raised()) {
+        for _ in (1..leapfrogs).take_while(|_| !self.target.cancel().is_raised()) {
             kick(&mut momenta, &moved, 1.0);
             moved = drift(&moved, &momenta);
         }

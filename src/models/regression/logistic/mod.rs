@@ -6,7 +6,7 @@
 //!   Laplace approximation. Each row's expectation is a quadrature good to 1e-9, so the fit draws
 //!   nothing.
 //! - `tempered`: Importance sampling from a Student law around a rough `full-rank` fit, whose known
-//!   integrals serve as control variates. A replicate takes 256 draws, or as few as 32 from a
+//!   integrals serve as control variates. A replicate takes 256 draws (128 past d = 40), or as few as 32 from a
 //!   lighter-tailed law where a bound shows the posterior to be nearly Gaussian. If under 70% of
 //!   them (and under 8,000) are effective, sequential Monte Carlo with Hamiltonian moves takes
 //!   over. Both give the normalising constant.

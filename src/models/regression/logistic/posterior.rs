@@ -2,9 +2,9 @@
 //!
 //! - For `tempered`, `kl_prior` and `free_energy` come from the same draws, so the Donsker–Varadhan
 //!   identity holds by construction. For the variational estimators the inequality is a real check.
-//! - A replicate costs about rows × d × (d + 256) operations, over the rows that it has drawn.
-//!   Sequential Monte Carlo, which wide priors and separated samples call for, takes 5 passes over
-//!   256 particles for each move.
+//! - A replicate costs a few times rows × d × (d + 256) operations, over the rows that it has drawn.
+//!   Sequential Monte Carlo, which wide priors and separated samples call for, takes 2 to 5 passes
+//!   over its chains for each move.
 
 use super::Logistic;
 use super::sample::Sample;
@@ -17,6 +17,7 @@ use crate::models::family_of;
 use crate::models::regression::information::{bracket, large_sample_average};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::random::{Generator, Streams};
+use faer::Col;
 use rand::SeedableRng;
 
 pub struct PosteriorSampler<'a> {
@@ -39,7 +40,7 @@ impl Logistic {
         );
         match self.estimator.is_variational() {
             true => optimise_from(target, family_of(self.estimator), start),
-            false => guide_from(target, start),
+            false => guide_from(target, start).0,
         }
     }
 
@@ -49,14 +50,12 @@ impl Logistic {
         cancel: &Cancel,
         random: &mut Generator,
     ) -> EstimatedLaw {
-        let (guide, target) = (
-            self.guide(sample, cancel),
-            sample.target(&self.prior_precisions, cancel),
-        );
         if self.estimator.is_variational() {
-            return EstimatedLaw::variational(guide, random);
+            return EstimatedLaw::variational(self.guide(sample, cancel), random);
         }
-        let law = EstimatedLaw::sampled(weighted_draws(target, &guide, random), guide, random);
+        let target = sample.target(&self.prior_precisions, cancel);
+        let (posterior, guide) = weighted_draws(target, &self.population.truth, random);
+        let law = EstimatedLaw::sampled(posterior, guide, random);
         match self.estimator {
             Estimator::PosteriorMean => law.into_mean(&target),
             _ => law,
@@ -66,28 +65,23 @@ impl Logistic {
     pub(super) fn average(&self, n: u64, cancel: &Cancel) -> Option<Gaussian> {
         let sample = self.population.expected(n as f64 * self.alpha);
         let target = sample.target(&self.prior_precisions, cancel);
-        large_sample_average(
-            target,
-            &optimise_from(target, family_of(self.estimator), &self.population.truth).law,
-            n,
-            self.alpha,
-            &self.fisher,
-        )
+        let fit = self.guide(&sample, cancel);
+        large_sample_average(target, &fit.law, n, self.alpha, &self.fisher)
     }
 }
 
 /// The softplus has a third derivative no larger than its second. So the cubic term of the posterior's
 /// log-ratio to its guide has a variance of at most v·d/6, where v is the largest variance of a row's η.
-fn weighted_draws(target: RowWise, guide: &Optimum, random: &mut Generator) -> Weighted {
-    let widest = target.variances(&guide.law).into_iter().fold(0.0, f64::max);
+fn weighted_draws(
+    target: RowWise,
+    start: &Col<f64>,
+    random: &mut Generator,
+) -> (Weighted, Optimum) {
+    let (guide, widest) = guide_from(target, start);
     let variance = widest * target.design.ncols() as f64 / 6.0;
-    sample_nearly_gaussian(
-        &target,
-        guide,
-        EstimatedLaw::WEIGHTED_DRAWS,
-        variance,
-        random,
-    )
+    let count = EstimatedLaw::WEIGHTED_DRAWS;
+    let posterior = sample_nearly_gaussian(&target, &guide, count, variance, random);
+    (posterior, guide)
 }
 
 impl<'a> PosteriorSampler<'a> {
@@ -179,8 +173,7 @@ impl Sampler for PosteriorSampler<'_> {
             let mut converged = fit.converged;
             if batch.wants(Quantity::FreeEnergy) {
                 let log_evidence = fit.log_evidence.unwrap_or_else(|| {
-                    let guide = guide_from(target, &fit.summary.mean);
-                    let posterior = weighted_draws(target, &guide, random);
+                    let (posterior, _) = weighted_draws(target, &fit.summary.mean, random);
                     converged &= posterior.converged;
                     posterior.log_evidence
                 });

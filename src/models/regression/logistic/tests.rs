@@ -306,6 +306,64 @@ fn a_separated_sample_has_a_finite_posterior_which_smc_finds() {
 }
 
 #[test]
+fn a_wide_posterior_of_independent_skewed_coordinates_matches_their_integrals() {
+    const SIZE: usize = 48;
+    const SEEDS: usize = 100;
+    let (precisions, cancel) = ([1.0 / 16.0; SIZE], Cancel::default());
+    let sample = Sample {
+        design: Mat::identity(SIZE, SIZE),
+        counts: vec![
+            Counts {
+                ones: 1.0,
+                zeros: 0.0
+            };
+            SIZE
+        ],
+    };
+    let target = sample.target(&precisions, &cancel);
+    let guide = optimise(&target, Family::FullRank);
+    let mut columns = vec![0.0; 3 * SEEDS];
+    for seed in 0..SEEDS {
+        let random = &mut Streams::new(seed as u64, 0, 0).posterior;
+        let found = inference::sample_log_concave(&target, &guide, 256, random);
+        assert!(matches!(found.method, inference::Method::Sequential { .. }));
+        columns[seed] = found.summary.mean.sum();
+        columns[SEEDS + seed] = found.summary.squared_error(&faer::Col::zeros(SIZE));
+        columns[2 * SEEDS + seed] = found.log_evidence;
+    }
+    // By symmetry each coordinate has the evidence ½, and the prior's second moment.
+    let grid = linear_grid(-40.0, 40.0, 801).into_iter();
+    let mean: f64 = grid
+        .map(|x| 0.2 * x * chance(x) * normal_density(x, 0.0, 16.0))
+        .sum();
+    let moments = crate::numerics::moments::Moments::of_columns(&mut columns, SEEDS);
+    for (k, each) in [mean, 16.0, 0.5_f64.ln()].into_iter().enumerate() {
+        let (found, se) = (moments.mean(k), moments.covariance_of_means(k, k).sqrt());
+        let expected = SIZE as f64 * each;
+        assert!(
+            (found - expected).abs() < 4.0 * se,
+            "{found} ± {se}, not {expected}"
+        );
+    }
+}
+
+#[test]
+fn mirrored_draws_have_the_losses_of_any_draws() {
+    let (model, random) = (model("d=7"), &mut Streams::new(1, 0, 0).data);
+    let (sample, cancel) = (model.draw(500, random), Cancel::default());
+    let target = sample.target(&model.prior_precisions, &cancel);
+    let law = optimise(&target, Family::FullRank).law;
+    for count in [1, 32, 301] {
+        let draws = law.draws(count, random);
+        let mirrored = target.mirrored_losses(&law.mean, draws.as_ref());
+        assert_eq!(mirrored.len(), count);
+        for (found, expected) in mirrored.into_iter().zip(target.losses(draws.as_ref())) {
+            assert_close(found, expected, 1e-12);
+        }
+    }
+}
+
+#[test]
 fn a_posterior_too_sharp_to_sample_ends_and_is_counted_as_unconverged() {
     let point = simulate(Estimator::Tempered, "d=20 prior_var=1e6", 40, 2);
     assert_eq!(point.unconverged(), 2);
