@@ -46,6 +46,8 @@ impl Folder {
     pub fn start(&self, program: &str) -> Command {
         let (mut command, here) = (Command::new(program), self.0.path());
         command
+            // A backtrace of each error would take longer than the command.
+            .env_remove("RUST_BACKTRACE")
             .current_dir(here)
             .env("HOME", here)
             .env("XDG_CACHE_HOME", here);

@@ -10,6 +10,8 @@ pub const ANES96: &str = include_str!("../../assets/data/anes96.csv");
 pub fn output_in(folder: &Path, arguments: &str, input: &str) -> Output {
     let mut command = assert_cmd::cargo::cargo_bin_cmd!("mib-tui");
     command
+        // A backtrace of each error would take longer than the command.
+        .env_remove("RUST_BACKTRACE")
         .current_dir(folder)
         .args(shlex::split(arguments).unwrap());
     command.write_stdin(input).output().unwrap()
