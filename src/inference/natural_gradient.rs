@@ -13,10 +13,10 @@ const MOST_STEPS: usize = 2_000;
 const MOST_HALVINGS: usize = 60;
 /// The squared length of the last step, in standard deviations.
 const TOLERANCE: f64 = 1e-10;
-/// The same for a law that only guides a sampler. It is then within about 0.02 nats of the best.
+/// The same for a law that only guides a sampler, whose weights make good the rest.
 const ROUGH_TOLERANCE: f64 = 1e-2;
-/// A guide that has taken a whole step this short needs no Hessian to confirm it.
-const LAST_ROUGH_STEP: f64 = 0.2;
+/// A guide that has taken a whole step this short, in each coordinate, needs no Hessian to confirm it.
+const LAST_ROUGH_STEP: f64 = 0.02;
 /// The relative rounding error that the objective may carry.
 const ROUNDING: f64 = 1e-13;
 
@@ -130,7 +130,7 @@ fn descend(target: RowWise, family: Family, start: &Col<f64>, tolerance: f64) ->
         (length, best) = accepted;
         best.steps = steps + 1;
         let is_guide = family == Family::FullRank && tolerance == ROUGH_TOLERANCE;
-        if is_guide && length == 1.0 && rate < LAST_ROUGH_STEP {
+        if is_guide && length == 1.0 && rate < LAST_ROUGH_STEP * start.nrows() as f64 {
             best.converged = true;
             break;
         }

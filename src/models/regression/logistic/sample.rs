@@ -90,9 +90,15 @@ fn add_losses(counts: Counts, etas: &mut [f64], totals: &mut [f64]) {
 
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn add_losses_with_slopes(counts: Counts, etas: &mut [f64], totals: &mut [f64]) {
-    for (total, eta) in totals.iter_mut().zip(etas) {
-        let point = counts.reflected(*eta, smoothing::at(-eta.abs()));
-        *total += point.value;
-        *eta = point.slope;
+    let mut odds = [0.0; 32];
+    for (totals, etas) in totals.chunks_mut(32).zip(etas.chunks_mut(32)) {
+        for (odds, eta) in odds.iter_mut().zip(&*etas) {
+            *odds = exp(-eta.abs());
+        }
+        for ((total, eta), &odds) in totals.iter_mut().zip(etas).zip(&odds) {
+            let point = counts.reflected(*eta, smoothing::with_odds(-eta.abs(), odds));
+            *total += point.value;
+            *eta = point.slope;
+        }
     }
 }

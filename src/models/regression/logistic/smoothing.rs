@@ -66,11 +66,6 @@ pub fn softplus(means: [f64; LANES], variances: [f64; LANES]) -> [Smoothed; LANE
     })
 }
 
-#[inline(always)]
-pub fn at(eta: f64) -> Smoothed {
-    with_odds(eta, exp(-eta.abs()))
-}
-
 /// From η and e^(−|η|).
 #[inline(always)]
 pub fn with_odds(eta: f64, odds: f64) -> Smoothed {
