@@ -13,7 +13,7 @@ use crate::numerics::random::Generator;
 use crate::numerics::triangular::{times_lower, times_lower_transposed};
 use faer::{Col, Mat, MatRef, Side};
 use rand::RngExt;
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, PI};
 
 const WANTED_ACCEPTANCE: f64 = 0.75;
 const WANTED_JUMPS: f64 = 0.3;
@@ -164,10 +164,12 @@ impl<'a> Mover<'a> {
         // Kicks of 2·tan(ε/2) and drifts of sin ε turn a standard Gaussian's state by exactly ε. So
         // a law that is near one takes long steps in any dimension, and few make a quarter turn.
         let (kicks, drifts, leapfrogs) = if self.turns_by_angles {
+            // With a quarter turn in the last stage too, the squared error is up to 0.8% low.
+            let turn = if self.beta == 1.0 { PI } else { FRAC_PI_2 };
             (
                 Col::from_fn(count, |s| 2.0 * (0.5 * steps[s]).tan()),
                 Col::from_fn(count, |s| steps[s].sin()),
-                self.leapfrogs.min((FRAC_PI_2 / self.step).round() as usize),
+                self.leapfrogs.min((turn / self.step).round() as usize),
             )
         } else {
             (steps.clone(), steps, self.leapfrogs)
