@@ -2,6 +2,9 @@
 //!
 //! If θ is drawn from the prior and a dataset from θ, then θ's rank in the posterior is uniform. That
 //! is tried for each coordinate, and for the log-likelihood, which a sampler that ignores the data fails.
+//!
+//! A rank from m effective draws is noisy, which adds √5/m to the mean of the statistic for spread,
+//! even for an exact sampler. Where that would show, two independent runs give the square its factors.
 
 use super::search::all_modes;
 use crate::inference::{Budget, InitialLaw, LogDensity, PosteriorSample, Route, sample};
@@ -131,14 +134,20 @@ const BY_PARTICLES: Sampler = |_, _, target, random| {
 };
 
 struct Ranks {
-    /// For each dataset, the share of the posterior below the truth in each coordinate and in h.
-    shares: Vec<Vec<f64>>,
+    /// For each dataset, the share of the posterior below the truth in each coordinate and in h:
+    /// by the first run and by the last.
+    shares: Vec<Vec<[f64; 2]>>,
     failures: usize,
 }
 
 impl Ranks {
     /// The sampler is given the likelihood to this `power`, which is right only if it is 1.
-    fn new(statements: &str, datasets: usize, sampler: Sampler, power: f64) -> Self {
+    fn new(
+        statements: &str,
+        (datasets, runs): (usize, usize),
+        sampler: Sampler,
+        power: f64,
+    ) -> Self {
         let program =
             crate::language::Program::parse("test.model", &statements.replace("; ", "\n")).unwrap();
         let instance = &program.instance(Default::default()).unwrap();
@@ -154,23 +163,32 @@ impl Ranks {
             );
             let (data, cancel) = (instance.observe(&columns), Cancel::default());
             let target = instance.posterior(&data, power, &cancel);
-            let found = sampler(instance, &columns, &target, &mut streams.posterior);
-            let (mut draws, weights) = (found.columns(), found.weights());
-            draws.push(target.energies(matrix_of(&draws).as_ref()).losses);
-            let truths = theta
-                .into_iter()
-                .chain(target.energies(truth.as_ref()).losses);
-            let below = |(values, truth): (&Vec<f64>, f64)| {
-                values
+            let run = |_| {
+                let found = sampler(instance, &columns, &target, &mut streams.posterior);
+                let (mut draws, weights) = (found.columns(), found.weights());
+                draws.push(target.energies(matrix_of(&draws).as_ref()).losses);
+                let truths = theta
                     .iter()
-                    .zip(&weights)
-                    .filter(|pair| *pair.0 < truth)
-                    .map(|pair| pair.1)
-                    .sum()
+                    .copied()
+                    .chain(target.energies(truth.as_ref()).losses);
+                let below = |(values, truth): (&Vec<f64>, f64)| {
+                    values
+                        .iter()
+                        .zip(&weights)
+                        .filter(|pair| *pair.0 < truth)
+                        .map(|pair| pair.1)
+                        .sum::<f64>()
+                };
+                (
+                    Vec::from_iter(draws.iter().zip(truths).map(below)),
+                    found.converged,
+                )
             };
+            let (each, passes): (Vec<_>, Vec<bool>) = (0..runs).map(run).unzip();
+            let pairs = each[0].iter().zip(&each[runs - 1]);
             (
-                Vec::from_iter(draws.iter().zip(truths).map(below)),
-                found.converged,
+                Vec::from_iter(pairs.map(|(&first, &last)| [first, last])),
+                passes[0],
             )
         };
         let (shares, passes): (_, Vec<bool>) = (0..datasets).into_par_iter().map(rank).unzip();
@@ -184,9 +202,15 @@ impl Ranks {
     /// a wrong spread. They are standard normal if the sampler is right.
     fn scores(&self) -> Vec<[f64; 2]> {
         let score = |j: usize| {
-            let centred = || self.shares.iter().map(|shares| 2.0 * shares[j] - 1.0);
-            let shift: f64 = centred().map(|u| 3_f64.sqrt() * u).sum();
-            let spread: f64 = centred().map(|u| 5_f64.sqrt() * (1.5 * u * u - 0.5)).sum();
+            let centred = || {
+                self.shares
+                    .iter()
+                    .map(|shares| shares[j].map(|share| 2.0 * share - 1.0))
+            };
+            let shift: f64 = centred().map(|[u, _]| 3_f64.sqrt() * u).sum();
+            let spread: f64 = centred()
+                .map(|[u, v]| 5_f64.sqrt() * (1.5 * u * v - 0.5))
+                .sum();
             [shift, spread].map(|sum| sum / (self.shares.len() as f64).sqrt())
         };
         (0..self.shares[0].len()).map(score).collect()
@@ -195,7 +219,7 @@ impl Ranks {
 
 /// The largest score of any model, or of all of them pooled in their first coordinate or in h; and
 /// the share of the fits that failed their own checks.
-fn calibrate(datasets: usize, sampler: Sampler, power: f64) -> (f64, f64) {
+fn calibrate((datasets, runs): (usize, usize), sampler: Sampler, power: f64) -> (f64, f64) {
     let largest = |ranks: &Ranks| {
         ranks
             .scores()
@@ -210,7 +234,7 @@ fn calibrate(datasets: usize, sampler: Sampler, power: f64) -> (f64, f64) {
     };
     let mut worst = 0.0_f64;
     for (name, statements) in MODELS {
-        let ranks = Ranks::new(statements, datasets, sampler, power);
+        let ranks = Ranks::new(statements, (datasets, runs), sampler, power);
         println!(
             "| {name} | {:.1} | {} of {datasets} |",
             largest(&ranks),
@@ -241,25 +265,25 @@ fn calibrate(datasets: usize, sampler: Sampler, power: f64) -> (f64, f64) {
 const LIMIT: f64 = 4.0;
 
 #[track_caller]
-fn assert_calibrated(datasets: usize, sampler: Sampler) {
-    let (worst, failed) = calibrate(datasets, sampler, 1.0);
+fn assert_calibrated(datasets: usize, runs: usize, sampler: Sampler) {
+    let (worst, failed) = calibrate((datasets, runs), sampler, 1.0);
     assert!(worst < LIMIT && failed <= 0.01, "{worst} {failed}");
 }
 
 #[test]
 fn the_truths_rank_is_uniform_among_particles() {
-    assert_calibrated(16, BY_PARTICLES);
+    assert_calibrated(16, 1, BY_PARTICLES);
 }
 
 #[test]
 fn the_truths_rank_is_uniform_in_a_fit() {
-    assert_calibrated(5, AS_IN_FIT);
+    assert_calibrated(5, 1, AS_IN_FIT);
 }
 
 #[test]
 fn calibration_catches_a_broken_sampler() {
     // As if the tempering had stopped halfway.
-    assert!(calibrate(8, BY_PARTICLES, 0.5).0 > LIMIT);
+    assert!(calibrate((8, 1), BY_PARTICLES, 0.5).0 > LIMIT);
     // As if only one mode had been found.
     let one_mode: Sampler = |instance, columns, target, random| {
         let mut found = AS_IN_FIT(instance, columns, target, random);
@@ -269,12 +293,12 @@ fn calibration_catches_a_broken_sampler() {
         }
         found
     };
-    assert!(Ranks::new(MODELS[0].1, 48, one_mode, 1.0).scores()[0][0] > LIMIT);
+    assert!(Ranks::new(MODELS[0].1, (48, 1), one_mode, 1.0).scores()[0][0] > LIMIT);
 }
 
 #[test]
 #[ignore = "the long run, which benches/calibration.py prints"]
 fn long_calibration() {
-    assert_calibrated(200, AS_IN_FIT);
-    assert_calibrated(1_000, BY_PARTICLES);
+    assert_calibrated(200, 1, AS_IN_FIT);
+    assert_calibrated(1_000, 2, BY_PARTICLES);
 }
