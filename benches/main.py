@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md: all of them, or the sections that are named."""
+"""Prints the figures behind docs/performance.md: all of them, or the sections that are named."""
 
 import importlib
 import sys
