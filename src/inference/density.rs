@@ -4,7 +4,7 @@ use super::gaussian::Gaussian;
 use super::row_wise::RowWise;
 use crate::numerics::cancel::Cancel;
 use crate::numerics::random::Generator;
-use faer::{ColRef, Mat, MatRef};
+use faer::{Mat, MatRef, unzip, zip};
 use std::f64::consts::TAU;
 
 /// The law ∝ exp(−h(θ))·π(θ) on all of ℝᵈ, where h is minus the tempered log-likelihood.
@@ -125,13 +125,13 @@ impl LogDensity for RowWise<'_> {
     }
 
     fn energies_and_gradients(&self, draws: MatRef<f64>) -> (Energies, Mat<f64>) {
-        let (losses, gradients) = self.losses_and_gradients(draws);
+        let (losses, mut gradients) = self.losses_and_gradients(draws);
+        for (j, precision) in self.prior_precisions.iter().enumerate() {
+            zip!(gradients.col_mut(j), draws.col(j))
+                .for_each(|unzip!(gradient, x)| *gradient += precision * *x);
+        }
         let penalties = self.penalties(draws);
-        let precisions = ColRef::from_slice(self.prior_precisions);
-        (
-            Energies { losses, penalties },
-            gradients + draws * precisions.as_diagonal(),
-        )
+        (Energies { losses, penalties }, gradients)
     }
 
     /// −½·log det Λ.

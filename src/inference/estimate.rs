@@ -3,7 +3,6 @@
 use super::density::LogDensity;
 use super::gaussian::{Gaussian, Summary};
 use super::optimum::Optimum;
-use super::sample::sample_log_concave;
 use super::weighted::{Weighted, resample};
 use crate::numerics::random::Generator;
 use crate::numerics::special::{normal_cdf, normal_density};
@@ -39,12 +38,6 @@ impl EstimatedLaw {
             converged: guide.converged,
             weighted: None,
         }
-    }
-
-    /// The posterior itself, sampled around `guide`.
-    pub fn tempered(target: &dyn LogDensity, guide: Optimum, random: &mut Generator) -> Self {
-        let posterior = sample_log_concave(target, &guide, Self::WEIGHTED_DRAWS, random);
-        Self::sampled(posterior, guide, random)
     }
 
     pub fn sampled(posterior: Weighted, guide: Optimum, random: &mut Generator) -> Self {

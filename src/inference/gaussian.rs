@@ -186,11 +186,18 @@ pub fn mirrored_normals(rows: usize, columns: usize, random: &mut Generator) -> 
 /// The squared length of each row.
 pub fn squared_lengths(rows: MatRef<f64>) -> Vec<f64> {
     let mut squares = vec![0.0; rows.nrows()];
-    for column in rows.col_iter() {
-        zip!(ColMut::from_slice_mut(&mut squares), column)
-            .for_each(|unzip!(square, x)| *square += *x * *x);
-    }
+    add_squares(&mut squares, rows, &|_| 1.0);
     squares
+}
+
+/// Adds each row's squares to its sum, times the `weight` of their column.
+#[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+pub fn add_squares(sums: &mut [f64], rows: MatRef<f64>, weight: &dyn Fn(usize) -> f64) {
+    for (j, column) in rows.col_iter().enumerate() {
+        let weight = weight(j);
+        zip!(ColMut::from_slice_mut(sums), column)
+            .for_each(|unzip!(sum, x)| *sum += weight * *x * *x);
+    }
 }
 
 /// diag(`factors`)·`rows`. Unlike faer's product with a diagonal, it vectorises.
@@ -200,8 +207,20 @@ pub fn scaled_rows(rows: MatRef<f64>, factors: ColRef<f64>) -> Mat<f64> {
     scaled
 }
 
+#[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn scale_rows(scaled: MatMut<f64>, rows: MatRef<f64>, factors: ColRef<f64>) {
     for (to, from) in scaled.col_iter_mut().zip(rows.col_iter()) {
         zip!(to, from, factors).for_each(|unzip!(to, x, factor)| *to = *factor * *x);
+    }
+}
+
+/// Adds diag(`factors`)·`rows` to `sums`.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+pub fn add_scaled_rows(sums: &mut Mat<f64>, rows: &Mat<f64>, factors: &[f64]) {
+    for j in 0..rows.ncols() {
+        let terms = rows.col_as_slice(j).iter().zip(factors);
+        for (sum, (x, factor)) in sums.col_as_slice_mut(j).iter_mut().zip(terms) {
+            *sum += factor * x;
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Posteriors with no closed form, for any [`LogDensity`].
 //!
-//! `modes` is the only search, `sample` chooses the sampler, `trust` judges its answer, and
-//! `posterior` holds it. A new algorithm has a file of its own.
+//! `modes` is the only search, `sample` and `log_concave` choose the sampler, `trust` judges its
+//! answer, and `posterior` holds it. A new algorithm has a file of its own.
 
 mod bracket;
 mod chains;
@@ -11,6 +11,7 @@ mod estimate;
 mod gaussian;
 mod importance;
 mod interpolant;
+mod log_concave;
 mod mixture;
 mod modes;
 mod natural_gradient;
@@ -31,6 +32,7 @@ mod student;
 mod tests;
 mod trust;
 mod weighted;
+mod whitened;
 
 pub use bracket::Bracket;
 pub use chains::ChainDiagnostics;
@@ -38,18 +40,17 @@ pub use cubature::{Cubature, best_gaussian, variational_from};
 pub use density::{Energies, InitialLaw, LogDensity};
 pub use estimate::EstimatedLaw;
 pub use gaussian::{Gaussian, Summary, normals};
+pub use log_concave::{sample_log_concave, sample_replicate};
 pub use mixture::Mixture;
 pub use modes::{Modes, Search, width};
-pub use natural_gradient::{guide_from, optimise_from};
+pub use natural_gradient::{Guide, optimise_from};
 pub use newton::{mode_from, nearby_mode};
 pub use optimise::optimise;
 pub use optimum::{Family, Optimum};
 pub use posterior::PosteriorSample;
 pub use psis::{smooth_tail, trusted_shape};
 pub use row_wise::{RowLoss, RowWise, Smoothed};
-pub use sample::{
-    Budget, NEGLIGIBLE, Route, around_modes, sample, sample_log_concave, sample_nearly_gaussian,
-};
+pub use sample::{Budget, NEGLIGIBLE, Route, around_modes, sample};
 pub use scan::Scan;
 pub use squares::Squares;
 pub use trust::{

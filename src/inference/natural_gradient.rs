@@ -7,6 +7,7 @@
 use super::gaussian::Gaussian;
 use super::optimum::{Family, Optimum};
 use super::row_wise::RowWise;
+use crate::numerics::triangular::{times_lower, times_lower_transposed};
 use faer::{Col, Mat};
 
 const MOST_STEPS: usize = 2_000;
@@ -48,12 +49,33 @@ pub fn optimise_from(target: RowWise, family: Family, start: &Col<f64>) -> Optim
     best
 }
 
-/// A Gaussian near enough to the best one to guide a sampler, and the largest variance that it
-/// gives a row's linear predictor.
-pub fn guide_from(target: RowWise, start: &Col<f64>) -> (Optimum, f64) {
-    let best = descend(target, Family::FullRank, start, ROUGH_TOLERANCE);
-    let widest_variance = best.widest_variance;
-    (best.into(), widest_variance)
+/// A regression's full-rank Gaussian, with what a sampler needs to know of it.
+pub struct Guide {
+    pub optimum: Optimum,
+    /// The w that gave it its precision.
+    pub(super) row_weights: Col<f64>,
+    /// The largest variance that it gives a row's linear predictor.
+    pub widest_variance: f64,
+}
+
+impl Guide {
+    pub fn best(target: RowWise) -> Self {
+        Self::within(TOLERANCE, target, &Col::zeros(target.design.ncols()))
+    }
+
+    /// One near enough to the best to guide a sampler.
+    pub fn rough(target: RowWise, start: &Col<f64>) -> Self {
+        Self::within(ROUGH_TOLERANCE, target, start)
+    }
+
+    fn within(tolerance: f64, target: RowWise, start: &Col<f64>) -> Self {
+        let best = descend(target, Family::FullRank, start, tolerance);
+        Self {
+            row_weights: best.weights.clone(),
+            widest_variance: best.widest_variance,
+            optimum: best.into(),
+        }
+    }
 }
 
 impl From<Iterate> for Optimum {
@@ -154,9 +176,9 @@ fn newton_step(target: RowWise, at: &Iterate, hessian_root: &Mat<f64>) -> (Col<f
 
 /// ‖L⁻¹·P·L⁻ᵀ − I‖², for the law's precision LLᵀ and a precision P with this root.
 fn mismatch(law: &Gaussian, root: &Mat<f64>) -> f64 {
-    let ratio = &law.spread * root;
-    (&ratio * ratio.transpose() - Mat::<f64>::identity(root.nrows(), root.nrows()))
-        .squared_norm_l2()
+    let ratio = times_lower(law.spread.as_ref(), root.as_ref());
+    let square = times_lower_transposed(ratio.as_ref(), ratio.as_ref());
+    (square - Mat::<f64>::identity(root.nrows(), root.nrows())).squared_norm_l2()
 }
 
 /// `root` is that of the full precision at these `weights`, if it is at hand.

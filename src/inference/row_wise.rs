@@ -1,11 +1,11 @@
-//! Regressions: h(θ) = Σ lossᵢ(xᵢᵀθ) with convex losses, and a centred Gaussian prior.
+//! Regressions: h(θ) = Σ lossᵢ(xᵢᵀθ) with a centred Gaussian prior.
 
-use super::gaussian::{Gaussian, scale_rows, scaled_rows, squared_lengths};
+use super::gaussian::{Gaussian, add_squares, scale_rows, scaled_rows, squared_lengths};
 use crate::numerics::cancel::Cancel;
 use crate::numerics::triangular::{TriangularFactor, times_lower_transposed};
 use faer::linalg::matmul::matmul;
 use faer::linalg::matmul::triangular::{self, BlockStructure::*};
-use faer::{Accum, Col, Mat, MatRef, Par, Side, unzip, zip};
+use faer::{Accum, Col, Mat, MatRef, Par, Side};
 use rayon::prelude::*;
 
 /// Draws × rows are worked through in tiles of this size, which stay in the cache.
@@ -14,7 +14,7 @@ const TILE_ROWS: usize = 48;
 /// The rows of one product with a d × d matrix.
 const BLOCK_ROWS: usize = 240;
 
-/// A convex loss for each row, as a function of its linear predictor η.
+/// A loss for each row, as a function of its linear predictor η. The optimisers need it convex.
 pub trait RowLoss: Send + Sync {
     /// Adds the loss at each of `etas` to its total. It may overwrite `etas`.
     fn add_losses(&self, row: usize, etas: &mut [f64], totals: &mut [f64]);
@@ -60,21 +60,8 @@ impl RowWise<'_> {
             });
             let pairs = offsets.nrows();
             let (mut etas, mut losses) = (vec![0.0; 2 * pairs], vec![0.0; 2 * pairs]);
-            let mut shifts = Mat::zeros(pairs, TILE_ROWS);
-            for (first, block) in self
-                .blocks(TILE_ROWS)
-                .take_while(|_| !self.cancel.is_raised())
-            {
-                let product = shifts.subcols_mut(0, block.nrows());
-                matmul(
-                    product,
-                    Accum::Replace,
-                    &offsets,
-                    block.transpose(),
-                    1.0,
-                    Par::Seq,
-                );
-                for i in 0..block.nrows() {
+            self.for_each_block(offsets.as_ref(), |first, shifts| {
+                for i in 0..shifts.ncols() {
                     let (middle, (above, below)) = (middles[first + i], etas.split_at_mut(pairs));
                     for ((above, below), shift) in
                         above.iter_mut().zip(below).zip(shifts.col_as_slice(i))
@@ -83,7 +70,7 @@ impl RowWise<'_> {
                     }
                     self.loss.add_losses(first + i, &mut etas, &mut losses);
                 }
-            }
+            });
             Vec::from_iter((0..count).map(|s| losses[s / 2 + s % 2 * pairs]))
         };
         each_tile(draws.nrows(), of_tile).concat()
@@ -91,6 +78,9 @@ impl RowWise<'_> {
 
     /// h and its gradient at each row of `draws`.
     pub fn losses_and_gradients(&self, draws: MatRef<f64>) -> (Vec<f64>, Mat<f64>) {
+        if draws.nrows() <= TILE_DRAWS {
+            return self.tile(draws, true);
+        }
         let mut whole = (Vec::new(), Mat::zeros(draws.nrows(), draws.ncols()));
         for (losses, gradients) in self.by_tiles(draws, true) {
             whole
@@ -110,25 +100,11 @@ impl RowWise<'_> {
     }
 
     fn tile(&self, draws: MatRef<f64>, with_gradients: bool) -> (Vec<f64>, Mat<f64>) {
-        let (count, rows) = (draws.nrows(), self.design.nrows());
+        let count = draws.nrows();
         let mut losses = vec![0.0; count];
         let mut gradients = Mat::zeros(count, if with_gradients { draws.ncols() } else { 0 });
-        let mut etas = Mat::zeros(count, TILE_ROWS.min(rows));
-        for (first, block) in self
-            .blocks(TILE_ROWS)
-            .take_while(|_| !self.cancel.is_raised())
-        {
-            let width = block.nrows();
-            let product = etas.subcols_mut(0, width);
-            matmul(
-                product,
-                Accum::Replace,
-                draws,
-                block.transpose(),
-                1.0,
-                Par::Seq,
-            );
-            for i in 0..width {
+        self.for_each_block(draws, |first, etas| {
+            for i in 0..etas.ncols() {
                 let etas = etas.col_as_slice_mut(i);
                 if with_gradients {
                     self.loss
@@ -138,17 +114,30 @@ impl RowWise<'_> {
                 }
             }
             if with_gradients {
-                matmul(
-                    &mut gradients,
-                    Accum::Add,
-                    etas.subcols(0, width),
-                    block,
-                    1.0,
-                    Par::Seq,
-                );
+                let block = self.design.subrows(first, etas.ncols());
+                matmul(&mut gradients, Accum::Add, &*etas, block, 1.0, Par::Seq);
             }
-        }
+        });
         (losses, gradients)
+    }
+
+    /// `work` gets the first of some rows of the design, and their linear predictors at `draws`.
+    fn for_each_block(&self, draws: MatRef<f64>, mut work: impl FnMut(usize, &mut Mat<f64>)) {
+        let mut etas = Mat::zeros(draws.nrows(), TILE_ROWS.min(self.design.nrows()));
+        let blocks = self.blocks(TILE_ROWS);
+        for (first, block) in blocks.take_while(|_| !self.cancel.is_raised()) {
+            // Only the last block is shorter.
+            etas.truncate(draws.nrows(), block.nrows());
+            matmul(
+                &mut etas,
+                Accum::Replace,
+                draws,
+                block.transpose(),
+                1.0,
+                Par::Seq,
+            );
+            work(first, &mut etas);
+        }
     }
 
     /// The design in parts that stay in the cache, each with its first row.
@@ -225,11 +214,7 @@ impl RowWise<'_> {
     /// The same for a law with independent coordinates, without the product of matrices.
     pub fn independent_variances(&self, law: &Gaussian) -> Vec<f64> {
         let mut variances = vec![0.0; self.design.nrows()];
-        for (j, column) in self.design.col_iter().enumerate() {
-            let sd = law.spread[(j, j)];
-            zip!(faer::ColMut::from_slice_mut(&mut variances), column)
-                .for_each(|unzip!(variance, x)| *variance += (sd * *x).powi(2));
-        }
+        add_squares(&mut variances, self.design, &|j| law.spread[(j, j)].powi(2));
         variances
     }
 
@@ -247,11 +232,7 @@ impl RowWise<'_> {
     /// ½·θᵀΛ⁻¹θ at each row of `draws`: −log π, but for a constant.
     pub fn penalties(&self, draws: MatRef<f64>) -> Vec<f64> {
         let mut penalties = vec![0.0; draws.nrows()];
-        for (column, precision) in draws.col_iter().zip(self.prior_precisions) {
-            for (penalty, x) in penalties.iter_mut().zip(column.iter()) {
-                *penalty += 0.5 * precision * x * x;
-            }
-        }
+        add_squares(&mut penalties, draws, &|j| 0.5 * self.prior_precisions[j]);
         penalties
     }
 

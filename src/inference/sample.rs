@@ -14,25 +14,23 @@ use super::optimum::Optimum;
 use super::posterior::{Part, PosteriorSample, SLIGHT_SHARE};
 use super::region::Region;
 use super::smc::{self, Population, Size};
-use super::student::{Students, usual_freedom};
-use super::weighted::{Method, Weighted, normalised};
+use super::student::Students;
+use super::weighted::{Method, normalised};
 use super::{importance, nuts, trust};
 use crate::numerics::random::Generator;
 
 /// A mode is left out if its Laplace mass is this many nats below the greatest.
 pub const NEGLIGIBLE: f64 = 25.0;
-/// The variance of log-weights that just leaves 70% of the draws effective.
-const VARIANCE_FOR_ALL_DRAWS: f64 = 0.36;
 /// The fewest draws for a mode. Uneven weights are drawn again four times as many, up to the most.
 const LEAST_DRAWS: usize = 100;
 const MOST_REPEATED_DRAWS: usize = 4096;
 /// Up to this many coordinates, particles are quicker than the no-U-turn sampler.
 const FEW_COORDINATES: usize = 4;
 /// Past this many, too few particles would agree to check another sampler, or to replace it.
-const MANY_COORDINATES: usize = 40;
-const LEAST_CHAINS: usize = 32;
+pub const MANY_COORDINATES: usize = 40;
+pub const LEAST_CHAINS: usize = 32;
 /// Chains × rows is kept below this, down to the least number of chains.
-const MOST_WORK: usize = 2_000_000;
+pub const MOST_WORK: usize = 2_000_000;
 
 /// Where a posterior's sampling begins.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,7 +103,7 @@ impl<'a> Budget<'a> {
             leapfrogs: 4 << attempt,
             draws: self.draws,
             is_log_concave: target.row_wise().is_some(),
-            turns_by_angles: false,
+            is_whitened: false,
         }
     }
 }
@@ -154,64 +152,6 @@ pub fn sample(
     } else {
         chains
     }
-}
-
-/// A log-concave posterior, whose `guide` can miss no mode.
-pub fn sample_log_concave(
-    target: &dyn LogDensity,
-    guide: &Optimum,
-    count: usize,
-    random: &mut Generator,
-) -> Weighted {
-    sample_nearly_gaussian(target, guide, count, f64::INFINITY, random)
-}
-
-/// The same, for one whose log-ratio to its guide has at most about this `variance`. The weights'
-/// error goes as their variance ÷ their number, so one nearer its guide gets fewer draws.
-pub fn sample_nearly_gaussian(
-    target: &dyn LogDensity,
-    guide: &Optimum,
-    count: usize,
-    variance: f64,
-    random: &mut Generator,
-) -> Weighted {
-    let share = (variance / VARIANCE_FOR_ALL_DRAWS).clamp(1e-4, 1.0);
-    // In many dimensions a loss averages over the coordinates, so a replicate needs fewer draws.
-    let is_wide = target.dimension() > MANY_COORDINATES && count <= 8 * LEAST_CHAINS;
-    // Whole eighths keep antithetic pairs together.
-    let eighths = (8.0 * share).ceil() as usize;
-    let draws = (count
-        * if is_wide {
-            eighths.div_ceil(2)
-        } else {
-            eighths
-        })
-    .div_ceil(8);
-    let weighted = importance::sample_with_tails(target, guide, draws, share, random);
-    if trust::trusts_weights(&weighted) {
-        return weighted;
-    }
-    let initial = Students {
-        laws: vec![guide.law.clone()],
-        freedom: usual_freedom(target.dimension()),
-    };
-    let chains = (count / 4)
-        .min(2 * MOST_WORK / target.rows().max(1))
-        .max(2 * LEAST_CHAINS);
-    let chains = if is_wide { LEAST_CHAINS } else { chains };
-    let size = Size {
-        chains,
-        first_draws: 4,
-        leapfrogs: 5,
-        draws: count.min(4 * chains),
-        is_log_concave: true,
-        turns_by_angles: is_wide,
-    };
-    let mut found = PosteriorSample::from(
-        smc::sample(target, &initial, size, random).into_weighted(target, true),
-    );
-    found.parts[0].draws.converged = trust::trusts_particles(&found, false);
-    found.parts.swap_remove(0).draws
 }
 
 /// The modes that may have mass, with their Laplace shares, the greatest first.

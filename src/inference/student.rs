@@ -26,6 +26,15 @@ pub fn radii(count: usize, freedom: f64, random: &mut Generator) -> Vec<f64> {
     Vec::from_iter((0..count).map(|_| (freedom / chi_squared.sample(random)).sqrt()))
 }
 
+/// The standard law's log density, as a function of the squared distance from its centre.
+pub fn log_density(dimension: usize, freedom: f64) -> impl Fn(f64) -> f64 {
+    let size = dimension as f64;
+    let peak = libm::lgamma(0.5 * (freedom + size))
+        - libm::lgamma(0.5 * freedom)
+        - 0.5 * size * (PI * freedom).ln();
+    move |square| peak - 0.5 * (freedom + size) * (square / freedom).ln_1p()
+}
+
 /// Some draws as one law of the mixture sees them.
 struct Part {
     /// In its standard coordinates.
@@ -37,15 +46,12 @@ struct Part {
 
 impl Students {
     fn parts(&self, draws: MatRef<f64>) -> Vec<Part> {
-        let (size, freedom) = (draws.ncols() as f64, self.freedom);
-        let peak = libm::lgamma(0.5 * (freedom + size))
-            - libm::lgamma(0.5 * freedom)
-            - 0.5 * size * (PI * freedom).ln()
-            - (self.laws.len() as f64).ln();
+        let standard_log = log_density(draws.ncols(), self.freedom);
         let part = |law: &Gaussian| {
-            let (standard, peak) = (law.standardised(draws), peak + law.log_scale());
+            let standard = law.standardised(draws);
             let squares = squared_lengths(standard.as_ref());
-            let log = |square: &f64| peak - 0.5 * (freedom + size) * (square / freedom).ln_1p();
+            let log_factor = law.log_scale() - (self.laws.len() as f64).ln();
+            let log = |&square: &f64| log_factor + standard_log(square);
             Part {
                 logs: squares.iter().map(log).collect(),
                 standard,

@@ -1,9 +1,8 @@
 //! Triangular matrices: their products, and the factor of a tall matrix that least squares needs.
 
 use faer::linalg::matmul::matmul;
-use std::ops::Range;
-
 use faer::{Accum, Col, Mat, MatRef, Par};
+use std::ops::Range;
 
 /// A column is dependent if earlier ones explain all but this share of its length.
 const DEPENDENT: f64 = 1e-11;

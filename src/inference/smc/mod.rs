@@ -27,6 +27,10 @@ const FORGOTTEN: f64 = 0.3;
 /// Chains in different modes never forget, so they stop here. A log-concave law has only one.
 const MOST_SWEEPS: usize = 8;
 const MOST_LOG_CONCAVE_SWEEPS: usize = 60;
+/// Chains on a whitened target forget sooner. But they forget where they began before they have
+/// spread into the tails, so the last stage's first sweeps are dropped: else the variance is 0.3% low.
+const WHITENED_SWEEPS: usize = 2;
+const WHITENED_WARM_UP: usize = 6;
 /// A chain of the last stage gives at most this many draws.
 const MOST_DRAWS: usize = 64;
 
@@ -41,9 +45,9 @@ pub struct Size {
     pub draws: usize,
     /// Then there is one mode, so the chains can be run until they have forgotten where they began.
     pub is_log_concave: bool,
-    /// Whether trajectories are made for a law near its Gaussian guide. In few dimensions the usual
-    /// ones take long steps too, and mix better.
-    pub turns_by_angles: bool,
+    /// Whether the target is near a Gaussian of unit covariance. Then trajectories need no metric,
+    /// and their steps are angles. In few dimensions the usual ones take long steps too, and mix better.
+    pub is_whitened: bool,
 }
 
 /// The last stage.
@@ -88,8 +92,7 @@ pub fn sample(
             left
         } else {
             // Tails that a guide lacks open only as β nears 1, where the weights cannot foresee them.
-            // With few chains, their own noise would hide what a further stage gained.
-            let is_guided = initial.axes().is_some() && left > (12.0 / size.chains as f64).max(0.2);
+            let is_guided = initial.axes().is_some() && left > 0.2;
             let enough = if stages == 1 {
                 SWEEPS * size.chains
             } else {
@@ -158,7 +161,12 @@ fn stage(
     let donors = particles.chosen(&systematic(weights, SWEEPS * count, random));
     let began = particles.chosen(&systematic(weights, count, random));
     let mut chains = mover.start(began.clone(), &donors);
-    let least = kept.unwrap_or(SWEEPS);
+    let (least, warm_up) = match (kept, size.is_whitened) {
+        (Some(kept), true) => (kept, WHITENED_WARM_UP),
+        (Some(kept), false) => (kept, 0),
+        (None, true) => (WHITENED_SWEEPS, 0),
+        (None, false) => (SWEEPS, 0),
+    };
     let most = if is_log_concave {
         least + MOST_LOG_CONCAVE_SWEEPS
     } else {
@@ -175,7 +183,8 @@ fn stage(
         has_forgotten |= correlation(&began.excesses(), &now.excesses()) < FORGOTTEN
             && (!is_log_concave || (0..size).map(memory).sum::<f64>() < FORGOTTEN * size as f64);
         states.push(now.clone());
-        counted += usize::from(has_forgotten || !is_log_concave || states.len() + least > most);
+        let is_ready = has_forgotten && states.len() > warm_up;
+        counted += usize::from(is_ready || !is_log_concave || states.len() + least > most);
         if mover.target.cancel().is_raised() {
             counted = states.len();
             break;

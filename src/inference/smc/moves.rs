@@ -8,18 +8,18 @@
 use super::Size;
 use super::particles::Particles;
 use crate::inference::density::{InitialLaw, LogDensity};
-use crate::inference::gaussian::{normals, scaled_rows, squared_lengths};
+use crate::inference::gaussian::{add_scaled_rows, normals, squared_lengths};
 use crate::numerics::random::Generator;
 use crate::numerics::triangular::{times_lower, times_lower_transposed};
-use faer::{Col, Mat, MatRef, Side};
+use faer::{Mat, MatRef, Side};
 use rand::RngExt;
-use std::f64::consts::{FRAC_PI_2, PI};
+use std::f64::consts::FRAC_PI_2;
 
 const WANTED_ACCEPTANCE: f64 = 0.75;
 const WANTED_JUMPS: f64 = 0.3;
 /// Among this many chains, each has too little say in the metric to bias its own moves.
 const MANY_CHAINS: usize = 256;
-/// Where steps are angles, this mean one keeps the longest below a right angle.
+/// Where steps are angles, two of this mean one make a quarter turn.
 const WIDEST_ANGLE: f64 = 0.8;
 
 pub struct Mover<'a> {
@@ -32,7 +32,7 @@ pub struct Mover<'a> {
     first_chains: usize,
     step: f64,
     leapfrogs: usize,
-    turns_by_angles: bool,
+    is_whitened: bool,
     /// The share of a difference that a short jump takes.
     jump: f64,
 }
@@ -52,12 +52,12 @@ impl<'a> Mover<'a> {
             beta: 0.0,
             axes: [(); 2].map(|()| initial.axes().unwrap_or_else(|| Mat::identity(size, size))),
             first_chains: 0,
-            step: match sizes.turns_by_angles {
+            step: match sizes.is_whitened {
                 true => WIDEST_ANGLE,
                 false => 0.8 * (size as f64).powf(-0.25),
             },
             leapfrogs: sizes.leapfrogs,
-            turns_by_angles: sizes.turns_by_angles,
+            is_whitened: sizes.is_whitened,
             jump: (size as f64).sqrt().recip(),
         }
     }
@@ -86,7 +86,7 @@ impl<'a> Mover<'a> {
             let (first, second) = theirs.split_at_row(before(donors, family));
             fit_axes(&mut self.axes[0], second);
             fit_axes(&mut self.axes[1], first);
-        } else if self.initial.axes().is_none() || count >= 2 * size {
+        } else if !self.is_whitened && (self.initial.axes().is_none() || count >= 2 * size) {
             // Fewer gradients would only add noise to a guide's axes.
             fit_axes(&mut self.axes[1], gradients.as_ref());
         }
@@ -97,18 +97,27 @@ impl<'a> Mover<'a> {
         }
     }
 
-    /// Each chain's row times its axes, or their transpose.
-    fn turned(&self, rows: Mat<f64>, is_transposed: bool) -> Mat<f64> {
+    /// Adds to `sums` each chain's row times its factor, and times its axes or their transpose.
+    fn add_turned(
+        &self,
+        sums: &mut Mat<f64>,
+        rows: &Mat<f64>,
+        factors: &[f64],
+        is_transposed: bool,
+    ) {
+        if self.is_whitened {
+            return add_scaled_rows(sums, rows, factors);
+        }
         let times = |rows: MatRef<f64>, axes: &Mat<f64>| match is_transposed {
             true => times_lower_transposed(rows, axes.as_ref()),
             false => times_lower(rows, axes.as_ref()),
         };
         let (first, second) = rows.split_at_row(self.first_chains);
-        let second = times(second, &self.axes[1]);
-        if self.first_chains == 0 {
-            return second;
+        let mut turned = times(second, &self.axes[1]);
+        if self.first_chains > 0 {
+            turned = faer::concat![[times(first, &self.axes[0])], [turned]];
         }
-        faer::concat![[times(first, &self.axes[0])], [second]]
+        add_scaled_rows(sums, &turned, factors);
     }
 
     pub fn sweep(&mut self, chains: &mut Chains, donors: &Particles, random: &mut Generator) {
@@ -117,7 +126,7 @@ impl<'a> Mover<'a> {
         } else {
             let accepted = self.hamiltonian_move(chains, random);
             self.step *= (accepted - WANTED_ACCEPTANCE).exp();
-            if self.turns_by_angles {
+            if self.is_whitened {
                 self.step = self.step.min(WIDEST_ANGLE);
             }
             usize::from(self.target.row_wise().is_none())
@@ -160,35 +169,41 @@ impl<'a> Mover<'a> {
     fn hamiltonian_move(&self, chains: &mut Chains, random: &mut Generator) -> f64 {
         let (count, size) = chains.particles.points.shape();
         // Varied steps keep trajectories from coming full circle, and let some into narrow places.
-        let steps = Col::from_fn(count, |_| self.step * random.random_range(0.05..1.8));
+        let factors = if self.is_whitened {
+            0.75..1.25
+        } else {
+            0.05..1.8
+        };
+        let steps =
+            Vec::from_iter((0..count).map(|_| self.step * random.random_range(factors.clone())));
         // Kicks of 2·tan(ε/2) and drifts of sin ε turn a standard Gaussian's state by exactly ε. So
-        // a law that is near one takes long steps in any dimension, and few make a quarter turn.
-        let (kicks, drifts, leapfrogs) = if self.turns_by_angles {
-            // With a quarter turn in the last stage too, the squared error is up to 0.8% low.
-            let turn = if self.beta == 1.0 { PI } else { FRAC_PI_2 };
+        // a law that is near one takes long steps in any dimension, and few make the quarter turn
+        // that leaves a state independent of the last.
+        let (kicks, drifts, leapfrogs) = if self.is_whitened {
             (
-                Col::from_fn(count, |s| 2.0 * (0.5 * steps[s]).tan()),
-                Col::from_fn(count, |s| steps[s].sin()),
-                self.leapfrogs.min((turn / self.step).round() as usize),
+                Vec::from_iter(steps.iter().map(|step| 2.0 * (0.5 * step).tan())),
+                Vec::from_iter(steps.iter().map(|step| step.sin())),
+                self.leapfrogs.min((FRAC_PI_2 / self.step).round() as usize),
             )
         } else {
             (steps.clone(), steps, self.leapfrogs)
         };
         let kick = |momenta: &mut Mat<f64>, at: &Chains, share: f64| {
             let gradients = at.gradients.as_ref().expect("the density has no edge");
-            *momenta -= share * self.turned(scaled_rows(gradients.as_ref(), kicks.as_ref()), true);
+            let factors = Vec::from_iter(kicks.iter().map(|kick| -share * kick));
+            self.add_turned(momenta, gradients, &factors, true);
         };
-        let drift = |from: &Chains, momenta: &Mat<f64>| {
-            self.at(&from.particles.points
-                + self.turned(scaled_rows(momenta.as_ref(), drifts.as_ref()), false))
+        let drift = |mut points: Mat<f64>, momenta: &Mat<f64>| {
+            self.add_turned(&mut points, momenta, &drifts, false);
+            self.at(points)
         };
         let mut momenta = normals(count, size, random);
         let before = squared_lengths(momenta.as_ref());
         kick(&mut momenta, chains, 0.5);
-        let mut moved = drift(chains, &momenta);
+        let mut moved = drift(chains.particles.points.clone(), &momenta);
         for _ in (1..leapfrogs).take_while(|_| !self.target.cancel().is_raised()) {
             kick(&mut momenta, &moved, 1.0);
-            moved = drift(&moved, &momenta);
+            moved = drift(moved.particles.points, &momenta);
         }
         kick(&mut momenta, &moved, 0.5);
         let after = squared_lengths(momenta.as_ref());

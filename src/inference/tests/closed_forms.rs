@@ -163,7 +163,7 @@ fn the_samplers_reach_the_closed_forms_from_a_wrong_guide() {
             );
             let mut far = optimise(target, Family::MeanField);
             far.law = far.law.widened(0.3);
-            let far = sample_log_concave(target, &far, 4_000, random);
+            let far = sample_log_concave(target, &far, 32_000, random);
             assert_eq!(near.method, Method::Importance);
             assert!(matches!(far.method, Method::Sequential { .. }) && far.converged);
             for (found, tolerance) in [(near, 0.02), (far, 0.1)] {
@@ -184,6 +184,36 @@ fn the_samplers_reach_the_closed_forms_from_a_wrong_guide() {
                 }
             }
         }
+    });
+}
+
+#[test]
+fn particles_in_whitened_coordinates_come_back_with_the_closed_forms() {
+    with_table(|rows, exact, log_evidence| {
+        // The guide is that of other responses, with other weights.
+        let other = (0..60).map(|i| (2.0 * rows.design[(i, 0)], 0.2 + 0.04 * i as f64));
+        let loss = &Squares(other.collect());
+        let guide = Guide::best(RowWise { loss, ..rows });
+        assert!(guide.optimum.law.summary().divergence_from(&exact) > 0.2);
+        let size = smc::Size {
+            chains: 4_000,
+            first_draws: 8,
+            leapfrogs: 5,
+            draws: 16_000,
+            is_log_concave: true,
+            is_whitened: true,
+        };
+        let found = whitened::sample(rows, &guide, size, &mut Streams::new(1, 0, 0).posterior);
+        let losses = rows.losses(found.particles.points.as_ref());
+        for (found, expected) in found.particles.energies.losses.iter().zip(losses) {
+            assert_close(*found, expected, 1e-10);
+        }
+        let found = found.into_weighted(&rows, true);
+        assert!(found.converged && (found.log_evidence - log_evidence).abs() < 0.05);
+        let truth = exact.summary();
+        // This is KL(found‖exact) with the exact entropy, so it sees a wrong mean or scale.
+        assert!((found.summary.cross_entropy(&exact) - truth.entropy).abs() < 0.05);
+        assert!((found.summary.entropy - truth.entropy).abs() < 0.07);
     });
 }
 

@@ -13,7 +13,7 @@ use crate::contract::{
     Sampling, Setup, Value, Values,
 };
 use crate::inference::{
-    Bracket, EstimatedLaw, Family, Gaussian, Optimum, RowLoss, RowWise, optimise,
+    Bracket, EstimatedLaw, Gaussian, Guide, Optimum, RowLoss, RowWise, optimise, sample_replicate,
 };
 use crate::models::family_of;
 use crate::numerics::cancel::Cancel;
@@ -137,14 +137,15 @@ impl Resampled {
     }
 
     fn tempered(&self, target: RowWise, random: &mut Generator) -> EstimatedLaw {
-        let guide = optimise(&target, Family::FullRank);
-        match self.regression.is_gaussian {
-            true => EstimatedLaw {
-                log_evidence: Some(-guide.objective),
-                ..EstimatedLaw::variational(guide, random)
-            },
-            false => EstimatedLaw::tempered(&target, guide, random),
+        let guide = Guide::best(target);
+        if self.regression.is_gaussian {
+            return EstimatedLaw {
+                log_evidence: Some(-guide.optimum.objective),
+                ..EstimatedLaw::variational(guide.optimum, random)
+            };
         }
+        let posterior = sample_replicate(target, &guide, f64::INFINITY, random);
+        EstimatedLaw::sampled(posterior, guide.optimum, random)
     }
 
     fn fit(&self, sample: &Sample, cancel: &Cancel, random: &mut Generator) -> EstimatedLaw {

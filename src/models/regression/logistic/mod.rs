@@ -6,15 +6,15 @@
 //!   Laplace approximation. Each row's expectation is a quadrature good to 1e-9, so the fit draws
 //!   nothing.
 //! - `tempered`: Importance sampling from a Student law around a rough `full-rank` fit, whose known
-//!   integrals serve as control variates. A replicate takes 256 draws (128 past d = 40), or as few as 32 from a
-//!   lighter-tailed law where a bound shows the posterior to be nearly Gaussian. If under 70% of
-//!   them (and under 8,000) are effective, sequential Monte Carlo with Hamiltonian moves takes
-//!   over. Both give the normalising constant.
+//!   integrals serve as control variates. A replicate takes 256 draws (128 past d = 40), or as few
+//!   as 32 from a lighter-tailed law where a bound shows the posterior to be nearly Gaussian. If
+//!   under 70% of them are effective, sequential Monte Carlo with Hamiltonian moves takes over.
+//!   Both give the normalising constant.
 //! - `posterior-mean`: The mean of those weighted draws.
 //! - `mle`: An exact test for separation, then Newton's method.
 //!
 //! The work is bounded: an optimiser takes at most 2,000 steps, and sequential Monte Carlo at most
-//! 50 stages of 60 moves.
+//! 300 stages of about 60 moves.
 
 mod growth;
 mod mle;

@@ -136,13 +136,18 @@ impl Population {
 
     /// The divergences of Rényi order `order`, averaged over the rows of `draws`.
     pub fn losses(&self, draws: MatRef<f64>, order: f64) -> Losses {
+        self.some_losses(draws, order, true)
+    }
+
+    /// The same. `hellinger2` takes a quarter of the time, and may be NaN unless it is asked for.
+    pub fn some_losses(&self, draws: MatRef<f64>, order: f64, with_hellinger: bool) -> Losses {
         let (count, rows) = (draws.nrows(), self.chances.len());
         let mut sums = vec![Sums::default(); count];
         for first in (0..rows).step_by(BLOCK_ROWS) {
             let block = first..rows.min(first + BLOCK_ROWS);
             let etas = self.design.subrows(first, block.len()) * draws.transpose();
             let truth = (&self.chances[block.clone()], &self.log_chances[block]);
-            add_rows(truth, &etas, order, &mut sums);
+            add_rows(truth, &etas, order, with_hellinger, &mut sums);
         }
         let average = |of: &dyn Fn(&Sums) -> f64| sums.iter().map(of).sum::<f64>() / count as f64;
         let rows = rows as f64;
@@ -187,6 +192,7 @@ fn add_rows(
     (truth, true_logs): (&[[f64; 2]], &[[f64; 2]]),
     etas: &Mat<f64>,
     order: f64,
+    with_hellinger: bool,
     sums: &mut [Sums],
 ) {
     let (rows, truth) = (etas.nrows(), truth.as_flattened());
@@ -204,12 +210,8 @@ fn add_rows(
             *ratios = [logs[0] - true_logs[0], logs[1] - true_logs[1]];
         }
         let ratios = ratios.as_flattened();
-        let half = affinity(truth, ratios, 0.5, &mut terms);
         sums.kl -= dot(truth, ratios);
-        sums.at_half += half;
-        sums.at_order += if order == 0.5 {
-            half
-        } else if order < 0.5 {
+        let at_order = if order <= 0.5 {
             affinity(truth, ratios, order, &mut terms)
         } else {
             let own = Vec::from_iter(
@@ -218,6 +220,12 @@ fn add_rows(
                     .map(|(&eta, &odds)| chances(eta, odds)),
             );
             affinity(own.as_flattened(), ratios, order - 1.0, &mut terms)
+        };
+        sums.at_order += at_order;
+        sums.at_half += match (order == 0.5, with_hellinger) {
+            (true, _) => at_order,
+            (false, true) => affinity(truth, ratios, 0.5, &mut terms),
+            (false, false) => f64::NAN,
         };
     }
 }

@@ -10,8 +10,8 @@ use super::Logistic;
 use super::sample::Sample;
 use crate::contract::{Batch, Estimator, Quantity, Sampler, Sampling};
 use crate::inference::{
-    Bracket, EstimatedLaw, Gaussian, Optimum, RowWise, Weighted, guide_from, optimise_from,
-    sample_nearly_gaussian,
+    Bracket, EstimatedLaw, Gaussian, Guide, Optimum, RowWise, Weighted, optimise_from,
+    sample_replicate,
 };
 use crate::models::family_of;
 use crate::models::regression::information::{bracket, large_sample_average};
@@ -40,7 +40,7 @@ impl Logistic {
         );
         match self.estimator.is_variational() {
             true => optimise_from(target, family_of(self.estimator), start),
-            false => guide_from(target, start).0,
+            false => Guide::rough(target, start).optimum,
         }
     }
 
@@ -77,11 +77,10 @@ fn weighted_draws(
     start: &Col<f64>,
     random: &mut Generator,
 ) -> (Weighted, Optimum) {
-    let (guide, widest) = guide_from(target, start);
-    let variance = widest * target.design.ncols() as f64 / 6.0;
-    let count = EstimatedLaw::WEIGHTED_DRAWS;
-    let posterior = sample_nearly_gaussian(&target, &guide, count, variance, random);
-    (posterior, guide)
+    let guide = Guide::rough(target, start);
+    let variance = guide.widest_variance * target.design.ncols() as f64 / 6.0;
+    let posterior = sample_replicate(target, &guide, variance, random);
+    (posterior, guide.optimum)
 }
 
 impl<'a> PosteriorSampler<'a> {
@@ -128,7 +127,8 @@ impl Sampler for PosteriorSampler<'_> {
                     self.bracket.lower(&fit, &other.law),
                 );
             }
-            let losses = population.losses(fit.draws.as_ref(), model.order);
+            let with_hellinger = batch.wants(Quantity::Hellinger2);
+            let losses = population.some_losses(fit.draws.as_ref(), model.order, with_hellinger);
             let target = sample.target(&model.prior_precisions, &self.cancel);
             let true_loss = target.loss_at(&population.truth);
             let mut record = |quantity, value| batch.record(replicate, quantity, value);

@@ -321,11 +321,11 @@ fn a_wide_posterior_of_independent_skewed_coordinates_matches_their_integrals() 
         ],
     };
     let target = sample.target(&precisions, &cancel);
-    let guide = optimise(&target, Family::FullRank);
+    let guide = inference::Guide::best(target);
     let mut columns = vec![0.0; 3 * SEEDS];
     for seed in 0..SEEDS {
         let random = &mut Streams::new(seed as u64, 0, 0).posterior;
-        let found = inference::sample_log_concave(&target, &guide, 256, random);
+        let found = inference::sample_replicate(target, &guide, f64::INFINITY, random);
         assert!(matches!(found.method, inference::Method::Sequential { .. }));
         columns[seed] = found.summary.mean.sum();
         columns[SEEDS + seed] = found.summary.squared_error(&faer::Col::zeros(SIZE));
