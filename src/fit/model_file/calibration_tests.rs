@@ -242,8 +242,9 @@ fn calibrate((datasets, runs): (usize, usize), sampler: Sampler, power: f64) -> 
             ranks.failures
         );
         let mut score = largest(&ranks);
-        // The datasets alone can be that odd. On four times as many fresh ones a fault scores double.
-        if score >= LIMIT && power == 1.0 {
+        // Two runs of each dataset leave little noise but the datasets' own, which can be that odd. On
+        // four times as many fresh ones a fault scores double.
+        if score >= LIMIT && runs > 1 {
             let fresh = Ranks::new(statements, (datasets..5 * datasets, runs), sampler, power);
             score = largest(&fresh);
             println!(
