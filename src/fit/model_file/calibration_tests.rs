@@ -7,9 +7,13 @@
 //! even for an exact sampler. Where that would show, two independent runs give the square its factors.
 
 use super::search::all_modes;
-use crate::inference::{Budget, InitialLaw, LogDensity, PosteriorSample, Route, sample};
+use crate::inference::{
+    Budget, InitialLaw, LogDensity, PosteriorSample, Route, normalised, sample,
+};
 use crate::language::{Instance, Posterior, matrix_of};
 use crate::numerics::cancel::Cancel;
+use crate::numerics::linear_grid;
+use crate::numerics::moments::dot;
 use crate::numerics::random::{Generator, Streams};
 use rayon::prelude::*;
 use std::ops::Range;
@@ -111,15 +115,24 @@ const MODELS: [(&str, &str); 22] = [
 /// A posterior, from the model, the dataset's columns and its target.
 type Sampler = fn(&Instance, &[Vec<f64>], &Posterior, &mut Generator) -> PosteriorSample;
 
-const AS_IN_FIT: Sampler = |instance, columns, target, random| {
+fn fit_with<const DRAWS: usize>(
+    instance: &Instance,
+    columns: &[Vec<f64>],
+    target: &Posterior,
+    random: &mut Generator,
+) -> PosteriorSample {
     let modes = all_modes(instance, target, columns, 1);
     sample(
         target,
         &modes.ends(),
-        Budget::of_fit(1_000, &|_| {}),
+        Budget::of_fit(DRAWS, &|_| {}),
         random,
     )
-};
+}
+
+const AS_IN_FIT: Sampler = fit_with::<1_000>;
+/// The fewest draws whose particles get every move that those of a default fit get.
+const FULL_DRAWS: usize = 8_192;
 
 /// As `run` treats a hard model, and with no mode to help.
 const BY_PARTICLES: Sampler = |_, _, target, random| {
@@ -309,9 +322,44 @@ fn calibration_catches_a_broken_sampler() {
     assert!(Ranks::new(MODELS[0].1, (0..48, 1), one_mode, 1.0).scores()[0][0] > LIMIT);
 }
 
+/// The posterior lies along the two branches of a·b = 1, and its means are by quadrature.
+#[test]
+fn particles_change_mode_and_their_standard_errors_are_not_too_small() {
+    const SEEDS: u64 = 150;
+    let text = "param a ~ normal(0.5, 1)\nparam b ~ normal(0, 1)\nmodel y ~ normal(a * b, 1)";
+    let program = crate::language::Program::parse("test.model", text).unwrap();
+    let instance = program.instance(Default::default()).unwrap();
+    let (data, cancel) = (instance.observe(&[vec![1.0; ROWS]]), Cancel::default());
+    let target = instance.posterior(&data, 1.0, &cancel);
+    let axis = linear_grid(-7.0, 7.0, 401);
+    let grid = faer::Mat::from_fn(401 * 401, 2, |s, j| axis[[s / 401, s % 401][j]]);
+    let energies = target.energies(grid.as_ref());
+    let masses = normalised(Vec::from_iter(
+        (0..grid.nrows()).map(|s| -energies.total(s)),
+    ))
+    .0;
+    let exact = dot(grid.col_as_slice(0), &masses);
+    let error_and_score = |seed| {
+        let budget = Budget::of_fit(FULL_DRAWS, &|_| {});
+        let found = sample(
+            &target,
+            &[],
+            budget,
+            &mut Streams::new(seed, 0, 0).posterior,
+        );
+        let (mean, se) = found.mean_and_error(&found.columns()[0]);
+        [mean - exact, (mean - exact) / se]
+    };
+    let runs: Vec<[f64; 2]> = (0..SEEDS).into_par_iter().map(error_and_score).collect();
+    let rms = |k: usize| (runs.iter().map(|run| run[k].powi(2)).sum::<f64>() / SEEDS as f64).sqrt();
+    // Chains that kept to their branches would give 0.05.
+    assert!(rms(0) < 0.025, "{}", rms(0));
+    assert!((0.5..1.0).contains(&rms(1)), "{}", rms(1));
+}
+
 #[test]
 #[ignore = "the long run, which benches/calibration.py prints"]
 fn long_calibration() {
-    assert_calibrated(200, 1, AS_IN_FIT);
+    assert_calibrated(200, 1, fit_with::<FULL_DRAWS>);
     assert_calibrated(1_000, 2, BY_PARTICLES);
 }

@@ -9,6 +9,7 @@
 
 mod moves;
 mod particles;
+mod proposal;
 
 use super::density::{InitialLaw, LogDensity};
 use super::weighted::{Method, Weighted, effective_size, family_shares, normalised, systematic};
@@ -16,6 +17,7 @@ use crate::numerics::moments::Moments;
 use crate::numerics::random::Generator;
 use moves::Mover;
 pub use particles::Particles;
+use proposal::Proposal;
 
 /// The share of particles that stays effective over one stage.
 const KEPT_SHARE: f64 = 0.5;
@@ -28,9 +30,15 @@ const FORGOTTEN: f64 = 0.3;
 const MOST_SWEEPS: usize = 8;
 const MOST_LOG_CONCAVE_SWEEPS: usize = 60;
 /// Chains on a whitened target forget sooner. But they forget where they began before they have
-/// spread into the tails, so the last stage's first sweeps are dropped: else the variance is 0.3% low.
+/// spread into the tails, so the last stage's first sweeps are dropped.
 const WHITENED_SWEEPS: usize = 2;
 const WHITENED_WARM_UP: usize = 6;
+/// With fewer chains or more coordinates, a mixture fitted to the particles is too rough to propose from.
+const LEAST_PROPOSING_CHAINS: usize = 256;
+const MOST_PROPOSED_COORDINATES: usize = 10;
+/// While this share of independent proposals is accepted, they replace three sweeps in four. Below a
+/// tenth of it they are given up.
+const GOOD_ACCEPTANCE: f64 = 0.3;
 /// A chain of the last stage gives at most this many draws.
 const MOST_DRAWS: usize = 64;
 
@@ -172,11 +180,23 @@ fn stage(
     } else {
         MOST_SWEEPS
     };
+    let may_propose = kept.is_some()
+        && !is_log_concave
+        && count >= LEAST_PROPOSING_CHAINS
+        && donors.points.ncols() <= MOST_PROPOSED_COORDINATES;
+    let mut proposal = may_propose
+        .then(|| Proposal::new(&began, &donors))
+        .flatten();
     let (mut states, mut has_forgotten) = (Vec::new(), false);
     // A log-concave law's states count only once the chains have forgotten.
     let mut counted = 0;
     while counted < least || (!has_forgotten && states.len() < most) {
-        mover.sweep(&mut chains, &donors, random);
+        let accepted = (proposal.as_ref())
+            .map_or(0.0, |law| mover.independence_move(&mut chains, law, random));
+        proposal.take_if(|_| accepted < 0.1 * GOOD_ACCEPTANCE);
+        if accepted < GOOD_ACCEPTANCE || states.len() % 4 == 0 {
+            mover.sweep(&mut chains, &donors, random);
+        }
         let now = &chains.particles;
         let memory = |j| correlation(began.points.col_as_slice(j), now.points.col_as_slice(j));
         let size = now.points.ncols();

@@ -7,6 +7,7 @@
 
 use super::Size;
 use super::particles::Particles;
+use super::proposal::Proposal;
 use crate::inference::density::{InitialLaw, LogDensity};
 use crate::inference::gaussian::{add_scaled_rows, normals, squared_lengths};
 use crate::numerics::random::Generator;
@@ -17,7 +18,7 @@ use std::f64::consts::FRAC_PI_2;
 
 const WANTED_ACCEPTANCE: f64 = 0.75;
 const WANTED_JUMPS: f64 = 0.3;
-/// Among this many chains, each has too little say in the metric to bias its own moves.
+/// Among this many chains, each has too little say in a metric to bias its own moves.
 const MANY_CHAINS: usize = 256;
 /// Where steps are angles, two of this mean one make a quarter turn.
 const WIDEST_ANGLE: f64 = 0.8;
@@ -39,7 +40,7 @@ pub struct Mover<'a> {
 
 pub struct Chains {
     pub particles: Particles,
-    /// Of the stage's energy. None where the density has an edge.
+    /// Of the stage's energy. None where the density has an edge, and after a move that needed none.
     gradients: Option<Mat<f64>>,
 }
 
@@ -124,6 +125,9 @@ impl<'a> Mover<'a> {
         let jumps = if self.target.has_edges() {
             self.leapfrogs + 1
         } else {
+            if chains.gradients.is_none() {
+                chains.gradients = self.at(chains.particles.points.clone()).gradients;
+            }
             let accepted = self.hamiltonian_move(chains, random);
             self.step *= (accepted - WANTED_ACCEPTANCE).exp();
             if self.is_whitened {
@@ -247,7 +251,25 @@ impl<'a> Mover<'a> {
         self.accept(chains, &self.at(points), |_| 0.0, random)
     }
 
-    /// Metropolis's rule, with this `rise` of the kinetic energy. Returns the share accepted.
+    /// Offers each chain a fresh draw of `proposal`. Returns the share accepted.
+    pub fn independence_move(
+        &self,
+        chains: &mut Chains,
+        proposal: &Proposal,
+        random: &mut Generator,
+    ) -> f64 {
+        let particles = Particles::new(self.target, self.initial, proposal.draws(random));
+        let [here, there] = [&chains.particles, &particles].map(|at| proposal.energies(&at.points));
+        let proposed = Chains {
+            particles,
+            gradients: None,
+        };
+        chains.gradients = None;
+        self.accept(chains, &proposed, |s| here[s] - there[s], random)
+    }
+
+    /// Metropolis's rule, with this `rise` of the kinetic energy or of the proposal's log density.
+    /// Returns the share accepted.
     fn accept(
         &self,
         chains: &mut Chains,
