@@ -39,7 +39,7 @@ pub use chains::ChainDiagnostics;
 pub use cubature::{Cubature, best_gaussian, variational_from};
 pub use density::{Energies, InitialLaw, LogDensity};
 pub use estimate::EstimatedLaw;
-pub use gaussian::{Gaussian, Summary, normals};
+pub use gaussian::{Gaussian, Summary, normals, scaled_rows};
 pub use log_concave::{sample_log_concave, sample_replicate};
 pub use mixture::Mixture;
 pub use modes::{Modes, Search, width};

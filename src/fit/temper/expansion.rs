@@ -5,7 +5,7 @@
 //! out is smaller by 1/√n than the resamples' differences.
 
 use crate::contract::fitting::RowModel;
-use crate::inference::Gaussian;
+use crate::inference::{Gaussian, scaled_rows};
 use faer::linalg::solvers::{DenseSolveCore, Solve};
 use faer::{Col, Mat, Side};
 
@@ -78,7 +78,7 @@ impl<'a> Expansion<'a> {
         for (k, slopes) in self.slopes.iter().enumerate() {
             faer::zip!(&mut scores, slopes).for_each(|faer::unzip!(x, slope)| *x += z[k] * slope);
         }
-        let variance = scores.transpose() * (counts.as_diagonal() * &scores);
+        let variance = scores.transpose() * scaled_rows(scores.as_ref(), counts.as_ref());
         let spread = &self.mle.spread;
         let law = Gaussian::with_covariance(
             &self.mle.mean + spread.transpose() * z,
