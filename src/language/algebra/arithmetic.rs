@@ -11,7 +11,7 @@ macro_rules! operation {
         fn at($x: f64, _: f64) -> f64 {
             $value
         }
-        #[multiversion::multiversion(targets("x86_64+avx2"))]
+        #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
         fn apply(operand: Lane, _same: Lane, results: &mut [f64]) {
             match operand {
                 Lane::Many(xs) => {
@@ -33,7 +33,7 @@ macro_rules! operation {
         fn at($x: f64, $y: f64) -> f64 {
             $value
         }
-        #[multiversion::multiversion(targets("x86_64+avx2"))]
+        #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
         fn apply(left: Lane, right: Lane, results: &mut [f64]) {
             match (left, right) {
                 (Lane::Many(xs), Lane::Many(ys)) => {
