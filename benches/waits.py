@@ -20,7 +20,10 @@ from numpyro.infer import NUTS
 
 from product import BINARY, children_cpu_seconds, execute, print_table
 
-ROUNDS = 2
+LEAST_ROUNDS = 2
+# A short command is the noisiest, so its rounds go on until they have taken this many CPU seconds.
+LEAST_SECONDS = 40
+MOST_ROUNDS = 10
 ROWS = 20_000
 CHAINS = 4
 NUTS_DRAWS = 1_000
@@ -96,7 +99,9 @@ def numpyro_seconds() -> float:
 
 
 def compare(name: str, arguments: str, builds: list[Path]) -> list[str]:
-    rounds = [[cpu_seconds(build, arguments) for build in builds] for _ in range(ROUNDS)]
+    rounds: list[list[float]] = []
+    while len(rounds) < (MOST_ROUNDS if np.sum(rounds) < LEAST_SECONDS else LEAST_ROUNDS):
+        rounds.append([cpu_seconds(build, arguments) for build in builds])
     ours, *others = np.min(rounds, axis=0)
     peers = [others[0] if others else None]
     peers.append(numpyro_seconds() if arguments == NEGATIVE_BINOMIAL else None)

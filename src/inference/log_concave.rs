@@ -48,7 +48,7 @@ pub fn sample_replicate(
     if trust::trusts_weights(&weighted) {
         return weighted;
     }
-    // More of such uneven weights would be quicker than particles, but leave the variance 0.4% low.
+    // More draws would be quicker than particles, but with such weights the squared error is 0.4% low.
     if !is_wide {
         return by_particles(&target, &guide.optimum, most, random);
     }
