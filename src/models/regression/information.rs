@@ -19,8 +19,7 @@ use crate::numerics::random::Generator;
 use faer::Mat;
 
 const PILOT_REPLICATES: usize = 32;
-/// With more coordinates than that, the pilot's moments never win, and a few samples can choose
-/// between the other two.
+/// With more coordinates than that, a few samples rescale the approximation instead of giving moments.
 const FEW_REPLICATES: usize = 8;
 
 /// `guide` draws a dataset and gives its Gaussian fit. `average` approximates ρ̄.
@@ -45,8 +44,24 @@ pub fn bracket(
         .collect();
     match sampling.cancel.is_raised() {
         true => Bracket::around(prior),
+        false if is_wide => Bracket::new(prior, average().map(|law| rescaled(law, &pilot)), &pilot),
         false => Bracket::new(prior, average(), &pilot),
     }
+}
+
+/// `law` with the multiples of its mean and of its covariance that are nearest to the pilot's fits.
+fn rescaled(mut law: Gaussian, pilot: &[EstimatedLaw]) -> Gaussian {
+    let average = |of: &dyn Fn(&Summary) -> f64| {
+        pilot.iter().map(|fit| of(&fit.summary)).sum::<f64>() / pilot.len() as f64
+    };
+    let pull = &law.root * (law.root.transpose() * &law.mean);
+    let square = pull.transpose() * &law.mean;
+    // A mean within a standard deviation of 0 has no direction to speak of.
+    if square > 1.0 {
+        law.mean *= average(&|fit| pull.transpose() * &fit.mean) / square;
+    }
+    let half_square = average(&|fit| fit.cross_entropy(&law)) + law.log_scale();
+    law.widened(2.0 * half_square / law.mean.nrows() as f64)
 }
 
 /// ρ̄ as n grows: the `fit` of the average sample, widened by nα²·H⁻¹VH⁻¹, which is how far the mean
@@ -66,4 +81,21 @@ pub fn large_sample_average(
         mean, covariance, ..
     } = fit.summary();
     Gaussian::with_covariance(mean, (covariance + scatter).as_ref())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::numerics::random::Streams;
+
+    #[test]
+    fn rescaling_recovers_the_pilots_multiples() {
+        let law = Gaussian::new(faer::col![3.0, -1.0], faer::mat![[2.0, 0.0], [0.7, 0.5]]);
+        let mut usual = law.widened(3.0);
+        usual.mean *= 1.5;
+        let random = &mut Streams::new(1, 0, 0).posterior;
+        let fit = EstimatedLaw::variational(Optimum::unsearched(usual.clone()), random);
+        let gap = usual.summary().divergence_from(&rescaled(law, &[fit]));
+        assert!(gap.abs() < 1e-12, "{gap}");
+    }
 }
