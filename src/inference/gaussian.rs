@@ -112,14 +112,7 @@ impl Gaussian {
 
     /// The draws that rows of standard normals stand for.
     pub fn transform(&self, normals: MatRef<f64>) -> Mat<f64> {
-        let mut draws = times_lower(normals, self.spread.as_ref());
-        for (j, mean) in self.mean.iter().enumerate() {
-            draws
-                .col_as_slice_mut(j)
-                .iter_mut()
-                .for_each(|x| *x += mean);
-        }
-        draws
+        shifted_rows(times_lower(normals, self.spread.as_ref()), &self.mean, 1.0)
     }
 
     /// `count` draws, in antithetic pairs.
@@ -129,10 +122,7 @@ impl Gaussian {
 
     /// The rows of standard normals that draws stand for.
     pub fn standardised(&self, draws: MatRef<f64>) -> Mat<f64> {
-        let mut centred = draws.to_owned();
-        for (j, mean) in self.mean.iter().enumerate() {
-            (centred.col_as_slice_mut(j).iter_mut()).for_each(|x| *x -= mean);
-        }
+        let centred = shifted_rows(draws.to_owned(), &self.mean, -1.0);
         times_lower(centred.as_ref(), self.root.as_ref())
     }
 
@@ -181,6 +171,14 @@ pub fn mirrored_normals(rows: usize, columns: usize, random: &mut Generator) -> 
             -half[(s / 2, j)]
         }
     })
+}
+
+/// Each row plus `sign` × `shift`.
+pub fn shifted_rows(mut rows: Mat<f64>, shift: &Col<f64>, sign: f64) -> Mat<f64> {
+    for (j, shift) in shift.iter().enumerate() {
+        (rows.col_as_slice_mut(j).iter_mut()).for_each(|x| *x += sign * shift);
+    }
+    rows
 }
 
 /// The squared length of each row.

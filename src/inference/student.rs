@@ -26,6 +26,17 @@ pub fn radii(count: usize, freedom: f64, random: &mut Generator) -> Vec<f64> {
     Vec::from_iter((0..count).map(|_| (freedom / chi_squared.sample(random)).sqrt()))
 }
 
+/// Independent rows from the standard law.
+pub fn standard_draws(
+    count: usize,
+    dimension: usize,
+    freedom: f64,
+    random: &mut Generator,
+) -> Mat<f64> {
+    let radii = Col::from_iter(radii(count, freedom, random));
+    scaled_rows(normals(count, dimension, random).as_ref(), radii.as_ref())
+}
+
 /// The standard law's log density, as a function of the squared distance from its centre.
 pub fn log_density(dimension: usize, freedom: f64) -> impl Fn(f64) -> f64 {
     let size = dimension as f64;
@@ -77,9 +88,7 @@ impl InitialLaw for Students {
         let size = self.laws[0].mean.nrows();
         let each = count.div_ceil(self.laws.len());
         let of_law = |law: &Gaussian| {
-            let radii = Col::from_iter(radii(each, self.freedom, random));
-            let points = scaled_rows(normals(each, size, random).as_ref(), radii.as_ref());
-            law.transform(points.as_ref())
+            law.transform(standard_draws(each, size, self.freedom, random).as_ref())
         };
         let parts = Vec::from_iter(self.laws.iter().map(of_law));
         Mat::from_fn(count, size, |s, j| {

@@ -4,11 +4,11 @@
 //! part moved into the rows' losses, a Hamiltonian step needs no product with a d × d matrix.
 
 use super::density::{Energies, InitialLaw, LogDensity};
-use super::gaussian::{normals, scaled_rows, squared_lengths};
+use super::gaussian::{scaled_rows, shifted_rows, squared_lengths};
 use super::natural_gradient::Guide;
 use super::row_wise::{RowLoss, RowWise, Smoothed};
 use super::smc::{self, Population, Size};
-use super::student::{log_density, radii, usual_freedom};
+use super::student::{log_density, standard_draws, usual_freedom};
 use crate::numerics::random::Generator;
 use crate::numerics::triangular::{times_lower, times_lower_transposed};
 use faer::{Col, Mat, MatRef};
@@ -91,13 +91,6 @@ struct SphericalStudent {
 }
 
 impl SphericalStudent {
-    fn shifted(&self, mut points: Mat<f64>, sign: f64) -> Mat<f64> {
-        for (j, centre) in self.centre.iter().enumerate() {
-            (points.col_as_slice_mut(j).iter_mut()).for_each(|x| *x += sign * centre);
-        }
-        points
-    }
-
     fn energies_at(&self, squares: &[f64]) -> Vec<f64> {
         let log = log_density(self.centre.nrows(), self.freedom);
         squares.iter().map(|&square| -log(square)).collect()
@@ -106,18 +99,17 @@ impl SphericalStudent {
 
 impl InitialLaw for SphericalStudent {
     fn draws(&self, count: usize, random: &mut Generator) -> Mat<f64> {
-        let radii = Col::from_iter(radii(count, self.freedom, random));
-        let points = normals(count, self.centre.nrows(), random);
-        self.shifted(scaled_rows(points.as_ref(), radii.as_ref()), 1.0)
+        let points = standard_draws(count, self.centre.nrows(), self.freedom, random);
+        shifted_rows(points, &self.centre, 1.0)
     }
 
     fn energies(&self, draws: MatRef<f64>) -> Vec<f64> {
-        let offsets = self.shifted(draws.to_owned(), -1.0);
+        let offsets = shifted_rows(draws.to_owned(), &self.centre, -1.0);
         self.energies_at(&squared_lengths(offsets.as_ref()))
     }
 
     fn energies_and_gradients(&self, draws: MatRef<f64>) -> (Vec<f64>, Mat<f64>) {
-        let offsets = self.shifted(draws.to_owned(), -1.0);
+        let offsets = shifted_rows(draws.to_owned(), &self.centre, -1.0);
         let squares = squared_lengths(offsets.as_ref());
         let pull = |s: usize| (self.freedom + draws.ncols() as f64) / (self.freedom + squares[s]);
         let gradients = scaled_rows(offsets.as_ref(), Col::from_fn(squares.len(), pull).as_ref());
